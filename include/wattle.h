@@ -1,0 +1,24 @@
+/* Wattle: post-quantum signatures and key exchange.
+ *
+ * Conventions that hold for every call:
+ * - Arguments come in one order: outputs, the key or scheme, inputs, options. A stream is an
+ *   output, so it comes first.
+ * - An output buffer is followed by its size; a pointer may be NULL when its length is zero.
+ * - A call that can fail returns a wattle_status. After a failure its outputs hold nothing usable.
+ * - Outputs must not overlap inputs.
+ * - A call ending in _in builds its object in the caller's memory, which needs no alignment.
+ */
+#ifndef WATTLE_H
+#define WATTLE_H
+
+#include <wattle/backend.h>
+#include <wattle/kem.h>
+#include <wattle/key.h>
+#include <wattle/options.h>
+#include <wattle/scheme.h>
+#include <wattle/sign.h>
+#include <wattle/status.h>
+#include <wattle/stream.h>
+#include <wattle/version.h>
+
+#endif

@@ -1,0 +1,63 @@
+/* Keys. A key never changes once made, so threads may share it. A secret key includes its public
+ * key and serves wherever that is wanted. */
+#ifndef WATTLE_KEY_H
+#define WATTLE_KEY_H
+
+#include <wattle/options.h>
+#include <wattle/scheme.h>
+
+typedef struct wattle_key wattle_key;
+
+/* The standards' raw encodings. Each part gives the ones before it. */
+typedef enum wattle_key_part {
+    WATTLE_KEY_PUBLIC = 1,
+    WATTLE_KEY_SECRET = 2, /* the expanded secret key */
+    WATTLE_KEY_SEED = 3    /* ML-DSA: xi. ML-KEM: d then z. */
+} wattle_key_part;
+
+WATTLE_CHECKED wattle_status wattle_key_generate(wattle_key **key, wattle_scheme scheme,
+                                                 const wattle_options *options);
+
+/* Makes every check that the encoding allows, a secret key's consistency included. */
+WATTLE_CHECKED wattle_status wattle_key_import(wattle_key **key, wattle_scheme scheme,
+                                               wattle_key_part part, const uint8_t *bytes,
+                                               size_t bytes_len);
+
+/* A second, independent key that trades memory for speed: everything that does not depend on the
+ * message is computed once. */
+WATTLE_CHECKED wattle_status wattle_key_prepare(wattle_key **prepared, const wattle_key *key);
+
+/* Wipes the key, and releases its memory unless that is the caller's. NULL is allowed. */
+WATTLE_API void wattle_key_free(wattle_key *key);
+
+WATTLE_API wattle_scheme wattle_key_scheme(const wattle_key *key);
+
+/* Nonzero if wattle_key_export() can give this part. */
+WATTLE_API int wattle_key_has(const wattle_key *key, wattle_key_part part);
+
+WATTLE_CHECKED wattle_status wattle_key_export(uint8_t *bytes, size_t bytes_size, size_t *bytes_len,
+                                               const wattle_key *key, wattle_key_part part);
+
+/* Without a heap. A size query gives zero for an unknown scheme or part; generating needs the size
+ * for WATTLE_KEY_SEED. The memory must stay in place for the life of the key. */
+WATTLE_API size_t wattle_key_size(wattle_scheme scheme, wattle_key_part part);
+WATTLE_API size_t wattle_key_prepared_size(wattle_scheme scheme, wattle_key_part part);
+WATTLE_CHECKED wattle_status wattle_key_generate_in(wattle_key **key, void *memory,
+                                                    size_t memory_size, wattle_scheme scheme,
+                                                    const wattle_options *options);
+WATTLE_CHECKED wattle_status wattle_key_import_in(wattle_key **key, void *memory,
+                                                  size_t memory_size, wattle_scheme scheme,
+                                                  wattle_key_part part, const uint8_t *bytes,
+                                                  size_t bytes_len);
+WATTLE_CHECKED wattle_status wattle_key_prepare_in(wattle_key **prepared, void *memory,
+                                                   size_t memory_size, const wattle_key *key);
+
+/* Without a key object: writes public_key_size and secret_key_size bytes of wattle_scheme_info. */
+WATTLE_CHECKED wattle_status wattle_keygen_raw(uint8_t *public_key, size_t public_key_size,
+                                               uint8_t *secret_key, size_t secret_key_size,
+                                               wattle_scheme scheme, const wattle_options *options);
+
+/* Zeroes memory in a way that the compiler cannot remove: for exported secrets. */
+WATTLE_API void wattle_wipe(void *memory, size_t memory_size);
+
+#endif

@@ -1,0 +1,38 @@
+/* The options of every operation. NULL means the defaults, and so does a zeroed struct:
+ *
+ *     wattle_options options = {.context = "firmware", .context_len = 8};
+ *
+ * An option that the scheme or the operation lacks is WATTLE_ERR_OPTION, never ignored. */
+#ifndef WATTLE_OPTIONS_H
+#define WATTLE_OPTIONS_H
+
+#include <wattle/hash.h>
+
+/* Fills the whole buffer and returns zero, or returns nonzero to fail the operation. */
+typedef int wattle_random_fn(void *state, uint8_t *output, size_t output_len);
+
+/* Sign without fresh randomness: one key and one message always give the same signature. */
+#define WATTLE_DETERMINISTIC 0x1U
+/* The message argument is already the digest under the hash named by `prehash`. */
+#define WATTLE_MESSAGE_IS_DIGEST 0x2U
+/* The message argument is the representative from wattle_compute_mu(), which already binds the
+ * key, the context and any pre-hash. */
+#define WATTLE_MESSAGE_IS_MU 0x4U
+
+#define WATTLE_MAX_CONTEXT_SIZE 255
+
+typedef struct wattle_options {
+    uint32_t flags;
+    /* Sign the message's digest (HashML-DSA). Such a signature verifies only with the same hash. */
+    wattle_hash_id prehash;
+    /* Separates the uses of one key. The verifier must give the same bytes. */
+    const void *context;
+    size_t context_len;
+    /* Replaces the operating system as the source of randomness. */
+    wattle_random_fn *random;
+    void *random_state;
+    /* Room for later options; leave it zero. */
+    const void *reserved[12];
+} wattle_options;
+
+#endif

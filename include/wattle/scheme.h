@@ -1,0 +1,65 @@
+/* Naming, listing and describing parameter sets. */
+#ifndef WATTLE_SCHEME_H
+#define WATTLE_SCHEME_H
+
+#include <wattle/status.h>
+
+/* A parameter set, by a number that never changes and so may be stored. Zero is no scheme. */
+typedef uint64_t wattle_scheme;
+
+#define WATTLE_ML_KEM_512 UINT64_C(0x0101)
+#define WATTLE_ML_KEM_768 UINT64_C(0x0201)
+#define WATTLE_ML_KEM_1024 UINT64_C(0x0301)
+#define WATTLE_ML_DSA_44 UINT64_C(0x0102)
+#define WATTLE_ML_DSA_65 UINT64_C(0x0202)
+#define WATTLE_ML_DSA_87 UINT64_C(0x0302)
+
+typedef enum wattle_standing {
+    WATTLE_STANDARD = 1,
+    WATTLE_PRE_STANDARD = 2,
+    WATTLE_SUPERSEDED = 3,
+    WATTLE_BROKEN = 4
+} wattle_standing;
+
+/* Bits of wattle_scheme_info.abilities. */
+#define WATTLE_CAN_SIGN 0x01U
+#define WATTLE_CAN_ENCAP 0x02U
+#define WATTLE_CAN_CONTEXT 0x04U
+#define WATTLE_CAN_DETERMINISTIC 0x08U
+#define WATTLE_CAN_PREHASH 0x10U
+#define WATTLE_CAN_MU 0x20U
+
+#define WATTLE_MAX_NAME_SIZE 96
+#define WATTLE_MAX_OID_SIZE 16
+
+/* Sizes are in bytes, and zero for what the scheme does not have. */
+typedef struct wattle_scheme_info {
+    char name[WATTLE_MAX_NAME_SIZE];
+    const char *family;        /* "ML-DSA" */
+    const char *specification; /* "FIPS 204" */
+    wattle_standing standing;
+    uint32_t level; /* NIST security category, 1 to 5 */
+    uint32_t abilities;
+    size_t seed_size;
+    size_t public_key_size;
+    size_t secret_key_size;
+    size_t signature_size; /* the largest, where lengths vary */
+    size_t ciphertext_size;
+    size_t shared_secret_size;
+    size_t oid_len;
+    uint8_t oid[WATTLE_MAX_OID_SIZE]; /* the contents of the DER OBJECT IDENTIFIER */
+    size_t reserved[8];
+} wattle_scheme_info;
+
+/* The schemes of this build, from index 0; zero past the last one. */
+WATTLE_API wattle_scheme wattle_scheme_at(size_t index);
+
+/* Takes the standard's name in any letter case, with or without separators. */
+WATTLE_CHECKED wattle_status wattle_scheme_find(wattle_scheme *scheme, const char *name);
+
+WATTLE_CHECKED wattle_status wattle_scheme_describe(wattle_scheme_info *info, wattle_scheme scheme);
+
+/* "standard", "pre-standard", "superseded" or "broken"; NULL for anything else. */
+WATTLE_API const char *wattle_standing_name(wattle_standing standing);
+
+#endif

@@ -1,0 +1,44 @@
+/* Signing and verifying a message that arrives in pieces, in constant memory. The results are those
+ * of wattle_sign() and wattle_verify() on the whole message.
+ *
+ * The key, the signature being verified and a random source must outlive the stream; the context is
+ * copied. A stream finishes once, and cannot be copied or moved. */
+#ifndef WATTLE_STREAM_H
+#define WATTLE_STREAM_H
+
+#include <wattle/key.h>
+
+typedef struct wattle_stream wattle_stream;
+
+WATTLE_CHECKED wattle_status wattle_sign_begin(wattle_stream **stream, const wattle_key *key,
+                                               const wattle_options *options);
+
+/* A malformed signature is reported by wattle_verify_finish(), like any other invalid one. */
+WATTLE_CHECKED wattle_status wattle_verify_begin(wattle_stream **stream, const wattle_key *key,
+                                                 const uint8_t *signature, size_t signature_len,
+                                                 const wattle_options *options);
+
+/* After a failed update the stream cannot finish. */
+WATTLE_CHECKED wattle_status wattle_stream_update(wattle_stream *stream, const void *piece,
+                                                  size_t piece_len);
+
+/* WATTLE_ERR_BUFFER leaves the stream open, so that a long message is not lost. */
+WATTLE_CHECKED wattle_status wattle_sign_finish(wattle_stream *stream, uint8_t *signature,
+                                                size_t signature_size, size_t *signature_len);
+WATTLE_CHECKED wattle_status wattle_verify_finish(wattle_stream *stream);
+
+/* Wipes the stream, finished or not, and releases its memory unless that is the caller's. NULL is
+ * allowed. */
+WATTLE_API void wattle_stream_free(wattle_stream *stream);
+
+/* Without a heap. The size is zero if the scheme does not sign. */
+WATTLE_API size_t wattle_stream_size(wattle_scheme scheme);
+WATTLE_CHECKED wattle_status wattle_sign_begin_in(wattle_stream **stream, void *memory,
+                                                  size_t memory_size, const wattle_key *key,
+                                                  const wattle_options *options);
+WATTLE_CHECKED wattle_status wattle_verify_begin_in(wattle_stream **stream, void *memory,
+                                                    size_t memory_size, const wattle_key *key,
+                                                    const uint8_t *signature, size_t signature_len,
+                                                    const wattle_options *options);
+
+#endif

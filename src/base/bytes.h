@@ -1,0 +1,57 @@
+/* Integers in a stated byte order, at any alignment. */
+#ifndef WT_BASE_BYTES_H
+#define WT_BASE_BYTES_H
+
+#include "base/compiler.h"
+
+#if defined(__BYTE_ORDER__) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
+#define WT_LITTLE_ENDIAN 1
+#else
+#define WT_LITTLE_ENDIAN 0
+#endif
+
+/* `len` is at most 8, and a constant wherever speed matters. */
+WT_INLINE uint64_t wt_load_le(const uint8_t *bytes, size_t len) {
+    uint64_t value = 0;
+    if (WT_LITTLE_ENDIAN && (len & (len - 1)) == 0) {
+        wt_copy(&value, bytes, len);
+        return value;
+    }
+    WT_UNROLL
+    for (size_t i = 0; i < len; i++) {
+        value |= (uint64_t)bytes[i] << (8 * i);
+    }
+    return value;
+}
+
+WT_INLINE void wt_store_le(uint8_t *bytes, uint64_t value, size_t len) {
+    if (WT_LITTLE_ENDIAN) {
+        wt_copy(bytes, &value, len);
+        return;
+    }
+    for (size_t i = 0; i < len; i++) {
+        bytes[i] = (uint8_t)(value >> (8 * i));
+    }
+}
+
+WT_INLINE uint32_t wt_load_be32(const uint8_t *bytes) {
+    return (uint32_t)bytes[0] << 24 | (uint32_t)bytes[1] << 16 | (uint32_t)bytes[2] << 8 | bytes[3];
+}
+
+WT_INLINE uint64_t wt_load_be64(const uint8_t *bytes) {
+    return (uint64_t)wt_load_be32(bytes) << 32 | wt_load_be32(bytes + 4);
+}
+
+WT_INLINE void wt_store_be32(uint8_t *bytes, uint32_t value) {
+    bytes[0] = (uint8_t)(value >> 24);
+    bytes[1] = (uint8_t)(value >> 16);
+    bytes[2] = (uint8_t)(value >> 8);
+    bytes[3] = (uint8_t)value;
+}
+
+WT_INLINE void wt_store_be64(uint8_t *bytes, uint64_t value) {
+    wt_store_be32(bytes, (uint32_t)(value >> 32));
+    wt_store_be32(bytes + 4, (uint32_t)value);
+}
+
+#endif

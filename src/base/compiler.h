@@ -1,0 +1,57 @@
+/* What the library needs from the compiler and from the four functions of a freestanding libc. */
+#ifndef WT_BASE_COMPILER_H
+#define WT_BASE_COMPILER_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __GNUC__
+/* The builtins keep small copies inline under -ffreestanding. */
+#define wt_copy __builtin_memcpy
+#define wt_move __builtin_memmove
+#define wt_fill __builtin_memset
+#define wt_compare_var __builtin_memcmp
+#define WT_INLINE static inline __attribute__((always_inline, unused))
+#define WT_NOINLINE __attribute__((noinline))
+#define WT_MAY_ALIAS __attribute__((may_alias))
+#else
+#include <string.h>
+#define wt_copy memcpy
+#define wt_move memmove
+#define wt_fill memset
+#define wt_compare_var memcmp
+#define WT_INLINE static inline
+#define WT_NOINLINE
+#define WT_MAY_ALIAS
+#endif
+
+/* Before a short loop with constant bounds, so that the arrays it indexes stay in registers. */
+#if defined(__OPTIMIZE_SIZE__) || !defined(__OPTIMIZE__)
+#define WT_UNROLL
+#elif defined(__clang__)
+#define WT_UNROLL _Pragma("unroll")
+#else
+#define WT_UNROLL _Pragma("GCC unroll 32")
+#endif
+
+/* One cache line, and the widest vector. */
+#define WT_ALIGNMENT 64
+#define WT_ALIGNED _Alignas(WT_ALIGNMENT)
+
+#define WT_COUNT(array) (sizeof(array) / sizeof((array)[0]))
+
+WT_INLINE size_t wt_min(size_t a, size_t b) {
+    return a < b ? a : b;
+}
+
+WT_INLINE size_t wt_align_size(size_t size) {
+    return (size + WT_ALIGNMENT - 1) & ~(size_t)(WT_ALIGNMENT - 1);
+}
+
+/* Skips at most WT_ALIGNMENT - 1 bytes. */
+WT_INLINE void *wt_align_pointer(void *memory) {
+    return (uint8_t *)memory + (-(uintptr_t)memory & (WT_ALIGNMENT - 1));
+}
+
+#endif

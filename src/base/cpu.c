@@ -1,0 +1,54 @@
+#include "base/cpu.h"
+
+#include <stdatomic.h>
+
+#ifdef WT_X86_KERNELS
+#include <cpuid.h>
+
+static bool all_set(unsigned word, unsigned bits) {
+    return (word & bits) == bits;
+}
+
+static unsigned detect(void) {
+    unsigned eax = 0;
+    unsigned ebx = 0;
+    unsigned ecx = 0;
+    unsigned edx = 0;
+    if (!__get_cpuid(1, &eax, &ebx, &ecx, &edx) ||
+        !all_set(ecx, bit_OSXSAVE | bit_AVX | bit_POPCNT) ||
+        !__get_cpuid_count(7, 0, &eax, &ebx, &ecx, &edx)) {
+        return 0;
+    }
+    /* XCR0: bits 1 and 2 are the 128- and 256-bit registers, 5 to 7 the AVX-512 state. */
+    unsigned saved = 0;
+    __asm__ volatile("xgetbv" : "=a"(saved), "=d"(edx) : "c"(0));
+    if (!all_set(saved, 0x06) || !all_set(ebx, bit_AVX2 | bit_BMI | bit_BMI2)) {
+        return 0;
+    }
+    unsigned features = WT_CPU_AVX2;
+    if (all_set(saved, 0xe6) &&
+        all_set(ebx, bit_AVX512F | bit_AVX512DQ | bit_AVX512BW | (unsigned)bit_AVX512VL)) {
+        features |= WT_CPU_AVX512;
+    }
+    if (all_set(ebx, bit_SHA)) {
+        features |= WT_CPU_SHA;
+    }
+    return features;
+}
+#else
+static unsigned detect(void) {
+    return 0;
+}
+#endif
+
+bool wt_cpu_has(unsigned features) {
+    enum { DETECTED = 1 << 15 };
+    /* Threads that race here store the same value. */
+    static atomic_uint known;
+    unsigned present = atomic_load_explicit(&known, memory_order_relaxed);
+    if (present == 0) {
+        present = detect() | DETECTED;
+        atomic_store_explicit(&known, present, memory_order_relaxed);
+    }
+    return (present & features) == features;
+}

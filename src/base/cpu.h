@@ -1,0 +1,29 @@
+/* What the processor offers, and picking a kernel table by it. */
+#ifndef WT_BASE_CPU_H
+#define WT_BASE_CPU_H
+
+#include "base/compiler.h"
+
+#include <wattle/backend.h>
+
+enum {
+    WT_CPU_AVX2 = 1,   /* with BMI1, BMI2 and POPCNT */
+    WT_CPU_AVX512 = 2, /* F, DQ, BW and VL, with all of the above */
+    WT_CPU_SHA = 4     /* the SHA-256 instructions */
+};
+
+/* A feature counts only if the operating system also saves its registers. */
+bool wt_cpu_has(unsigned features);
+
+/* The address of name_portable, name_avx2 or name_avx512, for the current back end. The build
+ * defines WT_X86_KERNELS when it compiles the files with those endings. */
+#ifdef WT_X86_KERNELS
+#define WT_KERNELS_FOR(name, backend)                                                              \
+    ((backend) == WATTLE_BACKEND_AVX512 ? &name##_avx512                                           \
+     : (backend) == WATTLE_BACKEND_AVX2 ? &name##_avx2                                             \
+                                        : &name##_portable)
+#else
+#define WT_KERNELS_FOR(name, backend) ((void)(backend), &name##_portable)
+#endif
+
+#endif

@@ -1,0 +1,61 @@
+/* A vector of WT_LANES64 64-bit words, for kernels that are written once and compiled per
+ * instruction set. Define WT_LANES64 (1, 2, 4 or 8) first. ^, &, |, ~, + and shifts all work. */
+#ifndef WT_BASE_LANES64_H
+#define WT_BASE_LANES64_H
+
+#include "base/compiler.h"
+
+#ifndef WT_LANES64
+#define WT_LANES64 1
+#endif
+
+#if WT_LANES64 == 1
+typedef uint64_t wt_lanes64;
+#else
+#include <immintrin.h>
+typedef uint64_t wt_lanes64 __attribute__((vector_size(8 * WT_LANES64)));
+#endif
+
+#if WT_LANES64 == 8
+#define WT_LANES64_NATIVE __m512i
+#define WT_LANES64_CALL(name) _mm512_##name
+#elif WT_LANES64 == 4
+#define WT_LANES64_NATIVE __m256i
+#define WT_LANES64_CALL(name) _mm256_##name
+#elif WT_LANES64 == 2
+#define WT_LANES64_NATIVE __m128i
+#define WT_LANES64_CALL(name) _mm_##name
+#endif
+
+/* Three-input logic and rotations are single instructions, and there are 32 registers.
+ * MemorySanitizer cannot follow secrets through those intrinsics, so it gets the plain forms. */
+#if WT_LANES64 > 1 && defined(__AVX512VL__) && !defined(WT_TAINT_MSAN)
+#define WT_LANES64_TERNARY 1
+#define wt_logic64(a, b, c, table)                                                                 \
+    ((wt_lanes64)WT_LANES64_CALL(ternarylogic_epi64)(                                              \
+        (WT_LANES64_NATIVE)(a), (WT_LANES64_NATIVE)(b), (WT_LANES64_NATIVE)(c), table))
+#define wt_xor3_64(a, b, c) wt_logic64(a, b, c, 0x96)
+#define wt_xor_andnot64(a, b, c) wt_logic64(a, b, c, 0xd2)
+#define wt_rotate64(a, bits) ((wt_lanes64)WT_LANES64_CALL(rol_epi64)((WT_LANES64_NATIVE)(a), bits))
+#else
+#define WT_LANES64_TERNARY 0
+#define wt_xor3_64(a, b, c) ((a) ^ (b) ^ (c))
+#define wt_xor_andnot64(a, b, c) ((a) ^ (~(b) & (c)))
+
+/* To the left. */
+WT_INLINE wt_lanes64 wt_rotate64(wt_lanes64 a, unsigned bits) {
+#if WT_LANES64 == 4
+    /* A whole number of bytes is one shuffle instead of two shifts and an or. */
+    if (bits == 8 || bits == 56) {
+        const uint64_t in_order = 0x0706050403020100;
+        const uint64_t even = in_order << bits | in_order >> (64 - bits);
+        const uint64_t odd = even + 0x0808080808080808;
+        return (wt_lanes64)_mm256_shuffle_epi8((__m256i)a,
+                                               (__m256i)(wt_lanes64){even, odd, even, odd});
+    }
+#endif
+    return a << bits | a >> (-bits & 63);
+}
+#endif
+
+#endif

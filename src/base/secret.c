@@ -1,0 +1,33 @@
+#include "base/secret.h"
+
+#include "base/bytes.h"
+
+#include <wattle/key.h>
+
+uint32_t wt_differ(const void *a, const void *b, size_t len) {
+    const uint8_t *left = a;
+    const uint8_t *right = b;
+    uint64_t difference = 0;
+    size_t at = 0;
+    for (; at + 8 <= len; at += 8) {
+        difference |= wt_load_le(left + at, 8) ^ wt_load_le(right + at, 8);
+    }
+    for (; at < len; at++) {
+        difference |= (uint64_t)(left[at] ^ right[at]);
+    }
+    const uint32_t folded = wt_opaque((uint32_t)(difference | difference >> 32));
+    return wt_opaque(0U - ((folded | (0U - folded)) >> 31));
+}
+
+void wt_copy_if(uint8_t *target, const uint8_t *source, size_t len, uint32_t mask) {
+    const uint8_t take = (uint8_t)wt_opaque(mask);
+    for (size_t i = 0; i < len; i++) {
+        target[i] ^= (uint8_t)(take & (target[i] ^ source[i]));
+    }
+}
+
+void wattle_wipe(void *memory, size_t memory_size) {
+    if (memory != NULL) {
+        wt_wipe(memory, memory_size);
+    }
+}

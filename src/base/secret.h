@@ -1,0 +1,61 @@
+/* Handling secrets: constant-time choices, wiping, and the marks that the taint check follows. */
+#ifndef WT_BASE_SECRET_H
+#define WT_BASE_SECRET_H
+
+#include "base/compiler.h"
+
+/* The taint check treats secrets as uninitialised memory. wt_declassify() makes bytes public, and
+ * every use says why that is safe. */
+#if defined(WT_TAINT_VALGRIND)
+#include <valgrind/memcheck.h>
+#define wt_classify(memory, size) ((void)VALGRIND_MAKE_MEM_UNDEFINED(memory, size))
+#define wt_declassify(memory, size) ((void)VALGRIND_MAKE_MEM_DEFINED(memory, size))
+#elif defined(WT_TAINT_MSAN)
+#include <sanitizer/msan_interface.h>
+#define wt_classify(memory, size) __msan_poison(memory, size)
+#define wt_declassify(memory, size) __msan_unpoison(memory, size)
+#else
+#define wt_classify(memory, size) ((void)(memory), (void)(size))
+#define wt_declassify(memory, size) ((void)(memory), (void)(size))
+#endif
+
+/* wt_declassify() for a value that is about to be branched on. */
+WT_INLINE uint32_t wt_reveal(uint32_t value) {
+    wt_declassify(&value, sizeof value);
+    return value;
+}
+
+/* Hides a value's range from the optimiser, which could otherwise turn a mask into a branch. */
+WT_INLINE uint32_t wt_opaque(uint32_t value) {
+#ifdef __GNUC__
+    __asm__("" : "+r"(value));
+    return value;
+#else
+    volatile uint32_t hidden = value;
+    return hidden;
+#endif
+}
+
+WT_INLINE void wt_wipe(void *memory, size_t size) {
+#ifdef __GNUC__
+    /* With the size hidden, the compiler calls libc's vector memset instead of a slow "rep stos".
+     */
+    if (size > 64) {
+        __asm__("" : "+r"(size));
+    }
+    wt_fill(memory, 0, size);
+    __asm__ volatile("" : : "r"(memory) : "memory");
+#else
+    for (size_t i = 0; i < size; i++) {
+        ((volatile uint8_t *)memory)[i] = 0;
+    }
+#endif
+}
+
+/* All ones if the two differ and zero if not, in a time that depends only on `len`. */
+uint32_t wt_differ(const void *a, const void *b, size_t len);
+
+/* Copies where `mask` is all ones, and leaves `target` as it is where it is zero. */
+void wt_copy_if(uint8_t *target, const uint8_t *source, size_t len, uint32_t mask);
+
+#endif

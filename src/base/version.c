@@ -1,0 +1,5 @@
+#include <wattle/version.h>
+
+const char *wattle_version(void) {
+    return WATTLE_VERSION;
+}

@@ -1,0 +1,38 @@
+/* One Keccak state, in the first lane of a wt_lanes64. */
+#ifndef WT_HASH_KERNELS_KECCAK_SINGLE_H
+#define WT_HASH_KERNELS_KECCAK_SINGLE_H
+
+#include "base/bytes.h"
+#include "hash/kernels/keccak_rounds.h"
+
+WT_INLINE wt_lanes64 wt_keccak_load_word(const uint8_t *bytes) {
+    return (wt_lanes64){wt_load_le(bytes, 8)};
+}
+
+WT_INLINE void wt_keccak_absorb_single(uint8_t *state, const uint8_t *input, size_t blocks,
+                                       size_t rate) {
+    wt_lanes64 words[25];
+    WT_UNROLL
+    for (size_t i = 0; i < 25; i++) {
+        words[i] = wt_keccak_load_word(state + 8 * i);
+    }
+    for (size_t block = 0; block < blocks; block++) {
+        WT_UNROLL
+        for (size_t i = 0; i < 21; i++) {
+            if (8 * i < rate) {
+                words[i] ^= wt_keccak_load_word(input + block * rate + 8 * i);
+            }
+        }
+        wt_keccak_rounds(words);
+    }
+    WT_UNROLL
+    for (size_t i = 0; i < 25; i++) {
+#if WT_LANES64 == 1
+        wt_store_le(state + 8 * i, words[i], 8);
+#else
+        wt_store_le(state + 8 * i, words[i][0], 8);
+#endif
+    }
+}
+
+#endif

@@ -1,0 +1,96 @@
+/* The lane scheduler: a scheme states its sponges, and they share each permutation.
+ *
+ * A job is one sponge with any input, such as the hash of a public key. Its permutations depend on
+ * each other, so jobs get their lanes first. A fan is a row of sponges over one seed and a counter,
+ * such as a row of the matrix; fans fill the other lanes, in the order they were added. Work only
+ * advances inside a wait, and whatever has been added advances along with what is awaited.
+ *
+ * Jobs, fans, inputs and outputs are the caller's, and must stay in place until they are done or
+ * the scheduler is ended. A job that has absorbed a secret is the caller's to wipe.
+ */
+#ifndef WT_HASH_LANES_H
+#define WT_HASH_LANES_H
+
+#include "hash/sponge.h"
+
+/* Turns one output block into more of `output`, of which `have` items exist, and returns the new
+ * number. It may read the whole state behind `block`. */
+typedef size_t wt_sampler(void *output, size_t have, const uint8_t *block);
+
+/* Where a sponge's output goes: `want` items from `sampler`, or without one, `want` bytes. */
+typedef struct wt_sink {
+    void *output;
+    size_t want;
+    wt_sampler *sampler;
+} wt_sink;
+
+typedef struct wt_job {
+    WT_ALIGNED wt_sponge sponge;
+    bool open; /* more input may follow */
+    bool done;
+    const uint8_t *input;
+    size_t input_len;
+    wt_sink sink;
+    size_t have;
+    struct wt_job *next;
+    struct wt_fan *fan;
+} wt_job;
+
+/* Sponge i absorbs seed || (nonce + i * nonce_step), and writes at sink.output + i * stride. */
+typedef struct wt_fan {
+    wt_sponge_kind kind;
+    const uint8_t *seed;
+    unsigned seed_len;  /* 32 or 64 */
+    unsigned nonce_len; /* 1 or 2 bytes, little-endian */
+    unsigned nonce;
+    unsigned nonce_step;
+    unsigned count;
+    wt_sink sink;
+    size_t stride;
+    /* The scheduler's. */
+    unsigned started;
+    unsigned finished;
+    struct wt_fan *next;
+} wt_fan;
+
+typedef struct wt_lanes {
+    wt_job slots[WT_KECCAK_MAX_LANES];
+    wt_job *order[WT_KECCAK_MAX_LANES]; /* the `busy` slots, oldest first, then the free ones */
+    unsigned busy;
+    unsigned most_busy;
+    wt_job *jobs;
+    wt_fan *fans; /* those with sponges still to start */
+    const wt_keccak_kernels *keccak;
+} wt_lanes;
+
+void wt_lanes_begin(wt_lanes *lanes);
+
+/* Drops unfinished work and wipes the fans' states. */
+void wt_lanes_end(wt_lanes *lanes);
+
+/* Adds a job for the hash of `input`. */
+void wt_lanes_hash(wt_lanes *lanes, wt_job *job, wt_sink sink, wt_sponge_kind kind,
+                   const uint8_t *input, size_t input_len);
+
+/* Adds a job whose input comes from wt_lanes_feed() and ends at wt_job_close(). */
+void wt_lanes_open(wt_lanes *lanes, wt_job *job, wt_sink sink, wt_sponge_kind kind);
+
+/* A piece that continues the previous one in memory is queued behind it. Any other piece first has
+ * to wait until the previous one is absorbed. */
+void wt_lanes_feed(wt_lanes *lanes, wt_job *job, const uint8_t *input, size_t input_len);
+
+WT_INLINE void wt_job_close(wt_job *job) {
+    job->open = false;
+}
+
+void wt_lanes_add_fan(wt_lanes *lanes, wt_fan *fan);
+
+/* Closes the job if it is open. */
+void wt_lanes_wait(wt_lanes *lanes, wt_job *job);
+void wt_lanes_wait_fan(wt_lanes *lanes, const wt_fan *fan);
+
+WT_INLINE wt_sink wt_sink_bytes(uint8_t *output, size_t len) {
+    return (wt_sink){output, len, NULL};
+}
+
+#endif

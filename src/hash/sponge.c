@@ -1,0 +1,64 @@
+#include "hash/sponge.h"
+
+#include "base/secret.h"
+
+void wt_sponge_begin(wt_sponge *sponge, wt_sponge_kind kind) {
+    wt_wipe(sponge->state, sizeof sponge->state);
+    sponge->rate = (uint8_t)kind;
+    sponge->suffix = (uint8_t)((unsigned)kind >> 8);
+    sponge->position = 0;
+    sponge->squeezing = false;
+}
+
+void wt_sponge_absorb(wt_sponge *sponge, const void *input, size_t len) {
+    const wt_keccak_kernels *keccak = wt_keccak_current();
+    const size_t rate = sponge->rate;
+    const uint8_t *next = input;
+    while (len > 0) {
+        size_t taken = 0;
+        if (sponge->position == 0 && len >= rate) {
+            /* Counted rather than divided: this file is under the scan for divisions. */
+            size_t blocks = 0;
+            for (; blocks < 256 && len - taken >= rate; blocks++) {
+                taken += rate;
+            }
+            keccak->absorb(sponge->state, next, blocks, rate);
+        } else {
+            taken = wt_min(len, rate - sponge->position);
+            keccak->mix(sponge->state + sponge->position, next, taken);
+            sponge->position = (uint8_t)(sponge->position + taken);
+            if (sponge->position == rate) {
+                keccak->absorb(sponge->state, NULL, 1, 0);
+                sponge->position = 0;
+            }
+        }
+        next += taken;
+        len -= taken;
+    }
+}
+
+void wt_sponge_squeeze(wt_sponge *sponge, uint8_t *output, size_t len) {
+    if (!sponge->squeezing) {
+        wt_sponge_pad(sponge);
+    }
+    while (len > 0) {
+        if (sponge->position == sponge->rate) {
+            wt_keccak_current()->absorb(sponge->state, NULL, 1, 0);
+            sponge->position = 0;
+        }
+        const size_t taken = wt_min(len, (size_t)(sponge->rate - sponge->position));
+        wt_move(output, sponge->state + sponge->position, taken);
+        sponge->position = (uint8_t)(sponge->position + taken);
+        output += taken;
+        len -= taken;
+    }
+}
+
+void wt_sponge_hash(uint8_t *output, size_t output_len, wt_sponge_kind kind, const void *input,
+                    size_t input_len) {
+    WT_ALIGNED wt_sponge sponge;
+    wt_sponge_begin(&sponge, kind);
+    wt_sponge_absorb(&sponge, input, input_len);
+    wt_sponge_squeeze(&sponge, output, output_len);
+    wt_wipe(&sponge, sizeof sponge);
+}

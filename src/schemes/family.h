@@ -1,0 +1,90 @@
+/* What a family of schemes gives to api/. Before any of these calls, api/ has checked the scheme,
+ * the options against its abilities, and the length of every key, ciphertext and output buffer.
+ * After a failure it wipes the outputs. */
+#ifndef WT_SCHEMES_FAMILY_H
+#define WT_SCHEMES_FAMILY_H
+
+#include "schemes/message.h"
+
+#include <wattle/key.h>
+
+/* A wattle_scheme's low byte names its family; the rest is the family's own. */
+#define WT_FAMILY_ID(scheme) ((unsigned)((scheme)&0xff))
+
+enum { WT_MAX_SEED_SIZE = 96, WT_BATCH_GROUP = 8 };
+
+/* The part of wattle_scheme_info that every call needs. */
+typedef struct wt_shape {
+    uint32_t abilities;
+    size_t seed_size;
+    size_t public_key_size;
+    size_t secret_key_size;
+    size_t signature_size;
+    size_t ciphertext_size;
+    size_t shared_secret_size;
+} wt_shape;
+
+/* A key as a family sees it. A raw call gives just one of the two encodings, unchecked. */
+typedef struct wt_key {
+    wattle_scheme scheme;
+    const uint8_t *public_key;
+    const uint8_t *secret_key;
+    const void *prepared; /* from prepare(), or NULL */
+} wt_key;
+
+/* The signature may have any length. */
+typedef struct wt_claim {
+    wt_key key;
+    const uint8_t *signature;
+    size_t signature_len;
+    wt_message message;
+} wt_claim;
+
+/* Calls that a family does not have are NULL. Memory for a prepared key or a stream is aligned to
+ * WT_ALIGNMENT, and what is in it means the same on every back end. */
+typedef struct wt_family {
+    unsigned id;
+    /* Zero past the last one. */
+    wattle_scheme (*scheme_at)(size_t index);
+    /* False if the family has no such scheme. */
+    bool (*shape)(wt_shape *shape, wattle_scheme scheme);
+    /* Fills in, of a zeroed `info`, what the shape does not hold. */
+    void (*describe)(wattle_scheme_info *info, wattle_scheme scheme);
+
+    wattle_status (*keygen)(uint8_t *public_key, uint8_t *secret_key, wattle_scheme scheme,
+                            const uint8_t *seed);
+    wattle_status (*check_public)(wattle_scheme scheme, const uint8_t *public_key);
+    /* Checks the secret key in full, and gives its public key. */
+    wattle_status (*check_secret)(uint8_t *public_key, wattle_scheme scheme,
+                                  const uint8_t *secret_key);
+    size_t (*prepared_size)(wattle_scheme scheme, bool secret);
+    /* The key has been checked, and has its public encoding. */
+    void (*prepare)(void *prepared, const wt_key *key);
+
+    wattle_status (*sign)(uint8_t *signature, size_t *signature_len, const wt_key *key,
+                          const wt_message *message, const wt_randomness *randomness);
+    wattle_status (*verify)(const wt_claim *claim);
+    /* Optional: at most WT_BATCH_GROUP claims of one scheme. */
+    void (*verify_group)(wattle_status *verdicts, const wt_claim *claims, size_t count);
+    void (*compute_mu)(uint8_t *mu, const wt_key *key, const wt_message *message);
+
+    /* Pure messages in pieces; api/ deals with pre-hashed ones itself. `claim` has no message body,
+     * and no signature when signing. It is the same at the beginning and at the end. */
+    size_t stream_size;
+    wattle_status (*stream_begin)(void *stream, const wt_claim *claim);
+    void (*stream_update)(void *stream, const uint8_t *piece, size_t len);
+    wattle_status (*stream_sign)(void *stream, uint8_t *signature, size_t *signature_len,
+                                 const wt_claim *claim, const wt_randomness *randomness);
+    wattle_status (*stream_verify)(void *stream, const wt_claim *claim);
+
+    wattle_status (*encap)(uint8_t *ciphertext, uint8_t *shared_secret, const wt_key *key,
+                           const wt_randomness *randomness);
+    wattle_status (*decap)(uint8_t *shared_secret, const wt_key *key, const uint8_t *ciphertext);
+
+    /* Optional, for <wattle/parts.h>. */
+    const char *(*part_name)(wattle_scheme scheme, size_t index);
+    void (*part_run)(wattle_scheme scheme, size_t index, size_t repeats);
+    bool (*run_hashing)(wattle_scheme scheme, const char *operation, size_t repeats);
+} wt_family;
+
+#endif

@@ -1,0 +1,27 @@
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
+
+file(GLOB support CONFIGURE_DEPENDS support/*.c)
+add_library(test_support STATIC ${support})
+target_include_directories(test_support PUBLIC .)
+target_compile_definitions(test_support PUBLIC _DEFAULT_SOURCE
+                           PROJECT_ROOT="${PROJECT_SOURCE_DIR}")
+target_link_libraries(test_support PUBLIC wattle::static wattle_internal PkgConfig::cmocka)
+
+# Each FOLDER/test_NAME.c is a cmocka program, and the test FOLDER.NAME. A folder that needs more
+# has a CMakeLists.txt of its own.
+file(GLOB programs CONFIGURE_DEPENDS */test_*.c)
+foreach(program IN LISTS programs)
+  string(REGEX MATCH "([^/]+)/test_([^/]+)\\.c$" matched ${program})
+  set(target test_${CMAKE_MATCH_1}_${CMAKE_MATCH_2})
+  add_executable(${target} ${program})
+  target_link_libraries(${target} PRIVATE test_support)
+  add_test(NAME ${CMAKE_MATCH_1}.${CMAKE_MATCH_2} COMMAND ${target})
+  set_tests_properties(${CMAKE_MATCH_1}.${CMAKE_MATCH_2} PROPERTIES SKIP_RETURN_CODE 77 LABELS unit)
+endforeach()
+
+file(GLOB folders CONFIGURE_DEPENDS */CMakeLists.txt)
+foreach(folder IN LISTS folders)
+  get_filename_component(folder ${folder} DIRECTORY)
+  add_subdirectory(${folder})
+endforeach()

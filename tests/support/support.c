@@ -1,0 +1,77 @@
+#include "support/support.h"
+
+#include "hash/keccak.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static wattle_backend backend_under_test;
+
+static int select_backend(void **state) {
+    (void)state;
+    return wattle_backend_select(backend_under_test) != WATTLE_OK ||
+           wt_keccak_current()->backend != backend_under_test;
+}
+
+int run_group_on_each_backend(const struct CMUnitTest *tests, size_t count) {
+    const char *only = getenv("WATTLE_BACKEND");
+    struct CMUnitTest *group = calloc(count, sizeof *group);
+    if (group == NULL) {
+        return 1;
+    }
+    for (size_t i = 0; i < count; i++) {
+        group[i] = tests[i];
+        group[i].setup_func = select_backend;
+    }
+    int failed = 0;
+    int ran = 0;
+    for (wattle_backend b = WATTLE_BACKEND_PORTABLE; wattle_backend_name(b) != NULL; b++) {
+        const char *name = wattle_backend_name(b);
+        if (wattle_backend_available(b) && (only == NULL || strcmp(only, name) == 0)) {
+            backend_under_test = b;
+            print_message("back end: %s\n", name);
+            failed += _cmocka_run_group_tests(name, group, count, NULL, NULL);
+            ran++;
+        }
+    }
+    free(group);
+    if (ran == 0) {
+        print_error("this machine lacks the back end in WATTLE_BACKEND\n");
+    }
+    return failed != 0 || ran == 0;
+}
+
+/* SplitMix64. */
+uint64_t seeded_next(uint64_t *state) {
+    uint64_t mixed = *state += UINT64_C(0x9e3779b97f4a7c15);
+    mixed = (mixed ^ mixed >> 30) * UINT64_C(0xbf58476d1ce4e5b9);
+    mixed = (mixed ^ mixed >> 27) * UINT64_C(0x94d049bb133111eb);
+    return mixed ^ mixed >> 31;
+}
+
+void seeded_fill(uint64_t *state, void *output, size_t len) {
+    for (size_t i = 0; i < len; i++) {
+        ((uint8_t *)output)[i] = (uint8_t)seeded_next(state);
+    }
+}
+
+int fixed_random(void *state, uint8_t *output, size_t len) {
+    wattle_bytes *left = state;
+    if (len > left->len) {
+        return 1;
+    }
+    memcpy(output, left->data, len);
+    left->data = (const uint8_t *)left->data + len;
+    left->len -= len;
+    return 0;
+}
+
+void assert_hex_equal(const uint8_t *bytes, size_t len, const char *hex) {
+    char *text = test_calloc(2 * len + 1, 1);
+    for (size_t i = 0; i < len; i++) {
+        (void)snprintf(text + 2 * i, 3, "%02x", bytes[i]);
+    }
+    assert_string_equal(text, hex);
+    test_free(text);
+}

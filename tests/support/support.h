@@ -1,0 +1,53 @@
+/* What the cmocka programs share: seeded data, back ends, hex and the conformance records. */
+#ifndef TESTS_SUPPORT_H
+#define TESTS_SUPPORT_H
+
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include <cmocka.h>
+#include <wattle.h>
+
+#define assert_ok(call) assert_int_equal((call), WATTLE_OK)
+
+/* Runs a cmocka group once on each back end of this machine (only $WATTLE_BACKEND, if that is set),
+ * asserting before each test that the library uses it. Returns main's exit status. */
+#define run_on_each_backend(tests)                                                                 \
+    run_group_on_each_backend(tests, sizeof(tests) / sizeof(*(tests)))
+int run_group_on_each_backend(const struct CMUnitTest *tests, size_t count);
+
+/* A seeded generator for test data; the state is any number. */
+uint64_t seeded_next(uint64_t *state);
+void seeded_fill(uint64_t *state, void *output, size_t len);
+
+/* As a wattle_random_fn: `state` points to a wattle_bytes, which is used up from the front. Asking
+ * for more than is left fails. */
+int fixed_random(void *state, uint8_t *output, size_t len);
+
+void assert_hex_equal(const uint8_t *bytes, size_t len, const char *hex);
+
+/* The path of a file in $WATTLE_VECTORS or ../shared/vectors; valid until the next call. */
+const char *vectors_path(const char *name);
+
+/* For the top of main. Without the conformance data it says so and exits: as skipped, or as failed
+ * if $WATTLE_REQUIRE_VECTORS is set. */
+void require_vectors(void);
+
+typedef struct record record;
+
+/* Calls `check` on every record of a file, and fails if there is none. Returns their number. */
+size_t for_each_record(const char *name, void (*check)(record *));
+
+bool record_has(const record *r, const char *field);
+bool record_is(const record *r, const char *field, const char *word);
+
+/* These fail the test if the field is missing. The results live as long as the record. */
+const char *record_text(const record *r, const char *field);
+wattle_bytes record_bytes(record *r, const char *field);
+wattle_scheme record_scheme(const record *r);
+void assert_record_equal(record *r, const char *field, const uint8_t *bytes, size_t len);
+
+#endif
