@@ -1,0 +1,90 @@
+#include "common/names.h"
+
+#include "common/report.h"
+
+#include <ctype.h>
+#include <string.h>
+
+enum { MAX_LETTERS = WATTLE_MAX_NAME_SIZE };
+
+static size_t significant_letters(char letters[MAX_LETTERS], const char *name) {
+    size_t count = 0;
+    for (; *name != '\0' && count < MAX_LETTERS; name++) {
+        if (isalnum((unsigned char)*name)) {
+            letters[count++] = (char)toupper((unsigned char)*name);
+        }
+    }
+    return count;
+}
+
+static size_t smaller(size_t a, size_t b) {
+    return a < b ? a : b;
+}
+
+/* Insertions, deletions, replacements and swaps of neighbours, whatever the case and separators. */
+static size_t edit_distance(const char *first, const char *second) {
+    char a[MAX_LETTERS];
+    char b[MAX_LETTERS];
+    const size_t a_len = significant_letters(a, first);
+    const size_t b_len = significant_letters(b, second);
+    uint8_t cost[MAX_LETTERS + 1][MAX_LETTERS + 1] = {{0}};
+    for (size_t i = 0; i <= a_len; i++) {
+        for (size_t j = 0; j <= b_len; j++) {
+            size_t least = i + j;
+            if (i > 0 && j > 0) {
+                least = smaller(cost[i - 1][j], cost[i][j - 1]) + 1;
+                least = smaller(least, cost[i - 1][j - 1] + (size_t)(a[i - 1] != b[j - 1]));
+            }
+            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1]) {
+                least = smaller(least, cost[i - 2][j - 2] + 1U);
+            }
+            cost[i][j] = (uint8_t)least;
+        }
+    }
+    return cost[a_len][b_len];
+}
+
+void app_nearest_offer(app_nearest *nearest, const char *candidate) {
+    const size_t distance = edit_distance(nearest->typed, candidate);
+    if (nearest->best[0] == '\0' || distance < nearest->distance) {
+        nearest->distance = distance;
+        (void)snprintf(nearest->best, sizeof nearest->best, "%s", candidate);
+    }
+}
+
+bool app_nearest_is_close(const app_nearest *nearest) {
+    return nearest->best[0] != '\0' && 2 * nearest->distance <= strlen(nearest->best);
+}
+
+wattle_scheme_info app_describe(wattle_scheme scheme) {
+    wattle_scheme_info info;
+    if (wattle_scheme_describe(&info, scheme) != WATTLE_OK) {
+        info = (wattle_scheme_info){.name = "unknown", .family = "", .specification = ""};
+    }
+    return info;
+}
+
+bool app_find_scheme(wattle_scheme *scheme, const char *name) {
+    if (wattle_scheme_find(scheme, name) == WATTLE_OK) {
+        return true;
+    }
+    app_nearest nearest = {.typed = name};
+    for (size_t i = 0; wattle_scheme_at(i) != 0; i++) {
+        const wattle_scheme_info info = app_describe(wattle_scheme_at(i));
+        app_nearest_offer(&nearest, info.name);
+    }
+    return app_fail("unknown scheme '%s'; %s %s%c 'wattle list' shows them all", name,
+                    app_nearest_is_close(&nearest) ? "did you mean" : "the nearest name is",
+                    nearest.best, app_nearest_is_close(&nearest) ? '?' : ';');
+}
+
+bool app_find_hash(wattle_hash_id *hash, const char *name) {
+    if (wattle_hash_find(hash, name) == WATTLE_OK) {
+        return true;
+    }
+    app_nearest nearest = {.typed = name};
+    for (wattle_hash_id id = WATTLE_SHA2_256; wattle_hash_name(id) != NULL; id++) {
+        app_nearest_offer(&nearest, wattle_hash_name(id));
+    }
+    return app_fail("unknown hash '%s'; the nearest name is %s", name, nearest.best);
+}
