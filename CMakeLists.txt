@@ -30,6 +30,12 @@ endif()
 
 add_subdirectory(src)
 if(WATTLE_PROGRAMS)
+  # All that a user gets, without the tests.
+  add_custom_target(programs)
+  add_dependencies(programs wattle_static)
+  if(TARGET wattle_shared)
+    add_dependencies(programs wattle_shared)
+  endif()
   add_subdirectory(apps)
 endif()
 if(WATTLE_TESTS)

@@ -11,13 +11,23 @@ target_link_libraries(test_support PUBLIC wattle::static wattle_internal PkgConf
 # Each FOLDER/test_NAME.c is a cmocka program, and the test FOLDER.NAME. A folder that needs more
 # has a CMakeLists.txt of its own.
 file(GLOB programs CONFIGURE_DEPENDS */test_*.c)
+add_custom_target(unit_tests)
 foreach(program IN LISTS programs)
   string(REGEX MATCH "([^/]+)/test_([^/]+)\\.c$" matched ${program})
   set(target test_${CMAKE_MATCH_1}_${CMAKE_MATCH_2})
   add_executable(${target} ${program})
   target_link_libraries(${target} PRIVATE test_support)
+  add_dependencies(unit_tests ${target})
   add_test(NAME ${CMAKE_MATCH_1}.${CMAKE_MATCH_2} COMMAND ${target})
   set_tests_properties(${CMAKE_MATCH_1}.${CMAKE_MATCH_2} PROPERTIES SKIP_RETURN_CODE 77 LABELS unit)
+endforeach()
+
+# long/NAME.c is the program long_NAME, which only `./dev long` runs.
+file(GLOB programs CONFIGURE_DEPENDS long/*.c)
+foreach(program IN LISTS programs)
+  get_filename_component(name ${program} NAME_WE)
+  add_executable(long_${name} ${program})
+  target_link_libraries(long_${name} PRIVATE test_support)
 endforeach()
 
 file(GLOB folders CONFIGURE_DEPENDS */CMakeLists.txt)

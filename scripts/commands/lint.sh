@@ -1,0 +1,52 @@
+#!/usr/bin/env bash
+# ./dev lint [FILE...]. Every tool runs even after one has failed.
+source "$(dirname "$0")/../common.sh"
+
+failed=()
+
+# step NAME COMMAND...
+step() {
+    say "$1"
+    "${@:2}" || failed+=("$1")
+}
+
+# c_sources REGEX: the .c files whose paths start that way. A header is linted with its includers.
+c_sources() {
+    printf '%s\n' "${c_files[@]}" | grep -E "^($1).*\.c$" || true
+}
+
+lint_c() {
+    need "${test_packages[@]}" "${clang_packages[@]}" clang-format clang-tidy cppcheck
+    local folder fuzz=OFF
+    [[ ! -d fuzz ]] || fuzz=ON
+    folder=$(variant lint clang "" -DWATTLE_TESTS=ON -DWATTLE_FUZZ=$fuzz)
+    step clang-format clang-format --dry-run -Werror "${c_files[@]}"
+    step "clang-tidy and the clang analyzer" \
+        in_parallel clang-tidy --quiet -p "$folder" < <(c_sources '')
+    step cppcheck in_parallel cppcheck --quiet --error-exitcode=1 --std=c11 --inline-suppr \
+        --enable=warning,portability,performance --library=posix --template=gcc \
+        -D__GNUC__ -DWT_HOSTED -DWT_X86_KERNELS -I include -I src -I apps < <(c_sources 'src|apps')
+}
+
+lint_python() {
+    local ruff mypy typed
+    ruff=$(conda_tool ruff)
+    step "ruff format" "$ruff" format --quiet --diff "${python_files[@]}"
+    step "ruff check" "$ruff" check --quiet "${python_files[@]}"
+    mapfile -t typed < <(printf '%s\n' "${python_files[@]}" | grep -v '^tests/')
+    if ((${#typed[@]} > 0)); then
+        mypy=$(conda_tool mypy)
+        step mypy quietly "$mypy" --strict --cache-dir build/mypy "${typed[@]}"
+    fi
+}
+
+sort_by_language "$@"
+cd "$root"
+((${#c_files[@]} == 0)) || lint_c
+((${#python_files[@]} == 0)) || lint_python
+if ((${#shell_files[@]} > 0)); then
+    need shellcheck
+    step shellcheck shellcheck "${shell_files[@]}"
+fi
+((${#failed[@]} == 0)) || fail "$(printf '[%s] ' "${failed[@]}")"
+say "lint found nothing"

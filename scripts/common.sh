@@ -1,0 +1,109 @@
+# shellcheck shell=bash
+# What every script of ./dev starts with. Messages and build output go to standard error.
+set -euo pipefail
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+jobs=${WATTLE_JOBS:-$(getconf _NPROCESSORS_ONLN)}
+
+say() {
+    echo "dev: $*" >&2
+}
+
+die() {
+    say "$@"
+    exit 2
+}
+
+fail() {
+    say "FAILED: $*"
+    exit 1
+}
+
+# shellcheck source=scripts/packages.sh
+source "$root/scripts/packages.sh"
+
+# quietly COMMAND...: shows the command's output only if it fails.
+quietly() {
+    local output
+    output=$("$@" 2>&1) || {
+        echo "$output" >&2
+        return 1
+    }
+}
+
+# configure FOLDER CMAKE_OPTION...
+configure() {
+    local folder=$1 generator=()
+    [[ -f $folder/CMakeCache.txt ]] || generator=(-G Ninja)
+    quietly cmake -S "$root" -B "$folder" ${generator[@]+"${generator[@]}"} "${@:2}"
+}
+
+# compile FOLDER [TARGET...]: with progress on a terminal.
+compile() {
+    local command=(cmake --build "$1" --parallel "$jobs")
+    (($# == 1)) || command+=(--target "${@:2}")
+    if [[ -t 2 ]]; then
+        "${command[@]}" >&2
+    else
+        quietly "${command[@]}"
+    fi
+}
+
+# variant NAME COMPILER C_FLAGS CMAKE_OPTION...: configures a build beside the main one, with
+# exactly these flags and warnings as errors, and prints its folder.
+variant() {
+    local folder=$root/build/variants/$1
+    configure "$folder" -DCMAKE_BUILD_TYPE=None -DCMAKE_C_COMPILER="$2" -DCMAKE_C_FLAGS="$3" \
+        -DWATTLE_WERROR=ON -DWATTLE_SHARED=OFF "${@:4}" && echo "$folder"
+}
+
+build_programs() {
+    need "${program_packages[@]}"
+    if [[ ! -f $root/build/build.ninja && ! -f $root/build/Makefile ]]; then
+        say "building in $root/build"
+        configure "$root/build"
+    fi
+    compile "$root/build" programs
+}
+
+build_tests() {
+    need "${test_packages[@]}"
+    say "building the tests"
+    configure "$root/build" -DWATTLE_TESTS=ON
+    compile "$root/build"
+}
+
+# Every source file of the project, from its root.
+project_files() {
+    (cd "$root" && find . \( -name .git -o -path './build*' -o -name '.*_cache' \
+        -o -name __pycache__ \) -prune -o -type f -print | cut -c3- | sort)
+}
+
+# sort_by_language [FILE...]: fills c_files, shell_files and python_files with paths from the root.
+# Without arguments it takes the whole project.
+sort_by_language() {
+    local file files=()
+    for file in "$@"; do
+        [[ -f $file ]] || die "$file is not a file"
+        files+=("$(realpath --relative-to="$root" "$file")")
+    done
+    (($# > 0)) || mapfile -t files < <(project_files)
+    c_files=() shell_files=() python_files=()
+    for file in "${files[@]}"; do
+        case $file in
+        *.c | *.h) c_files+=("$file") ;;
+        *.sh | dev | .ci/run) shell_files+=("$file") ;;
+        *.py) python_files+=("$file") ;;
+        esac
+    done
+}
+
+# in_parallel COMMAND... < FILES: runs the command once on each file, keeping outputs apart.
+in_parallel() {
+    export -f quietly
+    xargs -r -d '\n' -n 1 -P "$jobs" bash -c 'quietly "$@"' - "$@"
+}
+
+cpu_has() {
+    grep -qw "$1" /proc/cpuinfo
+}

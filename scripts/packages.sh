@@ -1,0 +1,82 @@
+# shellcheck shell=bash disable=SC2034
+# Finding and installing what the scripts need. Needs are named by their Debian packages.
+
+library_packages=(gcc libc6-dev cmake ninja-build)
+program_packages=("${library_packages[@]}" pkg-config libssl-dev libjansson-dev)
+test_packages=("${program_packages[@]}" libcmocka-dev python3)
+clang_packages=(clang libclang-rt-dev)
+
+have() {
+    command -v "$1" >/dev/null
+}
+
+# Looks for the thing itself, so that one installed in another way counts too.
+is_installed() {
+    case $1 in
+    gcc) have "${CC:-cc}" ;;
+    libc6-dev) "${CC:-cc}" -E -include stdio.h - </dev/null &>/dev/null ;;
+    libssl-dev) pkg-config --exists 'libcrypto >= 3' 2>/dev/null ;;
+    libjansson-dev) pkg-config --exists jansson 2>/dev/null ;;
+    libcmocka-dev) pkg-config --exists cmocka 2>/dev/null ;;
+    libclang-rt-dev) compgen -G "$(clang -print-runtime-dir 2>/dev/null)/*fuzzer*" >/dev/null ;;
+    ninja-build) have ninja ;;
+    binutils) have objdump ;;
+    llvm) have llvm-symbolizer ;;
+    qemu-user) have qemu-x86_64 ;;
+    *) have "$1" ;;
+    esac
+}
+
+need() {
+    local package missing=() as_root=()
+    for package in "$@"; do
+        is_installed "$package" || missing+=("$package")
+    done
+    ((${#missing[@]} > 0)) || return 0
+    if [[ ! -f /etc/debian_version ]] || ! have apt-get; then
+        die "please install your system's equivalent of these Debian packages: ${missing[*]}"
+    fi
+    if ((EUID != 0)); then
+        have sudo || die "there is no sudo; please run as root: apt-get install ${missing[*]}"
+        as_root=(sudo)
+    fi
+    say "installing ${missing[*]}"
+    # Standard input may be the data for `./dev run`.
+    "${as_root[@]}" apt-get update -qq </dev/null >&2
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -qq -y --no-install-recommends "${missing[@]}" </dev/null >&2
+}
+
+# Debian 12 lacks ruff and a recent OpenSSL. They come from conda-forge, each into its own folder.
+tools_folder=${WATTLE_TOOLS:-${XDG_CACHE_HOME:-${HOME:-/tmp}/.cache}/wattle-dev}
+
+# conda_tool NAME: installs it if need be, and prints the program's path.
+conda_tool() {
+    local version folder
+    case $1 in
+    openssl) version='>=3.5' ;;
+    ruff) version='>=0.6' ;;
+    mypy) version='>=1.10' ;;
+    esac
+    folder=$tools_folder/$1
+    if [[ ! -x $folder/bin/$1 ]]; then
+        have micromamba || die "$1$version comes from conda-forge: please install micromamba first"
+        say "installing $1$version from conda-forge into $folder"
+        quietly micromamba create --yes --prefix "$folder" --override-channels \
+            --channel conda-forge "$1$version" </dev/null || die "could not install $1"
+    fi
+    echo "$folder/bin/$1"
+}
+
+# Exports WATTLE_OPENSSL if a program of version 3.5 or later is at hand.
+find_openssl() {
+    local program
+    [[ -z ${WATTLE_OPENSSL:-} ]] || return 0
+    for program in "$tools_folder/openssl/bin/openssl" "$(command -v openssl)"; do
+        if [[ $("$program" version 2>/dev/null) =~ ^OpenSSL\ ([0-9]+)\.([0-9]+) ]] &&
+            ((BASH_REMATCH[1] * 100 + BASH_REMATCH[2] >= 305)); then
+            export WATTLE_OPENSSL=$program
+            return 0
+        fi
+    done
+}
