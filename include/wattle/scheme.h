@@ -14,6 +14,14 @@ typedef uint64_t wattle_scheme;
 #define WATTLE_ML_DSA_65 UINT64_C(0x0202)
 #define WATTLE_ML_DSA_87 UINT64_C(0x0302)
 
+/* Generic names, for importing a public key that states its own parameters; wattle_key_scheme()
+ * then tells as much as the key does. WATTLE_LMS and WATTLE_HSS each read both forms of a one-level
+ * key, and export it in their own. For the full sets, use wattle_scheme_find(). */
+#define WATTLE_LMS UINT64_C(0x0004)
+#define WATTLE_HSS UINT64_C(0x0804)
+#define WATTLE_XMSS UINT64_C(0x000005)
+#define WATTLE_XMSSMT UINT64_C(0x010005)
+
 typedef enum wattle_standing {
     WATTLE_STANDARD = 1,
     WATTLE_PRE_STANDARD = 2,
@@ -28,6 +36,12 @@ typedef enum wattle_standing {
 #define WATTLE_CAN_DETERMINISTIC 0x08U
 #define WATTLE_CAN_PREHASH 0x10U
 #define WATTLE_CAN_MU 0x20U
+/* Secret keys exist only in a store: see <wattle/state.h>. */
+#define WATTLE_IS_STATEFUL 0x100U
+/* Leaves parameters open, so it only verifies, and its sizes are the largest that it allows. */
+#define WATTLE_IS_GENERIC 0x200U
+/* One of a family's many sets that listings and benchmarks leave out unless asked. */
+#define WATTLE_IS_UNCOMMON 0x400U
 
 #define WATTLE_MAX_NAME_SIZE 96
 #define WATTLE_MAX_OID_SIZE 16
@@ -51,7 +65,8 @@ typedef struct wattle_scheme_info {
     size_t reserved[8];
 } wattle_scheme_info;
 
-/* The schemes of this build, from index 0; zero past the last one. */
+/* The schemes of this build, from index 0; zero past the last one. Generic names and most
+ * combinations of HSS levels are not listed. */
 WATTLE_API wattle_scheme wattle_scheme_at(size_t index);
 
 /* Takes the standard's name in any letter case, with or without separators. */

@@ -57,6 +57,36 @@ const char *wattle_status_message(wattle_status status) {
         return "the key is encrypted";
     case WATTLE_ERR_KEYFILE_TOO_LARGE:
         return "the key file is larger than 1 MiB";
+    case WATTLE_ERR_STATEFUL:
+        return "a stateful key is made and used only through a store, and has no seed or raw "
+               "secret";
+    case WATTLE_ERR_EXHAUSTED:
+        return "the key has too few signatures left";
+    case WATTLE_ERR_STORE:
+        return "the key's store failed";
+    case WATTLE_ERR_STORE_RANGE:
+        return "the key's store gave leaves that were already passed, or that the key does not "
+               "have";
+    case WATTLE_ERR_STATE_DAMAGED:
+        return "the stored key is damaged";
+    case WATTLE_ERR_STATE_VERSION:
+        return "the stored key is in the format of a later release";
+    case WATTLE_ERR_FAULT:
+        return "two computations of a tree disagree, so the machine is faulty; nothing was signed";
+    case WATTLE_ERR_CANCELLED:
+        return "the work was cancelled";
+    case WATTLE_ERR_FORKED:
+        return "the stream was begun before a fork, and its leaf belongs to the parent process";
+    case WATTLE_ERR_SCHEME_GENERIC:
+        return "the scheme's name leaves parameters open, so it serves only for verifying";
+    case WATTLE_ERR_CACHE_MISSING:
+        return "the tree cache is missing, so the trees are built again";
+    case WATTLE_ERR_CACHE_DAMAGED:
+        return "the tree cache is damaged or not this key's, so the trees are built again";
+    case WATTLE_ERR_CACHE_NOT_SAVED:
+        return "the tree cache could not be saved, so the next use of the key may be slow";
+    case WATTLE_ERR_KEY_PARAMETERS:
+        return "the key states parameters that are unknown, or are not those of the scheme";
     }
     return "unknown status";
 }

@@ -1,0 +1,19 @@
+#include "base/system.h"
+
+#ifndef WT_HOSTED
+uint32_t wt_system_epoch(void) {
+    return 1;
+}
+
+void wt_system_pause(unsigned attempt) {
+    (void)attempt;
+}
+
+void wt_system_parallel(uint32_t threads, void (*task)(void *work, size_t index), void *work,
+                        size_t count) {
+    (void)threads;
+    for (size_t i = 0; i < count; i++) {
+        task(work, i);
+    }
+}
+#endif
