@@ -53,6 +53,8 @@ typedef struct wattle_hasher {
 } wattle_hasher;
 
 WATTLE_CHECKED wattle_status wattle_hasher_begin(wattle_hasher *hasher, wattle_hash_id hash);
+
+/* A failed update wipes the hasher. Like one that has finished, it then gives WATTLE_ERR_STREAM. */
 WATTLE_CHECKED wattle_status wattle_hasher_update(wattle_hasher *hasher, const void *piece,
                                                   size_t piece_len);
 

@@ -1,4 +1,4 @@
-/* One stream of SHA-2 (FIPS 180-4). For several at once, see hash/sha2_many.h. */
+/* One stream of SHA-2 (FIPS 180-4). For several at once, see hash/many.h. */
 #ifndef WT_HASH_SHA2_H
 #define WT_HASH_SHA2_H
 
@@ -34,6 +34,25 @@ void wt_sha2_finish(wt_sha2 *hash, uint8_t *digest, size_t digest_len);
 /* The three steps in one. `digest` may overlap `input`. */
 void wt_sha2_hash(uint8_t *digest, size_t digest_len, const wt_sha2_kind *kind, const void *input,
                   size_t input_len);
+
+/* What follows is for code that calls the kernels itself. */
+
+/* Whole blocks in `length` bytes, and the bytes left over, without a division instruction. */
+WT_INLINE size_t wt_sha2_blocks(const wt_sha2_kind *kind, size_t length) {
+    return length >> (kind->block_size == 64 ? 6 : 7);
+}
+
+WT_INLINE size_t wt_sha2_remainder(const wt_sha2_kind *kind, uint64_t length) {
+    return (size_t)length & (kind->block_size - 1U);
+}
+
+WT_INLINE void wt_sha2_start(wt_sha2_state *state, const wt_sha2_kind *kind) {
+    if (kind->block_size == 64) {
+        wt_copy(state->narrow, kind->initial, sizeof state->narrow);
+    } else {
+        wt_copy(state->wide, kind->initial, sizeof state->wide);
+    }
+}
 
 /* Pads a message of `length` bytes (section 5.1), whose incomplete last block is at the start of
  * `tail`. Returns how many blocks `tail` then holds, 1 or 2. */

@@ -15,14 +15,14 @@ typedef union wt_sha2_state {
 /* Compresses whole blocks, which may have any alignment. */
 typedef void wt_sha2_one_fn(wt_sha2_state *state, const uint8_t *input, size_t blocks);
 
-/* The same for 1 to `lanes` states, each with an input of its own. */
+/* The same for 2 to `lanes` states, each with an input of its own. */
 typedef void wt_sha2_many_fn(wt_sha2_state *states, const uint8_t *const *inputs, unsigned count,
                              size_t blocks);
 
 typedef struct wt_sha2_kernels {
     unsigned lanes;
     wt_sha2_one_fn *one;
-    wt_sha2_many_fn *many;
+    wt_sha2_many_fn *many; /* NULL with one lane */
 } wt_sha2_kernels;
 
 extern const wt_sha2_kernels wt_sha256_portable, wt_sha256_avx2, wt_sha256_avx512;
@@ -32,7 +32,7 @@ extern const wt_sha2_kernels wt_sha512_portable, wt_sha512_avx2, wt_sha512_avx51
 extern const wt_sha2_kernels wt_sha256_shani_avx2, wt_sha256_shani_avx512;
 
 /* The pieces that those tables share. */
-wt_sha2_one_fn wt_sha256_one_shani, wt_sha256_one_avx2, wt_sha512_one_avx2;
+wt_sha2_one_fn wt_sha256_one_shani, wt_sha256_scalar_avx2, wt_sha512_scalar_avx2;
 wt_sha2_many_fn wt_sha256_many_shani; /* any count */
 
 /* The rounds of one block in general registers. Round t adds addends[t * stride]. */

@@ -1,5 +1,5 @@
 /* FIPS 180-4, sections 4.2 and 5.3: the fractions of the cube roots and of the square roots of the
- * first primes. They are in a header so that they fold into kernels. A test derives them again. */
+ * first primes. They are in a header so that they fold into kernels. */
 #ifndef WT_HASH_KERNELS_SHA2_CONSTANTS_H
 #define WT_HASH_KERNELS_SHA2_CONSTANTS_H
 

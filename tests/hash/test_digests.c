@@ -1,0 +1,176 @@
+/* Every hash against libcrypto: whole, in pieces and in lanes, and each SHA-2 kernel by itself. */
+#include "base/cpu.h"
+#include "hash/many.h"
+#include "support/support.h"
+
+#include <openssl/evp.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { LONGEST = 5000, LONGEST_OUTPUT = 400, MOST_MESSAGES = 70 };
+
+static uint8_t text[LONGEST + 64];
+
+static void assert_digest(const uint8_t *digest, size_t digest_len, wattle_hash_id hash,
+                          const void *message, size_t message_len) {
+    static EVP_MD *known[WATTLE_SHAKE_256 + 1];
+    if (known[hash] == NULL) {
+        known[hash] = EVP_MD_fetch(NULL, wattle_hash_name(hash), NULL);
+    }
+    uint8_t expected[LONGEST_OUTPUT];
+    EVP_MD_CTX *context = EVP_MD_CTX_new();
+    assert_true(EVP_DigestInit_ex(context, known[hash], NULL));
+    assert_true(EVP_DigestUpdate(context, message, message_len));
+    if (hash >= WATTLE_SHAKE_128) {
+        assert_true(EVP_DigestFinalXOF(context, expected, digest_len));
+    } else {
+        assert_int_equal(digest_len, EVP_MD_get_size(known[hash]));
+        assert_true(EVP_DigestFinal_ex(context, expected, NULL));
+    }
+    EVP_MD_CTX_free(context);
+    assert_memory_equal(digest, expected, digest_len);
+}
+
+static size_t some_digest_len(uint64_t *seed, wattle_hash_id hash) {
+    return hash >= WATTLE_SHAKE_128 ? 1 + seeded_next(seed) % LONGEST_OUTPUT
+                                    : wattle_hash_size(hash);
+}
+
+/* Every length up to two of the largest blocks, then in steps that fall on all sides of an edge. */
+static size_t next_length(size_t len) {
+    return len + (len < 2 * 168 + 2 ? 1 : 63);
+}
+
+static void whole_messages_of_every_length(void **state) {
+    (void)state;
+    uint64_t seed = 1;
+    for (wattle_hash_id hash = WATTLE_SHA2_256; hash <= WATTLE_SHAKE_256; hash++) {
+        for (size_t len = 0; len <= LONGEST; len = next_length(len)) {
+            /* Exact sizes, for the address sanitizer. */
+            const size_t digest_len = some_digest_len(&seed, hash);
+            uint8_t *digest = malloc(digest_len);
+            uint8_t *message = len > 0 ? memcpy(malloc(len), text, len) : NULL;
+            assert_ok(wattle_hash(digest, digest_len, hash, message, len));
+            assert_digest(digest, digest_len, hash, text, len);
+            free(message);
+            free(digest);
+        }
+    }
+}
+
+static void pieces_and_forks(void **state) {
+    (void)state;
+    uint64_t seed = 2;
+    for (wattle_hash_id hash = WATTLE_SHA2_256; hash <= WATTLE_SHAKE_256; hash++) {
+        for (size_t largest_piece = 2; largest_piece < LONGEST; largest_piece *= 3) {
+            wattle_hasher hasher;
+            assert_ok(wattle_hasher_begin(&hasher, hash));
+            for (size_t done = 0; done < wt_min(LONGEST, 200 * largest_piece);) {
+                const size_t len = wt_min(LONGEST - done, seeded_next(&seed) % largest_piece);
+                assert_ok(wattle_hasher_update(&hasher, text + done, len));
+                done += len;
+                wattle_hasher fork = hasher;
+                uint8_t digest[WATTLE_MAX_DIGEST_SIZE];
+                assert_ok(wattle_hasher_finish(&fork, digest, wattle_hash_size(hash)));
+                assert_digest(digest, wattle_hash_size(hash), hash, text, done);
+            }
+        }
+    }
+}
+
+static void output_in_pieces(void **state) {
+    (void)state;
+    for (wattle_hash_id hash = WATTLE_SHAKE_128; hash <= WATTLE_SHAKE_256; hash++) {
+        for (size_t first = 0; first < 200; first++) {
+            uint8_t output[LONGEST_OUTPUT];
+            wattle_hasher hasher;
+            assert_ok(wattle_hasher_begin(&hasher, hash));
+            assert_ok(wattle_hasher_update(&hasher, text, first));
+            assert_ok(wattle_hasher_squeeze(&hasher, output, first));
+            assert_ok(wattle_hasher_squeeze(&hasher, output + first, 136));
+            assert_ok(wattle_hasher_finish(&hasher, output + first + 136, 264 - first));
+            assert_digest(output, sizeof output, hash, text, first);
+        }
+    }
+}
+
+/* By `count`, the messages are of one length, all short, or of very different lengths. */
+static void choose_messages(wattle_bytes *messages, size_t count, uint64_t *seed) {
+    for (size_t i = 0; i < count; i++) {
+        const size_t bound = count % 3 == 1 || seeded_next(seed) % 4 != 0 ? 300 : LONGEST;
+        const size_t len = count % 3 == 0 ? 8 * count : seeded_next(seed) % bound;
+        messages[i] = (wattle_bytes){len > 0 ? text + seeded_next(seed) % 64 : NULL, len};
+    }
+}
+
+static void many_messages(void **state) {
+    (void)state;
+    uint64_t seed = 3;
+    for (wattle_hash_id hash = WATTLE_SHA2_256; hash <= WATTLE_SHAKE_256; hash++) {
+        for (size_t count = 1; count <= MOST_MESSAGES; count += count < 20 ? 1 : 7) {
+            wattle_bytes messages[MOST_MESSAGES];
+            choose_messages(messages, count, &seed);
+            const size_t digest_len = some_digest_len(&seed, hash);
+            uint8_t *digests = malloc(count * digest_len);
+            assert_ok(wattle_hash_many(digests, digest_len, hash, messages, count));
+            for (size_t i = 0; i < count; i++) {
+                assert_digest(digests + i * digest_len, digest_len, hash, messages[i].data,
+                              messages[i].len);
+            }
+            free(digests);
+        }
+    }
+}
+
+static const wt_sha2_kernels *forced;
+
+static const wt_sha2_kernels *forced_kernels(void) {
+    return forced;
+}
+
+static void check_kernels(const wt_sha2_kernels *kernels, wt_sha2_kind kind, wattle_hash_id hash) {
+    forced = kernels;
+    kind.kernels = forced_kernels;
+    uint8_t digests[MOST_MESSAGES * WATTLE_MAX_DIGEST_SIZE];
+    for (size_t len = 0; len <= LONGEST; len = next_length(len)) {
+        wt_sha2_hash(digests, kind.digest_size, &kind, text + len % 64, len);
+        assert_digest(digests, kind.digest_size, hash, text + len % 64, len);
+    }
+    uint64_t seed = 4;
+    for (size_t count = 1; count <= MOST_MESSAGES; count++) {
+        wattle_bytes messages[MOST_MESSAGES];
+        choose_messages(messages, count, &seed);
+        wt_sha2_many(digests, kind.digest_size, &kind, messages, count);
+        for (size_t i = 0; i < count; i++) {
+            assert_digest(digests + i * kind.digest_size, kind.digest_size, hash, messages[i].data,
+                          messages[i].len);
+        }
+    }
+}
+
+/* With the SHA instructions, the other tests never reach the plain vector kernels of SHA-256. */
+static void each_kernel_of_the_back_end(void **state) {
+    (void)state;
+    const wattle_backend backend = wattle_backend_current();
+    const wt_sha2_kernels *chosen = WT_KERNELS_FOR(wt_sha256, backend);
+    check_kernels(chosen, wt_sha256, WATTLE_SHA2_256);
+    check_kernels(WT_KERNELS_FOR(wt_sha512, backend), wt_sha512, WATTLE_SHA2_512);
+#ifdef WT_X86_KERNELS
+    if (backend != WATTLE_BACKEND_PORTABLE && wt_cpu_has(WT_CPU_SHA)) {
+        chosen = backend == WATTLE_BACKEND_AVX2 ? &wt_sha256_shani_avx2 : &wt_sha256_shani_avx512;
+        check_kernels(chosen, wt_sha256, WATTLE_SHA2_256);
+    }
+#endif
+    assert_ptr_equal(wt_sha256.kernels(), chosen);
+    assert_ptr_equal(wt_sha512.kernels(), WT_KERNELS_FOR(wt_sha512, backend));
+}
+
+int main(void) {
+    uint64_t seed = 0;
+    seeded_fill(&seed, text, sizeof text);
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(whole_messages_of_every_length), cmocka_unit_test(pieces_and_forks),
+        cmocka_unit_test(output_in_pieces), cmocka_unit_test(many_messages),
+        cmocka_unit_test(each_kernel_of_the_back_end)};
+    return run_on_each_backend(tests);
+}
