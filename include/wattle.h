@@ -14,6 +14,7 @@
 #include <wattle/backend.h>
 #include <wattle/kem.h>
 #include <wattle/key.h>
+#include <wattle/keyfile.h>
 #include <wattle/options.h>
 #include <wattle/scheme.h>
 #include <wattle/sign.h>

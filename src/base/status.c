@@ -57,6 +57,8 @@ const char *wattle_status_message(wattle_status status) {
         return "the key is encrypted";
     case WATTLE_ERR_KEYFILE_TOO_LARGE:
         return "the key file is larger than 1 MiB";
+    case WATTLE_ERR_ENCODING:
+        return "the text is not well-formed hex, base64 or PEM";
     case WATTLE_ERR_STATEFUL:
         return "a stateful key is made and used only through a store, and has no seed or raw "
                "secret";
