@@ -89,6 +89,34 @@ const char *wattle_status_message(wattle_status status) {
         return "the tree cache could not be saved, so the next use of the key may be slow";
     case WATTLE_ERR_KEY_PARAMETERS:
         return "the key states parameters that are unknown, or are not those of the scheme";
+    case WATTLE_ERR_STORE_READ:
+        return "the key file cannot be read";
+    case WATTLE_ERR_STORE_WRITE:
+        return "the key file cannot be written";
+    case WATTLE_ERR_STORE_READ_ONLY:
+        return "the key file or its directory is read-only, and each signature must be counted "
+               "there";
+    case WATTLE_ERR_STORE_EXISTS:
+        return "the file exists already";
+    case WATTLE_ERR_STORE_FOREIGN:
+        return "this is not the file of a stateful key";
+    case WATTLE_ERR_STORE_LINKED:
+        return "the key file has a second hard link, which would be left with an old count";
+    case WATTLE_ERR_STORE_REPLACED:
+        return "the file now holds another key or share than the one that was opened";
+    case WATTLE_ERR_STORE_BEHIND:
+        return "the key file is an old copy, so it skips the leaves that were used or given away "
+               "since";
+    case WATTLE_ERR_RECORD_MISSING:
+        return "there is no record of the key here, so an old copy of it would go unnoticed";
+    case WATTLE_ERR_RECORD_ACCESS:
+        return "the record of used leaves cannot be read or written";
+    case WATTLE_ERR_RECORD_DAMAGED:
+        return "the record of used leaves is damaged";
+    case WATTLE_ERR_RECORD_VERSION:
+        return "the record of used leaves is in the format of a later release";
+    case WATTLE_ERR_RECORD_FULL:
+        return "the record of used leaves would hold more than 65,536 ranges";
     }
     return "unknown status";
 }

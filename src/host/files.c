@@ -207,7 +207,7 @@ static int create_draft(wt_draft *draft, const struct stat *like) {
 int wt_draft_write(wt_draft *draft, const uint8_t *bytes, size_t len, const struct stat *like) {
     int error = draft->fd < 0 ? create_draft(draft, like) : 0;
     error = error ? error : wt_file_write_at(draft->fd, bytes, len, 0);
-    return error ? error : sync_to_disk(draft->fd);
+    return error || draft->unsynced ? error : sync_to_disk(draft->fd);
 }
 
 static int take_free_name(const wt_draft *draft) {
@@ -232,7 +232,7 @@ int wt_draft_commit(wt_draft *draft, bool replace) {
         return error;
     }
     draft->pending = false;
-    return sync_directory_of(draft->target);
+    return draft->unsynced ? 0 : sync_directory_of(draft->target);
 }
 
 void wt_draft_end(wt_draft *draft) {

@@ -43,6 +43,7 @@ int wt_file_write_at(int fd, const void *bytes, size_t len, uint64_t offset);
 typedef struct wt_draft {
     int fd;
     bool pending;
+    bool unsynced; /* for a file that may be lost */
     const char *target;
     char path[WT_PATH_SIZE];
 } wt_draft;

@@ -1,0 +1,131 @@
+#include "keyfile/record.h"
+
+#include "base/bytes.h"
+#include "hash/sponge.h"
+
+static const wt_format record_format = {"wattle-leafbook\n", 1};
+
+/* From `first` up to, and without, `end`. */
+typedef struct WT_MAY_ALIAS range {
+    wattle_count first, end;
+    uint8_t owner[WT_SHARE_ID_SIZE];
+    uint8_t generation[4];
+} range;
+
+_Static_assert(sizeof(range) == WT_RECORD_RANGE_SIZE && _Alignof(range) == 1,
+               "ranges lie in the file as they are");
+
+static range *ranges_of(const wt_record *record) {
+    return (range *)(record->file + WT_ENVELOPE_HEAD + WT_RECORD_NAME_SIZE);
+}
+
+static bool below(const wattle_count *a, const wattle_count *b) {
+    return wattle_count_compare(a, b) < 0;
+}
+
+static bool is_spent(const range *leaves) {
+    return wt_load_be32(leaves->generation) == WT_GENERATION_SPENT;
+}
+
+void wt_record_name(uint8_t name[WT_RECORD_NAME_SIZE], const wt_share *share) {
+    wt_sponge_hash(name, WT_RECORD_NAME_SIZE, WT_SHA3_256, share->public_key,
+                   share->public_key_len);
+}
+
+wattle_status wt_record_decode(wt_record *record, size_t len,
+                               const uint8_t name[WT_RECORD_NAME_SIZE]) {
+    uint8_t *stored_name = record->file + WT_ENVELOPE_HEAD;
+    record->count = 0;
+    if (len == 0) {
+        wt_copy(stored_name, name, WT_RECORD_NAME_SIZE);
+        return WATTLE_OK;
+    }
+    const wt_envelope_verdict verdict = wt_envelope_check(&record_format, record->file, len);
+    if (verdict == WT_ENVELOPE_NEWER) {
+        return WATTLE_ERR_RECORD_VERSION;
+    }
+    if (verdict != WT_ENVELOPE_INTACT || len < WT_RECORD_EMPTY_FILE ||
+        (len - WT_RECORD_EMPTY_FILE) % sizeof(range) != 0 ||
+        wt_compare_var(stored_name, name, WT_RECORD_NAME_SIZE) != 0) {
+        return WATTLE_ERR_RECORD_DAMAGED;
+    }
+    const size_t count = (len - WT_RECORD_EMPTY_FILE) / sizeof(range);
+    for (size_t i = 0; i < count; i++) {
+        if (!below(&ranges_of(record)[i].first, &ranges_of(record)[i].end)) {
+            return WATTLE_ERR_RECORD_DAMAGED;
+        }
+    }
+    record->count = count;
+    return WATTLE_OK;
+}
+
+size_t wt_record_encode(wt_record *record) {
+    return wt_envelope_close(record->file, &record_format,
+                             WT_RECORD_NAME_SIZE + record->count * sizeof(range));
+}
+
+/* A share may use its own range, and those of the earlier generations that it was cut from. */
+static bool is_barred(const range *leaves, const wt_share *share) {
+    const uint32_t generation = wt_load_be32(leaves->generation);
+    return generation > share->generation ||
+           (generation == share->generation &&
+            wt_compare_var(leaves->owner, share->id, sizeof share->id) != 0);
+}
+
+/* Leaves go in rising order, so a barred one shows that those below it went too, if not here. */
+wattle_count wt_record_next(const wt_record *record, const wt_share *share) {
+    wattle_count next = share->next;
+    for (size_t i = 0; i < record->count; i++) {
+        const range *leaves = &ranges_of(record)[i];
+        if (is_barred(leaves, share) && below(&leaves->first, &share->end) &&
+            below(&next, &leaves->end)) {
+            next = leaves->end;
+        }
+    }
+    return below(&next, &share->end) ? next : share->end;
+}
+
+static void add_owned(wt_record *record, const wt_share *share) {
+    range owned = {.first = share->first, .end = share->end};
+    wt_copy(owned.owner, share->id, sizeof owned.owner);
+    wt_store_be32(owned.generation, share->generation);
+    for (size_t i = 0; i < record->count; i++) {
+        if (wt_compare_var(&ranges_of(record)[i], &owned, sizeof owned) == 0) {
+            return;
+        }
+    }
+    ranges_of(record)[record->count++] = owned;
+}
+
+/* Joins the spent ranges that touch the new one, and drops whatever it then covers. */
+static void add_spent(wt_record *record, const wt_share *share) {
+    range *ranges = ranges_of(record);
+    range spent = {.first = share->run, .end = share->next};
+    wt_store_be32(spent.generation, WT_GENERATION_SPENT);
+    for (size_t i = 0; i < record->count; i++) {
+        const range *other = &ranges[i];
+        if (is_spent(other) && !below(&other->end, &spent.first) &&
+            !below(&spent.end, &other->first)) {
+            spent.first = below(&other->first, &spent.first) ? other->first : spent.first;
+            spent.end = below(&spent.end, &other->end) ? other->end : spent.end;
+        }
+    }
+    size_t kept = 0;
+    for (size_t i = 0; i < record->count; i++) {
+        if (below(&ranges[i].first, &spent.first) || below(&spent.end, &ranges[i].end)) {
+            ranges[kept++] = ranges[i];
+        }
+    }
+    ranges[kept] = spent;
+    record->count = kept + 1;
+}
+
+void wt_record_add(wt_record *record, const wt_share *share) {
+    /* The generated key's range is everything, and bars no one. */
+    if (share->generation > 0) {
+        add_owned(record, share);
+    }
+    if (below(&share->run, &share->next)) {
+        add_spent(record, share);
+    }
+}

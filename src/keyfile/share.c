@@ -1,0 +1,83 @@
+#include "keyfile/share.h"
+
+#include "base/bytes.h"
+
+static const wt_format share_format = {"wattle-statekey\n", 1};
+
+enum { FLAG_SEALED = 1 };
+
+/* The start of the body; the public key and the secret follow. Numbers are big-endian. */
+typedef struct fixed_part {
+    uint8_t flags[4];
+    uint8_t scheme[8];
+    uint8_t id[WT_SHARE_ID_SIZE];
+    uint8_t generation[4];
+    wattle_count first, run, next, end;
+    uint8_t public_key_len[4];
+    uint8_t secret_len[4];
+} fixed_part;
+
+_Static_assert(sizeof(fixed_part) == WT_SHARE_FIXED_SIZE, "the stored layout has no padding");
+
+static bool is_consistent(const wt_share *share, size_t rest_len) {
+    const size_t most_secret = share->sealed ? sizeof share->secret : WATTLE_MAX_STORED_SECRET_SIZE;
+    return share->public_key_len > 0 && share->public_key_len <= sizeof share->public_key &&
+           share->secret_len > 0 && share->secret_len <= most_secret &&
+           share->public_key_len + share->secret_len == rest_len &&
+           share->generation != WT_GENERATION_SPENT &&
+           wattle_count_compare(&share->first, &share->end) < 0 &&
+           wattle_count_compare(&share->first, &share->run) <= 0 &&
+           wattle_count_compare(&share->run, &share->next) <= 0 &&
+           wattle_count_compare(&share->next, &share->end) <= 0;
+}
+
+wattle_status wt_share_decode(wt_share *share, const uint8_t *file, size_t len) {
+    const wt_envelope_verdict verdict = wt_envelope_check(&share_format, file, len);
+    if (verdict == WT_ENVELOPE_FOREIGN || verdict == WT_ENVELOPE_NEWER) {
+        return verdict == WT_ENVELOPE_NEWER ? WATTLE_ERR_STATE_VERSION : WATTLE_ERR_STORE_FOREIGN;
+    }
+    fixed_part fixed;
+    if (verdict != WT_ENVELOPE_INTACT || len < WT_ENVELOPE_OVERHEAD + sizeof fixed) {
+        return WATTLE_ERR_STATE_DAMAGED;
+    }
+    wt_copy(&fixed, file + WT_ENVELOPE_HEAD, sizeof fixed);
+    const uint32_t flags = wt_load_be32(fixed.flags);
+    if (flags > FLAG_SEALED) {
+        return WATTLE_ERR_STATE_VERSION;
+    }
+    *share = (wt_share){.scheme = wt_load_be64(fixed.scheme),
+                        .generation = wt_load_be32(fixed.generation),
+                        .sealed = flags == FLAG_SEALED,
+                        .first = fixed.first,
+                        .run = fixed.run,
+                        .next = fixed.next,
+                        .end = fixed.end,
+                        .public_key_len = wt_load_be32(fixed.public_key_len),
+                        .secret_len = wt_load_be32(fixed.secret_len)};
+    if (!is_consistent(share, len - WT_ENVELOPE_OVERHEAD - sizeof fixed)) {
+        return WATTLE_ERR_STATE_DAMAGED;
+    }
+    const uint8_t *rest = file + WT_ENVELOPE_HEAD + sizeof fixed;
+    wt_copy(share->id, fixed.id, sizeof share->id);
+    wt_copy(share->public_key, rest, share->public_key_len);
+    wt_copy(share->secret, rest + share->public_key_len, share->secret_len);
+    return WATTLE_OK;
+}
+
+size_t wt_share_encode(uint8_t file[WT_SHARE_MAX_FILE], const wt_share *share) {
+    fixed_part fixed = {
+        .first = share->first, .run = share->run, .next = share->next, .end = share->end};
+    wt_store_be32(fixed.flags, share->sealed ? FLAG_SEALED : 0);
+    wt_store_be64(fixed.scheme, share->scheme);
+    wt_copy(fixed.id, share->id, sizeof fixed.id);
+    wt_store_be32(fixed.generation, share->generation);
+    wt_store_be32(fixed.public_key_len, (uint32_t)share->public_key_len);
+    wt_store_be32(fixed.secret_len, (uint32_t)share->secret_len);
+
+    uint8_t *body = file + WT_ENVELOPE_HEAD;
+    wt_copy(body, &fixed, sizeof fixed);
+    wt_copy(body + sizeof fixed, share->public_key, share->public_key_len);
+    wt_copy(body + sizeof fixed + share->public_key_len, share->secret, share->secret_len);
+    return wt_envelope_close(file, &share_format,
+                             sizeof fixed + share->public_key_len + share->secret_len);
+}
