@@ -33,6 +33,8 @@ const char *wattle_status_message(wattle_status status) {
         return "the digest or mu has the wrong length";
     case WATTLE_ERR_CIPHERTEXT_LENGTH:
         return "the ciphertext has the wrong length for the scheme";
+    case WATTLE_ERR_MESSAGE_CHANGED:
+        return "the message changed between its two readings";
     case WATTLE_ERR_KEY_LENGTH:
         return "the key has the wrong length for the scheme";
     case WATTLE_ERR_KEY_RANGE:
