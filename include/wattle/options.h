@@ -2,7 +2,8 @@
  *
  *     wattle_options options = {.context = "firmware", .context_len = 8};
  *
- * An option that the scheme or the operation lacks is WATTLE_ERR_OPTION, never ignored. */
+ * An option that the scheme or the operation lacks is WATTLE_ERR_OPTION, never ignored.
+ * Verifying accepts the options that signing was given, so one struct serves both. */
 #ifndef WATTLE_OPTIONS_H
 #define WATTLE_OPTIONS_H
 

@@ -22,6 +22,10 @@ WATTLE_CHECKED wattle_status wattle_verify_begin(wattle_stream **stream, const w
 WATTLE_CHECKED wattle_status wattle_stream_update(wattle_stream *stream, const void *piece,
                                                   size_t piece_len);
 
+/* Between the two passes of signing with a WATTLE_TWO_PASS scheme and no pre-hash: the same message
+ * must follow again. Any other stream gives WATTLE_ERR_STREAM and stays as it is. */
+WATTLE_CHECKED wattle_status wattle_stream_rewind(wattle_stream *stream);
+
 /* WATTLE_ERR_BUFFER leaves the stream open, so that a long message is not lost. */
 WATTLE_CHECKED wattle_status wattle_sign_finish(wattle_stream *stream, uint8_t *signature,
                                                 size_t signature_size, size_t *signature_len);

@@ -71,7 +71,11 @@ typedef struct wt_family {
     /* Pure messages in pieces; api/ deals with pre-hashed ones itself. `claim` has no message body,
      * and no signature when signing. It is the same at the beginning and at the end. */
     size_t stream_size;
-    wattle_status (*stream_begin)(void *stream, const wt_claim *claim);
+    /* `randomness` is NULL when verifying. */
+    wattle_status (*stream_begin)(void *stream, const wt_claim *claim,
+                                  const wt_randomness *randomness);
+    /* For WATTLE_TWO_PASS: called exactly once, before stream_sign. */
+    void (*stream_rewind)(void *stream, const wt_claim *claim);
     void (*stream_update)(void *stream, const uint8_t *piece, size_t len);
     wattle_status (*stream_sign)(void *stream, uint8_t *signature, size_t *signature_len,
                                  const wt_claim *claim, const wt_randomness *randomness);

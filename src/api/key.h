@@ -1,0 +1,39 @@
+/* The key object, and the checked view of a key that every operation starts from. */
+#ifndef WT_API_KEY_H
+#define WT_API_KEY_H
+
+#include "api/registry.h"
+
+/* The encodings and any prepared form follow this header in the same memory. */
+struct wattle_key {
+    wt_key view;
+    wt_scheme scheme;
+    const uint8_t *seed;
+    void *memory;
+    size_t memory_size;
+    void (*release)(void *memory); /* NULL if the memory is the caller's */
+};
+
+wattle_key_part wt_key_fullest_part(const wattle_key *key);
+
+/* A key for one operation, from an object or from raw bytes. */
+typedef struct wt_operand {
+    wt_key view;
+    wt_scheme scheme;
+} wt_operand;
+
+/* Both check that the scheme has `ability` and that the key has `part`. */
+wattle_status wt_operand_from_key(wt_operand *operand, const wattle_key *key, uint32_t ability,
+                                  wattle_key_part part);
+wattle_status wt_operand_from_raw(wt_operand *operand, wattle_scheme scheme, uint32_t ability,
+                                  wattle_key_part part, const uint8_t *bytes, size_t len);
+
+/* WATTLE_OK if the caller's buffer holds `needed` bytes. */
+WT_INLINE wattle_status wt_check_output(const void *buffer, size_t size, size_t needed) {
+    if (size < needed) {
+        return WATTLE_ERR_BUFFER;
+    }
+    return buffer != NULL ? WATTLE_OK : WATTLE_ERR_ARGUMENT;
+}
+
+#endif

@@ -1,0 +1,79 @@
+#include "api/key.h"
+#include "api/options.h"
+
+#include <wattle/sign.h>
+
+size_t wattle_signature_size(const wattle_key *key) {
+    return key != NULL ? key->scheme.shape.signature_size : 0;
+}
+
+/* `status` is that of making the operand. */
+static wattle_status sign(uint8_t *signature, size_t signature_size, size_t *signature_len,
+                          wattle_status status, const wt_operand *key, const void *body,
+                          size_t body_len, const wattle_options *options) {
+    wt_message message;
+    uint8_t digest[WATTLE_MAX_DIGEST_SIZE];
+    if (signature_len == NULL) {
+        status = WATTLE_ERR_ARGUMENT;
+    }
+    if (status == WATTLE_OK) {
+        status = wt_check_output(signature, signature_size, key->scheme.shape.signature_size);
+    }
+    if (status == WATTLE_OK) {
+        status = wt_options_message(&message, digest, body, body_len, options,
+                                    key->scheme.shape.abilities);
+    }
+    if (status == WATTLE_OK) {
+        const wt_randomness randomness = wt_options_randomness(options);
+        status =
+            key->scheme.family->sign(signature, signature_len, &key->view, &message, &randomness);
+    }
+    if (status != WATTLE_OK) {
+        wattle_wipe(signature, signature_size);
+        wattle_wipe(signature_len, sizeof *signature_len);
+    }
+    return status;
+}
+
+wattle_status wattle_sign(uint8_t *signature, size_t signature_size, size_t *signature_len,
+                          const wattle_key *key, const void *message, size_t message_len,
+                          const wattle_options *options) {
+    wt_operand operand;
+    const wattle_status status =
+        wt_operand_from_key(&operand, key, WATTLE_CAN_SIGN, WATTLE_KEY_SECRET);
+    return sign(signature, signature_size, signature_len, status, &operand, message, message_len,
+                options);
+}
+
+wattle_status wattle_sign_raw(uint8_t *signature, size_t signature_size, size_t *signature_len,
+                              wattle_scheme scheme, const uint8_t *secret_key,
+                              size_t secret_key_len, const void *message, size_t message_len,
+                              const wattle_options *options) {
+    wt_operand operand;
+    const wattle_status status = wt_operand_from_raw(&operand, scheme, WATTLE_CAN_SIGN,
+                                                     WATTLE_KEY_SECRET, secret_key, secret_key_len);
+    return sign(signature, signature_size, signature_len, status, &operand, message, message_len,
+                options);
+}
+
+wattle_status wattle_compute_mu(uint8_t *mu, size_t mu_size, const wattle_key *key,
+                                const void *message, size_t message_len,
+                                const wattle_options *options) {
+    wt_operand operand;
+    wt_message framed;
+    uint8_t digest[WATTLE_MAX_DIGEST_SIZE];
+    wattle_status status = wt_operand_from_key(&operand, key, WATTLE_CAN_MU, WATTLE_KEY_PUBLIC);
+    if (status == WATTLE_OK) {
+        status = wt_check_output(mu, mu_size, WATTLE_MU_SIZE);
+    }
+    if (status == WATTLE_OK) {
+        status = wt_options_message(&framed, digest, message, message_len, options,
+                                    operand.scheme.shape.abilities & ~WATTLE_CAN_MU);
+    }
+    if (status == WATTLE_OK) {
+        operand.scheme.family->compute_mu(mu, &operand.view, &framed);
+    } else {
+        wattle_wipe(mu, mu_size);
+    }
+    return status;
+}

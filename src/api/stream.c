@@ -1,0 +1,230 @@
+#include "api/stream.h"
+
+#include "api/key.h"
+#include "api/options.h"
+#include "base/secret.h"
+
+static size_t memory_needed(const wt_family *family) {
+    return WT_ALIGNMENT - 1 + wt_align_size(sizeof(wattle_stream)) + family->stream_size;
+}
+
+static void *family_state(wattle_stream *stream) {
+    return (uint8_t *)stream + wt_align_size(sizeof *stream);
+}
+
+size_t wattle_stream_size(wattle_scheme scheme) {
+    wt_scheme found;
+    return wt_scheme_lookup(&found, scheme, WATTLE_CAN_SIGN) == WATTLE_OK
+               ? memory_needed(found.family)
+               : 0;
+}
+
+static wattle_status begin_route(wattle_stream *stream, const wattle_options *options) {
+    const wattle_hash_id prehash = stream->claim.message.prehash;
+    stream->body_len = wt_options_fixed_length(options);
+    if (stream->body_len != 0) {
+        stream->route = WT_STREAM_COLLECT;
+        return WATTLE_OK;
+    }
+    if (prehash != WATTLE_HASH_NONE) {
+        stream->route = WT_STREAM_PREHASH;
+        stream->body_len = wattle_hash_size(prehash);
+        return wattle_hasher_begin(&stream->hasher, prehash);
+    }
+    stream->route = WT_STREAM_PURE;
+    stream->needs_rewind =
+        stream->signing && (stream->scheme.shape.abilities & WATTLE_TWO_PASS) != 0;
+    return stream->scheme.family->stream_begin(family_state(stream), &stream->claim,
+                                               stream->signing ? &stream->randomness : NULL);
+}
+
+static wattle_status begin(wattle_stream **made, void *memory, size_t memory_size,
+                           const wattle_key *key, bool signing, const uint8_t *signature,
+                           size_t signature_len, const wattle_options *options) {
+    if (made == NULL) {
+        return WATTLE_ERR_ARGUMENT;
+    }
+    *made = NULL;
+    wt_operand operand;
+    wattle_status status = wt_operand_from_key(&operand, key, WATTLE_CAN_SIGN,
+                                               signing ? WATTLE_KEY_SECRET : WATTLE_KEY_PUBLIC);
+    if (status == WATTLE_OK) {
+        status = signature == NULL && signature_len > 0
+                     ? WATTLE_ERR_ARGUMENT
+                     : wt_options_check(options, operand.scheme.shape.abilities);
+    }
+    if (status == WATTLE_OK) {
+        status = wt_check_output(memory, memory_size, memory_needed(operand.scheme.family));
+    }
+    if (status != WATTLE_OK) {
+        return status;
+    }
+    wattle_stream *stream = wt_align_pointer(memory);
+    *stream = (wattle_stream){
+        .self = stream,
+        .signing = signing,
+        .scheme = operand.scheme,
+        .claim = {operand.view, signature, signature_len, wt_options_frame(options)},
+        .randomness = wt_options_randomness(options),
+        .memory = memory,
+        .memory_size = memory_needed(operand.scheme.family)};
+    wt_message *message = &stream->claim.message;
+    if (message->context_len > 0) {
+        wt_copy(stream->context, message->context, message->context_len);
+    }
+    message->context = stream->context;
+    status = begin_route(stream, options);
+    if (status == WATTLE_OK) {
+        *made = stream;
+    } else {
+        wattle_stream_free(stream);
+    }
+    return status;
+}
+
+wattle_status wattle_sign_begin_in(wattle_stream **stream, void *memory, size_t memory_size,
+                                   const wattle_key *key, const wattle_options *options) {
+    return begin(stream, memory, memory_size, key, true, NULL, 0, options);
+}
+
+wattle_status wattle_verify_begin_in(wattle_stream **stream, void *memory, size_t memory_size,
+                                     const wattle_key *key, const uint8_t *signature,
+                                     size_t signature_len, const wattle_options *options) {
+    return begin(stream, memory, memory_size, key, false, signature, signature_len, options);
+}
+
+static wattle_status check_open(const wattle_stream *stream) {
+    if (stream == NULL) {
+        return WATTLE_ERR_ARGUMENT;
+    }
+    return stream->self == stream ? WATTLE_OK : WATTLE_ERR_STREAM;
+}
+
+static void close_stream(wattle_stream *stream) {
+    stream->self = NULL;
+    wt_wipe(&stream->hasher, sizeof stream->hasher);
+    wt_wipe(family_state(stream), stream->scheme.family->stream_size);
+}
+
+static wattle_status route_piece(wattle_stream *stream, const uint8_t *piece, size_t len) {
+    if (piece == NULL) {
+        return WATTLE_ERR_ARGUMENT;
+    }
+    if (stream->route == WT_STREAM_PREHASH) {
+        return wattle_hasher_update(&stream->hasher, piece, len);
+    }
+    if (stream->route == WT_STREAM_PURE) {
+        stream->scheme.family->stream_update(family_state(stream), piece, len);
+        return WATTLE_OK;
+    }
+    if (len > stream->body_len - stream->collected) {
+        return WATTLE_ERR_MESSAGE_LENGTH;
+    }
+    wt_copy(stream->body + stream->collected, piece, len);
+    stream->collected += len;
+    return WATTLE_OK;
+}
+
+wattle_status wattle_stream_update(wattle_stream *stream, const void *piece, size_t piece_len) {
+    wattle_status status = check_open(stream);
+    if (status != WATTLE_OK || piece_len == 0) {
+        return status;
+    }
+    status = route_piece(stream, piece, piece_len);
+    if (status != WATTLE_OK) {
+        close_stream(stream);
+    }
+    return status;
+}
+
+wattle_status wattle_stream_rewind(wattle_stream *stream) {
+    const wattle_status status = check_open(stream);
+    if (status != WATTLE_OK) {
+        return status;
+    }
+    if (!stream->needs_rewind) {
+        return WATTLE_ERR_STREAM;
+    }
+    stream->needs_rewind = false;
+    stream->scheme.family->stream_rewind(family_state(stream), &stream->claim);
+    return WATTLE_OK;
+}
+
+/* Gives the claim the digest or mu as its body, for the family's one-shot call. */
+static wattle_status complete_body(wattle_stream *stream) {
+    stream->claim.message.body = stream->body;
+    stream->claim.message.body_len = stream->body_len;
+    if (stream->route == WT_STREAM_PREHASH) {
+        return wattle_hasher_finish(&stream->hasher, stream->body, stream->body_len);
+    }
+    return stream->collected == stream->body_len ? WATTLE_OK : WATTLE_ERR_MESSAGE_LENGTH;
+}
+
+static wattle_status sign_and_close(wattle_stream *stream, uint8_t *signature,
+                                    size_t *signature_len) {
+    const wt_family *family = stream->scheme.family;
+    const wt_claim *claim = &stream->claim;
+    wattle_status status = WATTLE_OK;
+    if (stream->route == WT_STREAM_PURE) {
+        status = family->stream_sign(family_state(stream), signature, signature_len, claim,
+                                     &stream->randomness);
+    } else {
+        status = complete_body(stream);
+        if (status == WATTLE_OK) {
+            status = family->sign(signature, signature_len, &claim->key, &claim->message,
+                                  &stream->randomness);
+        }
+    }
+    close_stream(stream);
+    return status;
+}
+
+wattle_status wattle_sign_finish(wattle_stream *stream, uint8_t *signature, size_t signature_size,
+                                 size_t *signature_len) {
+    wattle_status status = signature_len != NULL ? check_open(stream) : WATTLE_ERR_ARGUMENT;
+    if (status == WATTLE_OK && (!stream->signing || stream->needs_rewind)) {
+        status = WATTLE_ERR_STREAM;
+    }
+    if (status == WATTLE_OK) {
+        status = wt_check_output(signature, signature_size, stream->scheme.shape.signature_size);
+    }
+    if (status == WATTLE_OK) {
+        status = sign_and_close(stream, signature, signature_len);
+    }
+    if (status != WATTLE_OK) {
+        wattle_wipe(signature, signature_size);
+        wattle_wipe(signature_len, sizeof *signature_len);
+    }
+    return status;
+}
+
+wattle_status wattle_verify_finish(wattle_stream *stream) {
+    wattle_status status = check_open(stream);
+    if (status != WATTLE_OK) {
+        return status;
+    }
+    if (stream->signing) {
+        return WATTLE_ERR_STREAM;
+    }
+    const wt_family *family = stream->scheme.family;
+    if (stream->route == WT_STREAM_PURE) {
+        status = family->stream_verify(family_state(stream), &stream->claim);
+    } else {
+        status = complete_body(stream);
+        status = status == WATTLE_OK ? family->verify(&stream->claim) : status;
+    }
+    close_stream(stream);
+    return status;
+}
+
+void wattle_stream_free(wattle_stream *stream) {
+    if (stream == NULL) {
+        return;
+    }
+    void *memory = stream->memory;
+    void (*release)(void *) = stream->release;
+    wattle_wipe(memory, stream->memory_size);
+    if (release != NULL) {
+        release(memory);
+    }
+}
