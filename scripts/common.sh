@@ -1,9 +1,12 @@
 # shellcheck shell=bash
 # What every script of ./dev starts with. Messages and build output go to standard error.
 set -euo pipefail
+export PYTHONDONTWRITEBYTECODE=1
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 jobs=${WATTLE_JOBS:-$(getconf _NPROCESSORS_ONLN)}
+# shellcheck disable=SC2034
+sanitizer_flags="-O1 -g1 -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all"
 
 say() {
     echo "dev: $*" >&2
@@ -106,4 +109,24 @@ in_parallel() {
 
 cpu_has() {
     grep -qw "$1" /proc/cpuinfo
+}
+
+# run_tests FOLDER CTEST_OPTION...: says why tests were skipped, and fails for that too if
+# $WATTLE_NO_SKIPS is set.
+run_tests() {
+    local log=$1/Testing/Temporary/LastTest.log report=$1/ctest.txt
+    local vectors=${WATTLE_VECTORS:-$root/../shared/vectors}
+    find_openssl
+    (cd "$1" && ctest --parallel "$jobs" --output-on-failure --no-tests=error "${@:2}") |
+        tee "$report" || fail "tests"
+    # Whole programs, then single cases in cmocka's and in Python's words.
+    if grep -E '\(Skipped\)$' "$report" >/dev/null ||
+        grep -E '^\[  SKIPPED \]|^OK \(.*skipped=' "$log" >&2; then
+        say "some tests were SKIPPED"
+        [[ -d $vectors ]] ||
+            say "the conformance tests were skipped: no data in $vectors (set WATTLE_VECTORS)"
+        [[ -n ${WATTLE_OPENSSL:-} ]] ||
+            say "the tests against OpenSSL were skipped: no openssl 3.5+ (set WATTLE_OPENSSL)"
+        [[ -z ${WATTLE_NO_SKIPS:-} ]] || fail "no test may be skipped here"
+    fi
 }

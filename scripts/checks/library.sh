@@ -1,0 +1,37 @@
+#!/usr/bin/env bash
+# The library as others build and link it.
+source "$(dirname "$0")/../common.sh"
+
+need "${library_packages[@]}" make binutils g++
+build_programs
+
+# Plain CMake with its default generator, and without the vector back ends: no other build lacks them.
+folder=$root/build/variants/plain
+quietly cmake -S "$root" -B "$folder" -DWATTLE_PROGRAMS=OFF -DWATTLE_VECTOR=OFF -DWATTLE_WERROR=ON
+compile "$folder"
+
+for library in "$root/build/libwattle.so" "$folder/libwattle.so"; do
+    exported=$(nm --dynamic --defined-only --format=just-symbols "$library")
+    ! grep -v '^wattle_' <<<"$exported" || fail "$library exports the names above"
+    ! objdump -p "$library" | grep NEEDED | grep -Ev 'lib(c|pthread)\.so|ld-linux' ||
+        fail "$library depends on the libraries above"
+done
+
+strict=(-Wall -Wextra -Wpedantic -Werror -I "$root/include")
+headers=("$root"/include/wattle.h "$root"/include/wattle/*.h)
+for header in "${headers[@]}"; do
+    # The declaration is for the header that has only macros.
+    "${CC:-cc}" -std=c11 "${strict[@]}" -fsyntax-only -include "$header" -x c - <<<'extern int x;'
+    g++ -std=c++11 "${strict[@]}" -fsyntax-only -include "$header" -x c++ - </dev/null
+done
+
+# Taking each function's address from C++ shows that it is defined, exported and has C linkage.
+{
+    printf '#include "%s"\n' "${headers[@]}"
+    echo 'void (*functions[])() = {'
+    cat "${headers[@]}" | tr '\n' ' ' | grep -oE 'WATTLE_(API|CHECKED) [a-z][^;(#]*\(' |
+        sed -E 's/.*(wattle_\w+)\($/reinterpret_cast<void (*)()>(\1),/'
+    echo '}; int main() { return wattle_version()[0] != WATTLE_VERSION[0]; }'
+} >"$folder/every_function.cpp"
+g++ "${strict[@]}" "$folder/every_function.cpp" -o "$folder/every_function" -L "$folder" -lwattle
+LD_LIBRARY_PATH=$folder "$folder/every_function"

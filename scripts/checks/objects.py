@@ -1,0 +1,108 @@
+"""objects.py RULE ROOT BUILD: checks a build's object code. RULE is a key of RULES."""
+
+import json
+import re
+import shlex
+import subprocess
+import sys
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+import folders
+
+# Object files by their sources' paths from the root.
+Objects = dict[Path, Path]
+
+# api/ and host/ divide only sizes and counts.
+SECRET_FOLDERS = ("base", "hash", "merkle", "ntru", "schemes", "keyfile")
+FUNCTION = re.compile(r"^[0-9a-f]+ <([^>]+)>:$")
+# x86 and Arm instructions, then calls to the compiler's division routines.
+DIVISION = re.compile(
+    r":\t(?:[isuvf]|fi)?div\w*\b|\b__(?:u?(?:div|mod|divmod)[sdt]i[34]|aeabi_u?[il]div\w*)\b"
+)
+FREESTANDING = {"memcpy", "memmove", "memset", "memcmp", "_GLOBAL_OFFSET_TABLE_"}
+# base/entropy.h: the one call from the freestanding code into host/.
+CALL_INTO_HOST = "wt_system_entropy"
+
+
+def output_of(*command: str | Path) -> list[str]:
+    return subprocess.run(command, check=True, capture_output=True, text=True).stdout.splitlines()
+
+
+def symbols(file: Path, which: str) -> list[str]:
+    return output_of("nm", "--extern-only", f"--{which}-only", "--format=just-symbols", file)
+
+
+def objects_of(root: Path, build: Path) -> Objects:
+    """From the build's own list, since objects of deleted sources stay behind. The tests need not
+    have been built."""
+    objects: Objects = {}
+    for entry in json.loads((build / "compile_commands.json").read_text(encoding="utf-8")):
+        source = Path(entry["file"]).resolve()
+        words = shlex.split(entry["command"])
+        file = Path(entry["directory"], words[words.index("-o") + 1])
+        if source.is_relative_to(root / "src") or (
+            source.is_relative_to(root / "apps") and file.exists()
+        ):
+            objects[source.relative_to(root)] = file
+    return objects
+
+
+def in_library(objects: Objects) -> Objects:
+    return {source: file for source, file in objects.items() if source.parts[0] == "src"}
+
+
+def definitions(objects: Objects) -> dict[str, Path]:
+    return {name: source for source, file in objects.items() for name in symbols(file, "defined")}
+
+
+def divisions(objects: Objects) -> Iterator[str]:
+    for source, file in in_library(objects).items():
+        if source.parts[1] not in SECRET_FOLDERS:
+            continue
+        function = ""
+        for line in output_of("objdump", "--disassemble", "--reloc", "--no-show-raw-insn", file):
+            if label := FUNCTION.match(line):
+                # Without the compiler's suffixes, such as .constprop.0.
+                function = label[1].split(".")[0]
+            elif DIVISION.search(line) and not function.endswith("_var"):
+                yield f"{source}: {function} divides: {' '.join(line.split()[1:])}"
+
+
+def freestanding(objects: Objects) -> Iterator[str]:
+    known = FREESTANDING | definitions(objects).keys()
+    for source, file in objects.items():
+        yield from (f"{source}: needs {n}" for n in symbols(file, "undefined") if n not in known)
+
+
+def order(objects: Objects) -> Iterator[str]:
+    defined = definitions(in_library(objects))
+    for source, file in objects.items():
+        for name in symbols(file, "undefined"):
+            if name not in defined:
+                continue
+            if source.parts[0] != "src":
+                if not name.startswith("wattle_"):
+                    yield f"{source}: uses {name}, which is not public"
+            elif name != CALL_INTO_HOST and (
+                reason := folders.objection(
+                    source.relative_to("src"), defined[name].relative_to("src")
+                )
+            ):
+                yield f"{source}: uses {name}, but {reason}"
+
+
+RULES: dict[str, Callable[[Objects], Iterator[str]]] = {
+    "divisions": divisions,
+    "freestanding": freestanding,
+    "order": order,
+}
+
+
+def findings(rule: str, root: Path, build: Path) -> list[str]:
+    objects = objects_of(root.resolve(), build)
+    return list(RULES[rule](objects)) if in_library(objects) else [f"{build}: no objects to check"]
+
+
+if __name__ == "__main__":
+    sys.exit("\n".join(findings(sys.argv[1], Path(sys.argv[2]), Path(sys.argv[3]))) or None)

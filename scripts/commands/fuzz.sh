@@ -1,0 +1,34 @@
+#!/usr/bin/env bash
+# ./dev fuzz [SECONDS]. The corpus grows in the build folder from run to run; with
+# $WATTLE_FUZZ_SEED set, a run starts from the seeds alone and takes that random seed.
+source "$(dirname "$0")/../common.sh"
+
+seconds=${1:-10}
+[[ $# -le 1 && $seconds =~ ^[1-9][0-9]*$ ]] || die "fuzz takes a number of seconds"
+need "${test_packages[@]}" "${clang_packages[@]}" llvm
+
+say "building the fuzz targets"
+folder=$(variant fuzz clang "$sanitizer_flags -fsanitize=fuzzer-no-link" -DWATTLE_FUZZ=ON)
+targets=()
+for source in "$root"/fuzz/fuzz_*.c; do
+    targets+=("$(basename "$source" .c)")
+done
+compile "$folder" fuzz_seeds "${targets[@]}"
+
+corpus=$folder/corpus
+[[ -z ${WATTLE_FUZZ_SEED:-} ]] || rm -rf "$corpus"
+mkdir -p "$corpus"
+"$(find "$folder" -type f -name fuzz_seeds)" "$corpus"
+
+for target in "${targets[@]}"; do
+    [[ $target != fuzz_seeds ]] || continue
+    name=${target#fuzz_}
+    log=$folder/$name.log
+    mkdir -p "$corpus/$name"
+    if ! "$(find "$folder" -type f -name "$target")" -max_total_time="$seconds" -timeout=20 \
+        -seed="${WATTLE_FUZZ_SEED:-0}" -artifact_prefix="$folder/$name-" "$corpus/$name" &>"$log"; then
+        tail -n 60 "$log" >&2
+        fail "$target; the whole log is $log"
+    fi
+    say "$target: $(tail -n 1 "$log")"
+done
