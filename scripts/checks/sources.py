@@ -11,7 +11,9 @@ COMMENT = re.compile(r'"(?:\\.|[^"\\\n])*"|/\*.*?\*/|//[^\n]*', re.DOTALL)
 INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*[<"]([^>"]+)[>"]', re.MULTILINE)
 GUARD = re.compile(r"\A\s*#ifndef (\w+_H)\n#define \1\n")
 CONDITIONAL = re.compile(r"^[ \t]*#[ \t]*(?:if|ifdef|ifndef|elif)\b", re.MULTILINE)
-INTRINSIC = re.compile(r"\b(?:_mm\d*_\w+|__m(?:ask)?\d+\w*|__builtin_ia32\w+|\w+intrin\.h|arm_neon)")
+INTRINSIC = re.compile(
+    r"\b(?:_mm\d*_\w+|__m(?:ask)?\d+\w*|__builtin_ia32\w+|\w+intrin\.h|arm_neon)"
+)
 # What a compiler supplies without a C library.
 FREESTANDING = re.compile(
     r"(std(align|arg|atomic|bool|def|int)|float|limits|\w+intrin|arm_neon|wattle(/\w+)?)\.h"

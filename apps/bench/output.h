@@ -1,0 +1,17 @@
+/* Writing results. docs/bench.md describes the JSON and the CSV. */
+#ifndef BENCH_OUTPUT_H
+#define BENCH_OUTPUT_H
+
+#include "bench/results.h"
+
+#include <stdio.h>
+
+/* Rises only when a field is removed or changes its meaning. */
+enum { BENCH_FORMAT_VERSION = 1 };
+
+/* The caller checks the stream for write errors. */
+bool bench_write_table(FILE *stream, const bench_results *results);
+bool bench_write_json(FILE *stream, const bench_results *results);
+bool bench_write_csv(FILE *stream, const bench_results *results);
+
+#endif

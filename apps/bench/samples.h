@@ -1,0 +1,28 @@
+/* A list of times, and its statistics. These sort the list, and are zero for an empty one. */
+#ifndef BENCH_SAMPLES_H
+#define BENCH_SAMPLES_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+typedef struct bench_samples {
+    double *values;
+    size_t count;
+} bench_samples;
+
+typedef struct bench_summary {
+    size_t samples;
+    double mean;
+    double p50;
+    double p99;
+} bench_summary;
+
+bool bench_samples_add(bench_samples *samples, double value);
+void bench_samples_free(bench_samples *samples);
+
+/* By nearest rank: the least value that `percent` (1 to 100) of the values do not exceed. */
+double bench_percentile(bench_samples *samples, unsigned percent);
+
+bench_summary bench_summarize(bench_samples *samples);
+
+#endif
