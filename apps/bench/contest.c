@@ -62,9 +62,8 @@ static bool call_on_each(void *state, size_t index) {
 static bool check_results(void *state, const bench_round *round) {
     const entrant *e = state;
     const contest *c = e->contest;
-    /* A new stateful key is checked by a signature. */
-    bool ok = c->operation != BENCH_KEYGEN || !bench_is_stateful(c->scheme) ||
-              e->session->driver->calls[BENCH_SIGN](e->session, c->cases.at);
+    const bench_driver *driver = e->session->driver;
+    bool ok = driver->after == NULL || driver->after(e->session, e->measured, c->cases.at);
     for (size_t i = 0; ok && i < round->calls * c->cases_per_call; i++) {
         ok = bench_case_is_correct(&c->cases.at[i], c->scheme, c->operation,
                                    bench_example(c->examples, c->operation, round, i));

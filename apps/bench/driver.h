@@ -22,6 +22,9 @@ typedef struct bench_driver {
      * with enough leaves, and writes its public key to the cases. */
     bool (*before)(bench_session *session, bench_operation operation, bench_case *cases,
                    size_t count);
+    /* Optional and not timed, after each round: checks what the cases do not show. With a new
+     * stateful key it signs the first case, for the caller to verify. */
+    bool (*after)(bench_session *session, bench_operation operation, bench_case *cases);
     /* NULL for an operation that the library lacks. A stateful BENCH_KEYGEN leaves its key in the
      * session, for BENCH_SIGN. */
     bench_call *calls[BENCH_OPERATION_COUNT];

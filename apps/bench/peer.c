@@ -37,6 +37,7 @@ bool bench_peer_load(bench_library *library, const char *path) {
     if (dlsym(handle, "OpenSSL_version_num") != NULL) {
         return bench_openssl_load(library, handle);
     }
+    (void)dlclose(handle);
     return app_fail("%s is neither a liboqs nor a libcrypto", path);
 }
 
