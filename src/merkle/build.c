@@ -1,0 +1,111 @@
+/* Subtrees. Leaves are made a chunk at a time and hashed level by level, which fills the lanes;
+ * above a chunk, a stack holds one waiting node for each height. */
+#include "merkle/batch.h"
+#include "merkle/leaves.h"
+#include "merkle/sign.h"
+
+enum { CHUNK_BYTES = 512 * WT_MERKLE_LANES, MAX_SIDE_BY_SIDE = 2 * WT_MERKLE_LANES };
+
+static void push_parents(wt_batch *pairs, uint8_t *parents, const uint8_t *children,
+                         const wt_merkle_tree *tree, unsigned height, uint32_t first,
+                         size_t count) {
+    const size_t n = tree->key->n;
+    wt_merkle_place place = wt_merkle_node_place(tree, height, first);
+    const uint32_t lms = tree->key->family == WT_MERKLE_LMS;
+    for (size_t i = 0; i < count; i++, place.leaf += lms, place.step++) {
+        const uint8_t *left = children + 2 * i * n;
+        wt_batch_push_pair(pairs, tree, place, left, left + n, parents + i * n);
+    }
+}
+
+void wt_merkle_parents(uint8_t *parents, const uint8_t *children, const wt_merkle_tree *tree,
+                       unsigned height, uint32_t first, size_t count) {
+    wt_batch pairs;
+    wt_batch_begin(&pairs, tree->key, WT_MERKLE_PAIR);
+    push_parents(&pairs, parents, children, tree, height, first, count);
+    wt_batch_flush(&pairs);
+}
+
+/* Copies out what the caller wants of the nodes `first` to `first + count - 1` at `height`. */
+static void deliver(const wt_merkle_subtree *subtree, const uint8_t *nodes, unsigned height,
+                    uint32_t first, size_t count) {
+    const size_t n = subtree->tree->key->n;
+    const uint32_t sibling = (subtree->path_leaf >> height ^ 1) - first;
+    if (subtree->path != NULL && height < subtree->height && sibling < count) {
+        wt_copy(subtree->path + height * n, nodes + sibling * n, n);
+    }
+    if (subtree->row != NULL && height == subtree->row_height) {
+        wt_copy(subtree->row + (first - (subtree->first >> height)) * n, nodes, count * n);
+    }
+    if (subtree->root != NULL && height == subtree->height) {
+        wt_copy(subtree->root, nodes, n);
+    }
+}
+
+/* Builds 2^span leaves of each subtree, from its leaf `offset`, and leaves their root in the first
+ * node of that subtree's share of the chunk. */
+static void build_chunk(uint8_t *chunk, const wt_merkle_subtree *subtrees, size_t count,
+                        uint32_t offset, unsigned span) {
+    const wt_merkle_key *key = subtrees->tree->key;
+    const size_t leaves = (size_t)1 << span;
+    wt_leaf_range ranges[MAX_SIDE_BY_SIDE];
+    size_t filled = 0;
+    do {
+        ranges[filled] = (wt_leaf_range){subtrees[filled].tree, subtrees[filled].first + offset,
+                                         leaves, chunk + filled * leaves * key->n};
+    } while (++filled < count);
+    wt_merkle_leaf_ranges(ranges, count);
+    wt_batch pairs;
+    wt_batch_begin(&pairs, key, WT_MERKLE_PAIR);
+    for (unsigned height = 0; height <= span; height++) {
+        for (size_t i = 0; i < count; i++) {
+            const wt_leaf_range *range = &ranges[i];
+            deliver(&subtrees[i], range->nodes, height, range->first >> height, leaves >> height);
+            if (height < span) {
+                push_parents(&pairs, range->nodes, range->nodes, range->tree, height + 1,
+                             range->first >> (height + 1), leaves >> (height + 1));
+            }
+        }
+        wt_batch_flush(&pairs);
+    }
+}
+
+/* RFC 8391 Algorithm 9, with chunks for leaves. */
+static void build_tall(uint8_t *chunk, const wt_merkle_subtree *subtree, unsigned span) {
+    const size_t n = subtree->tree->key->n;
+    uint8_t stack[WT_MERKLE_MAX_HEIGHT * WT_MERKLE_MAX_N];
+    uint8_t *top = stack;
+    for (uint32_t offset = 0; offset >> subtree->height == 0; offset += (uint32_t)1 << span) {
+        build_chunk(chunk, subtree, 1, offset, span);
+        wt_copy(top, chunk, n);
+        for (unsigned height = span; (offset >> height & 1) != 0; height++) {
+            const uint32_t index = (subtree->first + offset) >> (height + 1);
+            top -= n;
+            wt_merkle_parents(top, top, subtree->tree, height + 1, index, 1);
+            deliver(subtree, top, height + 1, index, 1);
+        }
+        top += n;
+    }
+}
+
+void wt_merkle_build(const wt_merkle_subtree *subtrees, size_t count) {
+    WT_ALIGNED uint8_t chunk[CHUNK_BYTES];
+    for (size_t done = 0, taken = 0; done < count; done += taken) {
+        const wt_merkle_subtree *next = subtrees + done;
+        unsigned span = 0;
+        while ((size_t)next->tree->key->n << (span + 1) <= CHUNK_BYTES) {
+            span++;
+        }
+        taken = 1;
+        if (next->height > span) {
+            build_tall(chunk, next, span);
+            continue;
+        }
+        const size_t fit = wt_min((size_t)1 << (span - next->height), MAX_SIDE_BY_SIDE);
+        while (taken < wt_min(fit, count - done) && next[taken].height == next->height &&
+               wt_merkle_alike(next->tree, next[taken].tree)) {
+            taken++;
+        }
+        build_chunk(chunk, next, taken, 0, next->height);
+    }
+}

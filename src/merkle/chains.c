@@ -1,0 +1,151 @@
+/* Chains of unequal length. The longest start first and a lane is refilled as soon as its chain
+ * ends, so that all lanes finish within a few steps of each other. */
+#include "merkle/winternitz.h"
+
+/* A chain's number holds its key above these bits. */
+enum { CHAIN_BITS = 9, CHAIN_MASK = (1 << CHAIN_BITS) - 1 };
+
+typedef struct schedule {
+    const wt_one_time_key *group;
+    wt_chain_part part;
+    unsigned chains;
+    unsigned last_step;
+    size_t count; /* of the chains in `order` */
+    size_t started;
+    uint16_t order[WT_GROUP_CHAINS];
+    uint8_t lengths[WT_GROUP_CHAINS];
+    uint32_t remaining[WT_MERKLE_LANES];
+} schedule;
+
+size_t wt_group_capacity(const wt_merkle_key *key) {
+    const unsigned by_bytes = WT_GROUP_BYTES / (key->chains * key->n);
+    return wt_min(wt_min(by_bytes, WT_GROUP_CHAINS / key->chains), WT_MERKLE_LANES);
+}
+
+/* The digits of the digest and of its checksum (RFC 8554 section 4.4, RFC 8391 Algorithm 5), each
+ * xored with `flip`. */
+static void write_digits(uint8_t *digits, const wt_merkle_key *key, const uint8_t *digest,
+                         unsigned flip) {
+    const unsigned width = key->width;
+    const unsigned largest = (1U << width) - 1;
+    const size_t n = key->n;
+    unsigned checksum = 0;
+    size_t count = 0;
+    for (size_t i = 0; i < n; i++) {
+        const unsigned byte = digest[i];
+        for (unsigned below = 8; below > 0;) {
+            below -= width;
+            const unsigned digit = byte >> below & largest;
+            checksum += largest - digit;
+            digits[count++] = (uint8_t)(digit ^ flip);
+        }
+    }
+    for (size_t i = key->chains; i > count; i--, checksum >>= width) {
+        digits[i - 1] = (uint8_t)((checksum & largest) ^ flip);
+    }
+}
+
+/* A counting sort, longest first. Empty chains land past plan->count. */
+static void sort_chains(schedule *plan, size_t keys) {
+    uint16_t next[256];
+    const size_t total = keys * plan->chains;
+    wt_fill(next, 0, (plan->last_step + 1) * sizeof *next);
+    for (size_t i = 0; i < total; i++) {
+        next[plan->lengths[i]]++;
+    }
+    plan->count = total - next[0];
+    unsigned position = 0;
+    for (unsigned length = plan->last_step + 1; length-- > 0;) {
+        const unsigned found = next[length];
+        next[length] = (uint16_t)position;
+        position += found;
+    }
+    const uint8_t *length = plan->lengths;
+    for (size_t key = 0; key < keys; key++) {
+        for (size_t chain = 0; chain < plan->chains; chain++) {
+            plan->order[next[*length++]++] = (uint16_t)(key << CHAIN_BITS | chain);
+        }
+    }
+}
+
+WT_INLINE void start_next_chain(schedule *plan, wt_batch *batch, unsigned lane) {
+    const unsigned number = plan->order[plan->started++];
+    const unsigned chain = number & CHAIN_MASK;
+    const wt_one_time_key *key = &plan->group[number >> CHAIN_BITS];
+    const unsigned length = plan->lengths[(number >> CHAIN_BITS) * plan->chains + chain];
+    const unsigned step = plan->part == WT_CHAIN_ABOVE_DIGIT ? plan->last_step - length : 0;
+    uint8_t *value = key->values + (size_t)chain * batch->jobs.parameters->n;
+    wt_batch_set(batch, lane, key->tree, (wt_merkle_place){WT_TYPE_CHAIN, key->leaf, chain, step},
+                 value, value);
+    plan->remaining[lane] = length;
+}
+
+/* Keeps the busy lanes at the front, where a narrower engine can take them over. */
+static void close_lane(schedule *plan, wt_batch *batch, unsigned lane) {
+    wt_merkle_jobs *jobs = &batch->jobs;
+    const unsigned last = --jobs->count;
+    const wt_merkle_place place = {WT_TYPE_CHAIN, jobs->address[WT_ADDRESS_LEAF][last],
+                                   jobs->address[WT_ADDRESS_CHAIN][last],
+                                   jobs->address[WT_ADDRESS_STEP][last]};
+    wt_batch_set(batch, lane, batch->trees[last], place, jobs->to[last], jobs->to[last]);
+    plan->remaining[lane] = plan->remaining[last];
+    plan->remaining[last] = UINT32_MAX;
+}
+
+/* Runs until the first chain ends. Returns a bit for each lane where one has. The loops cover idle
+ * lanes too, whose remainder is huge, so that they vectorise and do not branch. */
+static unsigned advance(schedule *plan, wt_batch *batch) {
+    uint32_t steps = UINT32_MAX;
+    for (unsigned lane = 0; lane < WT_MERKLE_LANES; lane++) {
+        steps = plan->remaining[lane] < steps ? plan->remaining[lane] : steps;
+    }
+    batch->jobs.steps = steps;
+    wt_batch_run(batch);
+    for (unsigned lane = 0; lane < WT_MERKLE_LANES; lane++) {
+        plan->remaining[lane] -= steps;
+    }
+    for (unsigned lane = 0; lane < WT_MERKLE_LANES; lane++) {
+        batch->jobs.address[WT_ADDRESS_STEP][lane] += steps;
+    }
+    unsigned ended = 0;
+    for (unsigned lane = 0; lane < batch->jobs.count; lane++) {
+        ended = ended << 1 | (plan->remaining[lane] == 0);
+    }
+    return ended;
+}
+
+void wt_group_walk(wt_batch *batch, const wt_one_time_key *group, size_t count,
+                   wt_chain_part part) {
+    const wt_merkle_key *key = group->tree->key;
+    schedule plan;
+    plan.group = group;
+    plan.part = part;
+    plan.chains = key->chains;
+    plan.last_step = (1U << key->width) - 1;
+    plan.started = 0;
+    wt_fill(plan.remaining, 0xff, sizeof plan.remaining);
+    for (size_t i = 0; i < count; i++) {
+        write_digits(plan.lengths + i * plan.chains, key, group[i].digest,
+                     part == WT_CHAIN_ABOVE_DIGIT ? plan.last_step : 0);
+    }
+    sort_chains(&plan, count);
+
+    batch->jobs.seeded = false;
+    while (batch->jobs.count < wt_min(batch->wide->lanes, plan.count)) {
+        start_next_chain(&plan, batch, batch->jobs.count++);
+    }
+    while (batch->jobs.count > 0) {
+        /* From the last lane down, so that closing one moves only a lane that is still busy. */
+        unsigned lane = batch->jobs.count - 1;
+        for (unsigned ended = advance(&plan, batch); ended != 0; ended >>= 1, lane--) {
+            if ((ended & 1) == 0) {
+                continue;
+            }
+            if (plan.started < plan.count) {
+                start_next_chain(&plan, batch, lane);
+            } else {
+                close_lane(&plan, batch, lane);
+            }
+        }
+    }
+}

@@ -1,0 +1,114 @@
+/* An engine hashes up to `lanes` jobs of one family at once. Between calls a value rests in memory
+ * as bytes, so a job may change lanes or engines; inside a call it stays transposed. */
+#ifndef WT_MERKLE_KERNELS_ENGINE_H
+#define WT_MERKLE_KERNELS_ENGINE_H
+
+#include "merkle/key.h"
+
+/* Buffers grow with the widest engine of the build. WT_MERKLE_KERNEL_STACK bounds the stack that
+ * one call of an engine takes in an optimised build. */
+#ifdef WT_X86_KERNELS
+enum { WT_MERKLE_LANES = 16, WT_MERKLE_KERNEL_STACK = 10240 };
+#else
+enum { WT_MERKLE_LANES = 1, WT_MERKLE_KERNEL_STACK = 2048 };
+#endif
+
+/* The words of an address in XMSS and SLH-DSA. LMS has only the last three: q or r, then i or a
+ * D_ constant, then j. */
+enum {
+    WT_ADDRESS_LAYER,
+    WT_ADDRESS_TREE_HIGH,
+    WT_ADDRESS_TREE_LOW,
+    WT_ADDRESS_TYPE,
+    WT_ADDRESS_LEAF,
+    WT_ADDRESS_CHAIN, /* in a tree, the height */
+    WT_ADDRESS_STEP,  /* in a tree, the index */
+    WT_ADDRESS_WORDS
+};
+
+/* Address types (RFC 8391 section 2.5, FIPS 205 section 4.2). */
+enum {
+    WT_TYPE_CHAIN,
+    WT_TYPE_CHAIN_ENDS,
+    WT_TYPE_TREE,
+    WT_TYPE_FORS_TREE,
+    WT_TYPE_FORS_ROOTS,
+    WT_TYPE_CHAIN_SECRET,
+    WT_TYPE_FORS_SECRET
+};
+
+/* What tells the hashes of LMS apart (RFC 8554 section 7.1), and those of XMSS. */
+enum { WT_LMS_PUBLIC = 0x8080, WT_LMS_LEAF = 0x8282, WT_LMS_INTERIOR = 0x8383, WT_LMS_SEED = 0xff };
+enum { WT_XMSS_F = 0, WT_XMSS_H = 1, WT_XMSS_PRF = 3, WT_XMSS_PRF_KEYGEN = 4 };
+
+/* The bytes that those numbers take in XMSS (SP 800-208 section 5). */
+WT_INLINE size_t wt_xmss_domain_size(size_t n) {
+    return n == 24 ? 4 : n;
+}
+
+/* Room for an unfinished hash of every lane, which only an engine touches. */
+typedef struct wt_merkle_carry {
+    WT_ALIGNED uint8_t words[25 * 4 * WT_MERKLE_LANES];
+} wt_merkle_carry;
+
+/* The first `count` lanes hold jobs, and the spare ones pointers that are safe to use. An engine
+ * reads all inputs before it writes an output. */
+typedef struct wt_merkle_jobs {
+    WT_ALIGNED uint32_t address[WT_ADDRESS_WORDS][WT_MERKLE_LANES];
+    const void *keys[WT_MERKLE_LANES];
+    const void *from[WT_MERKLE_LANES];
+    const void *right[WT_MERKLE_LANES];
+    uint8_t *to[WT_MERKLE_LANES];
+    const wt_merkle_key *parameters; /* any one of the keys */
+    unsigned count;
+    bool seeded;
+    unsigned steps;
+    unsigned values;
+    /* LMS in more than one lane may join in slices: `values` now, of which `earlier` came before.
+     * With `unfinished`, nothing is written but the carry. */
+    wt_merkle_carry *carry;
+    unsigned earlier;
+    bool unfinished;
+} wt_merkle_jobs;
+
+typedef enum wt_merkle_operation {
+    /* `steps` along a chain, from the value at `from`, or if `seeded` from the chain's secret. */
+    WT_MERKLE_WALK,
+    /* The parent of `from` and `right`. */
+    WT_MERKLE_PAIR,
+    /* One hash over `values` values at `from`; not in XMSS. */
+    WT_MERKLE_JOIN,
+    WT_MERKLE_OPERATIONS
+} wt_merkle_operation;
+
+typedef struct wt_merkle_engine {
+    unsigned lanes;
+    void (*run[WT_MERKLE_OPERATIONS])(const wt_merkle_jobs *jobs);
+    /* The bare compression or permutation in every lane; NULL with one lane. */
+    void (*raw)(size_t repeats);
+} wt_merkle_engine;
+
+typedef enum wt_merkle_core { WT_CORE_SHA256, WT_CORE_SHA512, WT_CORE_KECCAK } wt_merkle_core;
+
+/* The engines of one family on one hash function. All but `single` may be NULL. */
+typedef struct wt_merkle_engines {
+    wt_merkle_core core;
+    const wt_merkle_engine *single, *avx2, *avx512, *shani;
+} wt_merkle_engines;
+
+#ifdef WT_X86_KERNELS
+#define WT_X86_ENGINE(name) (&(name))
+#else
+#define WT_X86_ENGINE(name) NULL
+#endif
+
+extern const wt_merkle_engine wt_lms_single, wt_lms_sha256_avx2, wt_lms_sha256_avx512,
+    wt_lms_sha256_shani, wt_lms_keccak_avx2, wt_lms_keccak_avx512;
+extern const wt_merkle_engine wt_xmss_single, wt_xmss_sha256_avx2, wt_xmss_sha256_avx512,
+    wt_xmss_sha256_shani, wt_xmss_sha512_avx2, wt_xmss_sha512_avx512, wt_xmss_keccak_avx2,
+    wt_xmss_keccak_avx512;
+extern const wt_merkle_engine wt_slh_single, wt_slh_sha256_avx2, wt_slh_sha256_avx512,
+    wt_slh_sha256_shani, wt_slh_sha512_avx2, wt_slh_sha512_avx512, wt_slh_keccak_avx2,
+    wt_slh_keccak_avx512;
+
+#endif

@@ -1,0 +1,144 @@
+/* The hashes of RFC 8391 and SP 800-208 in lanes. */
+#ifndef WT_MERKLE_KERNELS_XMSS_LANES_H
+#define WT_MERKLE_KERNELS_XMSS_LANES_H
+
+#include "merkle/kernels/stream.h"
+
+/* What an engine call works on. A seed is kept as its midstate where it has one. */
+typedef struct xmss_work {
+    wt_words state[WT_STATE_WORDS];
+    wt_words seed[8];
+    wt_words fields[3][8]; /* a key, and one or two inputs */
+} xmss_work;
+
+WT_INLINE wt_stream xmss_begin(wt_words *state, const wt_merkle_jobs *jobs, wt_word domain,
+                               const wt_words *key, size_t n, size_t rate) {
+    wt_stream stream = wt_stream_begin(state, rate, jobs->count);
+    wt_stream_skip(&stream, wt_xmss_domain_size(n) - 1);
+    wt_stream_number(&stream, wt_splat(domain), 1);
+    wt_stream_value(&stream, key, n);
+    return stream;
+}
+
+WT_INLINE void xmss_load_seed(xmss_work *work, const wt_merkle_jobs *jobs, bool secret, size_t n) {
+#if WT_CORE != 1600
+    if (n != 24) {
+        wt_load_midstate(work->seed, jobs,
+                         secret ? offsetof(wt_merkle_key, secret_midstate)
+                                : offsetof(wt_merkle_key, public_midstate));
+        return;
+    }
+#endif
+    wt_load_value(
+        work->seed, jobs->keys,
+        secret ? offsetof(wt_merkle_key, secret_seed) : offsetof(wt_merkle_key, public_seed), n);
+}
+
+WT_INLINE wt_stream xmss_begin_prf(xmss_work *work, const wt_merkle_jobs *jobs, wt_word domain,
+                                   size_t n, size_t rate) {
+#if WT_CORE != 1600
+    if (n != 24) {
+        return wt_stream_resume(work->state, work->seed, jobs->count);
+    }
+#endif
+    return xmss_begin(work->state, jobs, domain, work->seed, n, rate);
+}
+
+/* Ends a PRF's input with the address, `steps` further along the chain. */
+WT_INLINE void xmss_finish_prf(wt_stream *stream, const wt_merkle_jobs *jobs, unsigned steps,
+                               unsigned field) {
+    WT_UNROLL
+    for (size_t i = 0; i < WT_ADDRESS_WORDS; i++) {
+        wt_stream_number(stream, wt_address_word(jobs, i) + (i == WT_ADDRESS_STEP ? steps : 0), 4);
+    }
+    wt_stream_number(stream, wt_splat(field), 4);
+    wt_stream_finish(stream);
+}
+
+/* Algorithm 2's loop body with one input, and Algorithm 7 with two. The result replaces the first
+ * input. */
+WT_INLINE void xmss_masked_hash(xmss_work *work, const wt_merkle_jobs *jobs, unsigned steps,
+                                unsigned inputs, size_t n, size_t rate) {
+    for (unsigned field = 0; field <= inputs; field++) {
+        wt_stream prf = xmss_begin_prf(work, jobs, WT_XMSS_PRF, n, rate);
+        xmss_finish_prf(&prf, jobs, steps, field);
+        wt_words *target = work->fields[field];
+        WT_UNROLL
+        for (size_t i = 0; i < n / WT_WORD_BYTES; i++) {
+            target[i] = field == 0 ? work->state[i] : work->state[i] ^ target[i];
+        }
+    }
+    wt_stream stream = xmss_begin(work->state, jobs, inputs == 1 ? WT_XMSS_F : WT_XMSS_H,
+                                  work->fields[0], n, rate);
+    wt_stream_value(&stream, work->fields[1], n);
+    if (inputs == 2) {
+        wt_stream_value(&stream, work->fields[2], n);
+    }
+    wt_stream_digest(work->fields[1], &stream, n);
+}
+
+WT_INLINE void xmss_walk_sized(xmss_work *work, const wt_merkle_jobs *jobs, size_t n, size_t rate) {
+    wt_words *value = work->fields[1];
+    if (jobs->seeded) {
+        xmss_load_seed(work, jobs, true, n);
+        wt_load_value(value, jobs->keys, offsetof(wt_merkle_key, public_seed), n);
+        wt_stream prf = xmss_begin_prf(work, jobs, WT_XMSS_PRF_KEYGEN, n, rate);
+        wt_stream_value(&prf, value, n);
+        xmss_finish_prf(&prf, jobs, 0, 0);
+        WT_UNROLL
+        for (size_t i = 0; i < n / WT_WORD_BYTES; i++) {
+            value[i] = work->state[i];
+        }
+    } else {
+        wt_load_value(value, jobs->from, 0, n);
+    }
+    xmss_load_seed(work, jobs, false, n);
+#if WT_CORE == 256
+    if (n == 32) {
+        wt_core_xmss_chain(value, work->seed, jobs);
+        return;
+    }
+#endif
+    for (unsigned step = 0; step < jobs->steps; step++) {
+        xmss_masked_hash(work, jobs, step, 1, n, rate);
+    }
+}
+
+WT_INLINE void xmss_run_sized(xmss_work *work, const wt_merkle_jobs *jobs, bool pair, size_t n,
+                              size_t rate) {
+    if (pair) {
+        wt_load_value(work->fields[1], jobs->from, 0, n);
+        wt_load_value(work->fields[2], jobs->right, 0, n);
+        xmss_load_seed(work, jobs, false, n);
+        xmss_masked_hash(work, jobs, 0, 2, n, rate);
+    } else {
+        xmss_walk_sized(work, jobs, n, rate);
+    }
+}
+
+WT_INLINE void xmss_run(const wt_merkle_jobs *jobs, bool pair) {
+    const wt_merkle_key *key = jobs->parameters;
+    xmss_work work;
+    if (WT_CORE == 512 || (WT_CORE == 1600 && key->n == 64)) {
+        xmss_run_sized(&work, jobs, pair, 64, WT_RATE);
+    } else if (key->n == 24) {
+        xmss_run_sized(&work, jobs, pair, 24, WT_RATE);
+#if WT_CORE == 1600
+    } else if (key->hash == WT_MERKLE_SHAKE128) {
+        xmss_run_sized(&work, jobs, pair, 32, WT_SHAKE128_RATE);
+#endif
+    } else {
+        xmss_run_sized(&work, jobs, pair, 32, WT_RATE);
+    }
+    wt_store_value(jobs->to, work.fields[1], key->n);
+}
+
+static void xmss_walk(const wt_merkle_jobs *jobs) {
+    xmss_run(jobs, false);
+}
+
+static void xmss_pair(const wt_merkle_jobs *jobs) {
+    xmss_run(jobs, true);
+}
+
+#endif
