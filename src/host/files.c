@@ -167,7 +167,8 @@ int wt_file_write_at(int fd, const void *bytes, size_t len, uint64_t offset) {
     return 0;
 }
 
-int wt_draft_begin(wt_draft *draft, const char *target, const uint8_t *tag, size_t tag_len) {
+int wt_file_draft_begin(wt_file_draft *draft, const char *target, const uint8_t *tag,
+                        size_t tag_len) {
     const char *name = wt_path_name(target);
     uint8_t digest[8];
     wt_sponge sponge;
@@ -190,7 +191,7 @@ int wt_draft_begin(wt_draft *draft, const char *target, const uint8_t *tag, size
     return error;
 }
 
-static int create_draft(wt_draft *draft, const struct stat *like) {
+static int create_draft(wt_file_draft *draft, const struct stat *like) {
     struct stat status = {0};
     const int error = wt_file_lock(&draft->fd, &status, draft->path, O_CREAT | O_EXCL);
     draft->pending = true;
@@ -204,13 +205,14 @@ static int create_draft(wt_draft *draft, const struct stat *like) {
     return 0;
 }
 
-int wt_draft_write(wt_draft *draft, const uint8_t *bytes, size_t len, const struct stat *like) {
+int wt_file_draft_write(wt_file_draft *draft, const uint8_t *bytes, size_t len,
+                        const struct stat *like) {
     int error = draft->fd < 0 ? create_draft(draft, like) : 0;
     error = error ? error : wt_file_write_at(draft->fd, bytes, len, 0);
     return error || draft->unsynced ? error : sync_to_disk(draft->fd);
 }
 
-static int take_free_name(const wt_draft *draft) {
+static int take_free_name(const wt_file_draft *draft) {
     if (link(draft->path, draft->target) == 0) {
         return outcome(unlink(draft->path));
     }
@@ -226,7 +228,7 @@ static int take_free_name(const wt_draft *draft) {
     return outcome(rename(draft->path, draft->target));
 }
 
-int wt_draft_commit(wt_draft *draft, bool replace) {
+int wt_file_draft_commit(wt_file_draft *draft, bool replace) {
     const int error = replace ? outcome(rename(draft->path, draft->target)) : take_free_name(draft);
     if (error) {
         return error;
@@ -235,7 +237,7 @@ int wt_draft_commit(wt_draft *draft, bool replace) {
     return draft->unsynced ? 0 : sync_directory_of(draft->target);
 }
 
-void wt_draft_end(wt_draft *draft) {
+void wt_file_draft_end(wt_file_draft *draft) {
     if (draft->pending) {
         (void)unlink(draft->path);
     }

@@ -40,28 +40,30 @@ int wt_file_read_at(int fd, void *bytes, size_t len, uint64_t offset);
 int wt_file_write_at(int fd, const void *bytes, size_t len, uint64_t offset);
 
 /* The next contents of a file, under a temporary name beside it. Start with {.fd = -1}. */
-typedef struct wt_draft {
+typedef struct wt_file_draft {
     int fd;
     bool pending;
     bool unsynced; /* for a file that may be lost */
     const char *target;
     char path[WT_PATH_SIZE];
-} wt_draft;
+} wt_file_draft;
 
 /* Chooses the temporary name, from the target's name and `tag`, and removes what a crash left under
  * it. The caller makes sure that no one else is drafting with the same two. `target` is absolute,
  * and must outlive the draft. */
-int wt_draft_begin(wt_draft *draft, const char *target, const uint8_t *tag, size_t tag_len);
+int wt_file_draft_begin(wt_file_draft *draft, const char *target, const uint8_t *tag,
+                        size_t tag_len);
 
 /* Writes and syncs the contents; a second call overwrites as many bytes. The file gets the owner
  * and mode of `like`, as far as this process may set them, or is private if that is NULL. */
-int wt_draft_write(wt_draft *draft, const uint8_t *bytes, size_t len, const struct stat *like);
+int wt_file_draft_write(wt_file_draft *draft, const uint8_t *bytes, size_t len,
+                        const struct stat *like);
 
 /* Gives the draft the target's name and syncs the directory. Without `replace`, EEXIST if the name
  * is taken. After a failure the target holds its old contents or the new ones. */
-int wt_draft_commit(wt_draft *draft, bool replace);
+int wt_file_draft_commit(wt_file_draft *draft, bool replace);
 
 /* Removes a draft that was not committed. Until now, the new file was locked. */
-void wt_draft_end(wt_draft *draft);
+void wt_file_draft_end(wt_file_draft *draft);
 
 #endif
