@@ -1,9 +1,11 @@
 #include "api/registry.h"
 
 #include "base/name.h"
+#include "schemes/mlkem/mlkem.h"
 
 /* In the order of listing. */
 static const wt_family *const families[] = {
+    &wt_mlkem_family,
     NULL,
 };
 

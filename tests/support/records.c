@@ -128,3 +128,17 @@ void assert_record_equal(record *r, const char *field, const uint8_t *bytes, siz
                  record_has(r, "id") ? record_text(r, "id") : "without id", field);
     }
 }
+
+wattle_key *record_key(record *r, const char *field, wattle_key_part part) {
+    const wattle_bytes bytes = record_bytes(r, field);
+    wattle_key *key = NULL;
+    assert_ok(wattle_key_import(&key, record_scheme(r), part, bytes.data, bytes.len));
+    return key;
+}
+
+void assert_record_key(record *r, const char *field, const wattle_key *key, wattle_key_part part) {
+    static uint8_t bytes[8192];
+    size_t len = 0;
+    assert_ok(wattle_key_export(bytes, sizeof bytes, &len, key, part));
+    assert_record_equal(r, field, bytes, len);
+}

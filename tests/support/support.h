@@ -49,5 +49,8 @@ const char *record_text(const record *r, const char *field);
 wattle_bytes record_bytes(record *r, const char *field);
 wattle_scheme record_scheme(const record *r);
 void assert_record_equal(record *r, const char *field, const uint8_t *bytes, size_t len);
+wattle_key *record_key(record *r, const char *field,
+                       wattle_key_part part); /* the caller frees it */
+void assert_record_key(record *r, const char *field, const wattle_key *key, wattle_key_part part);
 
 #endif

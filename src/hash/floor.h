@@ -1,0 +1,23 @@
+/* The least Keccak work that an operation needs, for benchmarks. */
+#ifndef WT_HASH_FLOOR_H
+#define WT_HASH_FLOOR_H
+
+#include "base/compiler.h"
+
+typedef struct wt_hash_floor {
+    const char *operation;
+    size_t chain;      /* the longest run of permutations that depend on each other */
+    size_t total;      /* all permutations, the chain's included */
+    size_t hundredths; /* what retries add to the total on average, in hundredths */
+} wt_hash_floor;
+
+/* Permutations at the rate of SHAKE256 and SHA3-256. Absorbing gives the first output block. */
+size_t wt_blocks_to_absorb_var(size_t len);
+size_t wt_blocks_to_squeeze_var(size_t len);
+
+/* Runs the named operation's permutations in the fewest and narrowest kernel calls. False if
+ * `floors` does not name it. */
+bool wt_run_hash_floor_var(const wt_hash_floor *floors, size_t count, const char *operation,
+                           size_t repeats);
+
+#endif

@@ -1,0 +1,206 @@
+/* The KEM around K-PKE (FIPS 203, sections 6 and 7). */
+#include "schemes/mlkem/kem.h"
+
+#include "base/secret.h"
+#include "schemes/mlkem/pke.h"
+
+enum { SEED = WT_MLKEM_SEED };
+
+typedef struct prepared_key {
+    uint8_t ek_hash[SEED];
+    /* The expanded public key, and behind it a secret key's s. */
+    wt_mlkem_poly polys[];
+} prepared_key;
+
+static size_t expanded_count(const wt_mlkem_params *params) {
+    return (size_t)(params->k + 1) * params->k;
+}
+
+/* Algorithm 16. The seed is d, then z. */
+wattle_status wt_mlkem_keygen(uint8_t *ek, uint8_t *dk, wattle_scheme scheme, const uint8_t *seed) {
+    wt_mlkem_run run;
+    wt_mlkem_begin(&run, scheme);
+    uint8_t *ek_hash = dk + wt_mlkem_hash_offset(run.params);
+    wt_mlkem_pke_keygen(&run, ek, dk, ek_hash, seed);
+    wt_move(dk + wt_mlkem_vector_size(run.params), ek, wt_mlkem_public_size(run.params));
+    wt_copy(ek_hash + SEED, seed + SEED, SEED);
+    wt_lanes_end(&run.lanes);
+    return WATTLE_OK;
+}
+
+/* The secrets between the hashes G and K-PKE, together so that one call wipes them. */
+typedef struct derivation {
+    wt_job g;
+    uint8_t input[2 * SEED];  /* m, then H(ek) */
+    uint8_t output[2 * SEED]; /* K, then r */
+} derivation;
+
+static void derive_and_encrypt(wt_mlkem_run *run, uint8_t *ciphertext, derivation *derived,
+                               const wt_mlkem_poly *expanded) {
+    wt_lanes_hash(&run->lanes, &derived->g, wt_sink_bytes(derived->output, sizeof derived->output),
+                  WT_SHA3_512, derived->input, sizeof derived->input);
+    wt_lanes_wait(&run->lanes, &derived->g);
+    wt_mlkem_encrypt(run, ciphertext, expanded, derived->input, derived->output + SEED);
+}
+
+static void start_ek_hash(wt_mlkem_run *run, wt_job *job, uint8_t *hash, const uint8_t *ek) {
+    wt_lanes_hash(&run->lanes, job, wt_sink_bytes(hash, SEED), WT_SHA3_256, ek,
+                  wt_mlkem_public_size(run->params));
+}
+
+/* Algorithm 17, after the check of section 7.2. */
+static wattle_status encap_message(uint8_t *ciphertext, uint8_t *shared_secret, const wt_key *key,
+                                   const uint8_t *message) {
+    const prepared_key *prepared = key->prepared;
+    wt_mlkem_poly expanded[WT_MLKEM_MAX_EXPANDED];
+    derivation derived;
+    wt_mlkem_run run;
+    wt_mlkem_begin(&run, key->scheme);
+    if (prepared != NULL) {
+        wt_copy(derived.input + SEED, prepared->ek_hash, SEED);
+    } else if (wt_mlkem_expand(&run, expanded, key->public_key)) {
+        wt_job hash;
+        start_ek_hash(&run, &hash, derived.input + SEED, key->public_key);
+        wt_lanes_wait(&run.lanes, &hash);
+    } else {
+        return WATTLE_ERR_KEY_RANGE;
+    }
+    wt_copy(derived.input, message, SEED);
+    derive_and_encrypt(&run, ciphertext, &derived, prepared != NULL ? prepared->polys : expanded);
+    /* The ciphertext is sent in the open. */
+    wt_declassify(ciphertext, wt_mlkem_ciphertext_size(run.params));
+    wt_copy(shared_secret, derived.output, SEED);
+    wt_wipe(&derived, sizeof derived);
+    wt_lanes_end(&run.lanes);
+    return WATTLE_OK;
+}
+
+/* Algorithm 20. */
+wattle_status wt_mlkem_encap(uint8_t *ciphertext, uint8_t *shared_secret, const wt_key *key,
+                             const wt_randomness *randomness) {
+    uint8_t message[SEED];
+    wattle_status status = wt_random_bytes(message, sizeof message, randomness);
+    if (status == WATTLE_OK) {
+        status = encap_message(ciphertext, shared_secret, key, message);
+    }
+    wt_wipe(message, sizeof message);
+    return status;
+}
+
+/* Algorithm 18. The check of section 7.3 runs beside it, and its verdict comes at the end. */
+wattle_status wt_mlkem_decap(uint8_t *shared_secret, const wt_key *key, const uint8_t *ciphertext) {
+    const prepared_key *prepared = key->prepared;
+    wt_mlkem_run run;
+    wt_mlkem_begin(&run, key->scheme);
+    const wt_mlkem_params *params = run.params;
+    const size_t ciphertext_size = wt_mlkem_ciphertext_size(params);
+    const uint8_t *ek = key->secret_key + wt_mlkem_vector_size(params);
+    const uint8_t *stored_hash = key->secret_key + wt_mlkem_hash_offset(params);
+    /* dk holds a copy of the public key and its hash. */
+    wt_declassify(ek, wt_mlkem_public_size(params) + SEED);
+
+    struct {
+        derivation derived;
+        wt_job j;
+        uint8_t rejection[SEED];
+        uint8_t again[WT_MLKEM_MAX_CIPHERTEXT];
+    } secret;
+    wt_lanes_open(&run.lanes, &secret.j, wt_sink_bytes(secret.rejection, SEED), WT_SHAKE256);
+    wt_lanes_feed(&run.lanes, &secret.j, stored_hash + SEED, SEED);
+    wt_lanes_feed(&run.lanes, &secret.j, ciphertext, ciphertext_size);
+    wt_job_close(&secret.j);
+
+    wt_mlkem_poly expanded[WT_MLKEM_MAX_EXPANDED];
+    wt_job check;
+    uint8_t ek_hash[SEED];
+    if (prepared != NULL) {
+        wt_mlkem_decrypt(&run, secret.derived.input, prepared->polys + expanded_count(params),
+                         ciphertext);
+    } else {
+        /* The standard asks for no range check here: values from q up count modulo q. */
+        wt_mlkem_decode_vector(&run, expanded, key->secret_key);
+        wt_mlkem_decrypt(&run, secret.derived.input, expanded, ciphertext);
+        wt_wipe(expanded, params->k * sizeof expanded[0]);
+        wt_mlkem_expand(&run, expanded, ek);
+        start_ek_hash(&run, &check, ek_hash, ek);
+    }
+    wt_copy(secret.derived.input + SEED, stored_hash, SEED);
+    derive_and_encrypt(&run, secret.again, &secret.derived,
+                       prepared != NULL ? prepared->polys : expanded);
+    wt_lanes_wait(&run.lanes, &secret.j);
+
+    wt_copy(shared_secret, secret.derived.output, SEED);
+    wt_copy_if(shared_secret, secret.rejection, SEED,
+               wt_differ(secret.again, ciphertext, ciphertext_size));
+    wattle_status status = WATTLE_OK;
+    if (prepared == NULL) {
+        wt_lanes_wait(&run.lanes, &check);
+        status = wt_compare_var(ek_hash, stored_hash, SEED) == 0 ? WATTLE_OK : WATTLE_ERR_KEY_HASH;
+    }
+    wt_wipe(&secret, sizeof secret);
+    wt_lanes_end(&run.lanes);
+    return status;
+}
+
+static bool vector_in_range(wattle_scheme scheme, const uint8_t *bytes) {
+    wt_mlkem_poly vector[WT_MLKEM_MAX_K];
+    wt_mlkem_run run;
+    wt_mlkem_begin(&run, scheme);
+    const uint32_t excess = wt_mlkem_decode_vector(&run, vector, bytes);
+    wt_wipe(vector, sizeof vector);
+    /* It is zero for every real key. */
+    return wt_reveal(excess) == 0;
+}
+
+wattle_status wt_mlkem_check_public(wattle_scheme scheme, const uint8_t *ek) {
+    return vector_in_range(scheme, ek) ? WATTLE_OK : WATTLE_ERR_KEY_RANGE;
+}
+
+/* The checks of section 7.1, the pairwise one included. */
+wattle_status wt_mlkem_check_secret(uint8_t *ek, wattle_scheme scheme, const uint8_t *dk) {
+    const wt_mlkem_params *params = wt_mlkem_params_of(scheme);
+    wt_move(ek, dk + wt_mlkem_vector_size(params), wt_mlkem_public_size(params));
+    /* This part of dk is the public key. */
+    wt_declassify(ek, wt_mlkem_public_size(params));
+    if (!vector_in_range(scheme, dk)) {
+        return WATTLE_ERR_KEY_RANGE;
+    }
+    const wt_key key = {.scheme = scheme, .public_key = ek, .secret_key = dk};
+    const uint8_t message[SEED] = {0};
+    uint8_t ciphertext[WT_MLKEM_MAX_CIPHERTEXT];
+    uint8_t sent[SEED];
+    uint8_t received[SEED];
+    wattle_status status = encap_message(ciphertext, sent, &key, message);
+    if (status == WATTLE_OK) {
+        status = wt_mlkem_decap(received, &key, ciphertext);
+    }
+    /* They agree for every real key. */
+    if (status == WATTLE_OK && wt_reveal(wt_differ(sent, received, SEED)) != 0) {
+        status = WATTLE_ERR_KEY_PAIR;
+    }
+    wt_wipe(received, sizeof received);
+    return status;
+}
+
+size_t wt_mlkem_prepared_size(wattle_scheme scheme, bool secret) {
+    const wt_mlkem_params *params = wt_mlkem_params_of(scheme);
+    return sizeof(prepared_key) +
+           (expanded_count(params) + (secret ? params->k : 0)) * sizeof(wt_mlkem_poly);
+}
+
+void wt_mlkem_prepare(void *memory, const wt_key *key) {
+    prepared_key *prepared = memory;
+    wt_mlkem_run run;
+    wt_job hash;
+    wt_mlkem_begin(&run, key->scheme);
+    wt_mlkem_expand(&run, prepared->polys, key->public_key);
+    start_ek_hash(&run, &hash, prepared->ek_hash, key->public_key);
+    wt_lanes_wait(&run.lanes, &hash);
+    for (size_t i = 0; i < run.params->k; i++) {
+        wt_lanes_wait_fan(&run.lanes, &run.rows[i]);
+    }
+    if (key->secret_key != NULL) {
+        wt_mlkem_decode_vector(&run, prepared->polys + expanded_count(run.params), key->secret_key);
+    }
+    wt_lanes_end(&run.lanes);
+}

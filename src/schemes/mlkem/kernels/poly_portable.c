@@ -1,0 +1,189 @@
+#include "base/bits.h"
+#include "base/secret.h"
+#include "schemes/mlkem/kernels/field.h"
+
+#define ZETA_ENTRY(i) ZETA(i),
+#define QUOTIENT_ENTRY(i) QUOTIENT(ZETA(i)),
+static const int16_t zetas[128] = {WT_TABLE128(ZETA_ENTRY)};
+static const int16_t quotients[128] = {WT_TABLE128(QUOTIENT_ENTRY)};
+
+WT_INLINE int16_t multiply(int16_t a, int16_t constant, int16_t quotient) {
+    return (int16_t)(a * constant - ((a * quotient + (1 << 14)) >> 15) * Q);
+}
+
+/* To [0, q). */
+WT_INLINE int16_t reduce(int16_t a) {
+    const int16_t negative = (int16_t)(a - (((a * BARRETT) >> 26) + 1) * Q);
+    return (int16_t)(negative + ((negative >> 15) & Q));
+}
+
+static size_t sample_uniform(void *output, size_t have, const uint8_t *block) {
+    int16_t *c = output;
+    for (size_t at = 0; at < WT_SHAKE128_RATE && have < WT_MLKEM_N; at += 3) {
+        const int first = block[at] | (block[at + 1] & 15) << 8;
+        const int second = block[at + 1] >> 4 | block[at + 2] << 4;
+        c[have] = (int16_t)first;
+        have += first < Q;
+        c[have] = (int16_t)second;
+        have += second < Q;
+    }
+    return have;
+}
+
+WT_INLINE void sample_noise_of(wt_mlkem_poly *p, const uint8_t *bytes, unsigned eta) {
+    const uint32_t lowest = eta == 2 ? 0x5555 : 0x249249;
+    const uint32_t mask = (1U << eta) - 1;
+    wt_bit_reader reader = {bytes, 0, 0};
+    for (size_t i = 0; i < WT_MLKEM_N; i += 4) {
+        const uint32_t coins = wt_read_bits(&reader, 8 * eta);
+        uint32_t counts = 0;
+        WT_UNROLL
+        for (unsigned bit = 0; bit < eta; bit++) {
+            counts += coins >> bit & lowest;
+        }
+        WT_UNROLL
+        for (size_t j = 0; j < 4; j++, counts >>= 2 * eta) {
+            p->c[i + j] = (int16_t)((int)(counts & mask) - (int)(counts >> eta & mask));
+        }
+    }
+}
+
+static void sample_noise(wt_mlkem_poly *p, const uint8_t *bytes, unsigned eta) {
+    if (eta == 2) {
+        sample_noise_of(p, bytes, 2);
+    } else {
+        sample_noise_of(p, bytes, 3);
+    }
+}
+
+static void ntt(wt_mlkem_poly *p) {
+    size_t root = 1;
+    WT_UNROLL
+    for (int layer = 7; layer >= 1; layer--) {
+        const size_t len = (size_t)1 << layer;
+        for (int16_t *c = p->c; c < p->c + WT_MLKEM_N; c += 2 * len, root++) {
+            for (size_t j = 0; j < len; j++) {
+                const int16_t product = multiply(c[j + len], zetas[root], quotients[root]);
+                c[j + len] = (int16_t)(c[j] - product);
+                c[j] = (int16_t)(c[j] + product);
+            }
+        }
+    }
+}
+
+static void inverse_ntt(wt_mlkem_poly *p) {
+    size_t root = 127;
+    WT_UNROLL
+    for (int layer = 1; layer <= 7; layer++) {
+        const size_t len = (size_t)1 << layer;
+        for (int16_t *c = p->c; c < p->c + WT_MLKEM_N; c += 2 * len, root--) {
+            for (size_t j = 0; j < len; j++) {
+                const int16_t sum = (int16_t)(c[j] + c[j + len]);
+                c[j + len] = multiply((int16_t)(c[j + len] - c[j]), zetas[root], quotients[root]);
+                /* Sums double with each layer, and 16 bits hold three doublings. */
+                c[j] = (int16_t)(layer == 3 || layer == 6 ? multiply(sum, 1, QUOTIENT(1)) : sum);
+            }
+        }
+    }
+    for (size_t i = 0; i < WT_MLKEM_N; i++) {
+        p->c[i] = multiply(p->c[i], INVERSE_128, QUOTIENT(INVERSE_128));
+    }
+}
+
+static void make_factor(wt_mlkem_factor *factor, const wt_mlkem_poly *p) {
+    for (size_t i = 0; i < WT_MLKEM_N; i += 2) {
+        const int16_t b0 = multiply(p->c[i], MONTGOMERY, QUOTIENT(MONTGOMERY));
+        const int16_t b1 = multiply(p->c[i + 1], MONTGOMERY, QUOTIENT(MONTGOMERY));
+        const int16_t turned = multiply(b1, zetas[64 + i / 4], quotients[64 + i / 4]);
+        factor->even[i] = b0;
+        factor->even[i + 1] = (int16_t)((i & 2) == 0 ? turned : -turned);
+        factor->odd[i] = b1;
+        factor->odd[i + 1] = b0;
+    }
+}
+
+/* a / 2^16 modulo q, at most |a| / 2^16 + q / 2. */
+WT_INLINE int16_t montgomery_reduce(int32_t a) {
+    const int16_t multiple = (int16_t)((int16_t)a * Q_INVERSE);
+    return (int16_t)((a - multiple * Q) >> 16);
+}
+
+static void dot(wt_mlkem_poly *sum, const wt_mlkem_poly *row, const wt_mlkem_factor *factors,
+                unsigned count) {
+    enum { STEP = 16 };
+    for (size_t start = 0; start < WT_MLKEM_N; start += STEP) {
+        int32_t even[STEP] = {0};
+        int32_t odd[STEP] = {0};
+        for (unsigned j = 0; j < count; j++) {
+            for (size_t i = 0; i < STEP; i++) {
+                even[i] += row[j].c[start + i] * factors[j].even[start + i];
+                odd[i] += row[j].c[start + i] * factors[j].odd[start + i];
+            }
+        }
+        for (size_t i = 0; i < STEP; i += 2) {
+            sum->c[start + i] = montgomery_reduce(even[i] + even[i + 1]);
+            sum->c[start + i + 1] = montgomery_reduce(odd[i] + odd[i + 1]);
+        }
+    }
+}
+
+static void add(wt_mlkem_poly *sum, const wt_mlkem_poly *p) {
+    for (size_t i = 0; i < WT_MLKEM_N; i++) {
+        sum->c[i] = (int16_t)(sum->c[i] + p->c[i]);
+    }
+}
+
+static void subtract(wt_mlkem_poly *difference, const wt_mlkem_poly *p) {
+    for (size_t i = 0; i < WT_MLKEM_N; i++) {
+        difference->c[i] = (int16_t)(difference->c[i] - p->c[i]);
+    }
+}
+
+WT_INLINE void encode_at(uint8_t *bytes, const wt_mlkem_poly *p, unsigned bits, int scale) {
+    for (size_t i = 0; i < WT_MLKEM_N; i += 8) {
+        wt_bit_writer writer = {bytes + i / 8 * bits, 0, 0};
+        WT_UNROLL
+        for (size_t j = 0; j < 8; j++) {
+            int x = reduce(p->c[i + j]);
+            if (bits < 12) {
+                const int low = (x * scale) >> 13;
+                x = low - ((Q / 2 - ((x << bits) - low * Q)) >> 31);
+            }
+            wt_write_bits(&writer, (uint32_t)x & ((1U << bits) - 1), bits);
+        }
+    }
+}
+
+static void encode(uint8_t *bytes, const wt_mlkem_poly *p, unsigned bits){
+#define ENCODE(d) encode_at(bytes, p, d, COMPRESS_SCALE(d))
+    FOR_WIDTH(bits, ENCODE)}
+
+WT_INLINE uint32_t decode_at(wt_mlkem_poly *p, const uint8_t *bytes, unsigned bits) {
+    uint32_t excess = 0;
+    for (size_t i = 0; i < WT_MLKEM_N; i += 8) {
+        wt_bit_reader reader = {bytes + i / 8 * bits, 0, 0};
+        WT_UNROLL
+        for (size_t j = 0; j < 8; j++) {
+            uint32_t x = wt_read_bits(&reader, bits);
+            if (bits == 1) {
+                /* A compiler that sees one bit here may branch on it. */
+                x = wt_opaque(x);
+            }
+            if (bits < 12) {
+                x = (x * Q + (1U << (bits - 1))) >> bits;
+            }
+            p->c[i + j] = (int16_t)x;
+            excess |= Q - 1 - x;
+        }
+    }
+    return bits == 12 ? excess >> 31 : 0;
+}
+
+static uint32_t decode(wt_mlkem_poly *p, const uint8_t *bytes, unsigned bits) {
+    uint32_t excess = 0;
+#define DECODE(d) excess = decode_at(p, bytes, d)
+    FOR_WIDTH(bits, DECODE)
+    return excess;
+}
+
+const wt_mlkem_kernels wt_mlkem_portable = WT_MLKEM_KERNELS(WATTLE_BACKEND_PORTABLE);

@@ -1,0 +1,210 @@
+/* ML-KEM's kernels for AVX2 and AVX-512. Their contracts are in poly.h. */
+#ifndef WT_SCHEMES_MLKEM_KERNELS_POLY_VECTOR_H
+#define WT_SCHEMES_MLKEM_KERNELS_POLY_VECTOR_H
+
+#include "schemes/mlkem/kernels/field.h"
+#include "schemes/mlkem/kernels/tables.h"
+
+#include "base/vector_bits.h"
+#include "base/vector_ntt.h"
+
+#define FOR_EACH_VECTOR(i)                                                                         \
+    WT_UNROLL                                                                                      \
+    for (size_t i = 0; (i) < WT_MLKEM_N; (i) += WT_VEC_HALVES)
+
+WT_INLINE wt_vec times_q(wt_vec a) {
+    return WT_VEC(mullo_epi16)(a, wt_vec_factor16(Q));
+}
+
+WT_INLINE wt_vec multiply(wt_vec a, wt_vec constant, wt_vec quotient) {
+    return WT_VEC(sub_epi16)(WT_VEC(mullo_epi16)(a, constant),
+                             times_q(WT_VEC(mulhrs_epi16)(a, quotient)));
+}
+
+/* To [0, q). The first step leaves q itself for negative multiples of q. */
+WT_INLINE wt_vec reduce(wt_vec a) {
+    const wt_vec quotient = WT_VEC(srai_epi16)(WT_VEC(mulhi_epi16)(a, wt_vec_splat16(BARRETT)), 10);
+    const wt_vec rest = WT_VEC(sub_epi16)(a, times_q(quotient));
+    return WT_VEC(min_epu16)(rest, WT_VEC(sub_epi16)(rest, wt_vec_splat16(Q)));
+}
+
+WT_INLINE wt_vec wt_ntt_add(wt_vec a, wt_vec b) {
+    return WT_VEC(add_epi16)(a, b);
+}
+
+WT_INLINE wt_vec wt_ntt_subtract(wt_vec a, wt_vec b) {
+    return WT_VEC(sub_epi16)(a, b);
+}
+
+WT_INLINE wt_vec wt_ntt_multiply(wt_vec a, wt_vec root, wt_vec quotient, unsigned layer) {
+    (void)layer;
+    return multiply(a, root, quotient);
+}
+
+/* Sums double with each layer, and 16 bits hold three doublings. */
+WT_INLINE wt_vec wt_ntt_limit(wt_vec sum, unsigned layer) {
+    if (layer != 4 && layer != 32) {
+        return sum;
+    }
+    return WT_VEC(sub_epi16)(sum, times_q(WT_VEC(mulhrs_epi16)(sum, wt_vec_splat16(QUOTIENT(1)))));
+}
+
+static void ntt(wt_mlkem_poly *p) {
+    wt_ntt_transform(p->c, p->c, &wt_mlkem_forward, false);
+}
+
+static void inverse_ntt(wt_mlkem_poly *p) {
+    wt_ntt_transform(p->c, p->c, &wt_mlkem_inverse, true);
+}
+
+/* Sixteen candidates at a time. The whole block is taken without a branch, which is cheaper than a
+ * mispredicted early exit; what does not fit lands in the polynomial's excess. */
+static size_t sample_uniform(void *output, size_t have, const uint8_t *block) {
+    int16_t *c = output;
+    WT_UNROLL
+    for (size_t at = 0; at < WT_SHAKE128_RATE; at += 24) {
+        have = wt_min(have, WT_MLKEM_N);
+#if WT_VEC_BYTES == 64
+        const wt_vec candidates = wt_vec_unpack32(block + at, 12);
+        const unsigned good = _mm512_cmplt_epi32_mask(candidates, wt_vec_splat32(Q));
+        _mm256_storeu_si256((void *)(c + have),
+                            _mm512_cvtepi32_epi16(wt_vec_keep_words(candidates, good)));
+        have += (size_t)__builtin_popcount(good);
+#else
+        const wt_vec candidates = wt_vec_unpack16(block + at, 12);
+        const wt_vec below = _mm256_cmpgt_epi16(wt_vec_splat16(Q), candidates);
+        const unsigned good = (unsigned)_mm256_movemask_epi8(_mm256_packs_epi16(below, below));
+        const unsigned low = good & 0xff;
+        const unsigned high = good >> 24;
+        const wt_vec positions =
+            _mm256_blend_epi32(_mm256_set1_epi64x((long long)wt_set_bit_positions[low]),
+                               _mm256_set1_epi64x((long long)wt_set_bit_positions[high]), 0xf0);
+        const wt_vec first_bytes = _mm256_add_epi8(positions, positions);
+        const wt_vec kept = _mm256_shuffle_epi8(
+            candidates, _mm256_unpacklo_epi8(first_bytes, first_bytes) | wt_vec_splat16(0x0100));
+        _mm_storeu_si128((void *)(c + have), _mm256_castsi256_si128(kept));
+        have += (size_t)__builtin_popcount(low);
+        _mm_storeu_si128((void *)(c + have), _mm256_extracti128_si256(kept, 1));
+        have += (size_t)__builtin_popcount(high);
+#endif
+    }
+    return have;
+}
+
+WT_INLINE void sample_noise_of(wt_mlkem_poly *p, const uint8_t *bytes, unsigned eta) {
+    /* A table in a register, so its index may be secret. */
+    const wt_vec ones = wt_vec_splat128(_mm_set_epi64x(0, 0x0302020102010100));
+    const wt_vec mask = wt_vec_splat16((1 << eta) - 1);
+    FOR_EACH_VECTOR(i) {
+        const wt_vec coins = wt_vec_unpack16(bytes + i * eta / 4, 2 * eta);
+        const wt_vec plus = WT_VEC(shuffle_epi8)(ones, coins & mask);
+        const wt_vec minus = WT_VEC(shuffle_epi8)(ones, WT_VEC(srli_epi16)(coins, (uint8_t)eta));
+        wt_vec_store(p->c + i, WT_VEC(sub_epi16)(plus, minus));
+    }
+}
+
+static void sample_noise(wt_mlkem_poly *p, const uint8_t *bytes, unsigned eta) {
+    if (eta == 2) {
+        sample_noise_of(p, bytes, 2);
+    } else {
+        sample_noise_of(p, bytes, 3);
+    }
+}
+
+static void make_factor(wt_mlkem_factor *factor, const wt_mlkem_poly *p) {
+    FOR_EACH_VECTOR(i) {
+        const wt_vec b = wt_vec_load(p->c + i);
+        const wt_vec swapped = wt_vec_shift_left32(b, 16) | wt_vec_shift_right32(b, 16);
+        wt_vec_store(factor->even + i, multiply(b, wt_vec_load(wt_mlkem_gammas[0] + i),
+                                                wt_vec_load(wt_mlkem_gammas[1] + i)));
+        wt_vec_store(factor->odd + i, multiply(swapped, wt_vec_factor16(MONTGOMERY),
+                                               wt_vec_splat16(QUOTIENT(MONTGOMERY))));
+    }
+}
+
+WT_INLINE void dot_of(wt_mlkem_poly *sum, const wt_mlkem_poly *row, const wt_mlkem_factor *factors,
+                      unsigned count) {
+    for (size_t i = 0; i < WT_MLKEM_N; i += WT_VEC_HALVES) {
+        wt_vec even = {0};
+        wt_vec odd = {0};
+        WT_UNROLL
+        for (unsigned j = 0; j < count; j++) {
+            const wt_vec a = wt_vec_load(row[j].c + i);
+            even =
+                WT_VEC(add_epi32)(even, wt_vec_multiply_pairs(a, wt_vec_load(factors[j].even + i)));
+            odd = WT_VEC(add_epi32)(odd, wt_vec_multiply_pairs(a, wt_vec_load(factors[j].odd + i)));
+        }
+        /* One Montgomery reduction serves both sums. */
+        const wt_vec low = wt_vec_join_halves(even, wt_vec_shift_left32(odd, 16));
+        const wt_vec high = wt_vec_join_halves(wt_vec_shift_right32(even, 16), odd);
+        const wt_vec multiple = WT_VEC(mullo_epi16)(low, wt_vec_factor16(Q_INVERSE));
+        wt_vec_store(sum->c + i,
+                     WT_VEC(sub_epi16)(high, WT_VEC(mulhi_epi16)(multiple, wt_vec_splat16(Q))));
+    }
+}
+
+static void dot(wt_mlkem_poly *sum, const wt_mlkem_poly *row, const wt_mlkem_factor *factors,
+                unsigned count) {
+    if (count == 2) {
+        dot_of(sum, row, factors, 2);
+    } else if (count == 3) {
+        dot_of(sum, row, factors, 3);
+    } else {
+        dot_of(sum, row, factors, 4);
+    }
+}
+
+static void add(wt_mlkem_poly *sum, const wt_mlkem_poly *p) {
+    FOR_EACH_VECTOR(i) {
+        wt_vec_store(sum->c + i, wt_ntt_add(wt_vec_load(sum->c + i), wt_vec_load(p->c + i)));
+    }
+}
+
+static void subtract(wt_mlkem_poly *difference, const wt_mlkem_poly *p) {
+    FOR_EACH_VECTOR(i) {
+        wt_vec_store(difference->c + i,
+                     wt_ntt_subtract(wt_vec_load(difference->c + i), wt_vec_load(p->c + i)));
+    }
+}
+
+WT_INLINE void encode_at(uint8_t *bytes, const wt_mlkem_poly *p, unsigned bits, int scale) {
+    for (size_t i = 0; i < WT_MLKEM_N; i += WT_VEC_HALVES) {
+        wt_vec x = reduce(wt_vec_load(p->c + i));
+        if (bits < 12) {
+            const wt_vec low = WT_VEC(mulhi_epi16)(WT_VEC(slli_epi16)(x, 3), wt_vec_splat16(scale));
+            const wt_vec rest =
+                WT_VEC(sub_epi16)(WT_VEC(slli_epi16)(x, (uint8_t)bits), times_q(low));
+            const wt_vec up =
+                WT_VEC(srli_epi16)(WT_VEC(sub_epi16)(wt_vec_splat16(Q / 2), rest), 15);
+            x = WT_VEC(add_epi16)(low, up) & wt_vec_splat16((1 << bits) - 1);
+        }
+        wt_vec_pack16(bytes + i / 8 * bits, (WT_MLKEM_N - i) / 8 * bits, x, bits);
+    }
+}
+
+static void encode(uint8_t *bytes, const wt_mlkem_poly *p, unsigned bits){
+#define ENCODE(d) encode_at(bytes, p, d, COMPRESS_SCALE(d))
+    FOR_WIDTH(bits, ENCODE)}
+
+WT_INLINE uint32_t decode_at(wt_mlkem_poly *p, const uint8_t *bytes, unsigned bits) {
+    wt_vec excess = {0};
+    for (size_t i = 0; i < WT_MLKEM_N; i += WT_VEC_HALVES) {
+        wt_vec x = wt_vec_unpack16(bytes + i / 8 * bits, bits);
+        if (bits < 12) {
+            x = WT_VEC(mulhrs_epi16)(WT_VEC(slli_epi16)(x, (uint8_t)(15 - bits)),
+                                     wt_vec_splat16(Q));
+        }
+        wt_vec_store(p->c + i, x);
+        excess |= WT_VEC(sub_epi16)(wt_vec_splat16(Q - 1), x);
+    }
+    return bits == 12 ? wt_vec_fold_or(excess) & 0x80008000 : 0;
+}
+
+static uint32_t decode(wt_mlkem_poly *p, const uint8_t *bytes, unsigned bits) {
+    uint32_t excess = 0;
+#define DECODE(d) excess = decode_at(p, bytes, d)
+    FOR_WIDTH(bits, DECODE)
+    return excess;
+}
+
+#endif

@@ -1,0 +1,76 @@
+/* ML-KEM for <wattle/parts.h>. */
+#include "hash/floor.h"
+#include "schemes/mlkem/kem.h"
+#include "schemes/mlkem/params.h"
+
+enum { NTT, INVERSE_NTT, DOT, UNIFORM, NOISE, ENCODE, DECODE, PARTS };
+
+const char *wt_mlkem_part_name(wattle_scheme scheme, size_t index) {
+    static const char *const names[PARTS] = {
+        [NTT] = "NTT",
+        [INVERSE_NTT] = "inverse NTT",
+        [DOT] = "matrix row times vector",
+        [UNIFORM] = "uniform sampling, 3 blocks",
+        [NOISE] = "noise sampling",
+        [ENCODE] = "compress and pack",
+        [DECODE] = "unpack and decompress",
+    };
+    (void)scheme;
+    return index < PARTS ? names[index] : NULL;
+}
+
+void wt_mlkem_part_run(wattle_scheme scheme, size_t index, size_t repeats) {
+    const wt_mlkem_params *params = wt_mlkem_params_of(scheme);
+    const wt_mlkem_kernels *kernels = wt_mlkem_current();
+    /* Zeros stay within every bound however often a kernel runs, and cost the same as any data. */
+    wt_mlkem_poly row[WT_MLKEM_MAX_K] = {0};
+    wt_mlkem_factor factors[WT_MLKEM_MAX_K] = {0};
+    wt_mlkem_poly p = {0};
+    WT_ALIGNED uint8_t bytes[WT_MLKEM_POLY_BYTES];
+    wt_sponge_hash(bytes, sizeof bytes, WT_SHAKE128, NULL, 0);
+    for (size_t i = 0; i < repeats; i++) {
+        switch (index) {
+        case NTT:
+            kernels->ntt(&p);
+            break;
+        case INVERSE_NTT:
+            kernels->inverse_ntt(&p);
+            break;
+        case DOT:
+            kernels->dot(&p, row, factors, params->k);
+            break;
+        case UNIFORM:
+            for (size_t block = 0, have = 0; block < 3; block++) {
+                have = kernels->sample_uniform(&p, have, bytes + 64 * block);
+            }
+            break;
+        case NOISE:
+            kernels->sample_noise(&p, bytes, params->eta1);
+            break;
+        case ENCODE:
+            kernels->encode(bytes, &p, params->du);
+            break;
+        default:
+            kernels->decode(&p, bytes, params->du);
+        }
+    }
+}
+
+bool wt_mlkem_run_hashing(wattle_scheme scheme, const char *operation, size_t repeats) {
+    const wt_mlkem_params *params = wt_mlkem_params_of(scheme);
+    const size_t k = params->k;
+    const size_t entry = 3;
+    const size_t matrix = k * k * entry;
+    const size_t h = wt_blocks_to_absorb_var(wt_mlkem_public_size(params));
+    const size_t j = wt_blocks_to_absorb_var(WT_MLKEM_SEED + wt_mlkem_ciphertext_size(params));
+    const size_t prf = wt_blocks_to_squeeze_var((size_t)64 * params->eta1);
+    const size_t encrypt = 1 + k * prf + k + 1;
+    const wt_hash_floor floors[] = {
+        {"keygen", 1 + entry + h, 1 + matrix + 2 * k * prf + h, 0},
+        {"encap", h + 1 + prf, h + matrix + encrypt, 0},
+        {"decap", h, h + j + matrix + encrypt, 0},
+        {"encap-prepared", 1 + prf, encrypt, 0},
+        {"decap-prepared", j, j + encrypt, 0},
+    };
+    return wt_run_hash_floor_var(floors, WT_COUNT(floors), operation, repeats);
+}
