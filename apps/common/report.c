@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <stdarg.h>
 #include <string.h>
+#include <unistd.h>
 
 /* Two paths and their explanation. */
 enum { MAX_MESSAGE_SIZE = 9000 };
@@ -42,6 +43,19 @@ void app_warn(const char *format, ...) {
     va_start(arguments, format);
     print_line("wattle: warning: ", format, arguments);
     va_end(arguments);
+}
+
+void app_note(const char *format, ...) {
+    if (isatty(STDERR_FILENO)) {
+        va_list arguments;
+        va_start(arguments, format);
+        print_line("wattle: ", format, arguments);
+        va_end(arguments);
+    }
+}
+
+bool app_check(wattle_status status) {
+    return status == WATTLE_OK || app_fail("%s", wattle_status_message(status));
 }
 
 int app_finish(int status) {

@@ -5,6 +5,7 @@
 
 #include <stdbool.h>
 #include <stdio.h>
+#include <wattle/status.h>
 
 enum { APP_EXIT_OK = 0, APP_EXIT_INVALID = 1, APP_EXIT_ERROR = 2 };
 
@@ -14,8 +15,18 @@ enum { APP_EXIT_OK = 0, APP_EXIT_INVALID = 1, APP_EXIT_ERROR = 2 };
 APP_PRINTF void app_error(const char *format, ...);
 APP_PRINTF void app_warn(const char *format, ...);
 
+/* Only on a terminal, so that scripts stay silent. */
+APP_PRINTF void app_note(const char *format, ...);
+
 /* For `return app_fail(...)`. */
 #define app_fail(...) (app_error(__VA_ARGS__), false)
+
+/* True for WATTLE_OK; reports any other status. */
+bool app_check(wattle_status status);
+
+static inline int app_exit_status(bool ok) {
+    return ok ? APP_EXIT_OK : APP_EXIT_ERROR;
+}
 
 /* Writes control characters as \xNN, so that a file's name cannot forge a line or steer the
  * terminal. */

@@ -1,0 +1,17 @@
+/* Each command, with its help, is defined beside its code. */
+#ifndef CLI_COMMANDS_COMMANDS_H
+#define CLI_COMMANDS_COMMANDS_H
+
+#include "cli/request.h"
+
+extern const command list_command;
+extern const command keygen_command;
+extern const command sign_command;
+extern const command verify_command;
+extern const command encap_command;
+extern const command decap_command;
+extern const command key_show_command;
+extern const command key_public_command;
+extern const command key_convert_command;
+
+#endif

@@ -1,0 +1,62 @@
+#include "cli/commands/commands.h"
+#include "cli/io/json.h"
+#include "cli/keys/save.h"
+#include "common/report.h"
+
+static json_t *describe(const request *asked, const char *fingerprint) {
+    const loaded_key *loaded = &asked->loaded;
+    const bool is_private = loaded->form != WATTLE_FORM_PUBLIC;
+    const char *public_type = loaded->from_certificate ? "certificate" : "public";
+    return json_pack("{ss ss ss* ss sb ss si ss}", "scheme", asked->info.name, "type",
+                     is_private ? "private" : public_type, "form",
+                     is_private ? key_form_name(loaded->form) : NULL, "format", loaded->format,
+                     "encrypted", loaded->encrypted, "standing",
+                     wattle_standing_name(asked->info.standing), "level", (int)asked->info.level,
+                     "fingerprint", fingerprint);
+}
+
+static void print_fields(json_t *fields) {
+    const char *name = NULL;
+    json_t *value = NULL;
+    json_object_foreach(fields, name, value) {
+        printf("%-12s ", name);
+        if (json_is_integer(value)) {
+            printf("%" JSON_INTEGER_FORMAT "\n", json_integer_value(value));
+        } else if (json_is_boolean(value)) {
+            (void)puts(json_is_true(value) ? "yes" : "no");
+        } else {
+            (void)puts(json_string_value(value));
+        }
+    }
+}
+
+static int run(request *asked) {
+    char fingerprint[FINGERPRINT_SIZE];
+    if (!request_load_key(asked, asked->operands[0], NEED_EITHER, 0) ||
+        !key_fingerprint(fingerprint, asked->loaded.key)) {
+        return APP_EXIT_ERROR;
+    }
+    json_t *fields = describe(asked, fingerprint);
+    if (asked->value[OPT_JSON] != NULL || fields == NULL) {
+        return app_exit_status(print_json(fields));
+    }
+    print_fields(fields);
+    json_decref(fields);
+    return APP_EXIT_OK;
+}
+
+const command key_show_command = {
+    .name = "key show",
+    .summary = "check a key and say what it is",
+    .usage = "FILE [--json]",
+    .help = "Checks a key or certificate and shows its scheme and fingerprint, never its\n"
+            "secret. The fingerprint is the SHA-256 of the public key in DER, and so the same\n"
+            "for both halves of a pair.\n\n"
+            "Examples:\n"
+            "  wattle key show release.key\n"
+            "  wattle key show -s ML-DSA-65 key.hex --json\n",
+    .optional = WITH(OPT_JSON) | WITH_KEY_READING,
+    .operand = "FILE",
+    .operand_role = "the key",
+    .run = run,
+};

@@ -1,0 +1,83 @@
+#include "cli/commands/commands.h"
+#include "cli/io/input.h"
+#include "cli/io/output.h"
+#include "cli/io/text.h"
+#include "cli/keys/save.h"
+#include "common/names.h"
+#include "common/report.h"
+
+#include <string.h>
+
+/* The private key is replaced last, so that no failure can cost an earlier one. */
+enum { PUBLIC_FILE, PRIVATE_FILE };
+
+static bool plan(output files[2], const request *asked) {
+    const char *name = asked->value[OPT_OUTPUT];
+    const unsigned flags = OUTPUT_KEY | request_force(asked);
+    if (is_dash(name)) {
+        return output_plan(&files[PUBLIC_FILE], name, flags) &&
+               output_plan(&files[PRIVATE_FILE], name, flags);
+    }
+    if (*name == '\0' || name[strlen(name) - 1] == '/') {
+        return app_fail("-o takes a name to put .key and .pub after, as in '-o %srelease'", name);
+    }
+    char path[PATH_MAX];
+    return path_join(path, name, ".key") &&
+           output_plan(&files[PRIVATE_FILE], path, flags | OUTPUT_SECRET) &&
+           path_join(path, name, ".pub") && output_plan(&files[PUBLIC_FILE], path, flags) &&
+           outputs_differ(&files[PUBLIC_FILE], &files[PRIVATE_FILE]);
+}
+
+static bool generate(request *asked) {
+    wattle_key **key = &asked->loaded.key;
+    if (asked->value[OPT_SEED] == NULL) {
+        return app_check(wattle_key_generate(key, asked->scheme, NULL));
+    }
+    buffer seed = {0};
+    const bool ok =
+        text_parse_hex(&seed, "--seed", asked->value[OPT_SEED]) &&
+        (seed.len == asked->info.seed_size ||
+         app_fail("--seed has %zu bytes; %s takes %zu", seed.len, asked->info.name,
+                  asked->info.seed_size)) &&
+        app_check(wattle_key_import(key, asked->scheme, WATTLE_KEY_SEED, seed.data, seed.len));
+    buffer_free(&seed);
+    return ok;
+}
+
+static int run(request *asked) {
+    asked->info = app_describe(asked->scheme);
+    const bool encrypt = asked->value[OPT_ENCRYPT] != NULL || passphrase_has_source(&asked->phrase);
+    output files[2];
+    buffer public_file = {0};
+    buffer private_file = {0};
+    bool ok = plan(files, asked) &&
+              (!encrypt || passphrase_get(&asked->phrase, files[PRIVATE_FILE].name, true)) &&
+              generate(asked) &&
+              key_encode(&public_file, asked->loaded.key, WATTLE_FORM_PUBLIC, FORMAT_PEM, NULL) &&
+              key_encode(&private_file, asked->loaded.key, WATTLE_FORM_SECRET, FORMAT_PEM,
+                         encrypt ? &asked->phrase.text : NULL);
+    files[PUBLIC_FILE].contents = &public_file;
+    files[PRIVATE_FILE].contents = &private_file;
+    ok = ok && outputs_write(files, 2);
+    if (ok && files[PRIVATE_FILE].kind == OUTPUT_FILE) {
+        app_note("wrote %s (keep it secret) and %s", files[PRIVATE_FILE].name,
+                 files[PUBLIC_FILE].name);
+    }
+    buffer_free(&public_file);
+    buffer_free(&private_file);
+    return app_exit_status(ok);
+}
+
+const command keygen_command = {
+    .name = "keygen",
+    .summary = "make a key pair",
+    .usage = "-s SCHEME -o NAME [--seed HEX] [--force]",
+    .help = "Writes the private key to NAME.key and the public key to NAME.pub, both or\n"
+            "neither. --encrypt or a passphrase option encrypts the private key.\n\n"
+            "Examples:\n"
+            "  wattle keygen -s ML-DSA-65 -o release\n"
+            "  wattle keygen -s ML-KEM-768 -o inbox --encrypt\n",
+    .required = WITH(OPT_SCHEME) | WITH(OPT_OUTPUT),
+    .optional = WITH(OPT_SEED) | WITH(OPT_FORCE) | WITH(OPT_ENCRYPT) | WITH_PASSPHRASE,
+    .run = run,
+};

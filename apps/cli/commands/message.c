@@ -1,0 +1,74 @@
+#include "cli/commands/message.h"
+
+#include "cli/io/input.h"
+#include "cli/io/progress.h"
+#include "cli/io/text.h"
+#include "common/names.h"
+#include "common/report.h"
+
+#include <string.h>
+#include <unistd.h>
+
+/* Few system calls, and still within the second-level cache. */
+enum { PIECE_SIZE = 128 * 1024 };
+
+static bool parse_context(message_options *parsed, const char *text, const char *hex) {
+    if (text != NULL && hex != NULL) {
+        return app_fail("give --context or --context-hex, not both");
+    }
+    buffer context = {0};
+    const bool ok = (hex != NULL ? text_parse_hex(&context, "--context-hex", hex)
+                                 : buffer_copy(&context, text, text != NULL ? strlen(text) : 0)) &&
+                    (context.len <= WATTLE_MAX_CONTEXT_SIZE ||
+                     app_fail("the context has %zu bytes; the limit is %d", context.len,
+                              WATTLE_MAX_CONTEXT_SIZE));
+    if (ok && context.len > 0) {
+        parsed->options.context = memcpy(parsed->context, context.data, context.len);
+        parsed->options.context_len = context.len;
+    }
+    buffer_free(&context);
+    return ok;
+}
+
+bool message_options_parse(message_options *parsed, const request *asked) {
+    const char *const *value = asked->value;
+    parsed->options =
+        (wattle_options){.flags = value[OPT_DETERMINISTIC] != NULL ? WATTLE_DETERMINISTIC : 0};
+    return parse_context(parsed, value[OPT_CONTEXT], value[OPT_CONTEXT_HEX]) &&
+           (value[OPT_PREHASH] == NULL ||
+            app_find_hash(&parsed->options.prehash, value[OPT_PREHASH]));
+}
+
+static bool applies(const request *asked, option_id option, uint32_t ability, const char *name) {
+    return asked->value[option] == NULL || (asked->info.abilities & ability) ||
+           app_fail("%s does not apply to %s", name, asked->info.name);
+}
+
+bool message_options_apply(const request *asked) {
+    return applies(asked, OPT_CONTEXT, WATTLE_CAN_CONTEXT, "--context") &&
+           applies(asked, OPT_CONTEXT_HEX, WATTLE_CAN_CONTEXT, "--context-hex") &&
+           applies(asked, OPT_PREHASH, WATTLE_CAN_PREHASH, "--prehash") &&
+           applies(asked, OPT_DETERMINISTIC, WATTLE_CAN_DETERMINISTIC, "--deterministic");
+}
+
+bool message_feed(wattle_stream *stream, const char *path, const char *activity) {
+    static uint8_t piece[PIECE_SIZE];
+    const int fd = input_open(path, "the data");
+    if (fd < 0) {
+        return false;
+    }
+    struct stat file;
+    const uint64_t total =
+        fstat(fd, &file) == 0 && S_ISREG(file.st_mode) ? (uint64_t)file.st_size : 0;
+    progress line = progress_begin(activity, true);
+    bool ok = true;
+    uint64_t done = 0;
+    for (size_t len = 1; ok && len > 0; done += len) {
+        progress_update(&line, done, total);
+        ok = input_read(piece, sizeof piece, &len, fd, input_name(path)) &&
+             app_check(wattle_stream_update(stream, piece, len));
+    }
+    progress_end(&line);
+    close(fd);
+    return ok;
+}

@@ -1,0 +1,21 @@
+/* What signing and verifying share: the options that bind a message, and its bytes. */
+#ifndef CLI_COMMANDS_MESSAGE_H
+#define CLI_COMMANDS_MESSAGE_H
+
+#include "cli/request.h"
+
+typedef struct message_options {
+    wattle_options options;
+    uint8_t context[WATTLE_MAX_CONTEXT_SIZE];
+} message_options;
+
+/* Before the key is loaded, so that a slip costs no passphrase. */
+bool message_options_parse(message_options *parsed, const request *asked);
+
+/* After it: names the option that the key's scheme lacks. */
+bool message_options_apply(const request *asked);
+
+/* Passes a file of any size through the stream. `activity` is for the progress line. */
+bool message_feed(wattle_stream *stream, const char *path, const char *activity);
+
+#endif

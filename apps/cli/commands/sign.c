@@ -1,0 +1,70 @@
+#include "cli/commands/commands.h"
+#include "cli/commands/message.h"
+#include "cli/io/input.h"
+#include "cli/io/output.h"
+#include "common/report.h"
+
+static bool plan(output *out, const request *asked, const char *path) {
+    const unsigned flags = OUTPUT_BINARY | request_force(asked);
+    if (asked->value[OPT_OUTPUT] != NULL) {
+        return output_plan(out, asked->value[OPT_OUTPUT], flags);
+    }
+    char beside[PATH_MAX];
+    return path_join(beside, path, is_dash(path) ? "" : ".sig") && output_plan(out, beside, flags);
+}
+
+static bool sign_file(const request *asked, const char *path, const wattle_options *options) {
+    output out;
+    wattle_stream *stream = NULL;
+    buffer signature = {0};
+    bool ok = plan(&out, asked, path) &&
+              buffer_make(&signature, wattle_signature_size(asked->loaded.key)) &&
+              app_check(wattle_sign_begin(&stream, asked->loaded.key, options)) &&
+              message_feed(stream, path, "signing") &&
+              app_check(wattle_sign_finish(stream, signature.data, signature.size, &signature.len));
+    out.contents = &signature;
+    ok = ok && outputs_write(&out, 1);
+    if (ok && out.kind == OUTPUT_FILE) {
+        app_note("wrote %s", out.name);
+    }
+    wattle_stream_free(stream);
+    buffer_free(&signature);
+    return ok;
+}
+
+static int run(request *asked) {
+    if (asked->value[OPT_OUTPUT] != NULL && asked->operand_count > 1) {
+        app_error("-o names one signature, and there are %zu files; without it each gets FILE.sig",
+                  asked->operand_count);
+        return APP_EXIT_ERROR;
+    }
+    message_options message;
+    if (!message_options_parse(&message, asked) ||
+        !request_load_key(asked, asked->value[OPT_KEY], NEED_SECRET, WATTLE_CAN_SIGN) ||
+        !message_options_apply(asked)) {
+        return APP_EXIT_ERROR;
+    }
+    bool ok = true;
+    for (size_t i = 0; i < asked->operand_count; i++) {
+        ok &= sign_file(asked, asked->operands[i], &message.options);
+    }
+    return app_exit_status(ok);
+}
+
+const command sign_command = {
+    .name = "sign",
+    .summary = "sign files or standard input",
+    .usage = "-k KEY FILE... [-o SIG] [--deterministic]",
+    .help = "Writes each file's signature to FILE.sig, as the standard's raw bytes. The\n"
+            "signature of standard input (-) goes to standard output. Any size will do.\n\n"
+            "Examples:\n"
+            "  wattle sign -k release.key app.tar notes.txt\n"
+            "  tar c src | wattle sign -k release.key - -o src.sig --context sources\n",
+    .required = WITH(OPT_KEY),
+    .optional = WITH(OPT_OUTPUT) | WITH(OPT_DETERMINISTIC) | WITH(OPT_FORCE) | WITH_MESSAGE |
+                WITH_KEY_READING,
+    .operand = "FILE",
+    .operand_role = "the data",
+    .many_operands = true,
+    .run = run,
+};

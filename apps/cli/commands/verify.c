@@ -1,0 +1,102 @@
+#include "cli/commands/commands.h"
+#include "cli/commands/message.h"
+#include "cli/io/input.h"
+#include "cli/io/output.h"
+#include "cli/io/text.h"
+#include "cli/keys/recognise.h"
+#include "common/report.h"
+
+typedef struct signature_file {
+    char path[PATH_MAX];
+    buffer bytes;
+    const char *written_as;
+} signature_file;
+
+static bool read_signature(signature_file *signature, const request *asked, const char *path) {
+    const char *named = asked->value[OPT_SIGNATURE];
+    if (named == NULL && is_dash(path)) {
+        return app_fail("standard input has no FILE.sig; name its signature with --signature");
+    }
+    return path_join(signature->path, named != NULL ? named : path, named != NULL ? "" : ".sig") &&
+           input_read_small(&signature->bytes, signature->path, "the signature") &&
+           text_unwrap(&signature->bytes, &signature->written_as, asked->info.signature_size);
+}
+
+static void explain_invalid(const signature_file *signature, const request *asked,
+                            const char *path) {
+    if (signature->bytes.len == asked->info.signature_size) {
+        app_error("%s: signature invalid: the data, the key, the context or the pre-hash is not "
+                  "the signer's, or the signature is damaged",
+                  input_name(path));
+    } else {
+        app_error("%s: signature invalid: %s has %zu bytes%s%s, and a signature of %s has %zu",
+                  input_name(path), input_name(signature->path), signature->bytes.len,
+                  signature->written_as,
+                  holds_key_file(&signature->bytes) ? " that look like a key" : "",
+                  asked->info.name, asked->info.signature_size);
+    }
+}
+
+static int verify_file(const request *asked, const char *path, const wattle_options *options) {
+    signature_file signature = {0};
+    wattle_stream *stream = NULL;
+    int status = APP_EXIT_ERROR;
+    if (read_signature(&signature, asked, path) &&
+        app_check(wattle_verify_begin(&stream, asked->loaded.key, signature.bytes.data,
+                                      signature.bytes.len, options)) &&
+        message_feed(stream, path, "verifying")) {
+        const wattle_status verdict = wattle_verify_finish(stream);
+        if (verdict == WATTLE_ERR_SIGNATURE) {
+            explain_invalid(&signature, asked, path);
+            status = APP_EXIT_INVALID;
+        } else {
+            status = app_exit_status(app_check(verdict));
+        }
+    }
+    if (status == APP_EXIT_OK && asked->value[OPT_QUIET] == NULL) {
+        app_print_escaped(stdout, input_name(path));
+        (void)puts(": OK");
+    }
+    wattle_stream_free(stream);
+    buffer_free(&signature.bytes);
+    return status;
+}
+
+static int run(request *asked) {
+    if (asked->value[OPT_SIGNATURE] != NULL && asked->operand_count > 1) {
+        app_error("--signature names one signature, and there are %zu files; without it each has "
+                  "FILE.sig",
+                  asked->operand_count);
+        return APP_EXIT_ERROR;
+    }
+    message_options message;
+    if (!message_options_parse(&message, asked) ||
+        !request_load_key(asked, asked->value[OPT_PUBLIC_KEY], NEED_PUBLIC, WATTLE_CAN_SIGN) ||
+        !message_options_apply(asked)) {
+        return APP_EXIT_ERROR;
+    }
+    int worst = APP_EXIT_OK;
+    for (size_t i = 0; i < asked->operand_count; i++) {
+        const int status = verify_file(asked, asked->operands[i], &message.options);
+        worst = status > worst ? status : worst;
+    }
+    return worst;
+}
+
+const command verify_command = {
+    .name = "verify",
+    .summary = "check signatures",
+    .usage = "-p PUB FILE... [--signature SIG]",
+    .help = "Checks each file against FILE.sig. The exit status is 0 if all are valid, 2 if\n"
+            "any could not be checked, and otherwise 1. A certificate only lends its key:\n"
+            "its issuer and dates are not checked.\n\n"
+            "Examples:\n"
+            "  wattle verify -p release.pub app.tar notes.txt\n"
+            "  tar c src | wattle verify -p release.pub - --signature src.sig --context sources\n",
+    .required = WITH(OPT_PUBLIC_KEY),
+    .optional = WITH(OPT_SIGNATURE) | WITH(OPT_QUIET) | WITH_MESSAGE | WITH_KEY_READING,
+    .operand = "FILE",
+    .operand_role = "the data",
+    .many_operands = true,
+    .run = run,
+};

@@ -1,0 +1,31 @@
+#include "cli/io/buffer.h"
+
+#include "common/report.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <wattle.h>
+
+bool buffer_make(buffer *made, size_t size) {
+    uint8_t *data = calloc(size + 1, 1);
+    *made = data != NULL ? (buffer){data, size, size} : (buffer){0};
+    return data != NULL || app_fail("out of memory");
+}
+
+bool buffer_copy(buffer *made, const void *bytes, size_t len) {
+    if (!buffer_make(made, len)) {
+        return false;
+    }
+    if (len > 0) {
+        memcpy(made->data, bytes, len);
+    }
+    return true;
+}
+
+void buffer_free(buffer *freed) {
+    if (freed->data != NULL) {
+        wattle_wipe(freed->data, freed->size);
+        free(freed->data);
+    }
+    *freed = (buffer){0};
+}

@@ -1,0 +1,31 @@
+/* Reading files and standard input, and remembering them so that no output replaces one. */
+#ifndef CLI_IO_INPUT_H
+#define CLI_IO_INPUT_H
+
+#include "cli/io/buffer.h"
+
+#include <sys/stat.h>
+
+bool is_dash(const char *path);
+bool same_file(const struct stat *a, const struct stat *b);
+
+/* For messages: the path, or "standard input". */
+const char *input_name(const char *path);
+
+/* Notes a file that the command will read; NULL is passed over. Fails on a second use of standard
+ * input. `role` is for messages: "the key". */
+bool input_declare(const char *path, const char *role);
+
+/* The role of a declared input, or NULL if this file is none. */
+const char *input_role_of(const struct stat *file);
+
+/* A descriptor for the caller to close, or -1. */
+int input_open(const char *path, const char *role);
+
+/* One read(), again if interrupted; `len` is zero at the end. */
+bool input_read(uint8_t *bytes, size_t size, size_t *len, int fd, const char *name);
+
+/* All of a file of at most WATTLE_MAX_KEYFILE_SIZE bytes. */
+bool input_read_small(buffer *contents, const char *path, const char *role);
+
+#endif

@@ -1,0 +1,13 @@
+/* EncryptedPrivateKeyInfo (RFC 5958, RFC 8018, RFC 7914), by libcrypto. */
+#ifndef CLI_KEYS_ENCRYPTED_H
+#define CLI_KEYS_ENCRYPTED_H
+
+#include "cli/keys/passphrase.h"
+
+/* From DER to PKCS#8 DER. Too high a cost is refused before the passphrase is asked for. */
+bool encrypted_open(buffer *plain, const buffer *der, passphrase *phrase, const char *name);
+
+/* From PKCS#8 DER to PBES2 with PBKDF2-HMAC-SHA256 and AES-256-CBC. */
+bool encrypted_make(buffer *file, const buffer *plain, const buffer *phrase, bool as_pem);
+
+#endif

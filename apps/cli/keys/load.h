@@ -1,0 +1,29 @@
+/* Keys in whatever form people have them. */
+#ifndef CLI_KEYS_LOAD_H
+#define CLI_KEYS_LOAD_H
+
+#include "cli/keys/passphrase.h"
+
+#include <wattle.h>
+
+typedef enum key_need { NEED_PUBLIC, NEED_SECRET, NEED_EITHER /* the secret, if there */ } key_need;
+
+typedef struct key_query {
+    const char *name;     /* the file, for messages */
+    wattle_scheme scheme; /* from -s, or zero */
+    key_need need;
+    passphrase *phrase;
+} key_query;
+
+typedef struct loaded_key {
+    wattle_key *key; /* for the caller to free */
+    wattle_keyfile_form form;
+    const char *format; /* "pem", "der", "raw", "hex" or "base64" */
+    bool encrypted;
+    bool from_certificate;
+} loaded_key;
+
+/* For NEED_SECRET it may still give a public key, when the file has nothing else. */
+bool key_parse(loaded_key *loaded, const buffer *contents, const key_query *query);
+
+#endif

@@ -1,0 +1,21 @@
+/* Telling what a file is, without a word to the user. */
+#ifndef CLI_KEYS_RECOGNISE_H
+#define CLI_KEYS_RECOGNISE_H
+
+#include "cli/keys/single.h"
+
+bool holds_pem(const buffer *text);
+
+/* A SEQUENCE that opens with a version or another SEQUENCE, as keys and certificates do. */
+bool begins_like_der(const buffer *bytes);
+
+/* Whether it got as far as a key, usable or not. */
+bool attempt_found_key(const key_attempt *attempt);
+
+/* PEM, or a key in DER, hex or base64. */
+bool holds_key_file(const buffer *contents);
+
+/* Also a raw secret key by its length, a file named *.key or *.pub, and one that cannot be read. */
+bool file_may_hold_key(const char *path);
+
+#endif

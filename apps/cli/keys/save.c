@@ -1,0 +1,93 @@
+#include "cli/keys/save.h"
+
+#include "cli/io/text.h"
+#include "cli/keys/encrypted.h"
+#include "common/names.h"
+#include "common/report.h"
+
+#include <strings.h>
+#include <wattle/encoding.h>
+
+bool key_format_find(key_format *format, const char *name) {
+    static const char *const names[] = {"pem", "der", "raw", "hex"};
+    for (*format = FORMAT_PEM; *format <= FORMAT_HEX; (*format)++) {
+        if (name == NULL || strcasecmp(name, names[*format]) == 0) {
+            return true;
+        }
+    }
+    return app_fail("--format takes pem, der, raw or hex, not '%s'", name);
+}
+
+const char *key_form_name(wattle_keyfile_form form) {
+    static const char *const names[] = {[WATTLE_FORM_PUBLIC] = "public",
+                                        [WATTLE_FORM_SECRET] = "secret",
+                                        [WATTLE_FORM_SEED] = "seed",
+                                        [WATTLE_FORM_EXPANDED] = "expanded",
+                                        [WATTLE_FORM_BOTH] = "both"};
+    return names[form];
+}
+
+bool key_form_find(wattle_keyfile_form *form, const char *name) {
+    if (name == NULL) {
+        *form = WATTLE_FORM_SECRET;
+        return true;
+    }
+    for (*form = WATTLE_FORM_SEED; *form <= WATTLE_FORM_BOTH; (*form)++) {
+        if (strcasecmp(name, key_form_name(*form)) == 0) {
+            return true;
+        }
+    }
+    return app_fail("--form takes seed, expanded or both, not '%s'", name);
+}
+
+static bool encode_raw(buffer *file, const wattle_key *key, wattle_keyfile_form form) {
+    if (form == WATTLE_FORM_BOTH) {
+        return app_fail("a raw key is the seed or the expanded key; --form both needs pem or der");
+    }
+    const wattle_scheme_info info = app_describe(wattle_key_scheme(key));
+    wattle_key_part part = form == WATTLE_FORM_PUBLIC ? WATTLE_KEY_PUBLIC : WATTLE_KEY_SECRET;
+    if (form == WATTLE_FORM_SEED ||
+        (form == WATTLE_FORM_SECRET &&
+         wattle_keyfile_size(key, WATTLE_FORM_SEED, WATTLE_FORMAT_DER) > 0)) {
+        part = WATTLE_KEY_SEED;
+    }
+    return buffer_make(file, info.public_key_size + info.secret_key_size + info.seed_size) &&
+           app_check(wattle_key_export(file->data, file->size, &file->len, key, part));
+}
+
+static bool encode_keyfile(buffer *file, const wattle_key *key, wattle_keyfile_form form,
+                           wattle_keyfile_format format) {
+    return buffer_make(file, wattle_keyfile_size(key, form, format)) &&
+           app_check(wattle_keyfile_write(file->data, file->size, &file->len, key, form, format));
+}
+
+bool key_encode(buffer *file, const wattle_key *key, wattle_keyfile_form form, key_format format,
+                const buffer *phrase) {
+    buffer inner = {0};
+    bool ok = false;
+    if (phrase != NULL) {
+        ok = encode_keyfile(&inner, key, form, WATTLE_FORMAT_DER) &&
+             encrypted_make(file, &inner, phrase, format == FORMAT_PEM);
+    } else if (format == FORMAT_HEX) {
+        ok = encode_raw(&inner, key, form) && text_make_hex(file, &inner);
+    } else if (format == FORMAT_RAW) {
+        ok = encode_raw(file, key, form);
+    } else {
+        ok = encode_keyfile(file, key, form,
+                            format == FORMAT_PEM ? WATTLE_FORMAT_PEM : WATTLE_FORMAT_DER);
+    }
+    buffer_free(&inner);
+    return ok;
+}
+
+bool key_fingerprint(char fingerprint[FINGERPRINT_SIZE], const wattle_key *key) {
+    uint8_t digest[FINGERPRINT_SIZE / 2];
+    buffer der = {0};
+    const bool ok =
+        encode_keyfile(&der, key, WATTLE_FORM_PUBLIC, WATTLE_FORMAT_DER) &&
+        app_check(wattle_hash(digest, sizeof digest, WATTLE_SHA2_256, der.data, der.len)) &&
+        app_check(wattle_hex_encode(fingerprint, FINGERPRINT_SIZE, digest, sizeof digest));
+    fingerprint[FINGERPRINT_SIZE - 1] = '\0';
+    buffer_free(&der);
+    return ok;
+}

@@ -1,0 +1,80 @@
+/* What the user asked of one command: its options and operands, and the key that they name. */
+#ifndef CLI_REQUEST_H
+#define CLI_REQUEST_H
+
+#include "cli/keys/load.h"
+
+/* In the order of help. */
+typedef enum option_id {
+    OPT_KEY,
+    OPT_PUBLIC_KEY,
+    OPT_SCHEME,
+    OPT_OUTPUT,
+    OPT_SIGNATURE,
+    OPT_SECRET,
+    OPT_CONTEXT,
+    OPT_CONTEXT_HEX,
+    OPT_PREHASH,
+    OPT_DETERMINISTIC,
+    OPT_SEED,
+    OPT_TEST_SEED,
+    OPT_FORMAT,
+    OPT_FORM,
+    OPT_JSON,
+    OPT_QUIET,
+    OPT_FORCE,
+    OPT_ENCRYPT,
+    OPT_PASSPHRASE_FILE,
+    OPT_PASSPHRASE_ENV,
+    OPT_PASSPHRASE_FD,
+    OPT_NEW_PASSPHRASE_FILE,
+    OPT_NEW_PASSPHRASE_ENV,
+    OPT_NEW_PASSPHRASE_FD,
+    OPT_NO_PASSPHRASE,
+    OPTION_COUNT
+} option_id;
+
+/* A set of options. */
+#define WITH(option) (UINT64_C(1) << (option))
+#define WITH_PASSPHRASE                                                                            \
+    (WITH(OPT_PASSPHRASE_FILE) | WITH(OPT_PASSPHRASE_ENV) | WITH(OPT_PASSPHRASE_FD))
+#define WITH_KEY_READING (WITH(OPT_SCHEME) | WITH_PASSPHRASE)
+#define WITH_MESSAGE (WITH(OPT_CONTEXT) | WITH(OPT_CONTEXT_HEX) | WITH(OPT_PREHASH))
+
+typedef struct request {
+    const char *value[OPTION_COUNT]; /* NULL for an option not given */
+    const char **operands;
+    size_t operand_count;
+    wattle_scheme scheme; /* from -s, or zero */
+    passphrase phrase;
+    passphrase new_phrase;
+    loaded_key loaded;       /* after request_load_key() */
+    wattle_scheme_info info; /* likewise */
+} request;
+
+typedef struct command {
+    const char *name; /* "key show" */
+    const char *summary;
+    const char *usage; /* what follows the name */
+    const char *help;  /* what it does, and examples */
+    uint64_t required;
+    uint64_t optional;
+    const char *operand;      /* "FILE", or NULL if it takes none */
+    const char *operand_role; /* for input_declare() */
+    bool many_operands;
+    int (*run)(request *asked); /* returns the exit status */
+    const char *program;        /* instead of all the above: a separate program to run */
+} command;
+
+/* Parses the arguments, runs the command and wipes what the request holds. */
+int request_run(const command *chosen, char *const *arguments);
+
+void request_print_help(const command *chosen);
+
+/* `ability` is WATTLE_CAN_SIGN, WATTLE_CAN_ENCAP or zero. */
+bool request_load_key(request *asked, const char *path, key_need need, uint32_t ability);
+
+/* OUTPUT_FORCE, if the user gave --force. */
+unsigned request_force(const request *asked);
+
+#endif
