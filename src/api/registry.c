@@ -1,11 +1,13 @@
 #include "api/registry.h"
 
 #include "base/name.h"
+#include "schemes/mldsa/mldsa.h"
 #include "schemes/mlkem/mlkem.h"
 
 /* In the order of listing. */
 static const wt_family *const families[] = {
     &wt_mlkem_family,
+    &wt_mldsa_family,
     NULL,
 };
 

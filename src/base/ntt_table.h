@@ -15,4 +15,28 @@
         int32_t spread[3][2][(words) / 2];                                                         \
     }
 
+/* The inverse of zeta number i is minus the zeta in the mirrored place of the same layer. */
+#define WT_NTT_MIRRORED(i) ((i) ^ ((1 << (31 - __builtin_clz((i) | 1))) - 1))
+
+/* A table's initialiser, from the includer's WT_NTT_WORDS, WT_NTT_ROOT(i) and WT_NTT_QUOTIENT(i).
+ * `all` and `half` are the macros of base/table.h for that many entries, and for half as many. */
+#define WT_NTT_INITIALISER(all, half)                                                              \
+    {                                                                                              \
+        {{all(WT_NTT_R)}, {all(WT_NTT_Q)}}, {                                                      \
+            {{half(WT_NTT_R2)}, {half(WT_NTT_Q2)}}, {{half(WT_NTT_R4)}, {half(WT_NTT_Q4)}}, {      \
+                {half(WT_NTT_R8)}, {                                                               \
+                    half(WT_NTT_Q8)                                                                \
+                }                                                                                  \
+            }                                                                                      \
+        }                                                                                          \
+    }
+#define WT_NTT_R(i) WT_NTT_ROOT(i),
+#define WT_NTT_Q(i) WT_NTT_QUOTIENT(i),
+#define WT_NTT_R2(j) WT_NTT_R((WT_NTT_WORDS / 2 + (j)) / 2)
+#define WT_NTT_Q2(j) WT_NTT_Q((WT_NTT_WORDS / 2 + (j)) / 2)
+#define WT_NTT_R4(j) WT_NTT_R((WT_NTT_WORDS / 2 + (j)) / 4)
+#define WT_NTT_Q4(j) WT_NTT_Q((WT_NTT_WORDS / 2 + (j)) / 4)
+#define WT_NTT_R8(j) WT_NTT_R((WT_NTT_WORDS / 2 + (j)) / 8)
+#define WT_NTT_Q8(j) WT_NTT_Q((WT_NTT_WORDS / 2 + (j)) / 8)
+
 #endif

@@ -75,3 +75,11 @@ void assert_hex_equal(const uint8_t *bytes, size_t len, const char *hex) {
     assert_string_equal(text, hex);
     test_free(text);
 }
+
+void feed_in_pieces(wattle_stream *stream, wattle_bytes message) {
+    assert_ok(wattle_stream_update(stream, NULL, 0));
+    for (size_t at = 0, size = 1; at < message.len; at += size, size *= 2) {
+        assert_ok(wattle_stream_update(stream, (const uint8_t *)message.data + at,
+                                       wt_min(size, message.len - at)));
+    }
+}

@@ -27,6 +27,9 @@ void seeded_fill(uint64_t *state, void *output, size_t len);
  * for more than is left fails. */
 int fixed_random(void *state, uint8_t *output, size_t len);
 
+/* In pieces of 0, 1, 2, 4, ... bytes. */
+void feed_in_pieces(wattle_stream *stream, wattle_bytes message);
+
 void assert_hex_equal(const uint8_t *bytes, size_t len, const char *hex);
 
 /* The path of a file in $WATTLE_VECTORS or ../shared/vectors; valid until the next call. */

@@ -2,7 +2,7 @@
 #ifndef WT_SCHEMES_MLKEM_KERNELS_FIELD_H
 #define WT_SCHEMES_MLKEM_KERNELS_FIELD_H
 
-#include "base/table.h"
+#include "base/ntt_table.h"
 #include "schemes/mlkem/poly.h"
 
 #define Q WT_MLKEM_Q
@@ -29,10 +29,7 @@ _Static_assert((Q * Q_INVERSE - 1) % 65536 == 0, "Q_INVERSE");
 #define ZETA(i)                                                                                    \
     (ZETA_BIT(i, 1, 64) * ZETA_BIT(i, 2, 32) % Q * ZETA_BIT(i, 4, 16) % Q * ZETA_BIT(i, 8, 8) %    \
      Q * ZETA_BIT(i, 16, 4) % Q * ZETA_BIT(i, 32, 2) % Q * ZETA_BIT(i, 64, 1) % Q)
-
-/* As 17^128 is -1, the inverse of a layer's zeta is minus the one in the mirrored place. */
-#define MIRRORED(i) ((i) ^ ((1 << (31 - __builtin_clz((i) | 1))) - 1))
-#define INVERSE_ZETA(i) (Q - ZETA(MIRRORED(i)))
+#define INVERSE_ZETA(i) (Q - ZETA(WT_NTT_MIRRORED(i)))
 
 /* The gamma of pair i (Algorithm 11). */
 #define GAMMA(i) ((i) % 2 == 0 ? ZETA(64 + (i) / 2) : Q - ZETA(64 + (i) / 2))

@@ -1,0 +1,47 @@
+/* One pass through the loop of Algorithm 7, in its three stages. An attempt is as secret as the
+ * key, and its mask must meet only one message. */
+#ifndef WT_SCHEMES_MLDSA_ATTEMPT_H
+#define WT_SCHEMES_MLDSA_ATTEMPT_H
+
+#include "schemes/mldsa/challenge.h"
+#include "schemes/mldsa/run.h"
+
+/* The key, as signing uses it. */
+typedef struct wt_mldsa_signer {
+    const wt_mldsa_poly *matrix;
+    bool sampling; /* whether the matrix's rows still have to be waited for */
+    const wt_mldsa_small *s;
+    const wt_mldsa_poly *t0; /* transformed, or NULL to take it from the secret key */
+    const uint8_t *secret_key;
+} wt_mldsa_signer;
+
+typedef struct wt_mldsa_attempt {
+    wt_job hash;
+    const uint8_t *mask; /* y, packed */
+    uint8_t commitment[WT_MLDSA_HASH];
+    wt_mldsa_draws draws;
+    uint8_t transcript[WT_MLDSA_HASH + WT_MLDSA_MAX_W1]; /* mu, then w1 */
+    wt_mldsa_poly w0[WT_MLDSA_MAX_K];                    /* last, so that k of them can be wiped */
+} wt_mldsa_attempt;
+
+/* Room for the stages' secrets, which the caller wipes once after all attempts. */
+typedef struct wt_mldsa_scratch {
+    wt_mldsa_hint hints[WT_MLDSA_MAX_K];
+    wt_mldsa_poly product;
+    wt_mldsa_poly t0;
+    wt_mldsa_poly vector[WT_MLDSA_MAX_L]; /* last, so that l of them can be wiped */
+} wt_mldsa_scratch;
+
+/* From the mask, w = A * y, decomposed. This does not depend on the message. */
+void wt_mldsa_commit(wt_mldsa_run *run, wt_mldsa_attempt *attempt, wt_mldsa_scratch *scratch,
+                     const wt_mldsa_signer *signer);
+
+/* The commitment hashes and challenges of `count` attempts, side by side. */
+void wt_mldsa_challenge_all(wt_mldsa_run *run, wt_mldsa_attempt *attempts, size_t count,
+                            const uint8_t *mu);
+
+/* The rejection tests. If they all pass it writes the signature, and otherwise nothing. */
+bool wt_mldsa_respond(const wt_mldsa_run *run, uint8_t *signature, wt_mldsa_attempt *attempt,
+                      wt_mldsa_scratch *scratch, const wt_mldsa_signer *signer);
+
+#endif

@@ -1,0 +1,123 @@
+/* ML-DSA's products for AVX2 and AVX-512: through the NTT, and directly by the sparse challenge. */
+#ifndef WT_SCHEMES_MLDSA_KERNELS_ARITHMETIC_VECTOR_H
+#define WT_SCHEMES_MLDSA_KERNELS_ARITHMETIC_VECTOR_H
+
+#include "schemes/mldsa/kernels/field.h"
+#include "schemes/mldsa/kernels/tables.h"
+
+#include "base/secret.h"
+#include "base/vector_ntt.h"
+
+WT_INLINE wt_vec wt_ntt_add(wt_vec a, wt_vec b) {
+    return WT_VEC(add_epi32)(a, b);
+}
+
+WT_INLINE wt_vec wt_ntt_subtract(wt_vec a, wt_vec b) {
+    return WT_VEC(sub_epi32)(a, b);
+}
+
+WT_INLINE wt_vec wt_ntt_multiply(wt_vec a, wt_vec root, wt_vec quotient, unsigned layer) {
+    const wt_vec even = WT_VEC(mul_epi32)(a, quotient);
+    const wt_vec odd =
+        WT_VEC(mul_epi32)(wt_vec_odd_words(a), layer == 1 ? wt_vec_odd_words(quotient) : quotient);
+    return WT_VEC(sub_epi32)(WT_VEC(mullo_epi32)(a, root),
+                             WT_VEC(mullo_epi32)(wt_vec_high_words(even, odd), wt_vec_factor32(Q)));
+}
+
+/* Sums double with each of the 8 layers, and 256 * q is just below 2^31. */
+WT_INLINE wt_vec wt_ntt_limit(wt_vec sum, unsigned layer) {
+    (void)layer;
+    return sum;
+}
+
+static void ntt(wt_mldsa_poly *p) {
+    wt_ntt_transform(p->c, p->c, &wt_mldsa_forward, false);
+}
+
+static void inverse_ntt(wt_mldsa_poly *p) {
+    wt_ntt_transform(p->c, p->c, &wt_mldsa_inverse, true);
+}
+
+/* Clears the low word of each 64-bit value by subtracting a multiple of q. */
+WT_INLINE wt_vec montgomery_reduce(wt_vec total) {
+    const wt_vec multiple = WT_VEC(mul_epi32)(total, wt_vec_splat32(Q_INVERSE));
+    return WT_VEC(sub_epi64)(total, WT_VEC(mul_epi32)(multiple, wt_vec_splat32(Q)));
+}
+
+static void dot(wt_mldsa_poly *sum, const wt_mldsa_poly *row, const wt_mldsa_poly *vector,
+                unsigned count) {
+    enum { AT_ONCE = 4 };
+    for (size_t start = 0; start < WT_MLDSA_N; start += (size_t)AT_ONCE * WT_VEC_WORDS) {
+        wt_vec even[AT_ONCE] = {{0}};
+        wt_vec odd[AT_ONCE] = {{0}};
+        for (unsigned j = 0; j < count; j++) {
+            WT_UNROLL
+            for (size_t n = 0; n < AT_ONCE; n++) {
+                const wt_vec a = wt_vec_load(row[j].c + start + n * WT_VEC_WORDS);
+                const wt_vec b = wt_vec_load(vector[j].c + start + n * WT_VEC_WORDS);
+                even[n] = WT_VEC(add_epi64)(even[n], WT_VEC(mul_epi32)(a, b));
+                odd[n] = WT_VEC(add_epi64)(
+                    odd[n], WT_VEC(mul_epi32)(wt_vec_odd_words(a), wt_vec_odd_words(b)));
+            }
+        }
+        WT_UNROLL
+        for (size_t n = 0; n < AT_ONCE; n++) {
+            wt_vec_store(sum->c + start + n * WT_VEC_WORDS,
+                         wt_vec_high_words(montgomery_reduce(even[n]), montgomery_reduce(odd[n])));
+        }
+    }
+}
+
+/* Nonzero if a word of `largest` is `bound` or more. */
+WT_INLINE uint32_t reaches(wt_vec largest, int32_t bound) {
+    return wt_vec_fold_or(WT_VEC(sub_epi32)(wt_vec_splat32(bound - 1), largest)) >> 31;
+}
+
+WT_INLINE wt_vec track_largest(wt_vec largest, wt_vec a) {
+    return WT_VEC(max_epi32)(largest, WT_VEC(abs_epi32)(a));
+}
+
+static uint32_t check_norm(const wt_mldsa_poly *p, int32_t bound) {
+    wt_vec largest = {0};
+    for (size_t i = 0; i < WT_MLDSA_N; i += WT_VEC_WORDS) {
+        largest = track_largest(largest, wt_vec_load(p->c + i));
+    }
+    return reaches(largest, bound);
+}
+
+/* A whole polynomial of byte sums is 4 or 8 registers. */
+WT_INLINE uint32_t add_product_in(wt_mldsa_poly *p, const wt_mldsa_small *s,
+                                  const wt_mldsa_challenge *c, unsigned groups, int32_t bound) {
+    enum { VECTORS = WT_MLDSA_N / WT_VEC_BYTES };
+    WT_ALIGNED int8_t sums[2][WT_MLDSA_N];
+    for (unsigned group = 0; group < groups; group++) {
+        wt_vec sum[VECTORS] = {{0}};
+        for (unsigned term = group; term < c->tau; term += groups) {
+            const int8_t *shifted = s->c + c->offsets[term];
+            WT_UNROLL
+            for (size_t i = 0; i < VECTORS; i++) {
+                sum[i] = WT_VEC(add_epi8)(sum[i], wt_vec_load(shifted + i * WT_VEC_BYTES));
+            }
+        }
+        WT_UNROLL
+        for (size_t i = 0; i < VECTORS; i++) {
+            wt_vec_store(sums[group] + i * WT_VEC_BYTES, sum[i]);
+        }
+    }
+    wt_vec largest = {0};
+    for (size_t i = 0; i < WT_MLDSA_N; i += WT_VEC_WORDS) {
+        wt_vec total = wt_vec_load(p->c + i);
+        WT_UNROLL
+        for (unsigned group = 0; group < groups; group++) {
+            __m128i narrow = {0};
+            wt_copy(&narrow, sums[group] + i, WT_VEC_WORDS);
+            total = WT_VEC(add_epi32)(total, WT_VEC(cvtepi8_epi32)(narrow));
+        }
+        wt_vec_store(p->c + i, total);
+        largest = track_largest(largest, total);
+    }
+    wt_wipe(sums, groups * sizeof sums[0]);
+    return reaches(largest, bound);
+}
+
+#endif

@@ -1,0 +1,183 @@
+/* ML-DSA's sampling, packing and rounding for AVX2 and AVX-512. */
+#ifndef WT_SCHEMES_MLDSA_KERNELS_ENCODING_VECTOR_H
+#define WT_SCHEMES_MLDSA_KERNELS_ENCODING_VECTOR_H
+
+#include "base/vector_bits.h"
+#include "schemes/mldsa/kernels/arithmetic_vector.h"
+
+/* Signed words with C's operators. */
+typedef int32_t ints __attribute__((vector_size(WT_VEC_BYTES)));
+
+WT_INLINE ints load(const wt_mldsa_poly *p, size_t i) {
+    return (ints)wt_vec_load(p->c + i);
+}
+
+WT_INLINE void store(wt_mldsa_poly *p, size_t i, ints value) {
+    wt_vec_store(p->c + i, (wt_vec)value);
+}
+
+/* The whole block is taken without a branch; what does not fit lands in the polynomial's excess. */
+static size_t sample_uniform(void *output, size_t have, const uint8_t *block) {
+    enum { CANDIDATES = WT_SHAKE128_RATE / 3 };
+    int32_t *c = output;
+    WT_UNROLL
+    for (size_t at = 0; at < CANDIDATES; at += WT_VEC_WORDS) {
+        const ints candidates = (ints)wt_vec_unpack32(block + 3 * at, 24) & 0x7fffff;
+        const unsigned in_block = (1U << wt_min(CANDIDATES - at, WT_VEC_WORDS)) - 1;
+        const unsigned good = wt_vec_signs32((wt_vec)(candidates - Q)) & in_block;
+        have = wt_min(have, WT_MLDSA_N);
+        wt_vec_store(c + have, wt_vec_keep_words((wt_vec)candidates, good));
+        have += (size_t)__builtin_popcount(good);
+    }
+    return have;
+}
+
+WT_INLINE size_t sample_bounded(int32_t *c, size_t have, const uint8_t *block, int eta) {
+    /* A table in a register, so its index may be secret. */
+    const wt_vec modulo5 = wt_vec_splat128(_mm_set_epi64x(0x0004030201000403, 0x0201000403020100));
+    for (size_t at = 0; at < WT_SHAKE256_RATE && have < WT_MLDSA_N; at += WT_VEC_WORDS / 2) {
+        const ints halves = (ints)wt_vec_unpack32(block + at, 4);
+        const ints values =
+            eta - (eta == 2 ? (ints)WT_VEC(shuffle_epi8)(modulo5, (wt_vec)halves) : halves);
+        /* That a half byte is skipped says nothing about those that are kept. */
+        const unsigned good = wt_reveal(wt_vec_signs32((wt_vec)(halves - (eta == 2 ? 15 : 9))));
+        wt_vec_store(c + have, wt_vec_keep_words((wt_vec)values, good));
+        have += (size_t)__builtin_popcount(good);
+    }
+    return have;
+}
+
+/* Packs the fields for two vectors of coefficients, from number i. */
+WT_INLINE void pack_two(uint8_t *bytes, size_t i, const ints fields[2], unsigned bits) {
+    wt_vec a = (wt_vec)fields[0];
+    wt_vec b = (wt_vec)fields[1];
+    const size_t room = (WT_MLDSA_N - i) / 8 * bits;
+    bytes += i / 8 * bits;
+    if (bits <= 13) {
+        wt_vec_unzip(&a, &b);
+        wt_vec_pack32(bytes, room, a | wt_vec_shift_left32(b, bits), 2 * bits);
+    } else {
+        const size_t half = (size_t)WT_VEC_WORDS / 8 * bits;
+        wt_vec_pack32(bytes, room, a, bits);
+        wt_vec_pack32(bytes + half, room - half, b, bits);
+    }
+}
+
+WT_INLINE void pack_at(uint8_t *bytes, const wt_mldsa_poly *p, unsigned bits) {
+    for (size_t i = 0; i < WT_MLDSA_N; i += (size_t)2 * WT_VEC_WORDS) {
+        ints fields[2];
+        WT_UNROLL
+        for (size_t j = 0; j < 2; j++) {
+            const ints c = load(p, i + j * WT_VEC_WORDS);
+            fields[j] = bits == 10 ? c >> WT_MLDSA_D : PACK_OFFSET(bits) - c;
+        }
+        pack_two(bytes, i, fields, bits);
+    }
+}
+
+WT_INLINE void unpack_at(wt_mldsa_poly *p, const uint8_t *bytes, unsigned bits) {
+    for (size_t i = 0; i < WT_MLDSA_N; i += WT_VEC_WORDS) {
+        const ints fields = (ints)wt_vec_unpack32(bytes + i / 8 * bits, bits);
+        store(p, i, bits == 10 ? fields << WT_MLDSA_D : PACK_OFFSET(bits) - fields);
+    }
+}
+
+WT_INLINE uint32_t unpack_small_at(wt_mldsa_small *s, const uint8_t *bytes, unsigned bits,
+                                   bool negate) {
+    const wt_vec eta = WT_VEC(set1_epi8)(bits == 3 ? 2 : 4);
+    const int32_t mask = (1 << bits) - 1;
+    wt_vec margins = {0};
+    for (size_t i = 0; i < WT_MLDSA_N; i += WT_VEC_BYTES) {
+        const ints four = (ints)wt_vec_unpack32(bytes + i / 8 * bits, 4 * bits);
+        ints fields = {0};
+        WT_UNROLL
+        for (unsigned j = 0; j < 4; j++) {
+            fields |= (four >> j * bits & mask) << 8 * j;
+        }
+        const wt_vec plus = WT_VEC(sub_epi8)(eta, (wt_vec)fields);
+        const wt_vec minus = WT_VEC(sub_epi8)((wt_vec)fields, eta);
+        margins |= WT_VEC(add_epi8)(plus, eta);
+        wt_vec_store(s->c + i, negate ? plus : minus);
+        wt_vec_store(s->c + i + WT_MLDSA_N, negate ? minus : plus);
+        wt_vec_store(s->c + i + (size_t)2 * WT_MLDSA_N, negate ? plus : minus);
+    }
+    return wt_vec_fold_or(margins) & 0x80808080;
+}
+
+/* From loose to [0, q): of a - q, a and a + q, the one that is least as an unsigned number. */
+WT_INLINE ints tighten(ints a) {
+    return (ints)WT_VEC(min_epu32)(WT_VEC(min_epu32)((wt_vec)(a - Q), (wt_vec)(a + Q)), (wt_vec)a);
+}
+
+static void power2round(wt_mldsa_poly *t, wt_mldsa_poly *s) {
+    for (size_t i = 0; i < WT_MLDSA_N; i += WT_VEC_WORDS) {
+        const ints r = tighten(load(t, i) + load(s, i));
+        const ints high = (r + ((1 << (WT_MLDSA_D - 1)) - 1)) & -(1 << WT_MLDSA_D);
+        store(t, i, high);
+        store(s, i, r - high);
+    }
+}
+
+/* Returns the high parts. */
+WT_INLINE ints split(ints *low, ints loose, unsigned bits) {
+    const ints r = tighten(loose);
+    const ints coarse = (r + (GAMMA2(bits) - 1)) >> 9;
+    const ints high =
+        (ints)WT_VEC(mulhi_epu16)((wt_vec)coarse, wt_vec_splat32(HIGH_FACTOR(bits))) >>
+        (HIGH_SHIFT(bits) - 16);
+    const ints wraps = (HIGH_VALUES(bits) - 1 - high) >> 31;
+    *low = r - high * (ints)wt_vec_factor32(2 * GAMMA2(bits)) + wraps;
+    return high & ~wraps;
+}
+
+WT_INLINE void decompose_at(uint8_t *w1, wt_mldsa_poly *w, unsigned bits) {
+    for (size_t i = 0; i < WT_MLDSA_N; i += (size_t)2 * WT_VEC_WORDS) {
+        ints high[2];
+        WT_UNROLL
+        for (size_t j = 0; j < 2; j++) {
+            ints low;
+            high[j] = split(&low, load(w, i + j * WT_VEC_WORDS), bits);
+            store(w, i + j * WT_VEC_WORDS, low);
+        }
+        pack_two(w1, i, high, bits);
+    }
+}
+
+WT_INLINE void use_hint_at(uint8_t *w1, const wt_mldsa_poly *w, const wt_mldsa_hint *hint,
+                           unsigned bits) {
+    for (size_t i = 0; i < WT_MLDSA_N; i += (size_t)2 * WT_VEC_WORDS) {
+        const wt_words mask =
+            (wt_words)wt_vec_splat32((int32_t)wt_load_le(hint->bits + i / 8, WT_VEC_WORDS / 4));
+        ints high[2];
+        WT_UNROLL
+        for (unsigned j = 0; j < 2; j++) {
+            ints low;
+            const ints plain = split(&low, load(w, i + (size_t)j * WT_VEC_WORDS), bits);
+            const ints hinted = (ints)(mask << (31 - j * WT_VEC_WORDS - WT_WORD_INDEX)) >> 31;
+            const ints moved = plain + (hinted & ((low - 1) >> 31 | 1));
+            high[j] =
+                bits == 4
+                    ? moved & 15
+                    : (ints)WT_VEC(min_epu32)(WT_VEC(min_epu32)((wt_vec)moved, wt_vec_splat32(43)),
+                                              (wt_vec)(moved - 44));
+        }
+        pack_two(w1, i, high, bits);
+    }
+}
+
+WT_INLINE uint32_t make_hint_at(wt_mldsa_hint *hint, const wt_mldsa_poly *r0,
+                                const wt_mldsa_poly *ct0, const uint8_t *w1, unsigned bits) {
+    wt_vec largest = {0};
+    for (size_t i = 0; i < WT_MLDSA_N; i += WT_VEC_WORDS) {
+        const ints change = load(ct0, i) - ((Q / 2 - load(ct0, i)) >> 31 & Q);
+        const ints low = load(r0, i) + change;
+        const ints high_is_zero = ((ints)wt_vec_unpack32(w1 + i / 8 * bits, bits) - 1) >> 31;
+        largest = track_largest(largest, (wt_vec)change);
+        /* Low parts run from 1 - gamma2 to gamma2, and one further down under a high zero. */
+        const ints outside = (GAMMA2(bits) - low) | (low + (GAMMA2(bits) - 1) - high_is_zero);
+        wt_store_le(hint->bits + i / 8, wt_vec_signs32((wt_vec)outside), WT_VEC_WORDS / 8);
+    }
+    return reaches(largest, GAMMA2(bits));
+}
+
+#endif

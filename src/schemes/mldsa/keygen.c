@@ -1,0 +1,115 @@
+/* Making an ML-DSA key, and checking one by making its public half again. */
+#include "base/secret.h"
+#include "schemes/mldsa/dsa.h"
+#include "schemes/mldsa/run.h"
+
+/* From s1 and s2 (which it overwrites) and the matrix under way: t1 for the public key that already
+ * holds rho, the packed t0, and tr. That hash follows t1 row by row, beside the matrix. */
+static void derive_public(wt_mldsa_run *run, uint8_t *public_key, uint8_t *t0, uint8_t *tr,
+                          wt_mldsa_poly *s, const wt_mldsa_poly *matrix) {
+    const wt_mldsa_kernels *kernels = run->kernels;
+    const unsigned l = run->params->l;
+    wt_job hash;
+    wt_lanes_open(&run->lanes, &hash, wt_sink_bytes(tr, WT_MLDSA_HASH), WT_SHAKE256);
+    wt_lanes_feed(&run->lanes, &hash, public_key, WT_MLDSA_SEED);
+    for (size_t j = 0; j < l; j++) {
+        kernels->ntt(&s[j]);
+    }
+    for (size_t i = 0; i < run->params->k; i++) {
+        wt_mldsa_poly t;
+        uint8_t *t1 = public_key + wt_mldsa_t1_offset(i);
+        wt_lanes_wait_fan(&run->lanes, &run->rows[i]);
+        kernels->dot(&t, matrix + wt_mldsa_row_offset(run->params, i), s, l);
+        kernels->inverse_ntt(&t);
+        kernels->power2round(&t, &s[l + i]);
+        kernels->pack(t1, &t, WT_MLDSA_T1_BITS);
+        kernels->pack(t0 + i * WT_MLDSA_T0_BYTES, &s[l + i], WT_MLDSA_D);
+        /* t1 is part of the public key, and all that is left in t. */
+        wt_declassify(t1, WT_MLDSA_T1_BYTES);
+        wt_lanes_feed(&run->lanes, &hash, t1, WT_MLDSA_T1_BYTES);
+    }
+    wt_lanes_wait(&run->lanes, &hash);
+}
+
+/* Algorithm 6. */
+wattle_status wt_mldsa_keygen(uint8_t *public_key, uint8_t *secret_key, wattle_scheme scheme,
+                              const uint8_t *seed) {
+    wt_mldsa_run run;
+    wt_mldsa_begin(&run, scheme);
+    const wt_mldsa_params *params = run.params;
+    const unsigned count = params->l + params->k;
+
+    uint8_t seeds[WT_MLDSA_SEED + WT_MLDSA_HASH + WT_MLDSA_SEED]; /* rho, rho', K */
+    wt_copy(seeds, seed, WT_MLDSA_SEED);
+    seeds[WT_MLDSA_SEED] = (uint8_t)params->k;
+    seeds[WT_MLDSA_SEED + 1] = (uint8_t)params->l;
+    wt_sponge_hash(seeds, sizeof seeds, WT_SHAKE256, seeds, WT_MLDSA_SEED + 2);
+    /* rho is part of the public key. */
+    wt_declassify(seeds, WT_MLDSA_SEED);
+    wt_copy(public_key, seeds, WT_MLDSA_SEED);
+    wt_copy(secret_key, seeds, WT_MLDSA_SEED);
+    wt_copy(secret_key + WT_MLDSA_K_OFFSET, seeds + WT_MLDSA_SEED + WT_MLDSA_HASH, WT_MLDSA_SEED);
+
+    /* What the first part of t needs goes first. The fan for s is Algorithm 33. */
+    wt_mldsa_poly matrix[WT_MLDSA_MAX_MATRIX];
+    wt_mldsa_poly s[WT_MLDSA_MAX_L + WT_MLDSA_MAX_K];
+    const wt_sink sink = {s, WT_MLDSA_N,
+                          params->eta == 2 ? run.kernels->sample_eta2 : run.kernels->sample_eta4};
+    wt_fan secrets = wt_mldsa_secret_fan(seeds + WT_MLDSA_SEED, 0, count, sink, sizeof s[0]);
+    wt_mldsa_start_row(&run, matrix, seeds, 0);
+    wt_lanes_add_fan(&run.lanes, &secrets);
+    for (unsigned i = 1; i < params->k; i++) {
+        wt_mldsa_start_row(&run, matrix, seeds, i);
+    }
+    wt_lanes_wait_fan(&run.lanes, &secrets);
+    for (size_t i = 0; i < count; i++) {
+        run.kernels->pack(secret_key + wt_mldsa_s_offset(params, i), &s[i],
+                          wt_mldsa_s_bits(params));
+    }
+    derive_public(&run, public_key, secret_key + wt_mldsa_t0_offset(params, 0),
+                  secret_key + WT_MLDSA_TR_OFFSET, s, matrix);
+    wt_wipe(s, count * sizeof s[0]);
+    wt_wipe(seeds, sizeof seeds);
+    wt_lanes_end(&run.lanes);
+    return WATTLE_OK;
+}
+
+wattle_status wt_mldsa_check_secret(uint8_t *public_key, wattle_scheme scheme,
+                                    const uint8_t *secret_key) {
+    wt_mldsa_run run;
+    wt_mldsa_begin(&run, scheme);
+    const wt_mldsa_params *params = run.params;
+    wt_mldsa_poly matrix[WT_MLDSA_MAX_MATRIX];
+    wt_mldsa_poly s[WT_MLDSA_MAX_L + WT_MLDSA_MAX_K];
+    uint8_t t0[WT_MLDSA_MAX_K * WT_MLDSA_T0_BYTES];
+    uint8_t tr[WT_MLDSA_HASH];
+
+    wt_copy(public_key, secret_key, WT_MLDSA_SEED);
+    /* rho is part of the public key. */
+    wt_declassify(public_key, WT_MLDSA_SEED);
+    for (unsigned i = 0; i < params->k; i++) {
+        wt_mldsa_start_row(&run, matrix, public_key, i);
+    }
+    uint32_t excess = 0;
+    for (size_t i = 0; i < params->l + params->k; i++) {
+        run.kernels->unpack(&s[i], secret_key + wt_mldsa_s_offset(params, i),
+                            wt_mldsa_s_bits(params));
+        excess |= run.kernels->check_norm(&s[i], (int32_t)params->eta + 1);
+    }
+    derive_public(&run, public_key, t0, tr, s, matrix);
+
+    /* All three are zero for every real key. */
+    wattle_status status = WATTLE_OK;
+    if (wt_reveal(excess) != 0) {
+        status = WATTLE_ERR_KEY_RANGE;
+    } else if (wt_reveal(wt_differ(t0, secret_key + wt_mldsa_t0_offset(params, 0),
+                                   (size_t)params->k * WT_MLDSA_T0_BYTES)) != 0) {
+        status = WATTLE_ERR_KEY_PAIR;
+    } else if (wt_reveal(wt_differ(tr, secret_key + WT_MLDSA_TR_OFFSET, sizeof tr)) != 0) {
+        status = WATTLE_ERR_KEY_HASH;
+    }
+    wt_wipe(s, sizeof s);
+    wt_wipe(t0, sizeof t0);
+    wt_lanes_end(&run.lanes);
+    return status;
+}

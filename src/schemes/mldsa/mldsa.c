@@ -1,0 +1,67 @@
+#include "schemes/mldsa/mldsa.h"
+
+#include "schemes/mldsa/dsa.h"
+#include "schemes/mldsa/params.h"
+
+static wattle_scheme scheme_at(size_t index) {
+    const wt_mldsa_params *params = wt_mldsa_params_at(index);
+    return params != NULL ? params->scheme : 0;
+}
+
+static bool shape_of(wt_shape *shape, wattle_scheme scheme) {
+    const wt_mldsa_params *params = wt_mldsa_params_of(scheme);
+    if (params == NULL || params->scheme != scheme) {
+        return false;
+    }
+    *shape = (wt_shape){.abilities = WATTLE_CAN_SIGN | WATTLE_CAN_CONTEXT |
+                                     WATTLE_CAN_DETERMINISTIC | WATTLE_CAN_PREHASH | WATTLE_CAN_MU,
+                        .seed_size = WT_MLDSA_SEED,
+                        .public_key_size = wt_mldsa_t1_offset(params->k),
+                        .secret_key_size = wt_mldsa_t0_offset(params, params->k),
+                        .signature_size = wt_mldsa_signature_size(params)};
+    return true;
+}
+
+static void describe(wattle_scheme_info *info, wattle_scheme scheme) {
+    const wt_mldsa_params *params = wt_mldsa_params_of(scheme);
+    /* 2.16.840.1.101.3.4.3.n */
+    const uint8_t oid[] = {0x60, 0x86, 0x48, 0x01, 0x65, 0x03, 0x04, 0x03, params->oid_arc};
+    wt_copy(info->name, params->name, sizeof params->name);
+    info->family = "ML-DSA";
+    info->specification = "FIPS 204";
+    info->standing = WATTLE_STANDARD;
+    info->level = params->level;
+    wt_copy(info->oid, oid, sizeof oid);
+    info->oid_len = sizeof oid;
+}
+
+/* Every string of the right length is a public key. */
+static wattle_status check_public(wattle_scheme scheme, const uint8_t *public_key) {
+    (void)scheme;
+    (void)public_key;
+    return WATTLE_OK;
+}
+
+const wt_family wt_mldsa_family = {
+    .id = WT_FAMILY_ID(WATTLE_ML_DSA_44),
+    .scheme_at = scheme_at,
+    .shape = shape_of,
+    .describe = describe,
+    .keygen = wt_mldsa_keygen,
+    .check_public = check_public,
+    .check_secret = wt_mldsa_check_secret,
+    .prepared_size = wt_mldsa_prepared_size,
+    .prepare = wt_mldsa_prepare,
+    .sign = wt_mldsa_sign,
+    .verify = wt_mldsa_verify,
+    .verify_group = wt_mldsa_verify_group,
+    .compute_mu = wt_mldsa_compute_mu,
+    .stream_size = sizeof(wt_sponge),
+    .stream_begin = wt_mldsa_stream_begin,
+    .stream_update = wt_mldsa_stream_update,
+    .stream_sign = wt_mldsa_stream_sign,
+    .stream_verify = wt_mldsa_stream_verify,
+    .part_name = wt_mldsa_part_name,
+    .part_run = wt_mldsa_part_run,
+    .run_hashing = wt_mldsa_run_hashing,
+};
