@@ -18,6 +18,7 @@
 #include <wattle/options.h>
 #include <wattle/scheme.h>
 #include <wattle/sign.h>
+#include <wattle/slhdsa.h>
 #include <wattle/status.h>
 #include <wattle/stream.h>
 #include <wattle/version.h>

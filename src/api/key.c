@@ -23,6 +23,11 @@ static size_t part_size(const wt_shape *shape, wattle_key_part part) {
     return part == WATTLE_KEY_SECRET ? shape->secret_key_size : shape->seed_size;
 }
 
+/* The fullest part that a key made from `part` has. */
+static wattle_key_part part_held(const wt_shape *shape, wattle_key_part part) {
+    return part == WATTLE_KEY_SECRET && shape->secret_starts_with_seed ? WATTLE_KEY_SEED : part;
+}
+
 static layout lay_out(const wt_scheme *found, wattle_scheme scheme, wattle_key_part part,
                       bool prepared) {
     const bool secret = part != WATTLE_KEY_PUBLIC;
@@ -43,7 +48,7 @@ static size_t query_size(wattle_scheme scheme, wattle_key_part part, bool prepar
     if (!is_part(part) || wt_scheme_lookup(&found, scheme, 0) != WATTLE_OK) {
         return 0;
     }
-    return lay_out(&found, scheme, part, prepared).size;
+    return lay_out(&found, scheme, part_held(&found.shape, part), prepared).size;
 }
 
 size_t wattle_key_size(wattle_scheme scheme, wattle_key_part part) {
@@ -71,6 +76,7 @@ static wattle_status place(blank *made, void *memory, size_t memory_size, wattle
     if (status != WATTLE_OK) {
         return status;
     }
+    part = part_held(&found.shape, part);
     const layout at = lay_out(&found, scheme, part, prepared);
     status = wt_check_output(memory, memory_size, at.size);
     if (status != WATTLE_OK) {
@@ -147,6 +153,9 @@ static wattle_status import_part(const blank *made, wattle_key_part part, const 
     }
     if (part == WATTLE_KEY_SECRET) {
         wt_copy(made->secret_key, bytes, len);
+        if (made->seed != NULL) {
+            wt_copy(made->seed, bytes, found->shape.seed_size);
+        }
         return found->family->check_secret(made->public_key, scheme, made->secret_key);
     }
     wt_copy(made->seed, bytes, len);

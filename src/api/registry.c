@@ -3,11 +3,13 @@
 #include "base/name.h"
 #include "schemes/mldsa/mldsa.h"
 #include "schemes/mlkem/mlkem.h"
+#include "schemes/slhdsa/slhdsa.h"
 
 /* In the order of listing. */
 static const wt_family *const families[] = {
     &wt_mlkem_family,
     &wt_mldsa_family,
+    &wt_slhdsa_family,
     NULL,
 };
 

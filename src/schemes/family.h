@@ -22,6 +22,7 @@ typedef struct wt_shape {
     size_t signature_size;
     size_t ciphertext_size;
     size_t shared_secret_size;
+    bool secret_starts_with_seed;
 } wt_shape;
 
 /* A key as a family sees it. A raw call gives just one of the two encodings, unchecked. */

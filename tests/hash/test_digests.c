@@ -1,6 +1,7 @@
 /* Every hash against libcrypto: whole, in pieces and in lanes, and each SHA-2 kernel by itself. */
 #include "base/cpu.h"
 #include "hash/many.h"
+#include "hash/pair.h"
 #include "support/support.h"
 
 #include <openssl/evp.h>
@@ -122,6 +123,36 @@ static void many_messages(void **state) {
     }
 }
 
+/* Each hash has first had the `head` bytes before the shared input, so its message is in `text`. */
+static void pairs_at_any_offsets(void **state) {
+    (void)state;
+    enum { SHARED_AT = 300 };
+    uint64_t seed = 7;
+    for (size_t round = 0; round < 400; round++) {
+        const wattle_hash_id hash = round % 2 == 0 ? WATTLE_SHA2_256 : WATTLE_SHA2_512;
+        const size_t heads[2] = {round / 2, seeded_next(&seed) % SHARED_AT};
+        const size_t len = seeded_next(&seed) % 1500;
+        wt_sha2 sha2[2];
+        wt_sponge sponges[2];
+        for (size_t i = 0; i < 2; i++) {
+            wt_sha2_begin(&sha2[i], hash == WATTLE_SHA2_256 ? &wt_sha256 : &wt_sha512);
+            wt_sha2_update(&sha2[i], text + SHARED_AT - heads[i], heads[i]);
+            wt_sponge_begin(&sponges[i], WT_SHAKE256);
+            wt_sponge_absorb(&sponges[i], text + SHARED_AT - heads[i], heads[i]);
+        }
+        wt_sha2_update_pair(&sha2[0], &sha2[1], text + SHARED_AT, len);
+        wt_sponge_absorb_pair(&sponges[0], &sponges[1], text + SHARED_AT, len);
+        for (size_t i = 0; i < 2; i++) {
+            const uint8_t *message = text + SHARED_AT - heads[i];
+            uint8_t digest[WATTLE_MAX_DIGEST_SIZE];
+            wt_sha2_finish(&sha2[i], digest, wattle_hash_size(hash));
+            assert_digest(digest, wattle_hash_size(hash), hash, message, heads[i] + len);
+            wt_sponge_squeeze(&sponges[i], digest, sizeof digest);
+            assert_digest(digest, sizeof digest, WATTLE_SHAKE_256, message, heads[i] + len);
+        }
+    }
+}
+
 static const wt_sha2_kernels *forced;
 
 static const wt_sha2_kernels *forced_kernels(void) {
@@ -168,9 +199,11 @@ static void each_kernel_of_the_back_end(void **state) {
 int main(void) {
     uint64_t seed = 0;
     seeded_fill(&seed, text, sizeof text);
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(whole_messages_of_every_length), cmocka_unit_test(pieces_and_forks),
-        cmocka_unit_test(output_in_pieces), cmocka_unit_test(many_messages),
-        cmocka_unit_test(each_kernel_of_the_back_end)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(whole_messages_of_every_length),
+                                       cmocka_unit_test(pieces_and_forks),
+                                       cmocka_unit_test(output_in_pieces),
+                                       cmocka_unit_test(many_messages),
+                                       cmocka_unit_test(pairs_at_any_offsets),
+                                       cmocka_unit_test(each_kernel_of_the_back_end)};
     return run_on_each_backend(tests);
 }

@@ -1,0 +1,57 @@
+/* Hashing secret input: one stream, pieces and lanes. */
+#include "base/cpu.h"
+#include "hash/many.h"
+#include "taint.h"
+
+enum { MESSAGES = 19, LONGEST = 1200 };
+
+static uint8_t secret[LONGEST];
+static uint8_t digests[MESSAGES * WATTLE_MAX_DIGEST_SIZE];
+
+static void require_secret_digests(size_t count, size_t size) {
+    for (size_t i = 0; i < count; i++) {
+        require(taint_is_secret(digests + i * size, size));
+    }
+    wt_fill(digests, 0, sizeof digests);
+}
+
+static void mark_messages(wattle_bytes messages[MESSAGES]) {
+    wt_classify(secret, sizeof secret);
+    for (size_t i = 0; i < MESSAGES; i++) {
+        messages[i] = (wattle_bytes){secret + i, 1 + 59 * i};
+    }
+}
+
+TAINT_CASE(hashes) {
+    wattle_bytes messages[MESSAGES];
+    mark_messages(messages);
+    for (wattle_hash_id hash = WATTLE_SHA2_256; hash <= WATTLE_SHAKE_256; hash++) {
+        const size_t size = wattle_hash_size(hash);
+        wattle_hasher hasher;
+        require_ok(wattle_hash(digests, size, hash, secret, sizeof secret));
+        require_secret_digests(1, size);
+        require_ok(wattle_hasher_begin(&hasher, hash));
+        require_ok(wattle_hasher_update(&hasher, secret, 7));
+        require_ok(wattle_hasher_update(&hasher, secret, 300));
+        require_ok(wattle_hasher_finish(&hasher, digests, size));
+        require_secret_digests(1, size);
+        require_ok(wattle_hash_many(digests, size, hash, messages, MESSAGES));
+        require_secret_digests(MESSAGES, size);
+    }
+}
+
+static const wt_sha2_kernels *plain_kernels(void) {
+    const wattle_backend backend = wattle_backend_current();
+    return WT_KERNELS_FOR(wt_sha256, backend);
+}
+
+TAINT_CASE(sha256_without_its_instructions) {
+    wattle_bytes messages[MESSAGES];
+    mark_messages(messages);
+    wt_sha2_kind kind = wt_sha256;
+    kind.kernels = plain_kernels;
+    wt_sha2_hash(digests, 32, &kind, secret, sizeof secret);
+    require_secret_digests(1, 32);
+    wt_sha2_many(digests, 32, &kind, messages, MESSAGES);
+    require_secret_digests(MESSAGES, 32);
+}
