@@ -22,36 +22,46 @@ WT_INLINE void wt_sha256_round(wt_lanes32 work[8], wt_lanes32 addend) {
     const wt_lanes32 a = work[0];
     const wt_lanes32 b = work[1];
     const wt_lanes32 c = work[2];
+    const wt_lanes32 d = work[3];
     const wt_lanes32 e = work[4];
     const wt_lanes32 f = work[5];
     const wt_lanes32 g = work[6];
+    const wt_lanes32 sigma0 =
+        wt_rotate_right32(a, 2) ^ wt_rotate_right32(a, 13) ^ wt_rotate_right32(a, 22);
+    const wt_lanes32 sigma1 =
+        wt_rotate_right32(e, 6) ^ wt_rotate_right32(e, 11) ^ wt_rotate_right32(e, 25);
 #if WT_LANES32_TERNARY
-    /* The instruction overwrites its first operand, so that is the oldest word. */
-    const wt_lanes32 choice = wt_logic32(g, f, e, 0xd8);
-    const wt_lanes32 majority = wt_logic32(c, b, a, 0xe8);
+    /* One more addition leaves only three operations from each e or a to the next, instead of five.
+     * With two-cycle vector latency, that chain would set the pace. */
+    const wt_lanes32 early = wt_settle32(wt_settle32(work[7] + addend) + d);
+    const wt_lanes32 new_e = wt_settle32(wt_settle32(early + wt_logic32(g, f, e, 0xd8)) + sigma1);
+    const wt_lanes32 new_a =
+        wt_settle32(wt_settle32(wt_settle32(new_e - d) + wt_logic32(c, b, a, 0xe8)) + sigma0);
 #else
-    const wt_lanes32 choice = g ^ (e & (f ^ g));
+    const wt_lanes32 sum = work[7] + addend + (g ^ (e & (f ^ g))) + sigma1;
+    const wt_lanes32 new_e = d + sum;
     /* This round's a ^ b is the next one's b ^ c. */
-    const wt_lanes32 majority = b ^ ((a ^ b) & (b ^ c));
+    const wt_lanes32 new_a = sum + ((b ^ ((a ^ b) & (b ^ c))) + sigma0);
 #endif
-    const wt_lanes32 sum =
-        work[7] + addend + choice +
-        (wt_rotate_right32(e, 6) ^ wt_rotate_right32(e, 11) ^ wt_rotate_right32(e, 25));
     work[7] = g;
     work[6] = f;
     work[5] = e;
-    work[4] = work[3] + sum;
+    work[4] = new_e;
     work[3] = c;
     work[2] = b;
     work[1] = a;
-    work[0] = sum + (majority + (wt_rotate_right32(a, 2) ^ wt_rotate_right32(a, 13) ^
-                                 wt_rotate_right32(a, 22)));
+    work[0] = new_a;
 }
 
 /* Rounds `first` to `end` - 1, both constants. Round t below 16 reads only words[t], so the rounds
  * over a fixed start of the block can be run once and kept. Later rounds overwrite `words`. */
 WT_INLINE void wt_sha256_rounds(wt_lanes32 work[8], wt_lanes32 words[16], unsigned first,
                                 unsigned end) {
+    const uint32_t *constants = wt_sha256_constants;
+#if WT_LANES32_TERNARY
+    /* Hidden, they are broadcast by the load unit and not through a general register. */
+    __asm__ volatile("" : "+r"(constants));
+#endif
     WT_UNROLL
     for (unsigned group = 0; group < 64; group += 16) {
         WT_UNROLL
@@ -63,7 +73,7 @@ WT_INLINE void wt_sha256_rounds(wt_lanes32 work[8], wt_lanes32 words[16], unsign
             if (t >= 16) {
                 wt_sha256_expand(words, t);
             }
-            wt_sha256_round(work, words[i] + wt_sha256_constants[t]);
+            wt_sha256_round(work, words[i] + constants[t]);
         }
     }
 }
