@@ -1,31 +1,8 @@
+#include "bench/liboqs.h"
 #include "bench/memory.h"
-#include "bench/peer.h"
 #include "common/report.h"
 
 #include <string.h>
-
-/* The layout of its structs changes between releases, so they are only passed along. Zero is
- * success. */
-typedef struct functions {
-    void (*OQS_init)(void);
-    const char *(*OQS_version)(void);
-    int (*OQS_KEM_alg_count)(void);
-    const char *(*OQS_KEM_alg_identifier)(size_t);
-    void *(*OQS_KEM_new)(const char *);
-    void (*OQS_KEM_free)(void *);
-    int (*OQS_KEM_keypair)(const void *, uint8_t *, uint8_t *);
-    int (*OQS_KEM_encaps)(const void *, uint8_t *, uint8_t *, const uint8_t *);
-    int (*OQS_KEM_decaps)(const void *, uint8_t *, const uint8_t *, const uint8_t *);
-    int (*OQS_SIG_alg_count)(void);
-    const char *(*OQS_SIG_alg_identifier)(size_t);
-    void *(*OQS_SIG_new)(const char *);
-    void (*OQS_SIG_free)(void *);
-    int (*OQS_SIG_keypair)(const void *, uint8_t *, uint8_t *);
-    int (*OQS_SIG_sign)(const void *, uint8_t *, size_t *, const uint8_t *, size_t,
-                        const uint8_t *);
-    int (*OQS_SIG_verify)(const void *, const uint8_t *, size_t, const uint8_t *, size_t,
-                          const uint8_t *);
-} functions;
 
 static const bench_symbol symbols[] = {
     BENCH_SYMBOL(OQS_init),
@@ -53,24 +30,28 @@ typedef struct state {
     void *signer;
 } state;
 
-/* Its names are the standards', but for the PURE in SLH_DSA_PURE_SHA2_128S. */
+/* Its names are the standards', but for SLH_DSA_PURE_SHA2_128S and its like, and for
+ * LMS_SHA256_..., which is HSS of any number of levels. */
 static bool names_scheme(const char *theirs, wattle_scheme scheme) {
     char name[WATTLE_MAX_NAME_SIZE];
     const char *pure = strstr(theirs, "PURE_");
     if (pure != NULL) {
         (void)snprintf(name, sizeof name, "%.*s%s", (int)(pure - theirs), theirs,
                        pure + strlen("PURE_"));
+    } else if (strncmp(theirs, "LMS_", strlen("LMS_")) == 0) {
+        (void)snprintf(name, sizeof name, "HSS_%s", theirs + strlen("LMS_"));
+    } else {
+        (void)snprintf(name, sizeof name, "%s", theirs);
     }
     wattle_scheme found = 0;
-    return wattle_scheme_find(&found, pure != NULL ? name : theirs) == WATTLE_OK && found == scheme;
+    return wattle_scheme_find(&found, name) == WATTLE_OK && found == scheme;
 }
 
-static void *new_for(wattle_scheme scheme, int count, const char *(*name_at)(size_t),
-                     void *(*new_named)(const char *)) {
+const char *bench_liboqs_name(wattle_scheme scheme, int count, const char *(*name_at)(size_t)) {
     for (int i = 0; i < count; i++) {
         const char *name = name_at((size_t)i);
         if (name != NULL && names_scheme(name, scheme)) {
-            return new_named(name);
+            return name;
         }
     }
     return NULL;
@@ -79,9 +60,11 @@ static void *new_for(wattle_scheme scheme, int count, const char *(*name_at)(siz
 static bool open_scheme(bench_session *session) {
     const functions *f = session->functions;
     const wattle_scheme id = session->scheme->id;
+    const char *kem = bench_liboqs_name(id, f->OQS_KEM_alg_count(), f->OQS_KEM_alg_identifier);
+    const char *signer = bench_liboqs_name(id, f->OQS_SIG_alg_count(), f->OQS_SIG_alg_identifier);
     state *s = session->state;
-    s->kem = new_for(id, f->OQS_KEM_alg_count(), f->OQS_KEM_alg_identifier, f->OQS_KEM_new);
-    s->signer = new_for(id, f->OQS_SIG_alg_count(), f->OQS_SIG_alg_identifier, f->OQS_SIG_new);
+    s->kem = kem != NULL ? f->OQS_KEM_new(kem) : NULL;
+    s->signer = signer != NULL ? f->OQS_SIG_new(signer) : NULL;
     return s->kem != NULL || s->signer != NULL;
 }
 
@@ -151,5 +134,6 @@ bool bench_liboqs_load(bench_library *library, void *handle) {
     (void)snprintf(library->name, sizeof library->name, "liboqs");
     library->version = f->OQS_version();
     library->stateless = &stateless;
+    library->stateful = bench_liboqs_stateful(f, handle);
     return true;
 }

@@ -28,11 +28,8 @@ static bool enter_libraries(bench_field *field, bench_results *results,
             field->libraries[field->count++] = library;
         } else if (i == 0) {
             return app_fail("cannot measure %s", scheme->info.name);
-        } else if (!bench_results_note(results,
-                                       bench_is_stateful(scheme) && library->stateful == NULL
-                                           ? "%s is not compared on %s, a stateful scheme"
-                                           : "%s does not have %s",
-                                       library->name, scheme->info.name)) {
+        } else if (!bench_results_note(results, "%s does not have %s", library->name,
+                                       scheme->info.name)) {
             return false;
         }
     }
