@@ -34,7 +34,7 @@ class BenchTest(unittest.TestCase):
         return run
 
     def measure(self, words, *more, **settings):
-        run = self.run_bench(words + " --json", *more, **settings)
+        run = self.run_bench(words, *more, "--json", **settings)
         document = json.loads(run.stdout)
         self.assertEqual("too noisy" in run.stderr, document["noise"]["noisy"])
         return document
