@@ -1,5 +1,5 @@
-/* Keys. A key never changes once made, so threads may share it. A secret key includes its public
- * key and serves wherever that is wanted. */
+/* Keys. Threads may share a key. A secret key includes its public key and serves wherever that is
+ * wanted. A stateful scheme has only public keys here; its secret keys are in <wattle/state.h>. */
 #ifndef WATTLE_KEY_H
 #define WATTLE_KEY_H
 

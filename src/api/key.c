@@ -1,6 +1,7 @@
 #include "api/key.h"
 
 #include "api/options.h"
+#include "api/stateful/signer.h"
 #include "base/secret.h"
 
 /* Offsets from the header. A part that the key lacks has the offset of the next one. */
@@ -43,9 +44,17 @@ static layout lay_out(const wt_scheme *found, wattle_scheme scheme, wattle_key_p
     return at;
 }
 
+static wattle_status find_part(wt_scheme *found, wattle_scheme scheme, wattle_key_part part) {
+    const wattle_status status =
+        is_part(part) ? wt_scheme_lookup(found, scheme, 0) : WATTLE_ERR_ARGUMENT;
+    return status == WATTLE_OK && found->family->hypertree != NULL && part != WATTLE_KEY_PUBLIC
+               ? WATTLE_ERR_STATEFUL
+               : status;
+}
+
 static size_t query_size(wattle_scheme scheme, wattle_key_part part, bool prepared) {
     wt_scheme found;
-    if (!is_part(part) || wt_scheme_lookup(&found, scheme, 0) != WATTLE_OK) {
+    if (find_part(&found, scheme, part) != WATTLE_OK) {
         return 0;
     }
     return lay_out(&found, scheme, part_held(&found.shape, part), prepared).size;
@@ -71,8 +80,7 @@ typedef struct blank {
 static wattle_status place(blank *made, void *memory, size_t memory_size, wattle_scheme scheme,
                            wattle_key_part part, bool prepared) {
     wt_scheme found;
-    wattle_status status =
-        is_part(part) ? wt_scheme_lookup(&found, scheme, 0) : WATTLE_ERR_ARGUMENT;
+    wattle_status status = find_part(&found, scheme, part);
     if (status != WATTLE_OK) {
         return status;
     }
@@ -137,10 +145,23 @@ wattle_status wattle_key_generate_in(wattle_key **key, void *memory, size_t memo
     return hand_over(key, &made, status == WATTLE_OK ? expand_seed(&made) : status);
 }
 
+/* The key states its own parameters, and so can only narrow the scheme and shrink its sizes. */
+static wattle_status import_stateful(const blank *made, const uint8_t *bytes, size_t len) {
+    wattle_key *key = made->key;
+    const wattle_status status =
+        bytes != NULL || len == 0
+            ? key->scheme.family->read_public(made->public_key, &key->view.scheme, bytes, len)
+            : WATTLE_ERR_ARGUMENT;
+    return status == WATTLE_OK ? wt_scheme_lookup(&key->scheme, key->view.scheme, 0) : status;
+}
+
 static wattle_status import_part(const blank *made, wattle_key_part part, const uint8_t *bytes,
                                  size_t len) {
     const wt_scheme *found = &made->key->scheme;
     const wattle_scheme scheme = made->key->view.scheme;
+    if (found->family->hypertree != NULL) {
+        return import_stateful(made, bytes, len);
+    }
     if (len != part_size(&found->shape, part)) {
         return WATTLE_ERR_KEY_LENGTH;
     }
@@ -193,6 +214,9 @@ wattle_status wattle_key_prepare_in(wattle_key **prepared, void *memory, size_t 
     if (key == NULL) {
         return WATTLE_ERR_ARGUMENT;
     }
+    if (key->signer != NULL) {
+        return WATTLE_ERR_STATEFUL;
+    }
     blank made;
     const wattle_status status =
         place(&made, memory, memory_size, key->view.scheme, wt_key_fullest_part(key), true);
@@ -219,6 +243,9 @@ void wattle_key_free(wattle_key *key) {
     if (key == NULL) {
         return;
     }
+    if (key->signer != NULL) {
+        wt_signer_close(key->signer);
+    }
     void *memory = key->memory;
     void (*release)(void *) = key->release;
     wattle_wipe(memory, key->memory_size);
@@ -244,6 +271,9 @@ wattle_status wattle_key_export(uint8_t *bytes, size_t bytes_size, size_t *bytes
     if (key == NULL || key->scheme.family == NULL || !is_part(part)) {
         return WATTLE_ERR_ARGUMENT;
     }
+    if (key->signer != NULL && part != WATTLE_KEY_PUBLIC) {
+        return WATTLE_ERR_STATEFUL;
+    }
     if (!wattle_key_has(key, part)) {
         return key->view.secret_key == NULL ? WATTLE_ERR_NO_SECRET : WATTLE_ERR_NO_SEED;
     }
@@ -262,7 +292,7 @@ wattle_status wattle_keygen_raw(uint8_t *public_key, size_t public_key_size, uin
                                 const wattle_options *options) {
     wt_scheme found;
     uint8_t seed[WT_MAX_SEED_SIZE];
-    wattle_status status = wt_scheme_lookup(&found, scheme, 0);
+    wattle_status status = find_part(&found, scheme, WATTLE_KEY_SEED);
     if (status == WATTLE_OK) {
         status = wt_check_output(public_key, public_key_size, found.shape.public_key_size);
     }

@@ -9,6 +9,7 @@ struct wattle_key {
     wt_key view;
     wt_scheme scheme;
     const uint8_t *seed;
+    struct wt_signer *signer; /* of an opened stateful key, which has no secret encoding */
     void *memory;
     size_t memory_size;
     void (*release)(void *memory); /* NULL if the memory is the caller's */
@@ -20,6 +21,7 @@ wattle_key_part wt_key_fullest_part(const wattle_key *key);
 typedef struct wt_operand {
     wt_key view;
     wt_scheme scheme;
+    struct wt_signer *signer;
 } wt_operand;
 
 /* Both check that the scheme has `ability` and that the key has `part`. */

@@ -1,16 +1,15 @@
 #include "api/registry.h"
 
 #include "base/name.h"
+#include "schemes/lms/lms.h"
 #include "schemes/mldsa/mldsa.h"
 #include "schemes/mlkem/mlkem.h"
 #include "schemes/slhdsa/slhdsa.h"
+#include "schemes/xmss/xmss.h"
 
 /* In the order of listing. */
 static const wt_family *const families[] = {
-    &wt_mlkem_family,
-    &wt_mldsa_family,
-    &wt_slhdsa_family,
-    NULL,
+    &wt_mlkem_family, &wt_mldsa_family, &wt_slhdsa_family, &wt_lms_family, &wt_xmss_family, NULL,
 };
 
 wattle_status wt_scheme_lookup(wt_scheme *found, wattle_scheme scheme, uint32_t abilities) {
@@ -62,6 +61,9 @@ wattle_status wattle_scheme_find(wattle_scheme *scheme, const char *name) {
         return WATTLE_ERR_ARGUMENT;
     }
     for (const wt_family *const *family = families; *family != NULL; family++) {
+        if ((*family)->find != NULL && (*scheme = (*family)->find(name)) != 0) {
+            return WATTLE_OK;
+        }
         for (size_t i = 0; (*scheme = (*family)->scheme_at(i)) != 0; i++) {
             wattle_scheme_info info;
             if (wattle_scheme_describe(&info, *scheme) == WATTLE_OK &&

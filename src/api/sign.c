@@ -1,10 +1,23 @@
 #include "api/key.h"
 #include "api/options.h"
+#include "api/stateful/signer.h"
 
 #include <wattle/sign.h>
 
 size_t wattle_signature_size(const wattle_key *key) {
     return key != NULL ? key->scheme.shape.signature_size : 0;
+}
+
+static wattle_status sign_stateful(uint8_t *signature, size_t *signature_len, const wt_operand *key,
+                                   const wt_message *message, const wt_randomness *randomness) {
+    wt_draft draft;
+    const wattle_status status = wt_draft_begin(&draft, signature, key->signer, randomness);
+    if (status != WATTLE_OK) {
+        return status;
+    }
+    wt_tree_hash_update(&draft.hash, message->body, message->body_len);
+    *signature_len = key->scheme.shape.signature_size;
+    return wt_draft_finish(&draft, signature, key->signer);
 }
 
 /* `status` is that of making the operand. */
@@ -25,8 +38,10 @@ static wattle_status sign(uint8_t *signature, size_t signature_size, size_t *sig
     }
     if (status == WATTLE_OK) {
         const wt_randomness randomness = wt_options_randomness(options);
-        status =
-            key->scheme.family->sign(signature, signature_len, &key->view, &message, &randomness);
+        status = key->signer != NULL
+                     ? sign_stateful(signature, signature_len, key, &message, &randomness)
+                     : key->scheme.family->sign(signature, signature_len, &key->view, &message,
+                                                &randomness);
     }
     if (status != WATTLE_OK) {
         wattle_wipe(signature, signature_size);

@@ -2,10 +2,19 @@
 
 #include "api/key.h"
 #include "api/options.h"
+#include "api/stateful/signer.h"
 #include "base/secret.h"
 
-static size_t memory_needed(const wt_family *family) {
-    return WT_ALIGNMENT - 1 + wt_align_size(sizeof(wattle_stream)) + family->stream_size;
+/* A stateful key's trees move on while a stream is open, so the stream keeps, after its draft, the
+ * parts of the signature that come from them. */
+static size_t state_size(const wt_scheme *scheme, bool signing) {
+    return signing && scheme->family->hypertree != NULL
+               ? sizeof(wt_draft) + scheme->shape.signature_size
+               : scheme->family->stream_size;
+}
+
+static size_t memory_needed(const wt_scheme *scheme, bool signing) {
+    return WT_ALIGNMENT - 1 + wt_align_size(sizeof(wattle_stream)) + state_size(scheme, signing);
 }
 
 static void *family_state(wattle_stream *stream) {
@@ -15,7 +24,7 @@ static void *family_state(wattle_stream *stream) {
 size_t wattle_stream_size(wattle_scheme scheme) {
     wt_scheme found;
     return wt_scheme_lookup(&found, scheme, WATTLE_CAN_SIGN) == WATTLE_OK
-               ? memory_needed(found.family)
+               ? memory_needed(&found, (found.shape.abilities & WATTLE_IS_GENERIC) == 0)
                : 0;
 }
 
@@ -32,6 +41,10 @@ static wattle_status begin_route(wattle_stream *stream, const wattle_options *op
         return wattle_hasher_begin(&stream->hasher, prehash);
     }
     stream->route = WT_STREAM_PURE;
+    if (stream->signer != NULL) {
+        wt_draft *draft = family_state(stream);
+        return wt_draft_begin(draft, (uint8_t *)(draft + 1), stream->signer, &stream->randomness);
+    }
     stream->needs_rewind =
         stream->signing && (stream->scheme.shape.abilities & WATTLE_TWO_PASS) != 0;
     return stream->scheme.family->stream_begin(family_state(stream), &stream->claim,
@@ -54,7 +67,7 @@ static wattle_status begin(wattle_stream **made, void *memory, size_t memory_siz
                      : wt_options_check(options, operand.scheme.shape.abilities);
     }
     if (status == WATTLE_OK) {
-        status = wt_check_output(memory, memory_size, memory_needed(operand.scheme.family));
+        status = wt_check_output(memory, memory_size, memory_needed(&operand.scheme, signing));
     }
     if (status != WATTLE_OK) {
         return status;
@@ -64,10 +77,12 @@ static wattle_status begin(wattle_stream **made, void *memory, size_t memory_siz
         .self = stream,
         .signing = signing,
         .scheme = operand.scheme,
+        .signer = signing ? operand.signer : NULL,
+        .state_size = state_size(&operand.scheme, signing),
         .claim = {operand.view, signature, signature_len, wt_options_frame(options)},
         .randomness = wt_options_randomness(options),
         .memory = memory,
-        .memory_size = memory_needed(operand.scheme.family)};
+        .memory_size = memory_needed(&operand.scheme, signing)};
     wt_message *message = &stream->claim.message;
     if (message->context_len > 0) {
         wt_copy(stream->context, message->context, message->context_len);
@@ -103,7 +118,7 @@ static wattle_status check_open(const wattle_stream *stream) {
 static void close_stream(wattle_stream *stream) {
     stream->self = NULL;
     wt_wipe(&stream->hasher, sizeof stream->hasher);
-    wt_wipe(family_state(stream), stream->scheme.family->stream_size);
+    wt_wipe(family_state(stream), stream->state_size);
 }
 
 static wattle_status route_piece(wattle_stream *stream, const uint8_t *piece, size_t len) {
@@ -165,7 +180,12 @@ static wattle_status sign_and_close(wattle_stream *stream, uint8_t *signature,
     const wt_family *family = stream->scheme.family;
     const wt_claim *claim = &stream->claim;
     wattle_status status = WATTLE_OK;
-    if (stream->route == WT_STREAM_PURE) {
+    if (stream->signer != NULL) {
+        wt_draft *draft = family_state(stream);
+        *signature_len = stream->scheme.shape.signature_size;
+        wt_copy(signature, draft + 1, *signature_len);
+        status = wt_draft_finish(draft, signature, stream->signer);
+    } else if (stream->route == WT_STREAM_PURE) {
         status = family->stream_sign(family_state(stream), signature, signature_len, claim,
                                      &stream->randomness);
     } else {

@@ -18,6 +18,8 @@ struct wattle_stream {
     bool needs_rewind;
     wt_stream_route route;
     wt_scheme scheme;
+    struct wt_signer *signer; /* if a stateful key signs; the state is then a draft */
+    size_t state_size;
     wt_claim claim;
     wt_randomness randomness;
     uint8_t context[WATTLE_MAX_CONTEXT_SIZE];

@@ -20,3 +20,14 @@ bool wt_same_name(const char *a, const char *b) {
         }
     }
 }
+
+bool wt_take_name(const char **name, const char *word) {
+    const char *rest = *name;
+    for (int c = next_character(&word); c != 0; c = next_character(&word)) {
+        if (c != next_character(&rest)) {
+            return false;
+        }
+    }
+    *name = rest;
+    return true;
+}

@@ -1,10 +1,6 @@
 #include "base/system.h"
 
 #ifndef WT_HOSTED
-uint32_t wt_system_epoch(void) {
-    return 1;
-}
-
 void wt_system_pause(unsigned attempt) {
     (void)attempt;
 }

@@ -1,13 +1,9 @@
 /* What stateful keys ask of a system. host/ defines these; a build without host/ gets
- * base/system.c, which has one process and starts no threads. */
+ * base/system.c, which starts no threads. */
 #ifndef WT_BASE_SYSTEM_H
 #define WT_BASE_SYSTEM_H
 
 #include "base/compiler.h"
-
-/* Never zero, the same in all threads of a process, and different from every value that an ancestor
- * had before it forked. Called for each signature, so it avoids system calls where it can. */
-uint32_t wt_system_epoch(void);
 
 /* Gives way to the thread that holds a lock, for longer as `attempt` grows from zero. The holder
  * may be syncing a file or building a tree. */

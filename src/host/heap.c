@@ -1,6 +1,7 @@
 /* The heap forms of the calls that end in _in. Where a size is zero, the inner call finds the cause
  * before it looks at the memory. */
 #include "api/key.h"
+#include "api/stateful/open.h"
 #include "api/stream.h"
 
 #include <stdlib.h>
@@ -54,6 +55,18 @@ wattle_status wattle_key_prepare(wattle_key **prepared, const wattle_key *key) {
         key != NULL ? wattle_key_prepared_size(key->view.scheme, wt_key_fullest_part(key)) : 0;
     void *memory = allocate(&size);
     return adopt_key(prepared, memory, wattle_key_prepare_in(prepared, memory, size, key));
+}
+
+static const wt_room heap = {.allocate = malloc, .release = free};
+
+wattle_status wattle_key_create(wattle_key **key, wattle_scheme scheme, const wattle_store *store,
+                                const wattle_state_options *options) {
+    return wt_key_create(key, heap, scheme, store, options);
+}
+
+wattle_status wattle_key_open(wattle_key **key, const wattle_store *store,
+                              const wattle_state_options *options) {
+    return wt_key_open(key, heap, store, options);
 }
 
 wattle_status wattle_sign_begin(wattle_stream **stream, const wattle_key *key,

@@ -47,10 +47,21 @@ typedef struct wt_family {
     unsigned id;
     /* Zero past the last one. */
     wattle_scheme (*scheme_at)(size_t index);
+    /* Optional: the scheme for a name that scheme_at() does not list, or zero. */
+    wattle_scheme (*find)(const char *name);
     /* False if the family has no such scheme. */
     bool (*shape)(wt_shape *shape, wattle_scheme scheme);
     /* Fills in, of a zeroed `info`, what the shape does not hold. */
     void (*describe)(wattle_scheme_info *info, wattle_scheme scheme);
+
+    /* A stateful family has these two instead of the calls that make, check or use secret keys, and
+     * of check_public(). Its streams only verify. */
+    const struct wt_hypertree_calls *hypertree;
+    /* Checks a public key of any length, and narrows *scheme to what the key states. If `copy` is
+     * given, the key is written there in the form that *scheme asks for; otherwise *scheme takes
+     * the form of `bytes`. */
+    wattle_status (*read_public)(uint8_t *copy, wattle_scheme *scheme, const uint8_t *bytes,
+                                 size_t len);
 
     wattle_status (*keygen)(uint8_t *public_key, uint8_t *secret_key, wattle_scheme scheme,
                             const uint8_t *seed);

@@ -1,0 +1,82 @@
+#include "schemes/xmss/params.h"
+
+#include "base/bytes.h"
+
+/* The standards number their sets hash by hash, and within each hash shape by shape. */
+static const struct {
+    uint8_t hash;
+    uint8_t n;
+} hashes[WT_XMSS_HASHES] = {{WT_MERKLE_SHA2, 32},     {WT_MERKLE_SHA2, 64},
+                            {WT_MERKLE_SHAKE128, 32}, {WT_MERKLE_SHAKE256, 64},
+                            {WT_MERKLE_SHA2, 24},     {WT_MERKLE_SHAKE256, 32},
+                            {WT_MERKLE_SHAKE256, 24}};
+
+typedef struct shape {
+    uint8_t total_height;
+    uint8_t layers;
+} shape;
+
+static const shape single_shapes[] = {{10, 1}, {16, 1}, {20, 1}};
+static const shape multiple_shapes[] = {{20, 2}, {20, 4}, {40, 2}, {40, 4},
+                                        {40, 8}, {60, 3}, {60, 6}, {60, 12}};
+
+WT_NOINLINE wt_xmss_set wt_xmss_set_var(wattle_scheme scheme) {
+    const bool multiple = wt_xmss_kind(scheme) == WATTLE_XMSSMT;
+    const unsigned shapes = wt_xmss_sets(scheme) / WT_XMSS_HASHES;
+    const unsigned number = wt_xmss_number(scheme) - 1;
+    const shape chosen = (multiple ? multiple_shapes : single_shapes)[number % shapes];
+    wt_xmss_set set;
+    set.hash_number = number / shapes;
+    set.hash = (wt_merkle_hash)hashes[set.hash_number].hash;
+    set.n = hashes[set.hash_number].n;
+    set.layers = chosen.layers;
+    set.height = chosen.total_height / set.layers;
+    set.index_size = multiple ? (chosen.total_height + 7U) / 8 : 4;
+    set.chains_size = (size_t)set.n * wt_merkle_chain_count(set.n, WT_XMSS_WIDTH);
+    set.layer_size = set.chains_size + (size_t)set.n * set.height;
+    set.signature_size = wt_xmss_layer_at(&set, set.layers);
+    return set;
+}
+
+wattle_status wt_xmss_read_public(uint8_t *copy, wattle_scheme *scheme, const uint8_t *bytes,
+                                  size_t len) {
+    if (len != WT_XMSS_ROOT_AT + 48 && len != WT_XMSS_ROOT_AT + 64 &&
+        len != WT_XMSS_ROOT_AT + 128) {
+        return WATTLE_ERR_KEY_LENGTH;
+    }
+    const uint32_t number = wt_load_be32(bytes);
+    const unsigned named = wt_xmss_number(*scheme);
+    if (number < 1 || number > wt_xmss_sets(*scheme) || (named != 0 && named != number)) {
+        return WATTLE_ERR_KEY_PARAMETERS;
+    }
+    const wattle_scheme stated = wt_xmss_scheme(wt_xmss_kind(*scheme), number);
+    const wt_xmss_set set = wt_xmss_set_var(stated);
+    if (len != wt_xmss_public_size(&set)) {
+        return WATTLE_ERR_KEY_LENGTH;
+    }
+    *scheme = stated;
+    if (copy != NULL) {
+        wt_copy(copy, bytes, len);
+    }
+    return WATTLE_OK;
+}
+
+void wt_xmss_begin_hash(wt_tree_hash *hash, const wt_xmss_set *set, wt_xmss_function function) {
+    /* SP 800-208, section 5: the 192-bit sets shorten this number to four bytes. */
+    const size_t len = set->n == 24 ? 4 : set->n;
+    uint8_t number[WT_MERKLE_MAX_N] = {0};
+    number[len - 1] = (uint8_t)function;
+    wt_tree_hash_begin(hash, set->hash, set->n);
+    wt_tree_hash_update(hash, number, len);
+}
+
+void wt_xmss_begin_digest(wt_tree_hash *hash, const wt_xmss_set *set, const uint8_t *public_key,
+                          const uint8_t *signature) {
+    const size_t n = set->n;
+    uint8_t key[3 * WT_MERKLE_MAX_N] = {0};
+    wt_copy(key, signature + set->index_size, n);
+    wt_copy(key + n, public_key + WT_XMSS_ROOT_AT, n);
+    wt_copy(key + 3 * n - set->index_size, signature, set->index_size);
+    wt_xmss_begin_hash(hash, set, WT_XMSS_H_MSG);
+    wt_tree_hash_update(hash, key, 3 * n);
+}

@@ -1,0 +1,72 @@
+/* The parameters of XMSS and XMSS^MT (RFC 8391, SP 800-208). A wattle_scheme is WATTLE_XMSS or
+ * WATTLE_XMSSMT, with the set's number from the standards in bits 8 to 15. */
+#ifndef WT_XMSS_PARAMS_H
+#define WT_XMSS_PARAMS_H
+
+#include "schemes/family.h"
+#include "schemes/tree_hash.h"
+
+enum {
+    WT_XMSS_HASHES = 7,
+    WT_XMSS_SETS = 3 * WT_XMSS_HASHES,
+    WT_XMSSMT_SETS = 8 * WT_XMSS_HASHES,
+    WT_XMSS_WIDTH = 4,
+    /* A public key is the set's number, the root and SEED. */
+    WT_XMSS_ROOT_AT = 4
+};
+
+/* A signature is the index, r, and from the lowest layer up each layer's chains and path. */
+typedef struct wt_xmss_set {
+    unsigned hash_number; /* below WT_XMSS_HASHES */
+    wt_merkle_hash hash;
+    unsigned n;
+    unsigned layers;
+    unsigned height; /* of one tree */
+    size_t index_size;
+    size_t chains_size;
+    size_t layer_size;
+    size_t signature_size;
+} wt_xmss_set;
+
+WT_INLINE wattle_scheme wt_xmss_kind(wattle_scheme scheme) {
+    return scheme & ~UINT64_C(0xff00);
+}
+
+WT_INLINE unsigned wt_xmss_number(wattle_scheme scheme) {
+    return (unsigned)(scheme >> 8 & 0xff);
+}
+
+WT_INLINE wattle_scheme wt_xmss_scheme(wattle_scheme kind, unsigned number) {
+    return kind | (wattle_scheme)number << 8;
+}
+
+/* How many sets there are of the scheme's kind, numbered from 1. */
+WT_INLINE unsigned wt_xmss_sets(wattle_scheme scheme) {
+    return wt_xmss_kind(scheme) == WATTLE_XMSSMT ? WT_XMSSMT_SETS : WT_XMSS_SETS;
+}
+
+/* The scheme exists, and is not generic. */
+wt_xmss_set wt_xmss_set_var(wattle_scheme scheme);
+
+WT_INLINE size_t wt_xmss_public_size(const wt_xmss_set *set) {
+    return WT_XMSS_ROOT_AT + 2 * (size_t)set->n;
+}
+
+WT_INLINE size_t wt_xmss_layer_at(const wt_xmss_set *set, unsigned layer) {
+    return set->index_size + set->n + layer * set->layer_size;
+}
+
+/* As wt_family.read_public. */
+wattle_status wt_xmss_read_public(uint8_t *copy, wattle_scheme *scheme, const uint8_t *bytes,
+                                  size_t len);
+
+/* RFC 8391, section 5.1: the number that begins the input of each keyed function. */
+typedef enum wt_xmss_function { WT_XMSS_H_MSG = 2, WT_XMSS_PRF = 3 } wt_xmss_function;
+
+void wt_xmss_begin_hash(wt_tree_hash *hash, const wt_xmss_set *set, wt_xmss_function function);
+
+/* Begins H_msg(r || root || index, M), from the index and r at the start of `signature`. */
+void wt_xmss_begin_digest(wt_tree_hash *hash, const wt_xmss_set *set, const uint8_t *public_key,
+                          const uint8_t *signature);
+
+#endif
