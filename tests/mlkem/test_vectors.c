@@ -5,12 +5,6 @@
 
 enum { MAX_PUBLIC = 1568, MAX_SECRET = 3168, MAX_CIPHERTEXT = 1568, SECRET = 32 };
 
-static wattle_scheme_info info_of(const record *r) {
-    wattle_scheme_info info;
-    assert_ok(wattle_scheme_describe(&info, record_scheme(r)));
-    return info;
-}
-
 static void check_keygen(record *r) {
     uint8_t seed[64];
     memcpy(seed, record_bytes(r, "d").data, 32);
@@ -20,8 +14,8 @@ static void check_keygen(record *r) {
     uint8_t pk[MAX_PUBLIC];
     uint8_t sk[MAX_SECRET];
     assert_ok(wattle_keygen_raw(pk, sizeof pk, sk, sizeof sk, record_scheme(r), &options));
-    assert_record_equal(r, "pk", pk, info_of(r).public_key_size);
-    assert_record_equal(r, "sk", sk, info_of(r).secret_key_size);
+    assert_record_equal(r, "pk", pk, scheme_info(record_scheme(r)).public_key_size);
+    assert_record_equal(r, "sk", sk, scheme_info(record_scheme(r)).secret_key_size);
 
     wattle_key *key = NULL;
     assert_ok(wattle_key_import(&key, record_scheme(r), WATTLE_KEY_SEED, seed, sizeof seed));
@@ -44,7 +38,7 @@ static void check_encaps(record *r) {
         assert_ok(keys[i] != NULL ? wattle_encap(ct, sizeof ct, ss, sizeof ss, keys[i], &options)
                                   : wattle_encap_raw(ct, sizeof ct, ss, sizeof ss, record_scheme(r),
                                                      pk.data, pk.len, &options));
-        assert_record_equal(r, "ct", ct, info_of(r).ciphertext_size);
+        assert_record_equal(r, "ct", ct, scheme_info(record_scheme(r)).ciphertext_size);
         assert_record_equal(r, "ss", ss, sizeof ss);
         wattle_key_free(keys[i]);
     }
@@ -77,7 +71,7 @@ static void check_keycheck(record *r) {
     uint8_t ss[SECRET];
     const wattle_status used =
         secret ? wattle_decap_raw(ss, sizeof ss, record_scheme(r), bytes.data, bytes.len, ct,
-                                  info_of(r).ciphertext_size, NULL)
+                                  scheme_info(record_scheme(r)).ciphertext_size, NULL)
                : wattle_encap_raw(ct, sizeof ct, ss, sizeof ss, record_scheme(r), bytes.data,
                                   bytes.len, NULL);
     assert_int_equal(imported == WATTLE_OK, record_is(r, "result", "valid"));

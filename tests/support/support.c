@@ -83,3 +83,26 @@ void feed_in_pieces(wattle_stream *stream, wattle_bytes message) {
                                        wt_min(size, message.len - at)));
     }
 }
+
+int seeded_random(void *state, uint8_t *output, size_t len) {
+    seeded_fill(state, output, len);
+    return 0;
+}
+
+wattle_key *seeded_key(wattle_scheme scheme, uint64_t seed) {
+    const wattle_options options = {.random = seeded_random, .random_state = &seed};
+    wattle_key *key = NULL;
+    assert_ok(wattle_key_generate(&key, scheme, &options));
+    return key;
+}
+
+wattle_scheme_info scheme_info(wattle_scheme scheme) {
+    wattle_scheme_info info;
+    assert_ok(wattle_scheme_describe(&info, scheme));
+    return info;
+}
+
+bool all_zero(const void *memory, size_t size) {
+    const uint8_t *bytes = memory;
+    return size == 0 || (bytes[0] == 0 && memcmp(bytes, bytes + 1, size - 1) == 0);
+}

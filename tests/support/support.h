@@ -30,6 +30,14 @@ int fixed_random(void *state, uint8_t *output, size_t len);
 /* In pieces of 0, 1, 2, 4, ... bytes. */
 void feed_in_pieces(wattle_stream *stream, wattle_bytes message);
 
+/* A wattle_random_fn over seeded_fill(); `state` points to its uint64_t. */
+int seeded_random(void *state, uint8_t *output, size_t len);
+
+/* A key of a stateless scheme, which the caller frees. */
+wattle_key *seeded_key(wattle_scheme scheme, uint64_t seed);
+wattle_scheme_info scheme_info(wattle_scheme scheme);
+
+bool all_zero(const void *memory, size_t size);
 void assert_hex_equal(const uint8_t *bytes, size_t len, const char *hex);
 
 /* The path of a file in $WATTLE_VECTORS or ../shared/vectors; valid until the next call. */

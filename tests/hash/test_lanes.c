@@ -1,0 +1,152 @@
+/* The lane scheduler gives what one sponge at a time gives, whatever shares the lanes. */
+#include "support/support.h"
+
+#include "hash/lanes.h"
+
+#include <string.h>
+
+enum { MAX_JOBS = 12, MAX_FANS = 3, MAX_SPONGES = 11, MAX_BYTES = 700 };
+
+/* FIPS 202, Algorithms 5 and 6. */
+static void round_constants_follow_their_definition(void **state) {
+    (void)state;
+    unsigned shift_register = 1;
+    for (size_t round = 0; round < 24; round++) {
+        uint64_t constant = 0;
+        for (unsigned j = 0; j < 7; j++) {
+            constant |= (uint64_t)(shift_register & 1) << ((1U << j) - 1);
+            shift_register = shift_register << 1 ^ (shift_register >> 7) * 0x171;
+        }
+        assert_int_equal(wt_keccak_constants[round], constant);
+    }
+}
+
+static wt_sponge_kind any_kind(uint64_t *seed) {
+    static const wt_sponge_kind kinds[] = {WT_SHA3_256, WT_SHA3_384, WT_SHAKE128, WT_SHAKE256};
+    return kinds[seeded_next(seed) % WT_COUNT(kinds)];
+}
+
+/* Often at the edge of a block. */
+static size_t any_length(uint64_t *seed, wt_sponge_kind kind) {
+    const uint64_t choice = seeded_next(seed);
+    return choice % 2 == 0 ? choice / 2 % MAX_BYTES
+                           : (uint8_t)kind * (1 + choice / 2 % 3) + choice / 8 % 3 - 1;
+}
+
+typedef struct planned_job {
+    wt_job job;
+    wt_sponge_kind kind;
+    size_t len;
+    size_t fed;
+    uint8_t input[2][MAX_BYTES]; /* twice, so that pieces can be apart in memory */
+    uint8_t output[MAX_BYTES];
+} planned_job;
+
+static void feed_some(wt_lanes *lanes, planned_job *plan, uint64_t *seed, bool rest) {
+    const size_t left = plan->len - plan->fed;
+    const size_t piece = rest ? left : seeded_next(seed) % (left + 1);
+    wt_lanes_feed(lanes, &plan->job, plan->input[seeded_next(seed) % 2] + plan->fed, piece);
+    plan->fed += piece;
+}
+
+static void assert_fan(const wt_fan *fan) {
+    for (unsigned i = 0; i < fan->count; i++) {
+        uint8_t input[66];
+        uint8_t expected[MAX_BYTES];
+        const unsigned nonce = fan->nonce + i * fan->nonce_step;
+        memcpy(input, fan->seed, fan->seed_len);
+        input[fan->seed_len] = (uint8_t)nonce;
+        input[fan->seed_len + 1] = (uint8_t)(nonce >> 8);
+        wt_sponge_hash(expected, fan->sink.want, fan->kind, input, fan->seed_len + fan->nonce_len);
+        assert_memory_equal((uint8_t *)fan->sink.output + i * fan->stride, expected,
+                            fan->sink.want);
+    }
+}
+
+static void run_a_mixture(uint64_t *seed) {
+    static planned_job plans[MAX_JOBS];
+    static uint8_t fan_outputs[MAX_FANS][MAX_SPONGES][MAX_BYTES];
+    wt_fan fans[MAX_FANS];
+    uint8_t fan_seed[64];
+    seeded_fill(seed, fan_seed, sizeof fan_seed);
+    const size_t job_count = seeded_next(seed) % (MAX_JOBS + 1);
+    const size_t fan_count = seeded_next(seed) % (MAX_FANS + 1);
+    wt_lanes lanes;
+    wt_lanes_begin(&lanes);
+    for (planned_job *plan = plans; plan < plans + job_count; plan++) {
+        plan->kind = any_kind(seed);
+        plan->len = any_length(seed, plan->kind);
+        plan->fed = 0;
+        seeded_fill(seed, plan->input[0], plan->len);
+        memcpy(plan->input[1], plan->input[0], plan->len);
+        wt_lanes_open(&lanes, &plan->job, wt_sink_bytes(plan->output, any_length(seed, plan->kind)),
+                      plan->kind);
+        feed_some(&lanes, plan, seed, false);
+    }
+    for (size_t i = 0; i < fan_count; i++) {
+        const uint64_t choice = seeded_next(seed);
+        const wt_sponge_kind kind = any_kind(seed);
+        fans[i] = (wt_fan){.kind = kind,
+                           .seed = fan_seed,
+                           .seed_len = 32U << (choice & 1),
+                           .nonce_len = 1 + (unsigned)(choice >> 1 & 1),
+                           .nonce = (uint16_t)(choice >> 8),
+                           .nonce_step = (unsigned)(choice >> 24) % 300,
+                           .count = (unsigned)(choice >> 40) % (MAX_SPONGES + 1),
+                           .sink = wt_sink_bytes(fan_outputs[i][0], any_length(seed, kind)),
+                           .stride = MAX_BYTES};
+        wt_lanes_add_fan(&lanes, &fans[i]);
+    }
+    for (size_t i = 0; i < 2 * job_count; i++) {
+        feed_some(&lanes, &plans[seeded_next(seed) % job_count], seed, false);
+    }
+    for (size_t i = job_count; i-- > 0;) {
+        uint8_t expected[MAX_BYTES];
+        feed_some(&lanes, &plans[i], seed, true);
+        wt_lanes_wait(&lanes, &plans[i].job);
+        const size_t len = plans[i].job.sink.want;
+        wt_sponge_hash(expected, len, plans[i].kind, plans[i].input[0], plans[i].len);
+        assert_memory_equal(plans[i].output, expected, len);
+    }
+    for (size_t i = fan_count; i-- > 0;) {
+        wt_lanes_wait_fan(&lanes, &fans[i]);
+        assert_fan(&fans[i]);
+    }
+    wt_lanes_end(&lanes);
+}
+
+static void mixtures_of_jobs_and_fans(void **state) {
+    (void)state;
+    uint64_t seed = 1;
+    for (int i = 0; i < 500; i++) {
+        run_a_mixture(&seed);
+    }
+}
+
+static void ending_wipes_the_fans_states(void **state) {
+    (void)state;
+    static wt_lanes lanes;
+    const uint8_t seed[32] = {1};
+    uint8_t output[13][32];
+    wt_fan fan = {WT_SHAKE256,
+                  seed,
+                  32,
+                  1,
+                  .nonce_step = 1,
+                  .count = 13,
+                  .sink = wt_sink_bytes(output[0], 32),
+                  .stride = 32};
+    wt_lanes_begin(&lanes);
+    wt_lanes_add_fan(&lanes, &fan);
+    wt_lanes_wait_fan(&lanes, &fan);
+    assert_false(all_zero(lanes.slots, sizeof lanes.slots));
+    wt_lanes_end(&lanes);
+    assert_true(all_zero(lanes.slots, sizeof lanes.slots));
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {cmocka_unit_test(round_constants_follow_their_definition),
+                                       cmocka_unit_test(mixtures_of_jobs_and_fans),
+                                       cmocka_unit_test(ending_wipes_the_fans_states)};
+    return run_on_each_backend(tests);
+}

@@ -1,0 +1,200 @@
+/* Signatures and keys that ML-DSA must refuse. */
+#include "mldsa/kernels.h"
+
+#include "schemes/mldsa/attempt.h"
+#include "schemes/mldsa/prepared.h"
+
+enum { MAX_PUBLIC = 2592, MAX_SECRET = 4896, MAX_SIGNATURE = 4627 };
+
+static const wattle_options deterministic = {.flags = WATTLE_DETERMINISTIC};
+
+#define FOR_EACH_SET(params)                                                                       \
+    for (const wt_mldsa_params *params = wt_mldsa_params_at(0); (params) != NULL;                  \
+         (params) = wt_mldsa_params_at((size_t)((params)-wt_mldsa_params_at(0)) + 1))
+
+typedef struct sample {
+    wattle_key *key;
+    uint8_t signature[MAX_SIGNATURE + 1];
+    size_t len;
+} sample;
+
+static wattle_status verdict(const sample *s) {
+    return wattle_verify(s->key, s->signature, s->len, "text", 4, NULL);
+}
+
+static sample make_sample(const wt_mldsa_params *params) {
+    sample made = {0};
+    wattle_key *key = seeded_key(params->scheme, 1);
+    assert_ok(wattle_key_prepare(&made.key, key));
+    wattle_key_free(key);
+    assert_ok(
+        wattle_sign(made.signature, MAX_SIGNATURE, &made.len, made.key, "text", 4, &deterministic));
+    assert_ok(verdict(&made));
+    return made;
+}
+
+static void a_changed_byte_anywhere(void **state) {
+    (void)state;
+    FOR_EACH_SET(params) {
+        sample s = make_sample(params);
+        for (size_t at = 0; at < s.len; at++) {
+            const uint8_t flip = (uint8_t)(1 << (at + at / 8) % 8);
+            s.signature[at] ^= flip;
+            assert_int_equal(verdict(&s), WATTLE_ERR_SIGNATURE);
+            s.signature[at] ^= flip;
+        }
+        wattle_key_free(s.key);
+    }
+}
+
+static void a_wrong_length(void **state) {
+    (void)state;
+    FOR_EACH_SET(params) {
+        sample s = make_sample(params);
+        const size_t lengths[] = {0, 1, s.len - 1, s.len + 1};
+        for (size_t i = 0; i < WT_COUNT(lengths); i++) {
+            s.len = lengths[i];
+            assert_int_equal(verdict(&s), WATTLE_ERR_SIGNATURE);
+        }
+        wattle_key_free(s.key);
+    }
+}
+
+/* The first three describe the right hints, so only the rules of the encoding can refuse them. */
+static void malformed_hints(void **state) {
+    (void)state;
+    FOR_EACH_SET(params) {
+        const sample good = make_sample(params);
+        const size_t start = wt_mldsa_z_offset(params, params->l);
+        for (int fault = 0; fault < 5; fault++) {
+            sample s = good;
+            uint8_t *places = s.signature + start;
+            uint8_t *ends = places + params->omega;
+            const uint8_t total = ends[params->k - 1];
+            assert_true(ends[0] >= 2 && total < params->omega);
+            if (fault == 0) { /* out of order */
+                places[0] = good.signature[start + 1];
+                places[1] = good.signature[start];
+            } else if (fault == 1) { /* one twice */
+                places[ends[params->k - 1]++] = places[total - 1];
+            } else if (fault == 2) { /* padding that is not zero */
+                places[params->omega - 1] = 1;
+            } else if (fault == 3) { /* more than omega */
+                ends[params->k - 1] = 255;
+            } else { /* a count that falls */
+                ends[1] = (uint8_t)(ends[0] - 1);
+            }
+            assert_int_equal(verdict(&s), WATTLE_ERR_SIGNATURE);
+        }
+        wattle_key_free(good.key);
+    }
+}
+
+/* Under a public key with t1 = 0, any z makes a signature with the hash of its own commitment. */
+static wattle_status verdict_on_z(const wt_mldsa_params *params, size_t place, int32_t value) {
+    static const uint8_t public_key[MAX_PUBLIC];
+    static wt_mldsa_poly matrix[WT_MLDSA_MAX_MATRIX];
+    static wt_mldsa_attempt attempt;
+    static wt_mldsa_scratch scratch;
+    const uint8_t mu[WATTLE_MU_SIZE] = {0};
+    uint8_t signature[MAX_SIGNATURE] = {0};
+    for (size_t j = 0; j < params->l; j++) {
+        wt_mldsa_poly z = {{0}};
+        z.c[place % N] = place / N == j ? value : 0;
+        kernels()->pack(signature + wt_mldsa_z_offset(params, j), &z, params->z_bits);
+    }
+    wt_mldsa_run run;
+    wt_mldsa_begin(&run, params->scheme);
+    for (unsigned i = 0; i < params->k; i++) {
+        wt_mldsa_start_row(&run, matrix, public_key, i);
+    }
+    attempt.mask = signature + wt_mldsa_z_offset(params, 0);
+    wt_mldsa_commit(&run, &attempt, &scratch,
+                    &(wt_mldsa_signer){.matrix = matrix, .sampling = true});
+    wt_mldsa_challenge_all(&run, &attempt, 1, mu);
+    memcpy(signature, attempt.commitment, params->commitment_size);
+    return wattle_verify_raw(params->scheme, public_key, wt_mldsa_t1_offset(params->k), signature,
+                             wt_mldsa_signature_size(params), mu, sizeof mu,
+                             &(wattle_options){.flags = WATTLE_MESSAGE_IS_MU});
+}
+
+static void z_at_its_bound(void **state) {
+    (void)state;
+    static const int32_t bounds[] = {(1 << 17) - 78, (1 << 19) - 196, (1 << 19) - 120};
+    for (size_t set = 0; set < 3; set++) {
+        const wt_mldsa_params *params = wt_mldsa_params_at(set);
+        for (size_t place = 0; place < (size_t)params->l * N; place += N - 1) {
+            for (int32_t sign = -1; sign <= 1; sign += 2) {
+                assert_ok(verdict_on_z(params, place, sign * (bounds[set] - 1)));
+                assert_int_equal(verdict_on_z(params, place, sign * bounds[set]),
+                                 WATTLE_ERR_SIGNATURE);
+            }
+        }
+    }
+}
+
+static wattle_status import_changed(const wt_mldsa_params *params, const uint8_t *good, size_t at,
+                                    uint8_t value) {
+    uint8_t secret[MAX_SECRET];
+    memcpy(secret, good, sizeof secret);
+    secret[at] = value;
+    wattle_key *key = NULL;
+    const wattle_status status = wattle_key_import(&key, params->scheme, WATTLE_KEY_SECRET, secret,
+                                                   wt_mldsa_t0_offset(params, params->k));
+    assert_null(key);
+    return status;
+}
+
+static void inconsistent_secret_keys(void **state) {
+    (void)state;
+    FOR_EACH_SET(params) {
+        sample s = make_sample(params);
+        uint8_t secret[MAX_SECRET] = {0};
+        size_t len = 0;
+        assert_ok(wattle_key_export(secret, sizeof secret, &len, s.key, WATTLE_KEY_SECRET));
+        const size_t tr_end = WT_MLDSA_S_OFFSET - 1;
+        const size_t s_end = wt_mldsa_t0_offset(params, 0) - 1;
+        assert_int_equal(import_changed(params, secret, 0, secret[0] ^ 1), WATTLE_ERR_KEY_PAIR);
+        assert_int_equal(import_changed(params, secret, tr_end, secret[tr_end] ^ 1),
+                         WATTLE_ERR_KEY_HASH);
+        assert_int_equal(import_changed(params, secret, s_end, 0xff), WATTLE_ERR_KEY_RANGE);
+        assert_int_equal(import_changed(params, secret, len - 1, secret[len - 1] ^ 1),
+                         WATTLE_ERR_KEY_PAIR);
+        secret[s_end] = 0xff;
+        assert_int_equal(wattle_sign_raw(s.signature, MAX_SIGNATURE, &s.len, params->scheme, secret,
+                                         len, "text", 4, NULL),
+                         WATTLE_ERR_KEY_RANGE);
+        assert_true(s.len == 0 && all_zero(s.signature, MAX_SIGNATURE));
+        wattle_key_free(s.key);
+    }
+}
+
+/* With every coefficient of t0 at an extreme, nearly all attempts need more than omega hints. */
+static void signing_with_a_forged_t0_ends(void **state) {
+    (void)state;
+    const wt_mldsa_params *params = wt_mldsa_params_of(WATTLE_ML_DSA_44);
+    sample s = make_sample(params);
+    uint8_t secret[MAX_SECRET];
+    size_t len = 0;
+    assert_ok(wattle_key_export(secret, sizeof secret, &len, s.key, WATTLE_KEY_SECRET));
+    uint64_t seed = 1;
+    for (size_t i = 0; i < (size_t)params->k * N; i++) {
+        model_set_field(secret + wt_mldsa_t0_offset(params, 0), i, 13,
+                        seeded_next(&seed) % 2 * 8191);
+    }
+    assert_int_equal(wattle_sign_raw(s.signature, MAX_SIGNATURE, &s.len, params->scheme, secret,
+                                     len, "text", 4, &deterministic),
+                     WATTLE_ERR_KEY_PAIR);
+    assert_true(s.len == 0 && all_zero(s.signature, MAX_SIGNATURE));
+    wattle_key_free(s.key);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {cmocka_unit_test(a_changed_byte_anywhere),
+                                       cmocka_unit_test(a_wrong_length),
+                                       cmocka_unit_test(malformed_hints),
+                                       cmocka_unit_test(z_at_its_bound),
+                                       cmocka_unit_test(inconsistent_secret_keys),
+                                       cmocka_unit_test(signing_with_a_forged_t0_ends)};
+    return run_on_each_backend(tests);
+}

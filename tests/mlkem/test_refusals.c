@@ -1,0 +1,140 @@
+/* Ciphertexts that ML-KEM must reject, and keys that it must refuse. */
+#include "support/model.h"
+#include "support/support.h"
+
+#include <string.h>
+
+enum { MAX_PUBLIC = 1568, MAX_SECRET = 3168, MAX_CIPHERTEXT = 1568, SECRET = 32, Q = 3329 };
+
+static const wattle_scheme schemes[] = {WATTLE_ML_KEM_512, WATTLE_ML_KEM_768, WATTLE_ML_KEM_1024};
+
+typedef struct sample {
+    wattle_scheme scheme;
+    wattle_scheme_info info;
+    uint8_t pk[MAX_PUBLIC];
+    uint8_t sk[MAX_SECRET];
+    uint8_t ct[MAX_CIPHERTEXT + 1];
+    uint8_t ss[SECRET];
+} sample;
+
+static wattle_status encap(sample *s) {
+    uint64_t seed = 2;
+    const wattle_options options = {.random = seeded_random, .random_state = &seed};
+    return wattle_encap_raw(s->ct, sizeof s->ct, s->ss, SECRET, s->scheme, s->pk,
+                            s->info.public_key_size, &options);
+}
+
+static wattle_status decap(sample *s) {
+    return wattle_decap_raw(s->ss, SECRET, s->scheme, s->sk, s->info.secret_key_size, s->ct,
+                            s->info.ciphertext_size, NULL);
+}
+
+static wattle_status import(const sample *s, wattle_key_part part) {
+    wattle_key *key = NULL;
+    const bool secret = part == WATTLE_KEY_SECRET;
+    const wattle_status status =
+        wattle_key_import(&key, s->scheme, part, secret ? s->sk : s->pk,
+                          secret ? s->info.secret_key_size : s->info.public_key_size);
+    wattle_key_free(key);
+    return status;
+}
+
+static sample make_sample(wattle_scheme scheme) {
+    sample s = {.scheme = scheme, .info = scheme_info(scheme)};
+    uint64_t seed = 1;
+    const wattle_options options = {.random = seeded_random, .random_state = &seed};
+    assert_ok(wattle_keygen_raw(s.pk, sizeof s.pk, s.sk, sizeof s.sk, scheme, &options));
+    assert_ok(encap(&s));
+    return s;
+}
+
+/* Low bits seldom change the decrypted message, so there only the final comparison can notice. */
+static void a_changed_byte_anywhere_gives_the_rejection_secret(void **state) {
+    (void)state;
+    for (size_t i = 0; i < 3; i++) {
+        sample s = make_sample(schemes[i]);
+        const size_t len = s.info.ciphertext_size;
+        wattle_key *key = seeded_key(s.scheme, 1);
+        wattle_key *prepared = NULL;
+        assert_ok(wattle_key_prepare(&prepared, key));
+        for (size_t at = 0; at < 2 * len; at++) {
+            const uint8_t flip = at < len ? 0x01 : 0x10;
+            s.ct[at % len] ^= flip;
+            uint8_t input[SECRET + MAX_CIPHERTEXT];
+            uint8_t expected[SECRET];
+            memcpy(input, s.sk + s.info.secret_key_size - SECRET, SECRET);
+            memcpy(input + SECRET, s.ct, len);
+            assert_ok(wattle_hash(expected, SECRET, WATTLE_SHAKE_256, input, SECRET + len));
+            assert_ok(decap(&s));
+            assert_memory_equal(s.ss, expected, SECRET);
+            memset(s.ss, 0, SECRET);
+            assert_ok(wattle_decap(s.ss, SECRET, prepared, s.ct, len, NULL));
+            assert_memory_equal(s.ss, expected, SECRET);
+            s.ct[at % len] ^= flip;
+        }
+        wattle_key_free(key);
+        wattle_key_free(prepared);
+    }
+}
+
+static void wrong_lengths(void **state) {
+    (void)state;
+    for (size_t i = 0; i < 6; i++) {
+        const sample good = make_sample(schemes[i / 2]);
+        const size_t change = i % 2 == 0 ? 1 : SIZE_MAX;
+        sample s = good;
+        s.info.ciphertext_size += change;
+        assert_int_equal(decap(&s), WATTLE_ERR_CIPHERTEXT_LENGTH);
+        assert_true(all_zero(s.ss, SECRET));
+        s = good;
+        s.info.public_key_size += change;
+        s.info.secret_key_size += change;
+        assert_int_equal(decap(&s), WATTLE_ERR_KEY_LENGTH);
+        assert_int_equal(encap(&s), WATTLE_ERR_KEY_LENGTH);
+        assert_int_equal(import(&s, WATTLE_KEY_PUBLIC), WATTLE_ERR_KEY_LENGTH);
+        assert_int_equal(import(&s, WATTLE_KEY_SECRET), WATTLE_ERR_KEY_LENGTH);
+    }
+}
+
+static void coefficients_out_of_range(void **state) {
+    (void)state;
+    for (size_t i = 0; i < 3; i++) {
+        const sample good = make_sample(schemes[i]);
+        for (size_t at = 0; at < 256 * (i + 2); at += 255) {
+            sample s = good;
+            model_set_field(s.pk, at, 12, Q);
+            model_set_field(s.sk, at, 12, Q);
+            assert_int_equal(encap(&s), WATTLE_ERR_KEY_RANGE);
+            assert_true(all_zero(s.ct, sizeof s.ct) && all_zero(s.ss, SECRET));
+            assert_int_equal(import(&s, WATTLE_KEY_PUBLIC), WATTLE_ERR_KEY_RANGE);
+            assert_int_equal(import(&s, WATTLE_KEY_SECRET), WATTLE_ERR_KEY_RANGE);
+            model_set_field(s.pk, at, 12, Q - 1);
+            assert_ok(encap(&s));
+        }
+    }
+}
+
+static void inconsistent_secret_keys(void **state) {
+    (void)state;
+    for (size_t i = 0; i < 3; i++) {
+        const sample good = make_sample(schemes[i]);
+        sample s = good;
+        s.sk[s.info.secret_key_size - SECRET - 1] ^= 1;
+        assert_int_equal(import(&s, WATTLE_KEY_SECRET), WATTLE_ERR_KEY_HASH);
+        assert_int_equal(decap(&s), WATTLE_ERR_KEY_HASH);
+        assert_true(all_zero(s.ss, SECRET));
+        for (size_t at = 0; at < 256 * (i + 2); at += 51) {
+            s = good;
+            model_set_field(s.sk, at, 12, (model_field(s.sk, at, 12) + 1) % Q);
+            assert_int_equal(import(&s, WATTLE_KEY_SECRET), WATTLE_ERR_KEY_PAIR);
+        }
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_changed_byte_anywhere_gives_the_rejection_secret),
+        cmocka_unit_test(wrong_lengths), cmocka_unit_test(coefficients_out_of_range),
+        cmocka_unit_test(inconsistent_secret_keys)};
+    return run_on_each_backend(tests);
+}

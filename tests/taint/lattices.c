@@ -1,0 +1,74 @@
+/* ML-KEM and ML-DSA, from raw bytes, imported keys and prepared keys. */
+#include "taint.h"
+
+enum { MAX_PUBLIC = 2592, MAX_SECRET = 4896, MAX_OUTPUT = 4627 };
+
+typedef struct keys {
+    wattle_scheme_info info;
+    uint8_t public_key[MAX_PUBLIC];
+    uint8_t secret_key[MAX_SECRET];
+    wattle_key *prepared;
+} keys;
+
+/* All of the secret key is marked, so the library has to say which parts of it are public. */
+static void make_keys(keys *made, wattle_scheme scheme) {
+    require_ok(wattle_scheme_describe(&made->info, scheme));
+    const size_t len = made->info.secret_key_size;
+    require_ok(wattle_keygen_raw(made->public_key, MAX_PUBLIC, made->secret_key, MAX_SECRET, scheme,
+                                 NULL));
+    require(taint_is_secret(made->secret_key + 200, 32));
+    require(!taint_is_secret(made->public_key, made->info.public_key_size));
+    wt_classify(made->secret_key, len);
+    wattle_key *key = NULL;
+    require_ok(wattle_key_import(&key, scheme, WATTLE_KEY_SECRET, made->secret_key, len));
+    require_ok(wattle_key_prepare(&made->prepared, key));
+    wattle_key_free(key);
+}
+
+TAINT_CASE(ml_kem) {
+    const wattle_scheme schemes[] = {WATTLE_ML_KEM_512, WATTLE_ML_KEM_768, WATTLE_ML_KEM_1024};
+    for (size_t round = 0; round < 6; round++) {
+        const wattle_scheme scheme = schemes[round / 2];
+        keys made;
+        make_keys(&made, scheme);
+        const size_t len = made.info.ciphertext_size;
+        uint8_t ciphertext[MAX_OUTPUT];
+        uint8_t secrets[3][32];
+        require_ok(wattle_encap(ciphertext, len, secrets[0], 32, made.prepared, NULL));
+        require_ok(wattle_encap_raw(ciphertext, len, secrets[0], 32, scheme, made.public_key,
+                                    made.info.public_key_size, NULL));
+        ciphertext[0] ^= round % 2;
+        require_ok(wattle_decap(secrets[1], 32, made.prepared, ciphertext, len, NULL));
+        require_ok(wattle_decap_raw(secrets[2], 32, scheme, made.secret_key,
+                                    made.info.secret_key_size, ciphertext, len, NULL));
+        for (size_t i = 0; i < 3; i++) {
+            require(taint_is_secret(secrets[i], 32));
+        }
+        wt_declassify(secrets, sizeof secrets);
+        require(wt_compare_var(secrets[1], secrets[2], 32) == 0);
+        require((wt_compare_var(secrets[0], secrets[1], 32) == 0) == (round % 2 == 0));
+        wattle_key_free(made.prepared);
+    }
+}
+
+/* Enough signatures that attempts fail in each of the common ways. */
+TAINT_CASE(ml_dsa) {
+    const wattle_scheme schemes[] = {WATTLE_ML_DSA_44, WATTLE_ML_DSA_65, WATTLE_ML_DSA_87};
+    for (size_t i = 0; i < 3; i++) {
+        keys made;
+        make_keys(&made, schemes[i]);
+        for (uint8_t message = 0; message < 12; message++) {
+            const wattle_options options = {.flags = message % 3 == 0 ? WATTLE_DETERMINISTIC : 0};
+            uint8_t signature[MAX_OUTPUT];
+            size_t len = 0;
+            require_ok(
+                message % 2 == 0
+                    ? wattle_sign(signature, MAX_OUTPUT, &len, made.prepared, &message, 1, &options)
+                    : wattle_sign_raw(signature, MAX_OUTPUT, &len, schemes[i], made.secret_key,
+                                      made.info.secret_key_size, &message, 1, &options));
+            require(!taint_is_secret(signature, len));
+            require_ok(wattle_verify(made.prepared, signature, len, &message, 1, NULL));
+        }
+        wattle_key_free(made.prepared);
+    }
+}
