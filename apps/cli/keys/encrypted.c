@@ -138,27 +138,29 @@ bool encrypted_open(buffer *plain, const buffer *der, passphrase *phrase, const 
     return ok;
 }
 
-static X509_SIG *encrypt_key(const buffer *plain, const buffer *phrase) {
-    const uint8_t *at = plain->data;
-    PKCS8_PRIV_KEY_INFO *key = d2i_PKCS8_PRIV_KEY_INFO(NULL, &at, (long)plain->len);
+static bool seal(X509_SIG *encrypted, const buffer *plain, const buffer *phrase) {
+    X509_ALGOR *algorithm = NULL;
+    ASN1_OCTET_STRING *sealed = NULL;
+    X509_SIG_getm(encrypted, &algorithm, &sealed);
     X509_ALGOR *pbes2 = PKCS5_pbe2_set_iv(EVP_aes_256_cbc(), WRITTEN_ROUNDS, NULL, SALT_SIZE, NULL,
                                           NID_hmacWithSHA256);
-    X509_SIG *encrypted =
-        key != NULL && pbes2 != NULL
-            ? PKCS8_set0_pbe((const char *)phrase->data, (int)phrase->len, key, pbes2)
-            : NULL;
-    if (encrypted == NULL) {
-        X509_ALGOR_free(pbes2);
+    uint8_t *bytes = NULL;
+    int len = 0;
+    const bool ok = pbes2 != NULL && X509_ALGOR_copy(algorithm, pbes2) == 1 &&
+                    PKCS12_pbe_crypt(pbes2, (const char *)phrase->data, (int)phrase->len,
+                                     plain->data, (int)plain->len, &bytes, &len, 1) != NULL;
+    if (ok) {
+        ASN1_STRING_set0(sealed, bytes, len);
     }
-    PKCS8_PRIV_KEY_INFO_free(key);
-    return encrypted;
+    X509_ALGOR_free(pbes2);
+    return ok;
 }
 
 bool encrypted_make(buffer *file, const buffer *plain, const buffer *phrase, bool as_pem) {
-    X509_SIG *encrypted = encrypt_key(plain, phrase);
+    X509_SIG *encrypted = X509_SIG_new();
     BIO *memory = BIO_new(BIO_s_mem());
     bool ok =
-        encrypted != NULL && memory != NULL &&
+        encrypted != NULL && memory != NULL && seal(encrypted, plain, phrase) &&
         (as_pem ? PEM_write_bio_PKCS8(memory, encrypted) : i2d_PKCS8_bio(memory, encrypted)) > 0;
     if (ok) {
         char *bytes = NULL;

@@ -1,0 +1,19 @@
+/* PKCS#8 and SubjectPublicKeyInfo, read into the caller's memory. */
+#include "fuzz.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    const size_t memory_size = wattle_keyfile_read_size(0, size);
+    void *memory = malloc(memory_size + 1);
+    wattle_key *key = NULL;
+    wattle_keyfile_info info;
+    const wattle_status status =
+        wattle_keyfile_read_in(&key, &info, memory, memory_size, data, size);
+    must(status != WATTLE_ERR_BUFFER && (status == WATTLE_OK) == (key != NULL));
+    must(info.detail != NULL && memchr(info.oid, 0, sizeof info.oid) != NULL);
+    if (key != NULL) {
+        must_survive_writing(key, WATTLE_FORM_PUBLIC, WATTLE_FORMAT_DER);
+    }
+    wattle_key_free(key);
+    free(memory);
+    return 0;
+}

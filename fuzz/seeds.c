@@ -1,0 +1,86 @@
+/* Writes the fuzz targets' first inputs, from keys made here: fuzz_seeds DIR. */
+#include "fuzz.h"
+
+#include <stdio.h>
+#include <sys/stat.h>
+#include <wattle/encoding.h>
+
+enum { FILE_SIZE = 32768 };
+
+static const char *corpus;
+
+static void save(const char *target, const uint8_t *prefix, size_t prefix_len, const void *bytes,
+                 size_t len) {
+    static unsigned count;
+    char path[4096];
+    (void)snprintf(path, sizeof path, "%s/%s", corpus, target);
+    (void)mkdir(path, 0777);
+    (void)snprintf(path, sizeof path, "%s/%s/seed-%u", corpus, target, count++);
+    FILE *file = fopen(path, "wb");
+    must(file != NULL && (prefix_len == 0 || fwrite(prefix, prefix_len, 1, file) == 1) &&
+         fwrite(bytes, len, 1, file) == 1 && fclose(file) == 0);
+}
+
+static void save_text(uint8_t choice, const uint8_t *text, size_t len) {
+    static uint8_t utf16[2 * FILE_SIZE];
+    for (size_t i = 0; i < len; i++) {
+        utf16[2 * i] = text[i];
+    }
+    save("text", &choice, 1, text, len);
+    save("text", &choice, 1, utf16, 2 * len);
+}
+
+static void save_raw_keys(const wattle_key *key, uint8_t index) {
+    for (wattle_key_part part = WATTLE_KEY_PUBLIC; part <= WATTLE_KEY_SEED; part++) {
+        static uint8_t raw[FILE_SIZE / 2];
+        static char hex[FILE_SIZE];
+        size_t len = 0;
+        must(wattle_key_export(raw, sizeof raw, &len, key, part) == WATTLE_OK);
+        must(wattle_hex_encode(hex, sizeof hex, raw, len) == WATTLE_OK);
+        save("raw_key", (uint8_t[]){index, (uint8_t)part}, 2, raw, len);
+        save_text((uint8_t)(index << 3 | 4), (const uint8_t *)hex, 2 * len);
+    }
+}
+
+static void save_key_files(const wattle_key *key) {
+    static uint8_t bundle[FILE_SIZE];
+    size_t used = 0;
+    for (wattle_keyfile_form form = WATTLE_FORM_PUBLIC; form <= WATTLE_FORM_BOTH; form++) {
+        uint8_t *file = bundle + used;
+        size_t len = 0;
+        if (wattle_keyfile_write(file, FILE_SIZE - used, &len, key, form, WATTLE_FORMAT_DER) !=
+            WATTLE_OK) {
+            continue;
+        }
+        save("der", NULL, 0, file, len);
+        save("text", (uint8_t[]){0}, 1, file, len);
+        must(wattle_keyfile_write(file, FILE_SIZE - used, &len, key, form, WATTLE_FORMAT_PEM) ==
+             WATTLE_OK);
+        save("pem", NULL, 0, file, len);
+        save_text(1, file, len);
+        used += len;
+    }
+    save_text(0, bundle, used);
+}
+
+int main(int argc, char **argv) {
+    must(argc == 2);
+    corpus = argv[1];
+    wattle_scheme_info info;
+    const char *last_family = "";
+    for (size_t i = 0; wattle_scheme_describe(&info, wattle_scheme_at(i)) == WATTLE_OK; i++) {
+        /* A family's first set is enough, and short inputs fuzz faster. */
+        if ((info.abilities & WATTLE_IS_STATEFUL) || strcmp(info.family, last_family) == 0) {
+            continue;
+        }
+        last_family = info.family;
+        const uint8_t seed[128] = {(uint8_t)i};
+        wattle_key *key = NULL;
+        must(wattle_key_import(&key, wattle_scheme_at(i), WATTLE_KEY_SEED, seed, info.seed_size) ==
+             WATTLE_OK);
+        save_raw_keys(key, (uint8_t)i);
+        save_key_files(key);
+        wattle_key_free(key);
+    }
+    return 0;
+}

@@ -1,0 +1,180 @@
+"""Each command's everyday use, its exit status and its answer to a slip."""
+
+import base64
+import hashlib
+import json
+import os
+import re
+import shutil
+import subprocess
+import unittest
+
+from harness import SIGNER, WATTLE, Case, Terminal, der_of, read, write
+
+
+class Signing(Case):
+    def test_valid_is_0_and_invalid_is_1(self):
+        self.wattle("sign -k s.key data")
+        self.assertEqual(self.wattle("verify -p s.pub data"), b"data: OK\n")
+        self.assertEqual(self.wattle("verify -qp s.pub data", status=2), b"")
+        self.assertEqual(self.wattle("verify -q -p s.key data"), b"")
+        good = read("data.sig")
+        self.assertEqual(len(good), 2420)
+        for bad in (good[:-1], good + b"\n", b"", bytes([good[0] ^ 1]) + good[1:]):
+            write("data.sig", bad)
+            self.assertEqual(self.wattle("verify -p s.pub data", status=1, says=["invalid"]), b"")
+        self.wattle("verify -p s.pub data --signature s.pub", status=1, says=["like a key", "2420"])
+
+    def test_hedged_unless_deterministic(self):
+        self.assertNotEqual(*[self.wattle("sign -k s.key data -o -") for _ in "ab"])
+        self.assertEqual(*[self.wattle("sign -k s.key data -o - --deterministic") for _ in "ab"])
+
+    def test_context_and_prehash_bind_the_signature(self):
+        self.wattle("sign -k s.key data --context fw --prehash sha3_384")
+        self.wattle("verify -p s.pub data --context-hex 66:77 --prehash=SHA3-384")
+        for other in ("--context fw", "--prehash SHA3-384", "--context fw --prehash SHA2-384"):
+            self.wattle(f"verify -p s.pub data {other}", status=1)
+        self.wattle("sign -k s.key data --context " + "x" * 255)
+        self.refused("sign -k s.key data --context " + "x" * 256, "256", "255")
+        self.refused("sign -k s.key data --context a --context-hex 61", "not both")
+        self.refused("sign -k s.key data --context-hex 6", "hex digits")
+
+    def test_pipes(self):
+        data = os.urandom(300_000)
+        signature = self.wattle("sign -k s.key -", input=data)
+        self.wattle("verify -p s.pub big --signature -", input=signature, status=2, says=["big"])
+        self.wattle("verify -p s.pub --signature -", write("big", data), input=signature)
+        self.wattle("verify -p s.pub - --signature", write("sig", signature), input=data)
+        self.wattle("verify -p - big --signature sig", input=read("s.pub"))
+        self.refused("verify -p s.pub -", "--signature")
+        self.refused("sign -k - -", "both the key and the data")
+        self.refused("sign -k s.key - -o sig", "cannot read", preexec_fn=lambda: os.close(0))
+
+    def test_several_files_each_get_their_verdict(self):
+        write("empty", b"")
+        write("-odd\nname", b"x")
+        self.wattle("sign -k s.key missing data empty --", "-odd\nname", status=2, says=["missing"])
+        shown = self.wattle("verify -p s.pub data empty --", "-odd\nname")
+        self.assertEqual(shown, b"data: OK\nempty: OK\n-odd\\x0aname: OK\n")
+        write("data", b"changed")
+        self.assertEqual(self.wattle("verify -p s.pub data empty", status=1), b"empty: OK\n")
+        self.wattle("verify -p s.pub missing data empty", status=2, says=["invalid"])
+        self.refused("sign -k s.key data empty -o one", "-o names one")
+        self.refused("verify -p s.pub data empty --signature data.sig", "names one")
+        self.refused("sign -k s.key . -o out", "Is a directory")
+
+    def test_pasted_signatures(self):
+        raw = self.wattle("sign -k s.key data -o -")
+        for text in (
+            raw.hex().upper().encode() + b"\r\n",
+            raw.hex(":").encode("utf-16"),
+            base64.encodebytes(raw),
+            base64.urlsafe_b64encode(raw).rstrip(b"="),
+        ):
+            write("data.sig", text)
+            self.wattle("verify -p s.pub data")
+        write("data.sig", raw[:-1].hex().encode())
+        self.wattle("verify -p s.pub data", status=1, says=["2419 bytes as hex"])
+
+    def test_progress_shows_on_a_terminal(self):
+        terminal = Terminal("sign -k s.key - -o data.sig")
+        for _ in range(100):
+            if b"MiB" not in terminal.shown:
+                terminal.process.stdin.write(b"x")
+                terminal.watch(0.2)
+        self.assertEqual(terminal.finish(), 0)
+        self.assertIn(b"signing: 0 MiB", terminal.shown)
+
+
+class Encapsulation(Case):
+    def test_both_sides_agree(self):
+        self.wattle("encap -p k.pub -o ct --secret a")
+        self.assertEqual((len(read("ct")), len(read("a"))), (768, 32))
+        self.assertEqual(self.wattle("decap -k k.key ct --secret -"), read("a"))
+        pasted = base64.encodebytes(read("ct"))
+        self.assertEqual(self.wattle("decap -k k.key - --secret -", input=pasted), read("a"))
+        write("ct", read("ct")[::-1])
+        self.assertNotEqual(self.wattle("decap -k k.key ct --secret -"), read("a"))
+        write("ct", read("ct")[1:])
+        self.refused("decap -k k.key ct --secret a", "767", "768")
+
+    def test_a_test_seed_fixes_the_result_and_warns(self):
+        line = "encap -p k.pub -o ct --secret - --test-seed "
+        self.assertEqual(*[self.wattle(line + "07" * 32, says=["warning"]) for _ in "ab"])
+        for size in (31, 33):
+            self.refused(line + "07" * size, f"{size} bytes", "32")
+
+
+class Keys(Case):
+    def test_a_seed_is_the_key(self):
+        self.wattle("keygen -s mldsa65 -o a --seed " + "2A" * 32)
+        self.assertEqual(self.wattle("key convert a.key -o - --format raw"), b"\x2a" * 32)
+        self.refused("keygen -s ML-KEM-768 -o b --seed " + "2a" * 32, "32", "64")
+
+    def test_show(self):
+        fingerprint = hashlib.sha256(der_of(read("s.pub"))).hexdigest()
+        for path, kind in (("s.key", "private"), ("s.pub", "public")):
+            shown = self.show(path)
+            self.assertEqual([shown[name] for name in ("scheme", "type")], [SIGNER, kind])
+            self.assertEqual(shown["fingerprint"], fingerprint)
+        self.assertIn(fingerprint.encode(), self.wattle("key show s.key"))
+
+    def test_every_conversion_gives_the_same_key(self):
+        for form in ("seed", "expanded", "both"):
+            for format_ in ("pem", "der") if form == "both" else ("pem", "der", "raw", "hex"):
+                self.wattle(f"key convert s.key -o out --force --form {form} --format {format_}")
+                shown = self.show(f"out -s {SIGNER}")
+                self.assertEqual((shown["form"], shown["format"]), (form, format_))
+                self.assertEqual(self.wattle(f"key public out -s {SIGNER}"), read("s.pub"))
+        self.wattle("key convert s.key -o expanded --form expanded")
+        self.refused("key convert expanded -o seed --form seed", "seed is not known")
+        self.refused("key convert s.key -o raw --form both --format raw", "pem or der")
+        self.refused("key convert s.pub -o seed --form seed", "expected a private key")
+
+
+class Usage(Case):
+    def test_list(self):
+        rows = {row["name"]: row for row in json.loads(self.wattle("list --json"))}
+        self.assertEqual(rows["ML-DSA-65"]["signature_size"], 3309)
+        self.assertEqual(rows["ML-KEM-768"]["standing"], "standard")
+        self.assertRegex(self.wattle("list"), rb"ML-KEM-768 +kem +3 +1184 +1088")
+
+    def test_every_command_has_help_with_an_example(self):
+        names = re.findall(r"^  (key \w+|\w+)  ", self.wattle("--help").decode(), re.M)
+        self.assertGreaterEqual(len(names), 10)
+        for name in set(names) - {"bench"}:
+            shown = self.wattle(f"help {name}")
+            self.assertRegex(shown.decode(), rf"Examples?:\n  wattle {name}")
+            self.assertEqual(self.wattle(f"{name} --help"), shown)
+
+    def test_slips_get_a_suggestion(self):
+        self.refused("keygen -s ML-DSA-56 -o x", "did you mean ML-DSA-65")
+        self.refused("sing", "did you mean 'sign'")
+        self.refused("key shwo s.key", "did you mean 'key show'")
+        self.refused("sign -k s.key data --determinstic", "--deterministic?")
+        self.refused("sign -key s.key data", "--key?")
+        self.refused("sign -k s.key data --prehash SHA3-348", "SHA3-384")
+        self.refused("sign data", "missing -k")
+        self.refused("sign -k s.key", "missing FILE")
+        self.refused("sign data -k", "needs a value")
+        self.refused("sign -k s.key -k k.key data", "twice")
+        self.refused("list more", "too many")
+        self.refused("", "usage")
+
+    def test_the_back_end_can_be_forced(self):
+        shown = self.wattle("--version", env={"WATTLE_BACKEND": "portable"})
+        self.assertRegex(shown, rb"^wattle \d+\.\d+\.\d+ \(portable\)\n$")
+        self.refused("list", "no such back end", "portable", env={"WATTLE_BACKEND": "sse"})
+
+    def test_bench_is_the_program_beside_this_one(self):
+        os.mkdir("bin")
+        os.symlink(shutil.copy(WATTLE, "bin"), "link")
+        line = ["./link", "bench", "--quick", "a b"]
+        done = subprocess.run(line, capture_output=True, check=False)
+        self.assertEqual((done.returncode, b"bin/wattle-bench" in done.stderr), (2, True))
+        os.chmod(write("bin/wattle-bench", b'#!/bin/sh\necho "$2"; exit 7\n'), 0o755)
+        done = subprocess.run(line, capture_output=True, check=False)
+        self.assertEqual((done.returncode, done.stdout), (7, b"a b\n"))
+
+
+unittest.main()

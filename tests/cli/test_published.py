@@ -1,0 +1,58 @@
+"""The published certificates, inconsistent keys and encapsulations, through the program."""
+
+import os
+import re
+import unittest
+from pathlib import Path
+
+from harness import Case, give_up, read, write
+
+VECTORS = Path(
+    os.environ.get("WATTLE_VECTORS", Path(__file__).resolve().parents[3] / "shared/vectors")
+)
+
+
+def records(pattern):
+    texts = [text for path in VECTORS.glob(pattern) for text in path.read_text().split("\n\n")]
+    found = [dict(re.findall(r"^(\w+) = (.*)$", text, re.M)) for text in texts]
+    return [record for record in found if record.get("scheme", "").startswith("ML-")]
+
+
+class Published(Case):
+    def test_certificates_lend_their_keys(self):
+        examples = list(VECTORS.glob("keys/*/ML-*.crt.pem"))
+        self.assertEqual(len(examples), 6)
+        for path in examples:
+            self.assertEqual(
+                self.wattle("key public", path), read(str(path).replace(".crt", ".pub"))
+            )
+        vendors = [record for record in records("keys/vendors/*.txt") if "cert" in record]
+        self.assertGreater(len(vendors), 30)
+        for record in vendors:
+            der = self.wattle("key public - --format der", input=bytes.fromhex(record["cert"]))
+            self.assertEqual(der.hex(), record["spki"])
+
+    def test_each_inconsistent_key_is_told_apart(self):
+        causes = {
+            "seed and the expanded key disagree": ("DSA-44-1", "KEM-512-1", "KEM-512-4"),
+            "hash stored in the secret key": ("DSA-44-2", "KEM-512-3"),
+            "do not belong together": ("DSA-44-3", "KEM-512-2"),
+        }
+        for cause, names in causes.items():
+            for name in names:
+                (path,) = VECTORS.glob(f"keys/*/bad-ML-{name}.priv.pem")
+                self.wattle("key show", path, status=2, says=[cause, f"ML-{name[:-2]} key"])
+
+    def test_a_test_seed_reproduces_nist_records(self):
+        last_of_each = {record["scheme"]: record for record in records("ml-kem/encaps.txt")}
+        self.assertEqual(len(last_of_each), 3)
+        for scheme, record in last_of_each.items():
+            write("pk", record["pk"].encode())
+            self.wattle(f"encap -s {scheme} -p pk -o ct --secret ss --test-seed {record['m']}")
+            self.assertEqual((read("ct").hex(), read("ss").hex()), (record["ct"], record["ss"]))
+
+
+if not VECTORS.is_dir():
+    give_up(f"there is no conformance data in {VECTORS}", "WATTLE_REQUIRE_VECTORS")
+VECTORS = VECTORS.resolve()
+unittest.main()

@@ -1,0 +1,127 @@
+"""Keys, signatures and ciphertexts, both ways with the openssl program (3.5 or later)."""
+
+import hashlib
+import os
+import shutil
+import subprocess
+import unittest
+
+from harness import Case, give_up, read, write
+
+OPENSSL = shutil.which(os.environ.get("WATTLE_OPENSSL", ""))
+SIGNERS = ("ML-DSA-44", "ML-DSA-65", "ML-DSA-87")
+KEMS = ("ML-KEM-512", "ML-KEM-768", "ML-KEM-1024")
+
+
+def openssl(line):
+    done = subprocess.run([OPENSSL, *line.split()], capture_output=True, check=False)
+    assert done.returncode == 0, f"openssl {line}: {done.stderr.decode()}"
+    return done.stdout
+
+
+def layout(scheme, name):
+    return f"-provparam {scheme[:6].lower()}.output_formats={name}"
+
+
+class Keys(Case):
+    def test_every_form_is_byte_for_byte_the_same(self):
+        for scheme in SIGNERS + KEMS:
+            self.wattle(f"keygen -s {scheme} -o w --force")
+            self.assertEqual(openssl("pkey -in w.key -pubout"), read("w.pub"))
+            for form, name in (
+                ("seed", "seed-only"),
+                ("expanded", "priv-only"),
+                ("both", "seed-priv"),
+            ):
+                for format_ in ("pem", "der"):
+                    theirs = openssl(f"pkey -in w.key -outform {format_} {layout(scheme, name)}")
+                    line = f"key convert w.key -o - --form {form} --format {format_}"
+                    self.assertEqual(self.wattle(line), theirs)
+
+    def test_every_layout_of_theirs_is_read(self):
+        for scheme in SIGNERS + KEMS:
+            for name in (
+                "seed-priv",
+                "seed-only",
+                "priv-only",
+                "oqskeypair",
+                "bare-seed",
+                "bare-priv",
+            ):
+                openssl(f"genpkey -algorithm {scheme} -out o.key {layout(scheme, name)}")
+                self.assertEqual(self.wattle("key public o.key"), openssl("pkey -in o.key -pubout"))
+
+    def test_encrypted_keys(self):
+        write("pw", b"correct horse\n")
+        self.wattle("keygen -s ML-DSA-65 -o e --passphrase-file pw")
+        self.assertEqual(openssl("pkey -in e.key -passin file:pw -pubout"), read("e.pub"))
+        self.assertRegex(
+            openssl("asn1parse -in e.key"), rb"(?s)PBKDF2.*:0927C0.*SHA256.*aes-256-cbc"
+        )
+        for how in (
+            "",
+            "-scrypt",
+            "-v2 aes128 -v2prf hmacWithSHA1 -outform der",
+            "-v1 PBE-SHA1-3DES",
+        ):
+            openssl(f"pkcs8 -topk8 -in k.key -out o.key -passout file:pw {how}")
+            self.assertEqual(self.wattle("key public o.key --passphrase-file pw"), read("k.pub"))
+            self.refused("key public o.key --passphrase-file data", "wrong passphrase")
+
+    def test_certificates_requests_and_chains(self):
+        openssl(
+            "req -config /dev/null -x509 -newkey ML-DSA-65 -noenc -keyout ca.key -subj /CN=ca -out ca"
+        )
+        openssl("req -config /dev/null -new -key s.key -subj /CN=leaf -out request")
+        openssl("x509 -req -in request -CA ca -CAkey ca.key -text -out leaf")
+        for contents in (
+            read("request"),
+            read("leaf") + read("ca"),
+            read("ca") + read("leaf") + read("s.key"),
+            openssl("x509 -in leaf -outform der"),
+        ):
+            self.assertEqual(self.wattle("key public -", input=contents), read("s.pub"))
+        self.refused("sign -k leaf data", "found a certificate")
+        openssl("genpkey -algorithm EC -pkeyopt group:P-256 -out ec")
+        self.refused("sign -k ec data", "1.2.840.10045.2.1")
+
+
+class Operations(Case):
+    def both_ways(self, ours, theirs, their_input="data"):
+        common = f"pkeyutl -in {their_input} {theirs}"
+        self.wattle(f"sign -k w.key data {ours}")
+        openssl(f"{common} -verify -pubin -inkey w.pub -sigfile data.sig")
+        openssl(f"{common} -sign -inkey w.key -out data.sig")
+        self.wattle(f"verify -p w.pub data {ours}")
+        self.assertEqual(
+            self.wattle(f"sign -k w.key data -o - --deterministic {ours}"),
+            openssl(f"{common} -sign -inkey w.key -pkeyopt deterministic:1"),
+        )
+
+    def test_signatures(self):
+        write("data", os.urandom(200_000))
+        for scheme in SIGNERS:
+            self.wattle(f"keygen -s {scheme} -o w --force")
+            self.both_ways("", "")
+            self.both_ways("--context firmware", "-pkeyopt context-string:firmware")
+            # OpenSSL has no HashML-DSA, but signs its M' (FIPS 204, algorithm 4) as given.
+            sha512 = bytes.fromhex("0609608648016503040203") + hashlib.sha512(read("data")).digest()
+            write("encoded", b"\x01\x02fw" + sha512)
+            self.both_ways(
+                "--prehash SHA2-512 --context fw", "-pkeyopt message-encoding:0", "encoded"
+            )
+
+    def test_ciphertexts(self):
+        for scheme in KEMS:
+            self.wattle(f"keygen -s {scheme} -o w --force")
+            self.wattle("encap -p w.pub -o ct --secret ours")
+            openssl("pkeyutl -decap -inkey w.key -in ct -secret theirs")
+            self.assertEqual(read("ours"), read("theirs"))
+            openssl("pkeyutl -encap -pubin -inkey w.pub -out ct -secret theirs")
+            self.assertEqual(self.wattle("decap -k w.key ct --secret -"), read("theirs"))
+
+
+if OPENSSL is None:
+    give_up("WATTLE_OPENSSL does not name an openssl program", "WATTLE_REQUIRE_OPENSSL")
+OPENSSL = os.path.abspath(OPENSSL)
+unittest.main()
