@@ -2,21 +2,13 @@
 
 import hashlib
 import os
-import shutil
-import subprocess
 import unittest
 
-from harness import Case, give_up, read, write
+from harness import Case, read, write
+from openssl_program import openssl
 
-OPENSSL = shutil.which(os.environ.get("WATTLE_OPENSSL", ""))
 SIGNERS = ("ML-DSA-44", "ML-DSA-65", "ML-DSA-87")
 KEMS = ("ML-KEM-512", "ML-KEM-768", "ML-KEM-1024")
-
-
-def openssl(line):
-    done = subprocess.run([OPENSSL, *line.split()], capture_output=True, check=False)
-    assert done.returncode == 0, f"openssl {line}: {done.stderr.decode()}"
-    return done.stdout
 
 
 def layout(scheme, name):
@@ -121,7 +113,4 @@ class Operations(Case):
             self.assertEqual(self.wattle("decap -k w.key ct --secret -"), read("theirs"))
 
 
-if OPENSSL is None:
-    give_up("WATTLE_OPENSSL does not name an openssl program", "WATTLE_REQUIRE_OPENSSL")
-OPENSSL = os.path.abspath(OPENSSL)
 unittest.main()

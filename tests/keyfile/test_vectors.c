@@ -77,6 +77,7 @@ static void each_bad_example_has_its_cause(void **state) {
     }
 }
 
+static bool lattice_round;
 static size_t records_checked;
 static size_t records_passed_over;
 
@@ -105,7 +106,10 @@ static void check_vendor(record *r) {
     static const char *const fields[] = {"spki", "key", "key_seed", "key_expanded", "key_both"};
     const char *name = record_text(r, "scheme");
     wattle_scheme scheme = 0;
-    if (strncmp(name, "ML-", 3) != 0 && wattle_scheme_find(&scheme, name) != WATTLE_OK) {
+    if ((strncmp(name, "ML-", 3) == 0) != lattice_round) {
+        return;
+    }
+    if (!lattice_round && wattle_scheme_find(&scheme, name) != WATTLE_OK) {
         records_passed_over++;
         return;
     }
@@ -140,5 +144,11 @@ int main(void) {
         cmocka_unit_test(each_bad_example_has_its_cause),
         cmocka_unit_test(vendors_keys_agree_with_their_public_keys),
     };
-    return run_on_each_backend(tests);
+    /* Importing an SLH-DSA key builds a tree, so the other families run on one back end. */
+    const struct CMUnitTest other_families[] = {
+        cmocka_unit_test(vendors_keys_agree_with_their_public_keys),
+    };
+    const int failed = cmocka_run_group_tests(other_families, NULL, NULL);
+    lattice_round = true;
+    return run_on_each_backend(tests) != 0 || failed != 0;
 }
