@@ -1,4 +1,4 @@
-/* For sched_getaffinity(). NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl*) */
+/* For sched_getaffinity(). NOLINTNEXTLINE(bugprone-reserved-identifier) */
 #define _GNU_SOURCE
 
 #include "base/system.h"

@@ -4,8 +4,13 @@
 #include "base/secret.h"
 #include "hash/sponge.h"
 
+bool wt_envelope_is_named(const wt_format *format, const uint8_t *file, size_t len) {
+    /* A file's kind is no secret, though another kind may have one in these bytes. */
+    return len >= WT_ENVELOPE_NAME && !wt_reveal(wt_differ(file, format->name, WT_ENVELOPE_NAME));
+}
+
 wt_envelope_verdict wt_envelope_check(const wt_format *format, const uint8_t *file, size_t len) {
-    if (len < WT_ENVELOPE_NAME || wt_compare_var(file, format->name, WT_ENVELOPE_NAME) != 0) {
+    if (!wt_envelope_is_named(format, file, len)) {
         return WT_ENVELOPE_FOREIGN;
     }
     if (len < WT_ENVELOPE_OVERHEAD) {

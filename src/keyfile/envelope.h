@@ -24,6 +24,7 @@ typedef enum wt_envelope_verdict {
     WT_ENVELOPE_NEWER
 } wt_envelope_verdict;
 
+bool wt_envelope_is_named(const wt_format *format, const uint8_t *file, size_t len);
 wt_envelope_verdict wt_envelope_check(const wt_format *format, const uint8_t *file, size_t len);
 
 /* Frames the body at file + WT_ENVELOPE_HEAD. Returns the length of the whole. */

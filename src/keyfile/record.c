@@ -16,7 +16,7 @@ _Static_assert(sizeof(range) == WT_RECORD_RANGE_SIZE && _Alignof(range) == 1,
                "ranges lie in the file as they are");
 
 static range *ranges_of(const wt_record *record) {
-    return (range *)(record->file + WT_ENVELOPE_HEAD + WT_RECORD_NAME_SIZE);
+    return (range *)(record->file + WT_ENVELOPE_HEAD + WT_RECORD_FIXED_SIZE);
 }
 
 static bool below(const wattle_count *a, const wattle_count *b) {
@@ -45,11 +45,13 @@ wattle_status wt_record_decode(wt_record *record, size_t len,
         return WATTLE_ERR_RECORD_VERSION;
     }
     if (verdict != WT_ENVELOPE_INTACT || len < WT_RECORD_EMPTY_FILE ||
-        (len - WT_RECORD_EMPTY_FILE) % sizeof(range) != 0 ||
         wt_compare_var(stored_name, name, WT_RECORD_NAME_SIZE) != 0) {
         return WATTLE_ERR_RECORD_DAMAGED;
     }
-    const size_t count = (len - WT_RECORD_EMPTY_FILE) / sizeof(range);
+    const size_t count = wt_load_be32(stored_name + WT_RECORD_NAME_SIZE);
+    if (count > WT_RECORD_MAX_RANGES || len != WT_RECORD_EMPTY_FILE + count * sizeof(range)) {
+        return WATTLE_ERR_RECORD_DAMAGED;
+    }
     for (size_t i = 0; i < count; i++) {
         if (!below(&ranges_of(record)[i].first, &ranges_of(record)[i].end)) {
             return WATTLE_ERR_RECORD_DAMAGED;
@@ -60,8 +62,9 @@ wattle_status wt_record_decode(wt_record *record, size_t len,
 }
 
 size_t wt_record_encode(wt_record *record) {
+    wt_store_be32(record->file + WT_ENVELOPE_HEAD + WT_RECORD_NAME_SIZE, (uint32_t)record->count);
     return wt_envelope_close(record->file, &record_format,
-                             WT_RECORD_NAME_SIZE + record->count * sizeof(range));
+                             WT_RECORD_FIXED_SIZE + record->count * sizeof(range));
 }
 
 /* A share may use its own range, and those of the earlier generations that it was cut from. */

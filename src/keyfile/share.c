@@ -19,6 +19,10 @@ typedef struct fixed_part {
 
 _Static_assert(sizeof(fixed_part) == WT_SHARE_FIXED_SIZE, "the stored layout has no padding");
 
+bool wt_share_is_named(const uint8_t *file, size_t len) {
+    return wt_envelope_is_named(&share_format, file, len);
+}
+
 static bool is_consistent(const wt_share *share, size_t rest_len) {
     const size_t most_secret = share->sealed ? sizeof share->secret : WATTLE_MAX_STORED_SECRET_SIZE;
     return share->public_key_len > 0 && share->public_key_len <= sizeof share->public_key &&

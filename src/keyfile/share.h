@@ -31,6 +31,9 @@ typedef struct wt_share {
     uint8_t secret[WATTLE_MAX_SEALED_SECRET_SIZE];
 } wt_share;
 
+/* Whether the file begins as a share's does, intact or not. */
+bool wt_share_is_named(const uint8_t *file, size_t len);
+
 /* WATTLE_ERR_STORE_FOREIGN, WATTLE_ERR_STATE_DAMAGED or WATTLE_ERR_STATE_VERSION. */
 wattle_status wt_share_decode(wt_share *share, const uint8_t *file, size_t len);
 

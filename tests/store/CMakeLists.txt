@@ -1,0 +1,6 @@
+file(GLOB programs CONFIGURE_DEPENDS test_*.c)
+foreach(program IN LISTS programs)
+  get_filename_component(name ${program} NAME_WE)
+  string(REPLACE test_ test_store_ target ${name})
+  target_sources(${target} PRIVATE scratch.c)
+endforeach()
