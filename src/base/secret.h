@@ -27,7 +27,8 @@ WT_INLINE uint32_t wt_reveal(uint32_t value) {
 
 /* Hides a value's range from the optimiser, which could otherwise turn a mask into a branch. */
 WT_INLINE uint32_t wt_opaque(uint32_t value) {
-#ifdef __GNUC__
+    /* MemorySanitizer would report the operand of the asm statement. */
+#if defined(__GNUC__) && !defined(WT_TAINT_MSAN)
     __asm__("" : "+r"(value));
     return value;
 #else

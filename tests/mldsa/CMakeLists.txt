@@ -1,0 +1,5 @@
+if(CMAKE_C_FLAGS MATCHES "-fsanitize")
+  target_compile_definitions(test_mldsa_digests PRIVATE MOST_ITERATIONS=100)
+else()
+  target_compile_definitions(test_mldsa_digests PRIVATE MOST_ITERATIONS=1000000)
+endif()

@@ -1,0 +1,3 @@
+# libcrypto gives the AES of NIST's test generator.
+find_package(OpenSSL REQUIRED COMPONENTS Crypto)
+target_link_libraries(test_mlkem_digests PRIVATE OpenSSL::Crypto)
