@@ -30,28 +30,48 @@ static bool is_same_name(const char *typed, const char *name) {
     return nearest.distance == 0;
 }
 
-/* Of one family, or of all for NULL. */
-static bool add_common_schemes(bench_choice *choice, size_t *found, const char *family) {
-    *found = 0;
+static bool is_common(const wattle_scheme_info *info) {
+    return (info->abilities & WATTLE_IS_UNCOMMON) == 0;
+}
+
+/* A large family is represented by its lowest security level. */
+static bool is_representative(const wattle_scheme_info *info) {
+    enum { MOST_OF_A_SMALL_FAMILY = 6 };
+    size_t relatives = 0;
+    bool lowest = true;
+    for (size_t i = 0; wattle_scheme_at(i) != 0; i++) {
+        const wattle_scheme_info other = app_describe(wattle_scheme_at(i));
+        if (is_common(&other) && strcmp(other.family, info->family) == 0) {
+            relatives++;
+            lowest &= info->level <= other.level;
+        }
+    }
+    return lowest || relatives <= MOST_OF_A_SMALL_FAMILY;
+}
+
+static bool add_default_schemes(bench_choice *choice) {
+    bool ok = true;
+    for (size_t i = 0; ok && wattle_scheme_at(i) != 0; i++) {
+        const wattle_scheme_info info = app_describe(wattle_scheme_at(i));
+        if (is_common(&info) && (!choice->quick || is_representative(&info))) {
+            ok = add_scheme(choice, wattle_scheme_at(i));
+        }
+    }
+    return ok;
+}
+
+bool bench_choose_scheme(bench_choice *choice, const char *name) {
+    bool is_family = false;
     for (size_t i = 0; wattle_scheme_at(i) != 0; i++) {
         const wattle_scheme_info info = app_describe(wattle_scheme_at(i));
-        if ((info.abilities & WATTLE_IS_UNCOMMON) == 0 &&
-            (family == NULL || is_same_name(family, info.family))) {
-            ++*found;
+        if (is_common(&info) && is_same_name(name, info.family)) {
+            is_family = true;
             if (!add_scheme(choice, wattle_scheme_at(i))) {
                 return false;
             }
         }
     }
-    return true;
-}
-
-bool bench_choose_scheme(bench_choice *choice, const char *name) {
-    size_t found = 0;
-    if (!add_common_schemes(choice, &found, name)) {
-        return false;
-    }
-    if (found > 0) {
+    if (is_family) {
         return true;
     }
     wattle_scheme scheme = 0;
@@ -96,10 +116,10 @@ bool bench_choose_peer(bench_choice *choice, const char *path) {
 }
 
 bool bench_choice_apply(bench_request *request, bench_choice *choice) {
-    size_t found = 0;
-    if (choice->scheme_count == 0 && !add_common_schemes(choice, &found, NULL)) {
+    if (choice->scheme_count == 0 && !add_default_schemes(choice)) {
         return false;
     }
+    request->effort = choice->quick ? bench_quick_effort : bench_full_effort;
     request->schemes = choice->schemes;
     request->scheme_count = choice->scheme_count;
     request->peers = choice->peers;

@@ -14,7 +14,7 @@ static const app_option options[OPTION_COUNT] = {
     [OPERATION] = {"operation", 0, "NAME", "only this operation"},
     [AGAINST] = {"against", 0, "LIBRARY", "compare with a shared liboqs, or libcrypto 3.5+"},
     [PARTS] = {"parts", 0, NULL, "time the kernels too, and the share of hashing"},
-    [QUICK] = {"quick", 0, NULL, "fewer samples: some seconds in all"},
+    [QUICK] = {"quick", 0, NULL, "fewer samples and sets: some seconds in all"},
     [TIME] = {"time", 0, "MILLISECONDS", "time each row for at least this long"},
     [JSON] = {"json", 0, NULL, "write JSON"},
     [CSV] = {"csv", 0, NULL, "write CSV"},
@@ -110,15 +110,17 @@ static bool write_results(const settings *s, const bench_results *results) {
 
 static bool run(settings *s) {
     bench_request request = {.parts = s->given[PARTS],
-                             .effort = s->given[QUICK] ? bench_quick_effort : bench_full_effort,
                              .progress = isatty(STDERR_FILENO) ? show_progress : NULL};
+    s->choice.quick = s->given[QUICK];
+    if (!app_select_backend() || !bench_choice_apply(&request, &s->choice)) {
+        return false;
+    }
     if (s->given[TIME]) {
         request.effort.target_ns = (double)s->milliseconds * 1e6;
         request.effort.limit_ns += request.effort.target_ns;
     }
-    bench_results results = {0};
-    bool ok = app_select_backend() && bench_choice_apply(&request, &s->choice) &&
-              bench_run(&results, &request);
+    bench_results results;
+    bool ok = bench_run(&results, &request);
     if (request.progress != NULL) {
         request.progress("", "");
     }

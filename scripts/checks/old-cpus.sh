@@ -18,6 +18,7 @@ export XDG_STATE_HOME=$folder/state
 # The tests that pin known answers: AREA/test_known*.c, and those of the hashes.
 known_answers=()
 for source in "$root"/tests/*/test_known*.c "$root"/tests/hash/test_digests.c; do
+    [[ -f $source ]] || fail "there is no test $source"
     area=$(basename "$(dirname "$source")")
     known_answers+=("$root/build/tests/test_${area}_$(basename "${source##*/test_}" .c)")
 done
