@@ -130,5 +130,7 @@ static const bench_driver stateless = {.state_size = sizeof(state),
                                            [BENCH_VERIFY_BATCH] = verify_batch,
                                        }};
 
-const bench_library bench_wattle = {
-    .name = "wattle", .version = WATTLE_VERSION, .stateless = &stateless};
+const bench_library bench_wattle = {.name = "wattle",
+                                    .version = WATTLE_VERSION,
+                                    .stateless = &stateless,
+                                    .stateful = &bench_wattle_stateful};

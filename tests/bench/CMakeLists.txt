@@ -13,7 +13,7 @@ endforeach()
 add_library(mock_peer MODULE mock_peer.c)
 target_link_libraries(mock_peer PRIVATE wattle::static)
 
-foreach(name IN ITEMS output peers openssl)
+foreach(name IN ITEMS output stateful peers openssl)
   add_test(NAME bench.${name} COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/${name}.py)
   set_tests_properties(bench.${name} PROPERTIES SKIP_RETURN_CODE 77 LABELS bench ENVIRONMENT
     "WATTLE_BENCH=$<TARGET_FILE:wattle_bench>;MOCK_PEER=$<TARGET_FILE:mock_peer>")

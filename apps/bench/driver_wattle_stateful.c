@@ -1,0 +1,129 @@
+/* Stateful keys sign from a counter in memory; the file store's cost is a row of its own. */
+#include "bench/driver.h"
+#include "bench/scratch_key.h"
+
+typedef struct counter {
+    uint64_t next;
+    uint64_t end;
+} counter;
+
+typedef struct state {
+    wattle_key *key;
+    counter leaves;
+    bench_scratch_key scratch;
+} state;
+
+/* The secret is not kept, since the key is never opened again. */
+static wattle_status start_counting(void *store, const wattle_key *public_key,
+                                    const uint8_t *secret, size_t secret_len,
+                                    const wattle_count *leaves) {
+    (void)public_key;
+    (void)secret;
+    (void)secret_len;
+    *(counter *)store = (counter){.end = wattle_count_clamp(leaves)};
+    return WATTLE_OK;
+}
+
+static wattle_status take_leaves(void *store, wattle_count *first, uint64_t count) {
+    counter *leaves = store;
+    if (count > leaves->end - leaves->next) {
+        return WATTLE_ERR_EXHAUSTED;
+    }
+    *first = wattle_count_of(leaves->next);
+    leaves->next += count;
+    return WATTLE_OK;
+}
+
+static wattle_status count_leaves(void *store, wattle_count *count) {
+    const counter *leaves = store;
+    *count = wattle_count_of(leaves->end - leaves->next);
+    return WATTLE_OK;
+}
+
+static void drop_key(state *s) {
+    wattle_key_free(s->key);
+    s->key = NULL;
+    s->leaves = (counter){0};
+}
+
+static bool export_public_key(const bench_session *session, bench_case *c) {
+    const state *s = session->state;
+    size_t len = 0;
+    return wattle_key_export(c->public_key, session->scheme->info.public_key_size, &len, s->key,
+                             WATTLE_KEY_PUBLIC) == WATTLE_OK;
+}
+
+static bool keygen(bench_session *session, bench_case *c) {
+    state *s = session->state;
+    const wattle_store store = {.state = &s->leaves,
+                                .create = start_counting,
+                                .reserve = take_leaves,
+                                .remaining = count_leaves};
+    const wattle_state_options options = {.threads = 1};
+    return wattle_key_create(&s->key, session->scheme->id, &store, &options) == WATTLE_OK &&
+           export_public_key(session, c);
+}
+
+static bool sign(bench_session *session, bench_case *c) {
+    const state *s = session->state;
+    return wattle_sign(c->signature, session->scheme->info.signature_size, &c->signature_len,
+                       s->key, c->message, sizeof c->message, NULL) == WATTLE_OK;
+}
+
+static bool store_reserve(bench_session *session, bench_case *c) {
+    (void)c;
+    return bench_scratch_key_reserve(&((state *)session->state)->scratch);
+}
+
+static bool supply_key(bench_session *session, bench_case *cases, size_t count) {
+    state *s = session->state;
+    bool ok = true;
+    if (s->leaves.end - s->leaves.next < count) {
+        drop_key(s);
+        ok = keygen(session, cases);
+    }
+    for (size_t i = 0; ok && i < count; i++) {
+        ok = export_public_key(session, &cases[i]);
+    }
+    return ok;
+}
+
+static bool before(bench_session *session, bench_operation operation, bench_case *cases,
+                   size_t count) {
+    state *s = session->state;
+    switch (operation) {
+    case BENCH_KEYGEN:
+        drop_key(s);
+        return true;
+    case BENCH_SIGN:
+        return supply_key(session, cases, count);
+    case BENCH_STORE_RESERVE:
+        return bench_scratch_key_ensure(&s->scratch, session->scheme->id, count);
+    default:
+        return true;
+    }
+}
+
+static bool after(bench_session *session, bench_operation operation, bench_case *cases) {
+    if (operation == BENCH_STORE_RESERVE) {
+        return bench_scratch_key_is_stored(&((const state *)session->state)->scratch);
+    }
+    return operation != BENCH_KEYGEN || sign(session, cases);
+}
+
+static void close_scheme(bench_session *session) {
+    state *s = session->state;
+    drop_key(s);
+    bench_scratch_key_remove(&s->scratch);
+}
+
+const bench_driver bench_wattle_stateful = {.state_size = sizeof(state),
+                                            .close = close_scheme,
+                                            .before = before,
+                                            .after = after,
+                                            .calls = {
+                                                [BENCH_KEYGEN] = keygen,
+                                                [BENCH_SIGN] = sign,
+                                                [BENCH_VERIFY] = bench_wattle_verify,
+                                                [BENCH_STORE_RESERVE] = store_reserve,
+                                            }};
