@@ -118,6 +118,14 @@ static size_t enter(entrant *entrants, bench_task *tasks, const contest *c, benc
     return count;
 }
 
+static bool add_row(bench_results *results, const bench_row *row) {
+    return bench_results_add(results, row) &&
+           (!row->by_mean || row->ns.samples >= BENCH_SAMPLES_FOR_MEAN ||
+            bench_results_note(
+                results, "%s %s of %s was too slow for more than %zu inputs: its mean is rough",
+                row->scheme.info.name, row->operation, row->library->name, row->ns.samples));
+}
+
 static bool add_rows(bench_results *results, const contest *c, const entrant *entrants,
                      const bench_task *tasks, size_t count) {
     bench_row row = {.scheme = *c->scheme,
@@ -135,14 +143,11 @@ static bool add_rows(bench_results *results, const contest *c, const entrant *en
         row.ns = tasks[i].ns;
         row.ratio = i == 0 ? 0 : bench_quoted_ns(&row) / our_ns;
         row.hashing_ns = i == 0 ? hashing_ns : 0;
-        if (!bench_results_add(results, &row)) {
+        if (!add_row(results, &row)) {
             return false;
         }
     }
-    return !row.by_mean || row.ns.samples >= BENCH_SAMPLES_FOR_MEAN ||
-           bench_results_note(results,
-                              "%s %s was too slow for more than %zu inputs: its mean is rough",
-                              row.scheme.info.name, row.operation, row.ns.samples);
+    return true;
 }
 
 bool bench_run_contest(bench_results *results, const bench_request *request, bench_field *field,

@@ -50,16 +50,22 @@ static size_t calls_per_round(double call_ns, const bench_plan *plan) {
     return calls < (double)plan->most_calls ? (size_t)calls : plan->most_calls;
 }
 
-static bool is_enough(const tally *tallies, size_t task_count, const bench_plan *plan) {
-    double total_ns = 0;
+static bool is_out_of_time(const tally *t, const bench_plan *plan) {
+    return t->total_ns >= plan->limit_ns;
+}
+
+static bool is_enough(const tally *tallies, const bench_task *tasks, size_t task_count,
+                      const bench_plan *plan) {
+    double shortfall_ns = 0;
     for (size_t i = 0; i < task_count; i++) {
-        if (tallies[i].total_ns >= plan->limit_ns) {
-            return true;
+        if (!is_out_of_time(&tallies[i], plan) && !tasks[i].whole_round) {
+            if (tallies[i].samples.count < plan->least_samples) {
+                return false;
+            }
+            shortfall_ns += plan->target_ns - tallies[i].total_ns;
         }
-        total_ns += tallies[i].total_ns;
     }
-    return tallies[0].samples.count >= plan->least_samples &&
-           total_ns >= plan->target_ns * (double)task_count;
+    return shortfall_ns <= 0;
 }
 
 static void forget(tally *tallies, size_t task_count) {
@@ -77,7 +83,8 @@ static bool run_all(tally *tallies, const bench_task *tasks, size_t task_count,
         bool ok = plan->waits || bench_clock_probe(clock);
         for (size_t turn = 0; ok && turn < task_count; turn++) {
             const size_t i = (round.number + turn) % task_count;
-            ok = run_round(&tallies[i], &tasks[i], &round, plan, clock);
+            ok = is_out_of_time(&tallies[i], plan) ||
+                 run_round(&tallies[i], &tasks[i], &round, plan, clock);
         }
         if (!ok) {
             return false;
@@ -89,7 +96,7 @@ static bool run_all(tally *tallies, const bench_task *tasks, size_t task_count,
         }
         if (round.number < TRIAL_ROUNDS && call_ns < long_call_ns) {
             forget(tallies, task_count);
-        } else if (is_enough(tallies, task_count, plan)) {
+        } else if (is_enough(tallies, tasks, task_count, plan)) {
             return true;
         }
     }

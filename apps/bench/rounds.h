@@ -27,7 +27,8 @@ typedef struct bench_task {
 } bench_task;
 
 /* Rounds go on until there are `least_samples` and the tasks have run for `target_ns` on average.
- * They stop short of that, with at least one sample, when one task has run for `limit_ns`. */
+ * A task that has run for `limit_ns` drops out, with at least one sample. The others go on, since a
+ * mean over a few calls could miss their periodic work. */
 typedef struct bench_plan {
     double target_ns;
     double limit_ns;

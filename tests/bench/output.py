@@ -36,7 +36,7 @@ class Output(BenchTest):
             retries = row["operation"].startswith("sign")
             self.assertEqual(row["quoted"], "mean" if retries else "p50")
             if retries and row["samples"] < 300:
-                self.assertIn(f"{row['operation']} was too slow", " ".join(document["notes"]))
+                self.assertIn(f"{row['operation']} of wattle was too slow", str(document["notes"]))
             for name in ("mean", "p50", "p99") if cycles_per_ns else ():
                 self.assert_ratio(cycles_per_ns, row[f"{name}_cycles"], row[f"{name}_ns"])
 

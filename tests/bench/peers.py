@@ -25,7 +25,6 @@ class Peers(BenchTest):
             for name in names:
                 quoted = ours[name]["quoted"] + "_ns"
                 self.assert_ratio(theirs[name]["ratio"], theirs[name][quoted], ours[name][quoted])
-                self.assertEqual(theirs[name]["samples"], ours[name]["samples"])
                 self.assertEqual(theirs[name]["measured"], name.split("-")[0])
                 self.assertEqual((ours[name]["measured"], ours[name]["ratio"]), (name, None))
 

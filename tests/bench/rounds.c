@@ -1,9 +1,9 @@
-/* The order and number of calls. A clock whose overhead exceeds any time makes each call count as
- * one nanosecond, so nothing here depends on the machine's speed. */
+/* The order and number of calls. */
 #include "bench/rounds.h"
 #include "support/support.h"
 
 #include <string.h>
+#include <time.h>
 
 typedef struct script {
     char events[256];
@@ -45,6 +45,7 @@ typedef struct outcome {
     bench_summary ns[2];
 } outcome;
 
+/* A clock whose overhead exceeds any time makes each call count as one nanosecond. */
 static outcome run(bench_plan plan, size_t fail_at, bool whole_round) {
     outcome o = {.script = {.fail_at = fail_at}};
     actor actors[] = {{&o.script, 'a'}, {&o.script, 'A'}};
@@ -89,6 +90,27 @@ static void the_target_prolongs_and_the_limit_cuts_short(void **state) {
     assert_int_equal(run(plan, 0, false).ns[0].samples, 2);
 }
 
+static bool sleep_past_the_limit(void *state, size_t index) {
+    (void)state;
+    (void)index;
+    return nanosleep(&(struct timespec){.tv_nsec = 300000000}, NULL) == 0;
+}
+
+static void the_others_go_on_without_a_slow_task(void **state) {
+    (void)state;
+    script s = {0};
+    bench_task tasks[] = {{.state = &(actor){&s, 'a'}, .call = call},
+                          {.call = sleep_past_the_limit}};
+    const bench_plan plan = {.limit_ns = 250e6, .least_samples = 50, .most_calls = 1, .units = 1};
+    bench_clock clock;
+    assert_true(bench_clock_start(&clock));
+    assert_true(bench_run_rounds(tasks, 2, &plan, &clock));
+    bench_clock_free(&clock);
+    assert_int_equal(tasks[0].ns.samples, 50);
+    assert_int_equal(tasks[1].ns.samples, 1);
+    assert_true(tasks[1].ns.p50 >= plan.limit_ns);
+}
+
 static void samples_are_per_operation(void **state) {
     (void)state;
     bench_plan plan = four_samples;
@@ -114,6 +136,7 @@ int main(void) {
         cmocka_unit_test(tasks_take_turns_at_going_first),
         cmocka_unit_test(periodic_work_keeps_every_call),
         cmocka_unit_test(the_target_prolongs_and_the_limit_cuts_short),
+        cmocka_unit_test(the_others_go_on_without_a_slow_task),
         cmocka_unit_test(samples_are_per_operation),
         cmocka_unit_test(any_failure_ends_the_measurement_at_once),
     };
