@@ -12,14 +12,17 @@ typedef struct schedule {
     unsigned last_step;
     size_t count; /* of the chains in `order` */
     size_t started;
-    uint16_t order[WT_GROUP_CHAINS];
-    uint8_t lengths[WT_GROUP_CHAINS];
+    uint16_t *order;
+    uint8_t *lengths; /* of every chain, key by key */
     uint32_t remaining[WT_MERKLE_LANES];
 } schedule;
 
 size_t wt_group_capacity(const wt_merkle_key *key) {
-    const unsigned by_bytes = WT_GROUP_BYTES / (key->chains * key->n);
-    return wt_min(wt_min(by_bytes, WT_GROUP_CHAINS / key->chains), WT_MERKLE_LANES);
+    size_t keys = WT_MERKLE_LANES;
+    while (keys * key->chains > WT_GROUP_CHAINS || keys * key->chains * key->n > WT_GROUP_BYTES) {
+        keys /= 2;
+    }
+    return keys;
 }
 
 /* The digits of the digest and of its checksum (RFC 8554 section 4.4, RFC 8391 Algorithm 5), each
@@ -47,9 +50,9 @@ static void write_digits(uint8_t *digits, const wt_merkle_key *key, const uint8_
 
 /* A counting sort, longest first. Empty chains land past plan->count. */
 static void sort_chains(schedule *plan, size_t keys) {
-    uint16_t next[256];
+    uint16_t next[256] = {0};
     const size_t total = keys * plan->chains;
-    wt_fill(next, 0, (plan->last_step + 1) * sizeof *next);
+
     for (size_t i = 0; i < total; i++) {
         next[plan->lengths[i]]++;
     }
@@ -116,13 +119,15 @@ static unsigned advance(schedule *plan, wt_batch *batch) {
 
 void wt_group_walk(wt_batch *batch, const wt_one_time_key *group, size_t count,
                    wt_chain_part part) {
-    const wt_merkle_key *key = group->tree->key;
-    schedule plan;
-    plan.group = group;
-    plan.part = part;
-    plan.chains = key->chains;
-    plan.last_step = (1U << key->width) - 1;
-    plan.started = 0;
+    const wt_merkle_key *key = batch->jobs.parameters;
+    uint16_t order[WT_GROUP_CHAINS];
+    uint8_t lengths[WT_GROUP_CHAINS] = {0};
+    schedule plan = {.group = group,
+                     .part = part,
+                     .chains = key->chains,
+                     .last_step = (1U << key->width) - 1,
+                     .order = order,
+                     .lengths = lengths};
     wt_fill(plan.remaining, 0xff, sizeof plan.remaining);
     for (size_t i = 0; i < count; i++) {
         write_digits(plan.lengths + i * plan.chains, key, group[i].digest,

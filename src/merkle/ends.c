@@ -1,4 +1,4 @@
-/* Compressing the ends of chains, or the roots of FORS, into one node. */
+/* Compressing the ends of chains into one node. */
 #include "merkle/winternitz.h"
 
 /* RFC 8391 Algorithm 8, a level of every L-tree at a time. */
@@ -60,14 +60,4 @@ void wt_group_to_leaves(const wt_one_time_key *group, size_t count) {
     if (family == WT_MERKLE_LMS) {
         wt_group_lms_leaves(group, count);
     }
-}
-
-void wt_fors_join_roots(uint8_t *public_key, const wt_merkle_tree *tree, const uint8_t *roots,
-                        unsigned trees) {
-    wt_batch batch;
-    wt_batch_begin(&batch, tree->key, WT_MERKLE_JOIN);
-    batch.jobs.values = trees;
-    wt_batch_push(&batch, tree, (wt_merkle_place){WT_TYPE_FORS_ROOTS, tree->key_pair, 0, 0}, roots,
-                  public_key);
-    wt_batch_flush(&batch);
 }

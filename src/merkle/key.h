@@ -63,7 +63,10 @@ void wt_merkle_key_slh(wt_merkle_key *key, wt_merkle_hash hash, unsigned n,
 
 /* Chains for the digits of an n-byte digest and of their checksum. */
 WT_INLINE unsigned wt_merkle_chain_count(unsigned n, unsigned width) {
-    const unsigned digits = 8 * n / width;
+    unsigned digits = 8 * n;
+    for (unsigned bits = 1; bits < width; bits *= 2) {
+        digits /= 2;
+    }
     unsigned count = digits;
     for (unsigned checksum = digits * ((1U << width) - 1); checksum != 0; checksum >>= width) {
         count++;

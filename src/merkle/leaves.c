@@ -43,7 +43,8 @@ static void make_lms_leaves_in_slices(wt_batch *walks, const wt_one_time_key *gr
 
 static void make_group(wt_batch *walks, wt_one_time_key *group, size_t count, uint8_t *ends) {
     const wt_merkle_key *key = group->tree->key;
-    const unsigned slice = (unsigned)wt_min(key->chains, WT_GROUP_BYTES / (count * key->n));
+    const bool whole = count * key->chains * key->n <= WT_GROUP_BYTES;
+    const unsigned slice = whole ? key->chains : WT_GROUP_CHAINS / WT_MERKLE_LANES;
     for (size_t i = 0; i < count; i++) {
         group[i].values = ends + i * slice * key->n;
     }

@@ -74,12 +74,17 @@ void wt_merkle_part_run(const wt_merkle_key *key, size_t index, size_t repeats) 
     }
 }
 
+static WT_NOINLINE size_t divide_var(size_t dividend, size_t divisor) {
+    return dividend / divisor;
+}
+
 /* Compressions or permutations for `len` bytes. */
 static uint64_t blocks_for(const wt_merkle_key *key, const wt_merkle_engines *engines, size_t len) {
-    if (engines->core == WT_CORE_KECCAK) {
-        return 1 + len / (key->hash == WT_MERKLE_SHAKE128 ? WT_SHAKE128_RATE : WT_SHAKE256_RATE);
+    if (engines->core != WT_CORE_KECCAK) {
+        return engines->core == WT_CORE_SHA256 ? 1 + (len + 8) / 64 : 1 + (len + 16) / 128;
     }
-    return engines->core == WT_CORE_SHA256 ? 1 + (len + 8) / 64 : 1 + (len + 16) / 128;
+    return 1 +
+           divide_var(len, key->hash == WT_MERKLE_SHAKE128 ? WT_SHAKE128_RATE : WT_SHAKE256_RATE);
 }
 
 /* Blocks in each kind of hash; the first two run on the chain engines. */
@@ -112,7 +117,7 @@ static costs costs_of(const wt_merkle_key *key) {
 
 static void run_blocks(const wt_merkle_engines *engines, uint64_t blocks) {
     const size_t lanes = wt_merkle_widest(engines)->lanes;
-    run_raw(engines, ((size_t)blocks + lanes - 1) / lanes);
+    run_raw(engines, divide_var((size_t)blocks + lanes - 1, lanes));
 }
 
 void wt_merkle_run_hashing(const wt_merkle_key *key, const wt_merkle_work *work, size_t repeats) {

@@ -64,25 +64,42 @@ void wt_merkle_climb(const wt_merkle_claim *claims, size_t count) {
     }
 }
 
-void wt_fors_recover(uint8_t *public_key, const wt_merkle_tree *tree, const uint8_t *digest,
-                     const uint8_t *signature, unsigned trees, unsigned height) {
-    const size_t n = tree->key->n;
-    uint8_t roots[WT_FORS_MAX_TREES * 32];
-    wt_merkle_claim claims[WT_FORS_MAX_TREES];
+/* As many keys as fill the lanes whatever their number of trees, without a large buffer. */
+enum { FORS_GROUP = (WT_MERKLE_LANES + 1) / 2 };
+
+static void recover_fors_group(const wt_merkle_claim *claims, size_t count, unsigned trees) {
+    const wt_merkle_key *key = claims->tree->key;
+    const size_t n = key->n;
+    uint8_t roots[FORS_GROUP * WT_FORS_MAX_TREES * 32];
+    wt_merkle_claim paths[FORS_GROUP * WT_FORS_MAX_TREES];
+    size_t filled = 0;
     wt_batch batch;
-    wt_batch_begin(&batch, tree->key, WT_MERKLE_WALK);
+    wt_batch_begin(&batch, key, WT_MERKLE_WALK);
     batch.jobs.steps = 1;
-    for (unsigned i = 0; i < trees; i++) {
-        const uint32_t leaf = i << height | wt_merkle_digit(digest, i, height);
-        const uint8_t *revealed = signature + (size_t)i * (height + 1) * n;
-        claims[i] = (wt_merkle_claim){.tree = tree,
-                                      .leaf = leaf,
-                                      .path = revealed + n,
-                                      .height = height,
-                                      .node = roots + i * n};
-        wt_batch_push(&batch, tree, wt_merkle_node_place(tree, 0, leaf), revealed, claims[i].node);
+    for (const wt_merkle_claim *claim = claims; claim < claims + count; claim++) {
+        const unsigned height = claim->height;
+        for (unsigned i = 0; i < trees; i++, filled++) {
+            const uint32_t leaf = i << height | wt_merkle_digit(claim->digest, i, height);
+            const uint8_t *revealed = claim->signature + (size_t)i * (height + 1) * n;
+            uint8_t *node = roots + filled * n;
+            paths[filled] =
+                (wt_merkle_claim){claim->tree, leaf, NULL, NULL, revealed + n, height, node};
+            wt_batch_push(&batch, claim->tree, wt_merkle_node_place(claim->tree, 0, leaf), revealed,
+                          node);
+        }
     }
     wt_batch_flush(&batch);
-    wt_merkle_climb(claims, trees);
-    wt_fors_join_roots(public_key, tree, roots, trees);
+    wt_merkle_climb(paths, filled);
+    wt_fors_begin_joins(&batch, key, trees);
+    for (size_t i = 0; i < count; i++) {
+        wt_fors_push_roots(&batch, claims[i].tree, roots + i * trees * n, claims[i].node);
+    }
+    wt_batch_flush(&batch);
+}
+
+void wt_fors_roots(const wt_merkle_claim *claims, size_t count, unsigned trees) {
+    for (size_t done = 0, taken = 0; done < count; done += taken) {
+        taken = count_alike(claims + done, wt_min(count - done, FORS_GROUP));
+        recover_fors_group(claims + done, taken, trees);
+    }
 }

@@ -46,7 +46,15 @@ WT_INLINE uint32_t wt_merkle_digit(const uint8_t *bytes, unsigned index, unsigne
 enum { WT_FORS_MAX_TREES = 35 };
 
 /* FIPS 205 Algorithm 17, lines 21 to 24. */
-void wt_fors_join_roots(uint8_t *public_key, const wt_merkle_tree *tree, const uint8_t *roots,
-                        unsigned trees);
+WT_INLINE void wt_fors_begin_joins(wt_batch *joins, const wt_merkle_key *key, unsigned trees) {
+    wt_batch_begin(joins, key, WT_MERKLE_JOIN);
+    joins->jobs.values = trees;
+}
+
+WT_INLINE void wt_fors_push_roots(wt_batch *joins, const wt_merkle_tree *tree, const uint8_t *roots,
+                                  uint8_t *public_key) {
+    wt_batch_push(joins, tree, (wt_merkle_place){WT_TYPE_FORS_ROOTS, tree->key_pair, 0, 0}, roots,
+                  public_key);
+}
 
 #endif

@@ -182,11 +182,40 @@ static void fors_matches_the_model(void **state) {
     }
 }
 
+static void fors_keys_are_recovered_together(void **state) {
+    (void)state;
+    enum { KEYS = 11, TREES = 17, HEIGHT = 3 };
+    static uint8_t signatures[KEYS][TREES * (HEIGHT + 1) * 32];
+    uint64_t seed = 6;
+    for (const suite *shape = suites; shape < suites + WT_COUNT(suites); shape++) {
+        if (shape->family != WT_MERKLE_SLH) {
+            continue;
+        }
+        sample keys[KEYS];
+        uint8_t digests[KEYS][8];
+        uint8_t expected[KEYS][32] = {{0}};
+        uint8_t nodes[KEYS][32] = {{0}};
+        wt_merkle_claim claims[KEYS];
+        seeded_fill(&seed, digests, sizeof digests);
+        for (uint32_t i = 0; i < KEYS; i++) {
+            make_sample(&keys[i], shape, &seed);
+            keys[i].tree.fors = true;
+            keys[i].tree.key_pair = i;
+            wt_fors_sign(signatures[i], expected[i], &keys[i].tree, digests[i], TREES, HEIGHT);
+            claims[i] = (wt_merkle_claim){&keys[i].tree, 0,      digests[i], signatures[i],
+                                          NULL,          HEIGHT, nodes[i]};
+        }
+        wt_fors_roots(claims, KEYS, TREES);
+        assert_memory_equal(nodes, expected, sizeof nodes);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(parents_match_the_model_in_place),
                                        cmocka_unit_test(paths_of_unequal_height_climb_together),
                                        cmocka_unit_test(small_subtrees_are_built_side_by_side),
                                        cmocka_unit_test(tall_subtrees_span_several_chunks),
-                                       cmocka_unit_test(fors_matches_the_model)};
+                                       cmocka_unit_test(fors_matches_the_model),
+                                       cmocka_unit_test(fors_keys_are_recovered_together)};
     return run_on_each_backend(tests);
 }

@@ -20,7 +20,8 @@ WT_INLINE void lms_walk_sized(const wt_merkle_jobs *jobs, size_t n) {
     wt_words value[WT_VALUE_WORDS];
     wt_words state[WT_STATE_WORDS];
     wt_load_chain_start(value, jobs, n);
-    for (int deriving = jobs->seeded; deriving >= (jobs->steps == 0); deriving--) {
+    for (unsigned pass = jobs->seeded ? 0 : 1; pass < (jobs->steps > 0 ? 2U : 1U); pass++) {
+        const bool deriving = pass == 0;
         wt_stream prefix = lms_begin(state, jobs);
         wt_stream_number(
             &prefix, deriving ? wt_splat(WT_LMS_SEED) : wt_address_word(jobs, WT_ADDRESS_STEP), 1);

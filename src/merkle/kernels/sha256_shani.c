@@ -64,11 +64,20 @@ WT_INLINE void block_in(unsigned streams, wt_words *state) {
     unpack_states(state, states);
 }
 
-static WT_NOINLINE void wt_core_block(wt_words state[WT_STATE_WORDS], unsigned busy) {
+/* In one function, compilers would run the two shared streams first and then the other two. */
+static WT_NOINLINE void block_in_two(wt_words *state) {
+    block_in(2, state);
+}
+
+static WT_NOINLINE void block_in_four(wt_words *state) {
+    block_in(4, state);
+}
+
+static void wt_core_block(wt_words state[WT_STATE_WORDS], unsigned busy) {
     if (busy <= 2) {
-        block_in(2, state);
+        block_in_two(state);
     } else {
-        block_in(4, state);
+        block_in_four(state);
     }
 }
 
@@ -246,12 +255,16 @@ static WT_NOINLINE void wt_core_xmss_chain(wt_words *value, const wt_words *mids
 /* Without the transposition that wt_core_block() pays. */
 static void raw(size_t repeats) {
     wt_sha256_packed states[WT_LANES] = {{{0}, {0}}};
-    __m128i blocks[WT_LANES][4] = {{{0}}};
-    __asm__ volatile("" : : "r"(states), "r"(blocks) : "memory");
+    __m128i input[WT_LANES][4] = {{{0}}};
     for (size_t i = 0; i < repeats; i++) {
+        __m128i blocks[WT_LANES][4];
+        __asm__ volatile("" : : "r"(states), "r"(input) : "memory");
+        WT_UNROLL
+        for (size_t quad = 0; quad < 16; quad++) {
+            blocks[quad / 4][quad % 4] = input[quad / 4][quad % 4];
+        }
         wt_sha256_streams_compress(states, blocks, WT_LANES);
     }
-    __asm__ volatile("" : : "r"(states) : "memory");
 }
 
 const wt_merkle_engine wt_lms_sha256_shani = {WT_LANES, {lms_walk, lms_pair, lms_join}, raw};

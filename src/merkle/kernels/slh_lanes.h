@@ -40,7 +40,8 @@ WT_INLINE void slh_walk_sized(const wt_merkle_jobs *jobs, size_t n) {
     wt_words value[WT_VALUE_WORDS];
     wt_words state[WT_STATE_WORDS];
     wt_load_chain_start(value, jobs, n);
-    for (int deriving = jobs->seeded; deriving >= (jobs->steps == 0); deriving--) {
+    for (unsigned pass = jobs->seeded ? 0 : 1; pass < (jobs->steps > 0 ? 2U : 1U); pass++) {
+        const bool deriving = pass == 0;
         const wt_stream prefix = slh_begin(state, jobs, deriving ? secret_type : type, n);
         wt_stream_chain(value, &prefix, n, deriving ? 1 : jobs->steps);
     }

@@ -6,9 +6,9 @@
 
 /* What an engine call works on. A seed is kept as its midstate where it has one. */
 typedef struct xmss_work {
-    wt_words state[WT_STATE_WORDS];
-    wt_words seed[8];
-    wt_words fields[3][8]; /* a key, and one or two inputs */
+    wt_words *state;
+    wt_words *seed;
+    wt_words (*fields)[8]; /* a key, and one or two inputs */
 } xmss_work;
 
 WT_INLINE wt_stream xmss_begin(wt_words *state, const wt_merkle_jobs *jobs, wt_word domain,
@@ -20,7 +20,8 @@ WT_INLINE wt_stream xmss_begin(wt_words *state, const wt_merkle_jobs *jobs, wt_w
     return stream;
 }
 
-WT_INLINE void xmss_load_seed(xmss_work *work, const wt_merkle_jobs *jobs, bool secret, size_t n) {
+WT_INLINE void xmss_load_seed(const xmss_work *work, const wt_merkle_jobs *jobs, bool secret,
+                              size_t n) {
 #if WT_CORE != 1600
     if (n != 24) {
         wt_load_midstate(work->seed, jobs,
@@ -34,8 +35,8 @@ WT_INLINE void xmss_load_seed(xmss_work *work, const wt_merkle_jobs *jobs, bool 
         secret ? offsetof(wt_merkle_key, secret_seed) : offsetof(wt_merkle_key, public_seed), n);
 }
 
-WT_INLINE wt_stream xmss_begin_prf(xmss_work *work, const wt_merkle_jobs *jobs, wt_word domain,
-                                   size_t n, size_t rate) {
+WT_INLINE wt_stream xmss_begin_prf(const xmss_work *work, const wt_merkle_jobs *jobs,
+                                   wt_word domain, size_t n, size_t rate) {
 #if WT_CORE != 1600
     if (n != 24) {
         return wt_stream_resume(work->state, work->seed, jobs->count);
@@ -57,7 +58,7 @@ WT_INLINE void xmss_finish_prf(wt_stream *stream, const wt_merkle_jobs *jobs, un
 
 /* Algorithm 2's loop body with one input, and Algorithm 7 with two. The result replaces the first
  * input. */
-WT_INLINE void xmss_masked_hash(xmss_work *work, const wt_merkle_jobs *jobs, unsigned steps,
+WT_INLINE void xmss_masked_hash(const xmss_work *work, const wt_merkle_jobs *jobs, unsigned steps,
                                 unsigned inputs, size_t n, size_t rate) {
     for (unsigned field = 0; field <= inputs; field++) {
         wt_stream prf = xmss_begin_prf(work, jobs, WT_XMSS_PRF, n, rate);
@@ -77,7 +78,8 @@ WT_INLINE void xmss_masked_hash(xmss_work *work, const wt_merkle_jobs *jobs, uns
     wt_stream_digest(work->fields[1], &stream, n);
 }
 
-WT_INLINE void xmss_walk_sized(xmss_work *work, const wt_merkle_jobs *jobs, size_t n, size_t rate) {
+WT_INLINE void xmss_walk_sized(const xmss_work *work, const wt_merkle_jobs *jobs, size_t n,
+                               size_t rate) {
     wt_words *value = work->fields[1];
     if (jobs->seeded) {
         xmss_load_seed(work, jobs, true, n);
@@ -104,8 +106,8 @@ WT_INLINE void xmss_walk_sized(xmss_work *work, const wt_merkle_jobs *jobs, size
     }
 }
 
-WT_INLINE void xmss_run_sized(xmss_work *work, const wt_merkle_jobs *jobs, bool pair, size_t n,
-                              size_t rate) {
+WT_INLINE void xmss_run_sized(const xmss_work *work, const wt_merkle_jobs *jobs, bool pair,
+                              size_t n, size_t rate) {
     if (pair) {
         wt_load_value(work->fields[1], jobs->from, 0, n);
         wt_load_value(work->fields[2], jobs->right, 0, n);
@@ -118,7 +120,10 @@ WT_INLINE void xmss_run_sized(xmss_work *work, const wt_merkle_jobs *jobs, bool 
 
 WT_INLINE void xmss_run(const wt_merkle_jobs *jobs, bool pair) {
     const wt_merkle_key *key = jobs->parameters;
-    xmss_work work;
+    wt_words state[WT_STATE_WORDS];
+    wt_words seed[8];
+    wt_words fields[3][8];
+    const xmss_work work = {state, seed, fields};
     if (WT_CORE == 512 || (WT_CORE == 1600 && key->n == 64)) {
         xmss_run_sized(&work, jobs, pair, 64, WT_RATE);
     } else if (key->n == 24) {

@@ -19,11 +19,12 @@ static uint8_t *begin_prf(wt_single *message, const wt_merkle_jobs *jobs, bool s
     const wt_merkle_key *key = jobs->keys[0];
     const size_t n = key->n;
     const size_t input_len = (secret ? n : 0) + ADDRESS_BYTES;
-    uint8_t *input = message->bytes;
+    uint8_t *input = NULL;
     if (key->hash == WT_MERKLE_SHA2 && n != 24) {
         wt_single_begin(message, key, n == 64 ? &wt_sha512 : &wt_sha256,
                         secret ? &key->secret_midstate : &key->public_midstate);
         wt_single_pad(message, input_len);
+        input = message->bytes;
     } else {
         input = begin(message, key, secret ? WT_XMSS_PRF_KEYGEN : WT_XMSS_PRF, input_len);
         wt_single_copy(input, secret ? key->secret_seed : key->public_seed, n);

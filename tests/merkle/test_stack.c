@@ -1,0 +1,128 @@
+/* What the layer leaves on the stack, and how much of it it takes. Each call runs in a thread whose
+ * stack the test owns and searches afterwards. */
+#include "merkle/model.h"
+#include "merkle/sign.h"
+#include "merkle/suites.h"
+#include "merkle/verify.h"
+
+#include <pthread.h>
+
+/* Unoptimised and instrumented frames are far larger than those that the layer allows for. */
+#if defined(__has_feature)
+#if __has_feature(address_sanitizer) || __has_feature(memory_sanitizer) ||                         \
+    __has_feature(thread_sanitizer)
+#define INSTRUMENTED
+#endif
+#endif
+#if defined(INSTRUMENTED) || defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__) ||      \
+    !defined(__OPTIMIZE__)
+static const bool frames_are_real = false;
+#else
+static const bool frames_are_real = true;
+#endif
+
+enum { STACK_WORDS = 1 << 18, STACK_LIMIT = 80 * 1024, LEAVES = 16, PAINT = 0x5a };
+
+static _Alignas(4096) uint32_t stack[STACK_WORDS];
+static sample one;
+static uint8_t digest[WT_MERKLE_MAX_N];
+static uint8_t output[WT_MERKLE_MAX_CHAINS * 32];
+
+static void *build(void *unused) {
+    wt_merkle_build(&(wt_merkle_subtree){.tree = &one.tree, .height = 4, .root = output}, 1);
+    return unused;
+}
+
+static void *sign(void *unused) {
+    wt_merkle_sign(&(wt_merkle_signing){&one.tree, LEAVES - 1, digest, output}, 1);
+    return unused;
+}
+
+static void *recover(void *unused) {
+    wt_merkle_roots(&(wt_merkle_claim){&one.tree, 0, digest, output, output, 5, output}, 1);
+    return unused;
+}
+
+/* Shows that the search works. */
+static void *leak(void *unused) {
+    uint8_t value[WT_MERKLE_MAX_N];
+    model_chain(value, &one.tree, LEAVES - 1, one.key.chains - 1, 0);
+    __asm__ volatile("" : : "r"(value) : "memory");
+    return unused;
+}
+
+/* Returns the first word of the stack that was used. */
+static size_t run_on_own_stack(void *(*call)(void *)) {
+    pthread_attr_t attributes;
+    pthread_t thread;
+    memset(stack, PAINT, sizeof stack);
+    assert_int_equal(pthread_attr_init(&attributes), 0);
+    assert_int_equal(pthread_attr_setstack(&attributes, stack, sizeof stack), 0);
+    assert_int_equal(pthread_create(&thread, &attributes, call, NULL), 0);
+    assert_int_equal(pthread_join(thread, NULL), 0);
+    assert_int_equal(pthread_attr_destroy(&attributes), 0);
+    size_t first = 0;
+    while (stack[first] == PAINT * 0x01010101U) {
+        first++;
+    }
+    return first;
+}
+
+/* Lanes keep a value as scattered words, in either byte order. One word could match by chance. */
+static bool holds(size_t first, const uint8_t *value, size_t n) {
+    size_t found = 0;
+    for (size_t at = 0; at < n; at += 4) {
+        uint32_t word = 0;
+        memcpy(&word, value + at, 4);
+        bool seen = false;
+        for (size_t i = first; i < STACK_WORDS; i++) {
+            seen |= stack[i] == word || stack[i] == __builtin_bswap32(word);
+        }
+        found += seen;
+    }
+    return found >= 2;
+}
+
+/* The seed, and the first and the last secret of each of the last leaf's last chains. */
+static bool holds_a_secret(size_t first, unsigned last_secret_step) {
+    bool found = holds(first, one.key.secret_seed, one.key.n);
+    for (uint32_t chain = one.key.chains - 8; chain < one.key.chains; chain++) {
+        uint8_t value[WT_MERKLE_MAX_N];
+        model_chain(value, &one.tree, LEAVES - 1, chain, 0);
+        found |= holds(first, value, one.key.n);
+        model_chain(value, &one.tree, LEAVES - 1, chain, last_secret_step);
+        found |= holds(first, value, one.key.n);
+    }
+    return found;
+}
+
+static void check_call(void *(*call)(void *), unsigned last_secret_step) {
+    const size_t first = run_on_own_stack(call);
+    if (frames_are_real) {
+        assert_in_range(4 * (STACK_WORDS - first), 1, STACK_LIMIT);
+        assert_false(holds_a_secret(first, last_secret_step));
+    }
+}
+
+static void calls_stay_small_and_leave_no_secret(void **state) {
+    (void)state;
+    uint64_t seed = 1;
+    for (const suite *shape = suites; shape < suites + WT_COUNT(suites); shape++) {
+        make_sample(&one, shape, &seed);
+        seeded_fill(&seed, digest, sizeof digest);
+        if (frames_are_real) {
+            assert_true(holds_a_secret(run_on_own_stack(leak), 0));
+        }
+        do {
+            check_call(build, (1U << shape->width) - 2);
+            check_call(sign, 0);
+            memset(output, 0, sizeof output);
+            check_call(recover, 0);
+        } while (drop_sha_instructions(&one, 1));
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {cmocka_unit_test(calls_stay_small_and_leave_no_secret)};
+    return run_on_each_backend(tests);
+}
