@@ -12,8 +12,8 @@ typedef struct schedule {
     unsigned last_step;
     size_t count; /* of the chains in `order` */
     size_t started;
-    uint16_t *order;
-    uint8_t *lengths; /* of every chain, key by key */
+    uint16_t order[WT_GROUP_CHAINS];
+    uint8_t lengths[WT_GROUP_CHAINS]; /* of every chain, key by key */
     uint32_t remaining[WT_MERKLE_LANES];
 } schedule;
 
@@ -120,14 +120,8 @@ static unsigned advance(schedule *plan, wt_batch *batch) {
 void wt_group_walk(wt_batch *batch, const wt_one_time_key *group, size_t count,
                    wt_chain_part part) {
     const wt_merkle_key *key = batch->jobs.parameters;
-    uint16_t order[WT_GROUP_CHAINS];
-    uint8_t lengths[WT_GROUP_CHAINS] = {0};
-    schedule plan = {.group = group,
-                     .part = part,
-                     .chains = key->chains,
-                     .last_step = (1U << key->width) - 1,
-                     .order = order,
-                     .lengths = lengths};
+    schedule plan = {
+        .group = group, .part = part, .chains = key->chains, .last_step = (1U << key->width) - 1};
     wt_fill(plan.remaining, 0xff, sizeof plan.remaining);
     for (size_t i = 0; i < count; i++) {
         write_digits(plan.lengths + i * plan.chains, key, group[i].digest,
