@@ -10,5 +10,5 @@ endforeach()
 target_link_libraries(fuzz_text PRIVATE wattle_cli_parts)
 
 add_executable(fuzz_seeds seeds.c)
-target_link_libraries(fuzz_seeds PRIVATE wattle::static)
+target_link_libraries(fuzz_seeds PRIVATE wattle::static wattle_internal)
 target_compile_definitions(fuzz_seeds PRIVATE _DEFAULT_SOURCE)

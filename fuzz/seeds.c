@@ -1,5 +1,6 @@
 /* Writes the fuzz targets' first inputs, from keys made here: fuzz_seeds DIR. */
 #include "fuzz.h"
+#include "keyfile/record.h"
 
 #include <stdio.h>
 #include <sys/stat.h>
@@ -63,9 +64,26 @@ static void save_key_files(const wattle_key *key) {
     save_text(0, bundle, used);
 }
 
+/* The targets frame these themselves, so that a mutation gets past the checksum. */
+static void save_state_files(void) {
+    static uint8_t file[FILE_SIZE];
+    const wt_share share = {.generation = 1,
+                            .next = wattle_count_of(3),
+                            .end = wattle_count_of(9),
+                            .public_key_len = 4,
+                            .secret_len = 4};
+    save("share", NULL, 0, file + WT_ENVELOPE_HEAD,
+         wt_share_encode(file, &share) - WT_ENVELOPE_OVERHEAD);
+    wt_record record = {.file = file};
+    wt_record_add(&record, &share);
+    save("record", (uint8_t[]){2, 1, 4, 9, 1}, 5, file + WT_ENVELOPE_HEAD + WT_RECORD_FIXED_SIZE,
+         record.count * WT_RECORD_RANGE_SIZE);
+}
+
 int main(int argc, char **argv) {
     must(argc == 2);
     corpus = argv[1];
+    save_state_files();
     wattle_scheme_info info;
     const char *last_family = "";
     for (size_t i = 0; wattle_scheme_describe(&info, wattle_scheme_at(i)) == WATTLE_OK; i++) {

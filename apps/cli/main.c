@@ -15,17 +15,10 @@
 static const command bench_command = {
     .name = "bench", .summary = "measure the schemes on this machine", .program = "wattle-bench"};
 
-static const command *const commands[] = {&list_command,
-                                          &keygen_command,
-                                          &sign_command,
-                                          &verify_command,
-                                          &encap_command,
-                                          &decap_command,
-                                          &key_show_command,
-                                          &key_public_command,
-                                          &key_convert_command,
-                                          &bench_command,
-                                          NULL};
+static const command *const commands[] = {
+    &list_command,        &keygen_command,    &sign_command,     &verify_command,
+    &encap_command,       &decap_command,     &key_show_command, &key_public_command,
+    &key_convert_command, &key_split_command, &bench_command,    NULL};
 
 static void print_overview(FILE *stream) {
     (void)fputs("usage: wattle COMMAND [OPTIONS]\n\n"

@@ -24,6 +24,8 @@ static const app_option all_options[OPTION_COUNT] = {
     [OPT_TEST_SEED] = {"test-seed", 0, "HEX", "fixed randomness, for test vectors only"},
     [OPT_FORMAT] = {"format", 0, "FORMAT", "pem (the default), der, raw or hex"},
     [OPT_FORM] = {"form", 0, "FORM", "of a private key: seed, expanded or both"},
+    [OPT_LEAVES] = {"count", 'n', "N", "how many signatures, or 'all'"},
+    [OPT_ALL] = {"all", 0, NULL, "include the less common sets"},
     [OPT_JSON] = {"json", 0, NULL, "print JSON"},
     [OPT_QUIET] = {"quiet", 'q', NULL, "print nothing for a valid signature"},
     [OPT_FORCE] = {"force", 0, NULL, "replace a key or a read-only file"},
@@ -153,8 +155,10 @@ static const char *purpose(uint32_t abilities) {
 bool request_load_key(request *asked, const char *path, key_need need, uint32_t ability) {
     const key_query query = {input_name(path), asked->scheme, need, &asked->phrase};
     buffer contents;
-    const bool parsed = input_read_small(&contents, path, "the key") &&
-                        key_parse(&asked->loaded, &contents, &query);
+    const bool parsed =
+        input_read_small(&contents, path, "the key") &&
+        (holds_stateful_key(&contents) ? key_from_store(&asked->loaded, path, &query)
+                                       : key_parse(&asked->loaded, &contents, &query));
     buffer_free(&contents);
     if (!parsed) {
         return false;

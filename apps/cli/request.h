@@ -2,7 +2,7 @@
 #ifndef CLI_REQUEST_H
 #define CLI_REQUEST_H
 
-#include "cli/keys/load.h"
+#include "cli/keys/stateful.h"
 
 /* In the order of help. */
 typedef enum option_id {
@@ -20,6 +20,8 @@ typedef enum option_id {
     OPT_TEST_SEED,
     OPT_FORMAT,
     OPT_FORM,
+    OPT_LEAVES,
+    OPT_ALL,
     OPT_JSON,
     OPT_QUIET,
     OPT_FORCE,
@@ -50,6 +52,7 @@ typedef struct request {
     passphrase new_phrase;
     loaded_key loaded;       /* after request_load_key() */
     wattle_scheme_info info; /* likewise */
+    key_store store;         /* for a stateful key, which uses it until it is freed */
 } request;
 
 typedef struct command {

@@ -4,6 +4,7 @@
 
 #include <ctype.h>
 #include <string.h>
+#include <strings.h>
 
 enum { MAX_LETTERS = WATTLE_MAX_NAME_SIZE };
 
@@ -64,6 +65,20 @@ wattle_scheme_info app_describe(wattle_scheme scheme) {
     return info;
 }
 
+/* Any LMS set is also an HSS set of one level, though the list does not repeat them. */
+static void offer_scheme(app_nearest *nearest, const char *candidate) {
+    const bool is_lms = strncmp(candidate, "LMS", 3) == 0;
+    const bool wants_hss = strncasecmp(nearest->typed, "HSS", 3) == 0;
+    const bool wants_lms = strncasecmp(nearest->typed, "LMS", 3) == 0;
+    char renamed[WATTLE_MAX_NAME_SIZE];
+    if (is_lms && wants_hss) {
+        (void)snprintf(renamed, sizeof renamed, "HSS%.80s", candidate + 3);
+        app_nearest_offer(nearest, renamed);
+    } else if (is_lms || !(wants_lms || wants_hss) || strncmp(candidate, "HSS", 3) == 0) {
+        app_nearest_offer(nearest, candidate);
+    }
+}
+
 bool app_find_scheme(wattle_scheme *scheme, const char *name) {
     if (wattle_scheme_find(scheme, name) == WATTLE_OK) {
         return true;
@@ -71,11 +86,21 @@ bool app_find_scheme(wattle_scheme *scheme, const char *name) {
     app_nearest nearest = {.typed = name};
     for (size_t i = 0; wattle_scheme_at(i) != 0; i++) {
         const wattle_scheme_info info = app_describe(wattle_scheme_at(i));
-        app_nearest_offer(&nearest, info.name);
+        offer_scheme(&nearest, info.name);
     }
-    return app_fail("unknown scheme '%s'; %s %s%c 'wattle list' shows them all", name,
+    const bool names_levels =
+        strncasecmp(name, "LMS-", 4) == 0 || strncasecmp(name, "HSS-", 4) == 0;
+    static const char *const families[] = {"LMS", "HSS", "XMSS", "XMSSMT"};
+    for (size_t i = 0; !names_levels && i < sizeof families / sizeof *families; i++) {
+        app_nearest_offer(&nearest, families[i]);
+    }
+    return app_fail("unknown scheme '%s'; %s %s%c %s", name,
                     app_nearest_is_close(&nearest) ? "did you mean" : "the nearest name is",
-                    nearest.best, app_nearest_is_close(&nearest) ? '?' : ';');
+                    nearest.best, app_nearest_is_close(&nearest) ? '?' : ';',
+                    names_levels
+                        ? "the hash is SHA256, SHA256_192, SHAKE256 or SHAKE256_192, and each "
+                          "level has H5, H10, H15, H20 or H25 and W1, W2, W4 or W8"
+                        : "'wattle list --all' shows them all");
 }
 
 bool app_find_hash(wattle_hash_id *hash, const char *name) {

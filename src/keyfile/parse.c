@@ -1,6 +1,7 @@
 #include "keyfile/parse.h"
 
 #include "keyfile/pem.h"
+#include "keyfile/share.h"
 
 #include <wattle/encoding.h>
 
@@ -9,15 +10,37 @@ static wattle_status damaged(wattle_keyfile_info *info, const char *detail) {
     return WATTLE_ERR_KEYFILE_MALFORMED;
 }
 
-static bool has_oid(const wattle_scheme_info *scheme, wt_der oid) {
-    bool same = scheme->oid_len == oid.len;
+static bool is_oid(wt_der oid, const uint8_t *known, size_t known_len) {
+    bool same = known_len == oid.len;
     for (size_t i = 0; same && i < oid.len; i++) {
-        same = scheme->oid[i] == wt_der_byte(oid.at + i);
+        same = known[i] == wt_der_byte(oid.at + i);
     }
     return same;
 }
 
+static bool has_oid(const wattle_scheme_info *scheme, wt_der oid) {
+    return is_oid(oid, scheme->oid, scheme->oid_len);
+}
+
+/* One OID serves all the sets of each of these, whose keys state their own parameters (RFC 9802).
+ * Before that, XMSS and XMSS^MT had 0.4.0.127.0.15.1.1.13.0 and .14.0. */
+static const struct {
+    wattle_scheme scheme;
+    size_t old_oid_len;
+    uint8_t old_oid[9];
+} generic_schemes[] = {{WATTLE_HSS, 0, {0}},
+                       {WATTLE_XMSS, 9, {4, 0, 127, 0, 15, 1, 1, 13, 0}},
+                       {WATTLE_XMSSMT, 9, {4, 0, 127, 0, 15, 1, 1, 14, 0}}};
+
 static bool find_scheme(wattle_scheme_info *scheme, wattle_keyfile_info *info, wt_der oid) {
+    for (size_t i = 0; i < WT_COUNT(generic_schemes); i++) {
+        if (wattle_scheme_describe(scheme, generic_schemes[i].scheme) == WATTLE_OK &&
+            (has_oid(scheme, oid) ||
+             is_oid(oid, generic_schemes[i].old_oid, generic_schemes[i].old_oid_len))) {
+            info->scheme = generic_schemes[i].scheme;
+            return true;
+        }
+    }
     for (size_t i = 0; wattle_scheme_describe(scheme, wattle_scheme_at(i)) == WATTLE_OK; i++) {
         if (has_oid(scheme, oid)) {
             info->scheme = wattle_scheme_at(i);
@@ -54,6 +77,11 @@ static wattle_status parse_private(wt_key_parts *parts, wattle_keyfile_info *inf
     if (status != WATTLE_OK) {
         return status;
     }
+    if (scheme.abilities & WATTLE_IS_STATEFUL) {
+        info->detail = "a stateful secret key of another program is not read: that program could "
+                       "still use the same leaves";
+        return WATTLE_ERR_STATEFUL;
+    }
     if (version.len != 1 || wt_der_byte(version.at) > 1) {
         return damaged(info, "the PKCS#8 version is neither v1 nor v2");
     }
@@ -79,9 +107,17 @@ static wattle_status parse_public(wt_key_parts *parts, wattle_keyfile_info *info
     if (status != WATTLE_OK) {
         return status;
     }
-    return wt_der_take_bits(&parts->public_key, &rest, WT_DER_BITS) && rest.len == 0
-               ? WATTLE_OK
-               : damaged(info, "the public key is not one BIT STRING of whole bytes");
+    if (!wt_der_take_bits(&parts->public_key, &rest, WT_DER_BITS) || rest.len > 0) {
+        return damaged(info, "the public key is not one BIT STRING of whole bytes");
+    }
+    /* Encoders from before RFC 9802 add an OCTET STRING. A bare key begins with a zero byte. */
+    wt_der wrapped = parts->public_key;
+    wt_der inner;
+    if ((scheme.abilities & WATTLE_IS_STATEFUL) && wt_der_take(&inner, &wrapped, WT_DER_OCTETS) &&
+        wrapped.len == 0) {
+        parts->public_key = inner;
+    }
+    return WATTLE_OK;
 }
 
 static wattle_status parse_der(wt_key_parts *parts, wattle_keyfile_info *info, wt_der file) {
@@ -121,6 +157,10 @@ static wattle_status find_key_block(wattle_pem_block *block, const char *text, s
 
 wattle_status wt_keyfile_parse(wt_key_parts *parts, wattle_keyfile_info *info, uint8_t *scratch,
                                const uint8_t *file, size_t file_len) {
+    if (wt_share_is_named(file, file_len)) {
+        info->detail = "this is the file of a stateful key, which only the file store opens";
+        return WATTLE_ERR_STATEFUL;
+    }
     wt_der der = {file, file_len};
     wt_der rest = der;
     wt_der body;

@@ -8,14 +8,25 @@ typedef struct plan {
     wattle_scheme_info scheme;
     wattle_keyfile_form form; /* never WATTLE_FORM_SECRET */
     const char *label;
-    size_t field_len; /* inside the BIT STRING or OCTET STRING */
-    size_t body_len;  /* inside the outer SEQUENCE */
+    size_t prefix_len; /* before the raw public key */
+    size_t field_len;  /* inside the BIT STRING or OCTET STRING */
+    size_t body_len;   /* inside the outer SEQUENCE */
     size_t file_len;
 } plan;
+
+/* RFC 9802 has no bare LMS: such a key is written as HSS of one level. */
+static const uint8_t one_level[] = {0, 0, 0, 1};
+
+static bool is_bare_lms(const wattle_scheme_info *scheme) {
+    return wt_compare_var(scheme->name, "LMS", 3) == 0;
+}
 
 static wattle_status settle_form(plan *p) {
     if (p->form == WATTLE_FORM_PUBLIC) {
         return WATTLE_OK;
+    }
+    if (p->scheme.abilities & WATTLE_IS_STATEFUL) {
+        return WATTLE_ERR_STATEFUL;
     }
     if (!wattle_key_has(p->key, WATTLE_KEY_SECRET)) {
         return WATTLE_ERR_NO_SECRET;
@@ -67,7 +78,8 @@ static wattle_status make_plan(plan *p, const wattle_key *key, wattle_keyfile_fo
     if (status != WATTLE_OK) {
         return status;
     }
-    p->field_len = field_len(&p->scheme, p->form);
+    p->prefix_len = is_bare_lms(&p->scheme) ? sizeof one_level : 0;
+    p->field_len = p->prefix_len + field_len(&p->scheme, p->form);
     p->body_len = (is_public ? 0 : wt_der_size(1)) + wt_der_size(wt_der_size(p->scheme.oid_len)) +
                   wt_der_size(p->field_len);
     const size_t der_len = wt_der_size(p->body_len);
@@ -117,7 +129,8 @@ static wattle_status put_der(uint8_t *at, const plan *p) {
     }
     at = wt_der_put_header(at, WT_DER_BITS, p->field_len);
     *at++ = 0; /* no unused bits */
-    return put_part(at, p->scheme.public_key_size, p, WATTLE_KEY_PUBLIC);
+    wt_copy(at, one_level, p->prefix_len);
+    return put_part(at + p->prefix_len, p->scheme.public_key_size, p, WATTLE_KEY_PUBLIC);
 }
 
 size_t wattle_keyfile_size(const wattle_key *key, wattle_keyfile_form form,

@@ -30,7 +30,7 @@ class Failures(Case):
         self.wattle("encap -p k.pub -o ct --secret ss")
 
     def test_a_full_disk_at_every_step_changes_nothing(self):
-        preload = {"LD_PRELOAD": os.environ["WATTLE_FAULTS"]}
+        preload = {"LD_PRELOAD": os.environ["WATTLE_FAULTS"], "FAULT_CALLS": "write sync rename"}
         for line in WRITERS:
             before = folder_contents()
             for step in itertools.count(1):

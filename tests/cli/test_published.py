@@ -1,21 +1,9 @@
 """The published certificates, inconsistent keys and encapsulations, through the program."""
 
-import os
-import re
 import unittest
-from pathlib import Path
 
-from harness import Case, give_up, read, write
-
-VECTORS = Path(
-    os.environ.get("WATTLE_VECTORS", Path(__file__).resolve().parents[3] / "shared/vectors")
-)
-
-
-def records(pattern):
-    texts = [text for path in VECTORS.glob(pattern) for text in path.read_text().split("\n\n")]
-    found = [dict(re.findall(r"^(\w+) = (.*)$", text, re.M)) for text in texts]
-    return [record for record in found if record.get("scheme", "").startswith("ML-")]
+from harness import Case, read, write
+from published import VECTORS, records
 
 
 class Published(Case):
@@ -52,7 +40,4 @@ class Published(Case):
             self.assertEqual((read("ct").hex(), read("ss").hex()), (record["ct"], record["ss"]))
 
 
-if not VECTORS.is_dir():
-    give_up(f"there is no conformance data in {VECTORS}", "WATTLE_REQUIRE_VECTORS")
-VECTORS = VECTORS.resolve()
 unittest.main()

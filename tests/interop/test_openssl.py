@@ -103,6 +103,13 @@ class Operations(Case):
                 "--prehash SHA2-512 --context fw", "-pkeyopt message-encoding:0", "encoded"
             )
 
+    def test_slh_dsa_keys_and_signatures(self):
+        for scheme in ("SLH-DSA-SHA2-128f", "SLH-DSA-SHAKE-192f"):
+            self.wattle(f"keygen -s {scheme} -o w --force")
+            self.assertEqual(openssl("pkey -in w.key"), read("w.key"))
+            self.assertEqual(openssl("pkey -in w.key -pubout"), read("w.pub"))
+            self.both_ways("--context firmware", "-pkeyopt context-string:firmware")
+
     def test_ciphertexts(self):
         for scheme in KEMS:
             self.wattle(f"keygen -s {scheme} -o w --force")

@@ -13,5 +13,6 @@ extern const command decap_command;
 extern const command key_show_command;
 extern const command key_public_command;
 extern const command key_convert_command;
+extern const command key_split_command;
 
 #endif

@@ -4,6 +4,9 @@
 #include "cli/keys/save.h"
 #include "common/report.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 static bool plan(output *out, const request *asked, key_format format, unsigned flags) {
     const char *path = asked->value[OPT_OUTPUT];
     flags |= format == FORMAT_DER || format == FORMAT_RAW ? OUTPUT_BINARY : 0;
@@ -53,6 +56,27 @@ static bool choose_passphrase(passphrase **chosen, request *asked, key_format fo
                "raw and hex keys cannot be encrypted; --no-passphrase writes one in the clear");
 }
 
+/* A second file, in any format, could sign with the same leaves. */
+static bool convert_stateful(request *asked, passphrase *phrase) {
+    const char *path = asked->operands[0];
+    char source[PATH_MAX];
+    char target[PATH_MAX];
+    if (asked->value[OPT_FORMAT] != NULL || asked->value[OPT_FORM] != NULL ||
+        realpath(path, source) == NULL || realpath(asked->value[OPT_OUTPUT], target) == NULL ||
+        strcmp(source, target) != 0) {
+        return app_fail(
+            "%s: a stateful key is never copied or exported; only its passphrase "
+            "changes, in place (-o %s --force); see 'wattle key split' and 'key public'",
+            path, path);
+    }
+    if (!request_force(asked)) {
+        return app_fail("%s already exists; --force changes it in place", path);
+    }
+    key_store *store = &asked->store;
+    key_store_begin(store, path, &asked->phrase, phrase);
+    return key_store_check(store, wattle_file_store_reseal(path, &store->file_options));
+}
+
 static int run_convert(request *asked) {
     key_format format = FORMAT_PEM;
     wattle_keyfile_form form = WATTLE_FORM_SECRET;
@@ -63,6 +87,9 @@ static int run_convert(request *asked) {
                           asked->value[OPT_FORM] != NULL ? NEED_SECRET : NEED_EITHER, 0) ||
         !choose_passphrase(&phrase, asked, format)) {
         return APP_EXIT_ERROR;
+    }
+    if (asked->loaded.in_store) {
+        return app_exit_status(convert_stateful(asked, phrase));
     }
     const bool is_public = asked->loaded.form == WATTLE_FORM_PUBLIC;
     output out;
@@ -93,7 +120,8 @@ const command key_convert_command = {
     .usage = "FILE -o OUT [--format pem|der|raw|hex] [--form seed|expanded|both]",
     .help = "Writes a key again; with --force, OUT may be FILE itself. A private key is written\n"
             "as its seed if that is known. An encrypted key keeps its passphrase unless you give\n"
-            "a new one or --no-passphrase. Given a passphrase, a plain key is encrypted.\n\n"
+            "a new one or --no-passphrase. Given a passphrase, a plain key is encrypted.\n"
+            "Of a stateful key only the passphrase can change, in place.\n\n"
             "Examples:\n"
             "  wattle key convert release.key -o release.der --format der --form both\n"
             "  wattle key convert release.key -o release.key --force --encrypt\n"

@@ -44,27 +44,74 @@ static bool generate(request *asked) {
     return ok;
 }
 
-static int run(request *asked) {
-    asked->info = app_describe(asked->scheme);
-    const bool encrypt = asked->value[OPT_ENCRYPT] != NULL || passphrase_has_source(&asked->phrase);
-    output files[2];
+static bool make_stateless(output files[2], request *asked, bool encrypt) {
     buffer public_file = {0};
     buffer private_file = {0};
-    bool ok = plan(files, asked) &&
-              (!encrypt || passphrase_get(&asked->phrase, files[PRIVATE_FILE].name, true)) &&
-              generate(asked) &&
-              key_encode(&public_file, asked->loaded.key, WATTLE_FORM_PUBLIC, FORMAT_PEM, NULL) &&
-              key_encode(&private_file, asked->loaded.key, WATTLE_FORM_SECRET, FORMAT_PEM,
-                         encrypt ? &asked->phrase.text : NULL);
     files[PUBLIC_FILE].contents = &public_file;
     files[PRIVATE_FILE].contents = &private_file;
-    ok = ok && outputs_write(files, 2);
-    if (ok && files[PRIVATE_FILE].kind == OUTPUT_FILE) {
-        app_note("wrote %s (keep it secret) and %s", files[PRIVATE_FILE].name,
-                 files[PUBLIC_FILE].name);
-    }
+    const bool ok =
+        generate(asked) &&
+        key_encode(&public_file, asked->loaded.key, WATTLE_FORM_PUBLIC, FORMAT_PEM, NULL) &&
+        key_encode(&private_file, asked->loaded.key, WATTLE_FORM_SECRET, FORMAT_PEM,
+                   encrypt ? &asked->phrase.text : NULL) &&
+        outputs_write(files, 2);
+    files[PUBLIC_FILE].contents = files[PRIVATE_FILE].contents = NULL;
     buffer_free(&public_file);
     buffer_free(&private_file);
+    return ok;
+}
+
+static bool suits_stateful(const output files[2], const request *asked) {
+    if (asked->value[OPT_SEED] != NULL) {
+        return app_fail("--seed does not apply to %s: making a stateful key again would restart "
+                        "its leaves",
+                        asked->info.name);
+    }
+    if (asked->info.abilities & WATTLE_IS_GENERIC) {
+        return app_fail("%s leaves parameters open; a new key needs a full name from 'wattle "
+                        "list', such as LMS-SHA256-H10-W4 or XMSS-SHA2_10_256",
+                        asked->info.name);
+    }
+    return files[PRIVATE_FILE].kind == OUTPUT_FILE ||
+           app_fail("%s: a stateful key counts its signatures in its file, which must be a "
+                    "regular one",
+                    files[PRIVATE_FILE].name);
+}
+
+/* The store writes the private key, and that stays if the public one fails: it may be hours' work.
+ */
+static bool make_stateful(output files[2], request *asked, bool encrypt) {
+    key_store *store = &asked->store;
+    key_store_begin(store, files[PRIVATE_FILE].name, NULL, encrypt ? &asked->phrase : NULL);
+    store->activity = "generating";
+    store->file_options.flags = files[PRIVATE_FILE].exists ? WATTLE_FILE_STORE_REPLACE : 0;
+    buffer public_file = {0};
+    bool ok = key_store_check(
+        store, wattle_file_store_create(&asked->loaded.key, asked->scheme, files[PRIVATE_FILE].path,
+                                        &store->file_options, &store->state_options));
+    files[PUBLIC_FILE].contents = &public_file;
+    ok =
+        ok && ((key_encode(&public_file, asked->loaded.key, WATTLE_FORM_PUBLIC, FORMAT_PEM, NULL) &&
+                outputs_write(&files[PUBLIC_FILE], 1)) ||
+               app_fail("%s is written; 'wattle key public' gives its public key", store->name));
+    files[PUBLIC_FILE].contents = NULL;
+    buffer_free(&public_file);
+    return ok;
+}
+
+static int run(request *asked) {
+    asked->info = app_describe(asked->scheme);
+    const bool stateful = (asked->info.abilities & WATTLE_IS_STATEFUL) != 0;
+    const bool encrypt = asked->value[OPT_ENCRYPT] != NULL || passphrase_has_source(&asked->phrase);
+    output files[2];
+    const bool ok = plan(files, asked) && (!stateful || suits_stateful(files, asked)) &&
+                    (!encrypt || passphrase_get(&asked->phrase, files[PRIVATE_FILE].name, true)) &&
+                    (stateful ? make_stateful : make_stateless)(files, asked, encrypt);
+    if (ok && files[PRIVATE_FILE].kind == OUTPUT_FILE) {
+        app_note("wrote %s (keep it secret%s) and %s", files[PRIVATE_FILE].name,
+                 stateful ? "; never copy it, but back it up with 'wattle key split'" : "",
+                 files[PUBLIC_FILE].name);
+    }
     return app_exit_status(ok);
 }
 
@@ -73,10 +120,12 @@ const command keygen_command = {
     .summary = "make a key pair",
     .usage = "-s SCHEME -o NAME [--seed HEX] [--force]",
     .help = "Writes the private key to NAME.key and the public key to NAME.pub, both or\n"
-            "neither. --encrypt or a passphrase option encrypts the private key.\n\n"
+            "neither. --encrypt or a passphrase option encrypts the private key.\n"
+            "An LMS, HSS or XMSS key counts its signatures in NAME.key: never copy that file.\n\n"
             "Examples:\n"
             "  wattle keygen -s ML-DSA-65 -o release\n"
-            "  wattle keygen -s ML-KEM-768 -o inbox --encrypt\n",
+            "  wattle keygen -s ML-KEM-768 -o inbox --encrypt\n"
+            "  wattle keygen -s LMS-SHA256-H15-W4 -o firmware\n",
     .required = WITH(OPT_SCHEME) | WITH(OPT_OUTPUT),
     .optional = WITH(OPT_SEED) | WITH(OPT_FORCE) | WITH(OPT_ENCRYPT) | WITH_PASSPHRASE,
     .run = run,

@@ -50,13 +50,13 @@ static json_t *all_json(void) {
     return rows;
 }
 
-static void print_table(void) {
+static void print_table(bool all) {
     printf("%-26s %-9s %5s %10s %9s  %s\n", "SCHEME", "KIND", "LEVEL", "PUBLIC KEY", "SIG OR CT",
            "STANDING");
     size_t hidden = 0;
     for (size_t i = 0; wattle_scheme_at(i) != 0; i++) {
         const wattle_scheme_info info = app_describe(wattle_scheme_at(i));
-        if (info.abilities & WATTLE_IS_UNCOMMON) {
+        if (!all && (info.abilities & WATTLE_IS_UNCOMMON)) {
             hidden++;
             continue;
         }
@@ -66,27 +66,30 @@ static void print_table(void) {
                info.specification);
     }
     if (hidden > 0) {
-        printf("... and %zu less common sets, which --json includes\n", hidden);
+        printf("... and %zu less common sets, which --all shows\n", hidden);
     }
+    (void)puts(
+        "LMS, HSS and XMSS keys are stateful. HSS takes 1 to 8 levels of any LMS height and\n"
+        "width, as in HSS-SHA256-H15-W8/H10-W4.");
 }
 
 static int run(request *asked) {
     if (asked->value[OPT_JSON] != NULL) {
         return app_exit_status(print_json(all_json()));
     }
-    print_table();
+    print_table(asked->value[OPT_ALL] != NULL);
     return APP_EXIT_OK;
 }
 
 const command list_command = {
     .name = "list",
     .summary = "show the schemes, with their sizes and standing",
-    .usage = "[--json]",
+    .usage = "[--all] [--json]",
     .help = "Shows the schemes of this build, with their NIST security level and the bytes\n"
             "of a public key and of a signature or ciphertext.\n\n"
             "Examples:\n"
             "  wattle list\n"
             "  wattle list --json | jq -r '.[].name'\n",
-    .optional = WITH(OPT_JSON),
+    .optional = WITH(OPT_ALL) | WITH(OPT_JSON),
     .run = run,
 };

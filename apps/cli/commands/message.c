@@ -2,10 +2,12 @@
 
 #include "cli/io/input.h"
 #include "cli/io/progress.h"
+#include "cli/io/spool.h"
 #include "cli/io/text.h"
 #include "common/names.h"
 #include "common/report.h"
 
+#include <errno.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -51,12 +53,9 @@ bool message_options_apply(const request *asked) {
            applies(asked, OPT_DETERMINISTIC, WATTLE_CAN_DETERMINISTIC, "--deterministic");
 }
 
-bool message_feed(wattle_stream *stream, const char *path, const char *activity) {
+/* `copy` is a spool that gets the same bytes, or -1. */
+static bool pour(wattle_stream *stream, int fd, int copy, const char *path, const char *activity) {
     static uint8_t piece[PIECE_SIZE];
-    const int fd = input_open(path, "the data");
-    if (fd < 0) {
-        return false;
-    }
     struct stat file;
     const uint64_t total =
         fstat(fd, &file) == 0 && S_ISREG(file.st_mode) ? (uint64_t)file.st_size : 0;
@@ -66,9 +65,47 @@ bool message_feed(wattle_stream *stream, const char *path, const char *activity)
     for (size_t len = 1; ok && len > 0; done += len) {
         progress_update(&line, done, total);
         ok = input_read(piece, sizeof piece, &len, fd, input_name(path)) &&
-             app_check(wattle_stream_update(stream, piece, len));
+             app_check(wattle_stream_update(stream, piece, len)) &&
+             (copy < 0 || spool_write(copy, piece, len));
     }
     progress_end(&line);
+    return ok;
+}
+
+bool message_feed(wattle_stream *stream, const char *path, const char *activity) {
+    const int fd = input_open(path, "the data");
+    if (fd < 0) {
+        return false;
+    }
+    const bool ok = pour(stream, fd, -1, path, activity);
+    close(fd);
+    return ok;
+}
+
+/* Where a second reading starts, or -1. Standard input may be a file that is partly read. */
+static off_t starting_point(int fd) {
+    struct stat file;
+    return fstat(fd, &file) == 0 && (S_ISREG(file.st_mode) || S_ISBLK(file.st_mode))
+               ? lseek(fd, 0, SEEK_CUR)
+               : -1;
+}
+
+bool message_feed_twice(wattle_stream *stream, const char *path) {
+    const int fd = input_open(path, "the data");
+    if (fd < 0) {
+        return false;
+    }
+    const off_t start = starting_point(fd);
+    const int spool = start < 0 ? spool_open() : -1;
+    const int again = start < 0 ? spool : fd;
+    const bool ok = again >= 0 && pour(stream, fd, spool, path, "signing, first pass") &&
+                    (lseek(again, start < 0 ? 0 : start, SEEK_SET) >= 0 ||
+                     app_fail("%s: cannot read it again: %s", input_name(path), strerror(errno))) &&
+                    app_check(wattle_stream_rewind(stream)) &&
+                    pour(stream, again, -1, path, "signing, second pass");
+    if (spool >= 0) {
+        close(spool);
+    }
     close(fd);
     return ok;
 }

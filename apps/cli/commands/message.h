@@ -18,4 +18,7 @@ bool message_options_apply(const request *asked);
 /* Passes a file of any size through the stream. `activity` is for the progress line. */
 bool message_feed(wattle_stream *stream, const char *path, const char *activity);
 
+/* For signing with a WATTLE_TWO_PASS scheme. A pipe is spooled to a temporary file. */
+bool message_feed_twice(wattle_stream *stream, const char *path);
+
 #endif

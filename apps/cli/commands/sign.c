@@ -1,5 +1,6 @@
 #include "cli/commands/commands.h"
 #include "cli/commands/message.h"
+#include "cli/commands/reserve.h"
 #include "cli/io/input.h"
 #include "cli/io/output.h"
 #include "common/report.h"
@@ -17,10 +18,12 @@ static bool sign_file(const request *asked, const char *path, const wattle_optio
     output out;
     wattle_stream *stream = NULL;
     buffer signature = {0};
+    const bool twice =
+        (asked->info.abilities & WATTLE_TWO_PASS) && options->prehash == WATTLE_HASH_NONE;
     bool ok = plan(&out, asked, path) &&
               buffer_make(&signature, wattle_signature_size(asked->loaded.key)) &&
               app_check(wattle_sign_begin(&stream, asked->loaded.key, options)) &&
-              message_feed(stream, path, "signing") &&
+              (twice ? message_feed_twice(stream, path) : message_feed(stream, path, "signing")) &&
               app_check(wattle_sign_finish(stream, signature.data, signature.size, &signature.len));
     out.contents = &signature;
     ok = ok && outputs_write(&out, 1);
@@ -32,6 +35,16 @@ static bool sign_file(const request *asked, const char *path, const wattle_optio
     return ok;
 }
 
+/* One slip stops them all before a leaf is taken, since the user will run the command again. */
+static bool check_files(const request *asked) {
+    bool ok = true;
+    for (size_t i = 0; i < asked->operand_count; i++) {
+        output out;
+        ok &= input_check(asked->operands[i], "the data") && plan(&out, asked, asked->operands[i]);
+    }
+    return ok || (asked->operand_count > 1 && app_fail("nothing was signed"));
+}
+
 static int run(request *asked) {
     if (asked->value[OPT_OUTPUT] != NULL && asked->operand_count > 1) {
         app_error("-o names one signature, and there are %zu files; without it each gets FILE.sig",
@@ -41,12 +54,16 @@ static int run(request *asked) {
     message_options message;
     if (!message_options_parse(&message, asked) ||
         !request_load_key(asked, asked->value[OPT_KEY], NEED_SECRET, WATTLE_CAN_SIGN) ||
-        !message_options_apply(asked)) {
+        !message_options_apply(asked) ||
+        (asked->loaded.in_store && !(check_files(asked) && reserve_leaves(asked)))) {
         return APP_EXIT_ERROR;
     }
     bool ok = true;
     for (size_t i = 0; i < asked->operand_count; i++) {
         ok &= sign_file(asked, asked->operands[i], &message.options);
+    }
+    if (asked->loaded.in_store) {
+        warn_near_end(asked);
     }
     return app_exit_status(ok);
 }
@@ -56,7 +73,9 @@ const command sign_command = {
     .summary = "sign files or standard input",
     .usage = "-k KEY FILE... [-o SIG] [--deterministic]",
     .help = "Writes each file's signature to FILE.sig, as the standard's raw bytes. The\n"
-            "signature of standard input (-) goes to standard output. Any size will do.\n\n"
+            "signature of standard input (-) goes to standard output. Any size will do.\n"
+            "A stateful key spends one of its signatures on each file. With a one-level key,\n"
+            "-s LMS or -s HSS chooses the form of the signature.\n\n"
             "Examples:\n"
             "  wattle sign -k release.key app.tar notes.txt\n"
             "  tar c src | wattle sign -k release.key - -o src.sig --context sources\n",

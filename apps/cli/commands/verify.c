@@ -24,7 +24,13 @@ static bool read_signature(signature_file *signature, const request *asked, cons
 
 static void explain_invalid(const signature_file *signature, const request *asked,
                             const char *path) {
-    if (signature->bytes.len == asked->info.signature_size) {
+    if (asked->info.abilities & WATTLE_IS_STATEFUL) {
+        /* The public key alone does not always fix the length. */
+        app_error("%s: signature invalid: the data or the key is not the signer's, or the %zu "
+                  "bytes%s of %s are not an intact signature of %s",
+                  input_name(path), signature->bytes.len, signature->written_as,
+                  input_name(signature->path), asked->info.name);
+    } else if (signature->bytes.len == asked->info.signature_size) {
         app_error("%s: signature invalid: the data, the key, the context or the pre-hash is not "
                   "the signer's, or the signature is damaged",
                   input_name(path));

@@ -14,6 +14,7 @@ typedef struct declared_input {
     dev_t device;
     ino_t inode;
     const char *role;
+    const char *key_path; /* set if this is the key, and it has a name */
 } declared_input;
 
 static declared_input *declared;
@@ -56,13 +57,18 @@ bool input_declare(const char *path, const char *role) {
         return app_fail("out of memory");
     }
     declared = grown;
-    declared[declared_count++] = (declared_input){file.st_dev, file.st_ino, role};
+    const bool is_key = strcmp(role, "the key") == 0 && !is_stdin(path);
+    declared[declared_count++] =
+        (declared_input){file.st_dev, file.st_ino, role, is_key ? path : NULL};
     return true;
 }
 
 const char *input_role_of(const struct stat *file) {
     for (size_t i = 0; i < declared_count; i++) {
-        if (declared[i].device == file->st_dev && declared[i].inode == file->st_ino) {
+        /* Signing replaces a stateful key's file, and its old inode may go to any new one. */
+        struct stat now = {.st_dev = declared[i].device, .st_ino = declared[i].inode};
+        if ((declared[i].key_path == NULL || stat(declared[i].key_path, &now) == 0) &&
+            same_file(&now, file)) {
             return declared[i].role;
         }
     }
@@ -75,6 +81,21 @@ int input_open(const char *path, const char *role) {
         app_error("%s: cannot open %s: %s", input_name(path), role, strerror(errno));
     }
     return fd;
+}
+
+bool input_check(const char *path, const char *role) {
+    struct stat file;
+    int error = 0;
+    if (is_stdin(path) ? fstat(STDIN_FILENO, &file) != 0
+                       : stat(path, &file) != 0 || access(path, R_OK) != 0) {
+        error = errno;
+    } else if (S_ISDIR(file.st_mode)) {
+        error = EISDIR;
+    } else if (is_stdin(path) && (fcntl(STDIN_FILENO, F_GETFL) & O_ACCMODE) == O_WRONLY) {
+        error = EBADF;
+    }
+    return error == 0 ||
+           app_fail("%s: cannot open %s: %s", input_name(path), role, strerror(error));
 }
 
 bool input_read(uint8_t *bytes, size_t size, size_t *len, int fd, const char *name) {

@@ -22,6 +22,9 @@ const char *input_role_of(const struct stat *file);
 /* A descriptor for the caller to close, or -1. */
 int input_open(const char *path, const char *role);
 
+/* Whether input_open() and reading would work, without opening: a named pipe would notice that. */
+bool input_check(const char *path, const char *role);
+
 /* One read(), again if interrupted; `len` is zero at the end. */
 bool input_read(uint8_t *bytes, size_t size, size_t *len, int fd, const char *name);
 

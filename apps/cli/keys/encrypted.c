@@ -107,6 +107,10 @@ static bool is_one_sequence(const uint8_t *der, long len) {
            tag == V_ASN1_SEQUENCE && at + contents_len == der + len;
 }
 
+static bool wrong_passphrase(const char *name) {
+    return app_fail("%s: wrong passphrase, or the encrypted key is damaged", name);
+}
+
 static bool decrypt(buffer *plain, const X509_ALGOR *algorithm, const ASN1_OCTET_STRING *sealed,
                     const buffer *phrase, const char *name) {
     uint8_t *der = NULL;
@@ -116,14 +120,12 @@ static bool decrypt(buffer *plain, const X509_ALGOR *algorithm, const ASN1_OCTET
                          0) == NULL) {
         der = NULL;
     }
-    const bool ok = der != NULL && is_one_sequence(der, len)
-                        ? buffer_copy(plain, der, (size_t)len)
-                        : app_fail("%s: wrong passphrase, or the encrypted key is damaged", name);
+    const bool ok = der != NULL ? buffer_copy(plain, der, (size_t)len) : wrong_passphrase(name);
     OPENSSL_clear_free(der, (size_t)len);
     return ok;
 }
 
-bool encrypted_open(buffer *plain, const buffer *der, passphrase *phrase, const char *name) {
+bool encrypted_open_bytes(buffer *plain, const buffer *der, passphrase *phrase, const char *name) {
     const uint8_t *at = der->data;
     X509_SIG *encrypted = d2i_X509_SIG(NULL, &at, (long)der->len);
     if (encrypted == NULL) {
@@ -136,6 +138,17 @@ bool encrypted_open(buffer *plain, const buffer *der, passphrase *phrase, const 
                     decrypt(plain, algorithm, sealed, &phrase->text, name);
     X509_SIG_free(encrypted);
     return ok;
+}
+
+bool encrypted_open(buffer *plain, const buffer *der, passphrase *phrase, const char *name) {
+    if (!encrypted_open_bytes(plain, der, phrase, name)) {
+        return false;
+    }
+    if (is_one_sequence(plain->data, (long)plain->len)) {
+        return true;
+    }
+    buffer_free(plain);
+    return wrong_passphrase(name);
 }
 
 static bool seal(X509_SIG *encrypted, const buffer *plain, const buffer *phrase) {

@@ -5,6 +5,7 @@
 #include "cli/keys/passphrase.h"
 
 #include <wattle.h>
+#include <wattle/file_store.h>
 
 typedef enum key_need { NEED_PUBLIC, NEED_SECRET, NEED_EITHER /* the secret, if there */ } key_need;
 
@@ -18,9 +19,12 @@ typedef struct key_query {
 typedef struct loaded_key {
     wattle_key *key; /* for the caller to free */
     wattle_keyfile_form form;
-    const char *format; /* "pem", "der", "raw", "hex" or "base64" */
+    const char *format; /* "pem", "der", "raw", "hex", "base64" or "stateful" */
     bool encrypted;
     bool from_certificate;
+    /* The file is a stateful key's. `key` is then only its public key, until signing opens it. */
+    bool in_store;
+    wattle_file_store_info share;
 } loaded_key;
 
 /* For NEED_SECRET it may still give a public key, when the file has nothing else. */

@@ -30,7 +30,8 @@ bool begins_like_der(const buffer *bytes) {
 
 bool attempt_found_key(const key_attempt *attempt) {
     return attempt->info.oid[0] != '\0' || attempt->loaded.encrypted ||
-           attempt->status == WATTLE_ERR_KEYFILE_ENCRYPTED;
+           attempt->status == WATTLE_ERR_KEYFILE_ENCRYPTED ||
+           attempt->status == WATTLE_ERR_STATEFUL;
 }
 
 static bool is_der_key(const buffer *bytes) {

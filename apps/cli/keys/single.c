@@ -8,10 +8,47 @@
 #include <openssl/objects.h>
 #include <string.h>
 
+enum { SHORTEST_STATEFUL_KEY = 48, LONGEST_STATEFUL_KEY = 132 };
+
 static void read_der(key_attempt *attempt, const buffer *der) {
     attempt->status =
         wattle_keyfile_read(&attempt->loaded.key, &attempt->info, der->data, der->len);
     attempt->loaded.form = attempt->info.form;
+    if (attempt->status == WATTLE_OK) {
+        attempt->info.scheme = wattle_key_scheme(attempt->loaded.key);
+    }
+}
+
+static bool is_stateful(wattle_scheme scheme) {
+    return (app_describe(scheme).abilities & WATTLE_IS_STATEFUL) != 0;
+}
+
+void key_import(key_attempt *attempt, wattle_scheme scheme, wattle_key_part part,
+                const uint8_t *bytes, size_t len) {
+    attempt->status = wattle_key_import(&attempt->loaded.key, scheme, part, bytes, len);
+    attempt->info = (wattle_keyfile_info){
+        .scheme = scheme, .key_len = len, .detail = wattle_status_message(attempt->status)};
+}
+
+void key_conform(key_attempt *attempt, wattle_scheme wanted) {
+    if (attempt->status != WATTLE_OK || wanted == attempt->info.scheme || !is_stateful(wanted) ||
+        !is_stateful(attempt->info.scheme)) {
+        return;
+    }
+    /* XMSS and XMSS^MT number their sets alike, so only the OID tells their keys apart. */
+    const wattle_scheme_info found = app_describe(attempt->info.scheme);
+    const wattle_scheme_info named = app_describe(wanted);
+    uint8_t bytes[LONGEST_STATEFUL_KEY];
+    size_t len = 0;
+    wattle_key *renamed = NULL;
+    if (memcmp(found.oid, named.oid, sizeof found.oid) == 0 &&
+        wattle_key_export(bytes, sizeof bytes, &len, attempt->loaded.key, WATTLE_KEY_PUBLIC) ==
+            WATTLE_OK &&
+        wattle_key_import(&renamed, wanted, WATTLE_KEY_PUBLIC, bytes, len) == WATTLE_OK) {
+        wattle_key_free(attempt->loaded.key);
+        attempt->loaded.key = renamed;
+        attempt->info.scheme = wanted;
+    }
 }
 
 bool key_try_der(key_attempt *attempt, const buffer *der, const key_query *query) {
@@ -30,6 +67,7 @@ bool key_try_der(key_attempt *attempt, const buffer *der, const key_query *query
         read_der(attempt, &inner);
     }
     buffer_free(&inner);
+    key_conform(attempt, query != NULL ? query->scheme : 0);
     return true;
 }
 
@@ -59,6 +97,11 @@ static bool report_failure(const key_attempt *attempt, const char *name) {
     const wattle_keyfile_info *info = &attempt->info;
     if (attempt->status == WATTLE_ERR_KEYFILE_OID) {
         return unknown_algorithm(info->oid, name);
+    }
+    if (attempt->status == WATTLE_ERR_KEY_LENGTH && is_stateful(info->scheme)) {
+        const wattle_scheme_info scheme = app_describe(info->scheme);
+        return app_fail("%s: found %zu bytes, which is not the length of such a public key of %s",
+                        name, info->key_len, scheme.name);
     }
     if (attempt->status == WATTLE_ERR_KEY_LENGTH) {
         return wrong_length(info, name);
@@ -90,6 +133,10 @@ wattle_key_part key_part_of_length(wattle_scheme scheme, size_t len) {
     if (len == 0) {
         return 0;
     }
+    /* These keys state their own parameters, so importing judges the exact length. */
+    if (info.abilities & WATTLE_IS_STATEFUL) {
+        return len >= SHORTEST_STATEFUL_KEY && len <= LONGEST_STATEFUL_KEY ? WATTLE_KEY_PUBLIC : 0;
+    }
     if (len == info.public_key_size) {
         return WATTLE_KEY_PUBLIC;
     }
@@ -104,7 +151,8 @@ static void suggest_schemes(char *hint, size_t hint_size, size_t len) {
     enum { MAX_SUGGESTIONS = 4 };
     hint[0] = '\0';
     for (size_t i = 0, count = 0; wattle_scheme_at(i) != 0 && count <= MAX_SUGGESTIONS; i++) {
-        if (key_part_of_length(wattle_scheme_at(i), len) != 0) {
+        if (!is_stateful(wattle_scheme_at(i)) &&
+            key_part_of_length(wattle_scheme_at(i), len) != 0) {
             const wattle_scheme_info info = app_describe(wattle_scheme_at(i));
             const size_t used = strlen(hint);
             (void)snprintf(hint + used, hint_size - used, "%s%s",
@@ -115,15 +163,38 @@ static void suggest_schemes(char *hint, size_t hint_size, size_t len) {
     }
 }
 
-static bool not_a_raw_key(size_t len, const char *written_as, const key_query *query) {
-    char hint[512];
-    suggest_schemes(hint, sizeof hint, len);
+static const char *stateful_hint(const buffer *bytes) {
+    static const wattle_scheme families[] = {WATTLE_HSS, WATTLE_XMSS, WATTLE_XMSSMT};
+    for (size_t i = 0; i < sizeof families / sizeof *families; i++) {
+        key_attempt attempt;
+        key_import(&attempt, families[i], WATTLE_KEY_PUBLIC, bytes->data, bytes->len);
+        wattle_key_free(attempt.loaded.key);
+        if (attempt.status == WATTLE_OK) {
+            return families[i] == WATTLE_HSS ? "; it looks like -s LMS or -s HSS"
+                                             : "; it looks like -s XMSS or -s XMSSMT";
+        }
+    }
+    return NULL;
+}
+
+static bool not_a_raw_key(const buffer *bytes, const char *written_as, const key_query *query) {
+    const size_t len = bytes->len;
+    char by_length[512];
+    suggest_schemes(by_length, sizeof by_length, len);
+    const char *hint = stateful_hint(bytes);
+    hint = hint != NULL ? hint : by_length;
     if (query->scheme == 0) {
         return app_fail("%s: found %zu bytes%s that are neither PEM nor DER; expected a key file, "
                         "or a raw key with -s SCHEME%s",
                         query->name, len, written_as, hint);
     }
     const wattle_scheme_info info = app_describe(query->scheme);
+    if (is_stateful(query->scheme)) {
+        return app_fail(
+            "%s: found %zu bytes%s; expected a raw public key of %s, of %d to %d bytes%s",
+            query->name, len, written_as, info.name, SHORTEST_STATEFUL_KEY, LONGEST_STATEFUL_KEY,
+            hint);
+    }
     return app_fail("%s: found %zu bytes%s; expected for %s %zu (public key), %zu (secret key) or "
                     "%zu (seed)%s",
                     query->name, len, written_as, info.name, info.public_key_size,
@@ -137,11 +208,9 @@ bool key_from_raw(loaded_key *loaded, const buffer *bytes, const char *written_a
                                                 [WATTLE_KEY_SEED] = WATTLE_FORM_SEED};
     const wattle_key_part part = key_part_of_length(query->scheme, bytes->len);
     if (part == 0) {
-        return not_a_raw_key(bytes->len, written_as, query);
+        return not_a_raw_key(bytes, written_as, query);
     }
-    key_attempt attempt = {.loaded.form = forms[part], .info.scheme = query->scheme};
-    attempt.status =
-        wattle_key_import(&attempt.loaded.key, query->scheme, part, bytes->data, bytes->len);
-    attempt.info.detail = wattle_status_message(attempt.status);
+    key_attempt attempt = {.loaded.form = forms[part]};
+    key_import(&attempt, query->scheme, part, bytes->data, bytes->len);
     return key_accept(loaded, &attempt, query);
 }

@@ -14,6 +14,14 @@ typedef struct key_attempt {
  * false means that decrypting failed. With `query` NULL an encrypted key stays closed. */
 bool key_try_der(key_attempt *attempt, const buffer *der, const key_query *query);
 
+/* The attempt's key, status and info from the standard's bytes. */
+void key_import(key_attempt *attempt, wattle_scheme scheme, wattle_key_part part,
+                const uint8_t *bytes, size_t len);
+
+/* A stateful public key answers to several names: its set's, its family's, and for one level both
+ * LMS and HSS. Gives the key the name `wanted`, if that is one of them. */
+void key_conform(key_attempt *attempt, wattle_scheme wanted);
+
 /* Reports a failed attempt, or a key that is not of the scheme asked for. */
 bool key_accept(loaded_key *loaded, key_attempt *attempt, const key_query *query);
 
