@@ -87,8 +87,9 @@ int main(int argc, char **argv) {
     wattle_scheme_info info;
     const char *last_family = "";
     for (size_t i = 0; wattle_scheme_describe(&info, wattle_scheme_at(i)) == WATTLE_OK; i++) {
-        /* A family's first set is enough, and short inputs fuzz faster. */
-        if ((info.abilities & WATTLE_IS_STATEFUL) || strcmp(info.family, last_family) == 0) {
+        /* A family's first set is enough, but not one of SLH-DSA's slow ("s") ones. */
+        if ((info.abilities & WATTLE_IS_STATEFUL) || info.name[strlen(info.name) - 1] == 's' ||
+            strcmp(info.family, last_family) == 0) {
             continue;
         }
         last_family = info.family;

@@ -165,7 +165,7 @@ wattle_status wt_keyfile_parse(wt_key_parts *parts, wattle_keyfile_info *info, u
     wt_der rest = der;
     wt_der body;
     const bool is_der = wt_der_take(&body, &rest, WT_DER_SEQUENCE) && rest.len == 0;
-    wattle_pem_block block;
+    wattle_pem_block block = {0};
     const wattle_status found =
         is_der ? WATTLE_ERR_KEYFILE_NO_KEY : find_key_block(&block, (const char *)file, file_len);
     if (found == WATTLE_ERR_KEYFILE_NO_KEY) {

@@ -14,7 +14,7 @@ static const char line_tail[] = "-----\n";
 /* The bound also keeps the compiler from calling strlen(), which a freestanding build lacks. */
 static size_t text_len_of(const char *text) {
     size_t len = 0;
-    while (len < WATTLE_MAX_LABEL_SIZE && text[len] != '\0') {
+    while (text[len] != '\0' && len + 1 < WATTLE_MAX_LABEL_SIZE) {
         len++;
     }
     return len;

@@ -116,6 +116,15 @@ class Protection(Case):
         self.wattle("encap -p k.pub -o ct --secret ss", umask=0)
         self.assertEqual(mode_of("ct"), 0o640)
 
+    def test_a_secret_is_not_given_to_the_owner_of_the_file_that_it_replaces(self):
+        other = 12345 if os.geteuid() == 0 else os.geteuid()  # only root can give files away
+        for path in (write("ct", b"old"), write("ss", b"old"), "k.key"):
+            os.chown(path, other, -1)
+        self.wattle("encap -p k.pub -o ct --secret ss")
+        self.wattle("key convert k.key -o k.key --force")
+        owners = [os.stat(path).st_uid for path in ("ct", "ss", "k.key")]
+        self.assertEqual(owners, [other, os.geteuid(), other])
+
     def test_binary_stays_off_the_terminal(self):
         terminal = Terminal("sign -k s.key data -o -")
         self.assertEqual(terminal.finish(), 2)

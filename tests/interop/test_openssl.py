@@ -62,7 +62,8 @@ class Keys(Case):
 
     def test_certificates_requests_and_chains(self):
         openssl(
-            "req -config /dev/null -x509 -newkey ML-DSA-65 -noenc -keyout ca.key -subj /CN=ca -out ca"
+            "req -config /dev/null -x509 -newkey ML-DSA-65 -noenc -keyout ca.key "
+            "-subj /CN=ca -out ca"
         )
         openssl("req -config /dev/null -new -key s.key -subj /CN=leaf -out request")
         openssl("x509 -req -in request -CA ca -CAkey ca.key -text -out leaf")

@@ -57,7 +57,9 @@ static void every_form_of_every_scheme_comes_back(void **state) {
     (void)state;
     wattle_scheme_info info;
     for (size_t i = 0; wattle_scheme_describe(&info, wattle_scheme_at(i)) == WATTLE_OK; i++) {
-        if (info.abilities & (WATTLE_IS_STATEFUL | WATTLE_IS_UNCOMMON)) {
+        /* SLH-DSA's slow ("s") sets have the same files as its fast ones. */
+        if ((info.abilities & (WATTLE_IS_STATEFUL | WATTLE_IS_UNCOMMON)) ||
+            info.name[strlen(info.name) - 1] == 's') {
             continue;
         }
         wattle_key *key = key_from(wattle_scheme_at(i), i);

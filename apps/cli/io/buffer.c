@@ -7,9 +7,9 @@
 #include <wattle.h>
 
 bool buffer_make(buffer *made, size_t size) {
-    uint8_t *data = calloc(size + 1, 1);
-    *made = data != NULL ? (buffer){data, size, size} : (buffer){0};
-    return data != NULL || app_fail("out of memory");
+    made->data = calloc(size + 1, 1);
+    made->len = made->size = made->data != NULL ? size : 0;
+    return made->data != NULL || app_fail("out of memory");
 }
 
 bool buffer_copy(buffer *made, const void *bytes, size_t len) {

@@ -26,6 +26,7 @@ typedef struct output {
     bool exists;
     struct stat earlier; /* of the file if it exists, else of its folder */
     mode_t mode;
+    bool keeps_owner;
     const buffer *contents; /* set by the caller before outputs_write() */
 } output;
 

@@ -83,8 +83,11 @@ static bool plan_file(output *planned, unsigned flags) {
     const mode_t mask = umask(0);
     umask(mask);
     planned->mode = planned->exists ? planned->earlier.st_mode & 0666 : 0666 & ~mask;
+    planned->keeps_owner = planned->exists;
     if (flags & OUTPUT_SECRET) {
         planned->mode = 0600;
+        /* Whoever put a file in the way must not be given the secret that replaces it. */
+        planned->keeps_owner = planned->exists && input_role_of(&planned->earlier) != NULL;
     }
     return !planned->exists || (spares_inputs(planned, flags) && may_replace(planned, flags));
 }

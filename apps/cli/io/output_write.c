@@ -66,7 +66,7 @@ static bool stage(replacement *step, const output *out) {
         return cannot_write(out);
     }
     /* Where either is not allowed the file stays ours and 0600, which is the safe side. */
-    if (out->exists && fchown(fd, out->earlier.st_uid, out->earlier.st_gid) != 0) {
+    if (out->keeps_owner && fchown(fd, out->earlier.st_uid, out->earlier.st_gid) != 0) {
         errno = 0;
     }
     (void)fchmod(fd, out->mode);
@@ -147,14 +147,19 @@ static bool for_each(bool (*action)(replacement *, const output *), replacement 
     return ok;
 }
 
-/* So that Ctrl-C leaves neither a temporary file nor half a key pair. */
-static void defer_interrupts(sigset_t *earlier) {
+/* So that Ctrl-C leaves neither a temporary file nor half a key pair. With no file to protect, a
+ * stalled pipe can still be interrupted. */
+static void defer_interrupts(sigset_t *earlier, const output *outputs, size_t count) {
     sigset_t interrupts;
     sigemptyset(&interrupts);
-    sigaddset(&interrupts, SIGINT);
-    sigaddset(&interrupts, SIGTERM);
-    sigaddset(&interrupts, SIGHUP);
-    sigaddset(&interrupts, SIGQUIT);
+    for (size_t i = 0; i < count; i++) {
+        if (outputs[i].kind == OUTPUT_FILE) {
+            sigaddset(&interrupts, SIGINT);
+            sigaddset(&interrupts, SIGTERM);
+            sigaddset(&interrupts, SIGHUP);
+            sigaddset(&interrupts, SIGQUIT);
+        }
+    }
     sigprocmask(SIG_BLOCK, &interrupts, earlier);
 }
 
@@ -166,7 +171,7 @@ bool outputs_write(const output *outputs, size_t count) {
     /* Opening a named pipe waits for its reader, and must stay interruptible. */
     bool ok = for_each(open_device, steps, outputs, count);
     sigset_t earlier;
-    defer_interrupts(&earlier);
+    defer_interrupts(&earlier, outputs, count);
     ok = ok && for_each(stage, steps, outputs, count) &&
          for_each(send_to_device, steps, outputs, count) && for_each(commit, steps, outputs, count);
     for (size_t i = count; i-- > 0;) {
