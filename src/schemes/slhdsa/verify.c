@@ -6,19 +6,33 @@
 typedef struct ascent {
     wt_merkle_key key;
     wt_merkle_tree tree;
+    wt_slh_digest digest;
     wt_slh_position position;
     const uint8_t *signature;
     uint8_t node[WT_SLH_MAX_N]; /* what the next layer has signed */
 } ascent;
 
-static void start_at_fors(ascent *up, const wt_slh_params *params, const uint8_t *public_key,
-                          const uint8_t *signature, const wt_slh_digest *digest) {
+static void start(ascent *up, const wt_slh_params *params, const uint8_t *public_key,
+                  const uint8_t *signature, const wt_slh_digest *digest) {
     wt_merkle_key_slh(&up->key, params->hash, params->n, public_key, NULL);
-    up->tree = wt_slh_fors(&up->key, digest->bottom);
+    up->digest = *digest;
     up->position = digest->bottom;
     up->signature = signature;
-    wt_fors_recover(up->node, &up->tree, digest->bytes, signature + params->n, params->fors_trees,
-                    params->fors_height);
+}
+
+/* Algorithm 17. */
+static void climb_fors(ascent *ascents, size_t count, const wt_slh_params *params) {
+    wt_merkle_claim claims[WT_BATCH_GROUP];
+    for (size_t i = 0; i < count; i++) {
+        ascent *up = &ascents[i];
+        up->tree = wt_slh_fors(&up->key, up->position);
+        claims[i] = (wt_merkle_claim){.tree = &up->tree,
+                                      .digest = up->digest.bytes,
+                                      .signature = up->signature + params->n,
+                                      .height = params->fors_height,
+                                      .node = up->node};
+    }
+    wt_fors_roots(claims, count, params->fors_trees);
 }
 
 /* Algorithm 13. Each layer waits for the one below, so lanes are shared between signatures. */
@@ -51,7 +65,8 @@ static wattle_status verdict_at_top(const ascent *up, const wt_slh_params *param
 wattle_status wt_slh_verify_digest(const wt_slh_params *params, const uint8_t *public_key,
                                    const uint8_t *signature, const wt_slh_digest *digest) {
     ascent up;
-    start_at_fors(&up, params, public_key, signature, digest);
+    start(&up, params, public_key, signature, digest);
+    climb_fors(&up, 1, params);
     climb_hypertree(&up, 1, params);
     return verdict_at_top(&up, params, public_key);
 }
@@ -88,12 +103,12 @@ void wt_slh_verify_group(wattle_status *verdicts, const wt_claim *claims, size_t
             wt_slh_frame(&message, &claim->message);
             wt_slh_digest_message(&digest, params, claim->signature, claim->key.public_key,
                                   &message);
-            start_at_fors(&ascents[started], params, claim->key.public_key, claim->signature,
-                          &digest);
+            start(&ascents[started], params, claim->key.public_key, claim->signature, &digest);
             origin[started++] = i;
         }
     }
     if (started > 0) {
+        climb_fors(ascents, started, params);
         climb_hypertree(ascents, started, params);
     }
     for (size_t i = 0; i < started; i++) {
