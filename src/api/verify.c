@@ -65,7 +65,7 @@ static void verify_group(wattle_status *verdicts, bool *pending, const wattle_ba
                          size_t first, size_t count) {
     wt_claim claims[WT_BATCH_GROUP];
     uint8_t digests[WT_BATCH_GROUP][WATTLE_MAX_DIGEST_SIZE];
-    size_t origin[WT_BATCH_GROUP];
+    size_t origin[WT_BATCH_GROUP] = {0};
     const wt_family *family = NULL;
     size_t size = 0;
     for (size_t i = first; i < count && size < WT_BATCH_GROUP; i++) {

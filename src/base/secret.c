@@ -26,6 +26,11 @@ void wt_copy_if(uint8_t *target, const uint8_t *source, size_t len, uint32_t mas
     }
 }
 
+WT_NOINLINE void wt_wipe_stack(void) {
+    uint8_t below[WT_WIPED_STACK];
+    wt_wipe(below, sizeof below);
+}
+
 void wattle_wipe(void *memory, size_t memory_size) {
     if (memory != NULL) {
         wt_wipe(memory, memory_size);

@@ -5,7 +5,8 @@
 #include "base/compiler.h"
 
 /* The taint check treats secrets as uninitialised memory. wt_declassify() makes bytes public, and
- * every use says why that is safe. */
+ * every use says why that is safe. MemorySanitizer loses marks in carries and shuffles, so
+ * wt_classify() also renews them behind such kernels. */
 #if defined(WT_TAINT_VALGRIND)
 #include <valgrind/memcheck.h>
 #define wt_classify(memory, size) ((void)VALGRIND_MAKE_MEM_UNDEFINED(memory, size))
@@ -52,6 +53,11 @@ WT_INLINE void wt_wipe(void *memory, size_t size) {
     }
 #endif
 }
+
+/* Wipes what the caller's callees left below its frame, such as a kernel's spilled registers. It
+ * reaches WT_WIPED_STACK bytes down, so larger buffers belong in the caller's own frame. */
+enum { WT_WIPED_STACK = 4096 };
+void wt_wipe_stack(void);
 
 /* All ones if the two differ and zero if not, in a time that depends only on `len`. */
 uint32_t wt_differ(const void *a, const void *b, size_t len);

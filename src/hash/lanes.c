@@ -15,6 +15,7 @@ void wt_lanes_begin(wt_lanes *lanes) {
 }
 
 void wt_lanes_end(wt_lanes *lanes) {
+    wt_wipe_stack();
     wt_wipe(lanes->slots, lanes->most_busy * sizeof lanes->slots[0]);
 }
 

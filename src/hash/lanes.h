@@ -65,7 +65,7 @@ typedef struct wt_lanes {
 
 void wt_lanes_begin(wt_lanes *lanes);
 
-/* Drops unfinished work and wipes the fans' states. */
+/* Drops unfinished work, and wipes the fans' states and the stack below the caller. */
 void wt_lanes_end(wt_lanes *lanes);
 
 /* Adds a job for the hash of `input`. */

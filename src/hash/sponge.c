@@ -60,5 +60,6 @@ void wt_sponge_hash(uint8_t *output, size_t output_len, wt_sponge_kind kind, con
     wt_sponge_begin(&sponge, kind);
     wt_sponge_absorb(&sponge, input, input_len);
     wt_sponge_squeeze(&sponge, output, output_len);
+    wt_wipe_stack();
     wt_wipe(&sponge, sizeof sponge);
 }

@@ -8,10 +8,6 @@ enum { MAX_PUBLIC = 2592, MAX_SECRET = 4896, MAX_SIGNATURE = 4627 };
 
 static const wattle_options deterministic = {.flags = WATTLE_DETERMINISTIC};
 
-#define FOR_EACH_SET(params)                                                                       \
-    for (const wt_mldsa_params *params = wt_mldsa_params_at(0); (params) != NULL;                  \
-         (params) = wt_mldsa_params_at((size_t)((params)-wt_mldsa_params_at(0)) + 1))
-
 typedef struct sample {
     wattle_key *key;
     uint8_t signature[MAX_SIGNATURE + 1];
@@ -35,7 +31,8 @@ static sample make_sample(const wt_mldsa_params *params) {
 
 static void a_changed_byte_anywhere(void **state) {
     (void)state;
-    FOR_EACH_SET(params) {
+    for (size_t set = 0; set < 3; set++) {
+        const wt_mldsa_params *params = wt_mldsa_params_at(set);
         sample s = make_sample(params);
         for (size_t at = 0; at < s.len; at++) {
             const uint8_t flip = (uint8_t)(1 << (at + at / 8) % 8);
@@ -49,7 +46,8 @@ static void a_changed_byte_anywhere(void **state) {
 
 static void a_wrong_length(void **state) {
     (void)state;
-    FOR_EACH_SET(params) {
+    for (size_t set = 0; set < 3; set++) {
+        const wt_mldsa_params *params = wt_mldsa_params_at(set);
         sample s = make_sample(params);
         const size_t lengths[] = {0, 1, s.len - 1, s.len + 1};
         for (size_t i = 0; i < WT_COUNT(lengths); i++) {
@@ -63,7 +61,8 @@ static void a_wrong_length(void **state) {
 /* The first three describe the right hints, so only the rules of the encoding can refuse them. */
 static void malformed_hints(void **state) {
     (void)state;
-    FOR_EACH_SET(params) {
+    for (size_t set = 0; set < 3; set++) {
+        const wt_mldsa_params *params = wt_mldsa_params_at(set);
         const sample good = make_sample(params);
         const size_t start = wt_mldsa_z_offset(params, params->l);
         for (int fault = 0; fault < 5; fault++) {
@@ -93,7 +92,7 @@ static void malformed_hints(void **state) {
 /* Under a public key with t1 = 0, any z makes a signature with the hash of its own commitment. */
 static wattle_status verdict_on_z(const wt_mldsa_params *params, size_t place, int32_t value) {
     static const uint8_t public_key[MAX_PUBLIC];
-    static wt_mldsa_poly matrix[WT_MLDSA_MAX_MATRIX];
+    static wt_mldsa_poly matrix[WT_MLDSA_MATRIX(8, 7)];
     static wt_mldsa_attempt attempt;
     static wt_mldsa_scratch scratch;
     const uint8_t mu[WATTLE_MU_SIZE] = {0};
@@ -147,7 +146,8 @@ static wattle_status import_changed(const wt_mldsa_params *params, const uint8_t
 
 static void inconsistent_secret_keys(void **state) {
     (void)state;
-    FOR_EACH_SET(params) {
+    for (size_t set = 0; set < 3; set++) {
+        const wt_mldsa_params *params = wt_mldsa_params_at(set);
         sample s = make_sample(params);
         uint8_t secret[MAX_SECRET] = {0};
         size_t len = 0;

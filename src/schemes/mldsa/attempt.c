@@ -7,6 +7,7 @@
 static void unpack_mask(const wt_mldsa_run *run, wt_mldsa_poly *y, const wt_mldsa_attempt *attempt,
                         size_t j) {
     run->kernels->unpack(y, attempt->mask + j * 32 * run->params->z_bits, run->params->z_bits);
+    wt_classify(y->c, WT_MLDSA_N * sizeof y->c[0]);
 }
 
 static uint8_t *w1_of(const wt_mldsa_params *params, wt_mldsa_attempt *attempt, size_t i) {

@@ -31,16 +31,22 @@ static void derive_public(wt_mldsa_run *run, uint8_t *public_key, uint8_t *t0, u
     wt_lanes_wait(&run->lanes, &hash);
 }
 
+typedef struct request {
+    uint8_t *public_key;
+    uint8_t *secret_key;  /* NULL when checking */
+    const uint8_t *input; /* the seed, or the secret key to check */
+} request;
+
 /* Algorithm 6. */
-wattle_status wt_mldsa_keygen(uint8_t *public_key, uint8_t *secret_key, wattle_scheme scheme,
-                              const uint8_t *seed) {
-    wt_mldsa_run run;
-    wt_mldsa_begin(&run, scheme);
-    const wt_mldsa_params *params = run.params;
+static wattle_status generate(wt_mldsa_run *run, wt_mldsa_poly *matrix, const void *context) {
+    const request *asked = context;
+    uint8_t *public_key = asked->public_key;
+    uint8_t *secret_key = asked->secret_key;
+    const wt_mldsa_params *params = run->params;
     const unsigned count = params->l + params->k;
 
     uint8_t seeds[WT_MLDSA_SEED + WT_MLDSA_HASH + WT_MLDSA_SEED]; /* rho, rho', K */
-    wt_copy(seeds, seed, WT_MLDSA_SEED);
+    wt_copy(seeds, asked->input, WT_MLDSA_SEED);
     seeds[WT_MLDSA_SEED] = (uint8_t)params->k;
     seeds[WT_MLDSA_SEED + 1] = (uint8_t)params->l;
     wt_sponge_hash(seeds, sizeof seeds, WT_SHAKE256, seeds, WT_MLDSA_SEED + 2);
@@ -51,35 +57,33 @@ wattle_status wt_mldsa_keygen(uint8_t *public_key, uint8_t *secret_key, wattle_s
     wt_copy(secret_key + WT_MLDSA_K_OFFSET, seeds + WT_MLDSA_SEED + WT_MLDSA_HASH, WT_MLDSA_SEED);
 
     /* What the first part of t needs goes first. The fan for s is Algorithm 33. */
-    wt_mldsa_poly matrix[WT_MLDSA_MAX_MATRIX];
     wt_mldsa_poly s[WT_MLDSA_MAX_L + WT_MLDSA_MAX_K];
     const wt_sink sink = {s, WT_MLDSA_N,
-                          params->eta == 2 ? run.kernels->sample_eta2 : run.kernels->sample_eta4};
+                          params->eta == 2 ? run->kernels->sample_eta2 : run->kernels->sample_eta4};
     wt_fan secrets = wt_mldsa_secret_fan(seeds + WT_MLDSA_SEED, 0, count, sink, sizeof s[0]);
-    wt_mldsa_start_row(&run, matrix, seeds, 0);
-    wt_lanes_add_fan(&run.lanes, &secrets);
+    wt_mldsa_start_row(run, matrix, seeds, 0);
+    wt_lanes_add_fan(&run->lanes, &secrets);
     for (unsigned i = 1; i < params->k; i++) {
-        wt_mldsa_start_row(&run, matrix, seeds, i);
+        wt_mldsa_start_row(run, matrix, seeds, i);
     }
-    wt_lanes_wait_fan(&run.lanes, &secrets);
+    wt_lanes_wait_fan(&run->lanes, &secrets);
     for (size_t i = 0; i < count; i++) {
-        run.kernels->pack(secret_key + wt_mldsa_s_offset(params, i), &s[i],
-                          wt_mldsa_s_bits(params));
+        run->kernels->pack(secret_key + wt_mldsa_s_offset(params, i), &s[i],
+                           wt_mldsa_s_bits(params));
     }
-    derive_public(&run, public_key, secret_key + wt_mldsa_t0_offset(params, 0),
+    derive_public(run, public_key, secret_key + wt_mldsa_t0_offset(params, 0),
                   secret_key + WT_MLDSA_TR_OFFSET, s, matrix);
     wt_wipe(s, count * sizeof s[0]);
     wt_wipe(seeds, sizeof seeds);
-    wt_lanes_end(&run.lanes);
+    wt_lanes_end(&run->lanes);
     return WATTLE_OK;
 }
 
-wattle_status wt_mldsa_check_secret(uint8_t *public_key, wattle_scheme scheme,
-                                    const uint8_t *secret_key) {
-    wt_mldsa_run run;
-    wt_mldsa_begin(&run, scheme);
-    const wt_mldsa_params *params = run.params;
-    wt_mldsa_poly matrix[WT_MLDSA_MAX_MATRIX];
+static wattle_status check(wt_mldsa_run *run, wt_mldsa_poly *matrix, const void *context) {
+    const request *asked = context;
+    uint8_t *public_key = asked->public_key;
+    const uint8_t *secret_key = asked->input;
+    const wt_mldsa_params *params = run->params;
     wt_mldsa_poly s[WT_MLDSA_MAX_L + WT_MLDSA_MAX_K];
     uint8_t t0[WT_MLDSA_MAX_K * WT_MLDSA_T0_BYTES];
     uint8_t tr[WT_MLDSA_HASH];
@@ -88,15 +92,15 @@ wattle_status wt_mldsa_check_secret(uint8_t *public_key, wattle_scheme scheme,
     /* rho is part of the public key. */
     wt_declassify(public_key, WT_MLDSA_SEED);
     for (unsigned i = 0; i < params->k; i++) {
-        wt_mldsa_start_row(&run, matrix, public_key, i);
+        wt_mldsa_start_row(run, matrix, public_key, i);
     }
     uint32_t excess = 0;
     for (size_t i = 0; i < params->l + params->k; i++) {
-        run.kernels->unpack(&s[i], secret_key + wt_mldsa_s_offset(params, i),
-                            wt_mldsa_s_bits(params));
-        excess |= run.kernels->check_norm(&s[i], (int32_t)params->eta + 1);
+        run->kernels->unpack(&s[i], secret_key + wt_mldsa_s_offset(params, i),
+                             wt_mldsa_s_bits(params));
+        excess |= run->kernels->check_norm(&s[i], (int32_t)params->eta + 1);
     }
-    derive_public(&run, public_key, t0, tr, s, matrix);
+    derive_public(run, public_key, t0, tr, s, matrix);
 
     /* All three are zero for every real key. */
     wattle_status status = WATTLE_OK;
@@ -110,6 +114,20 @@ wattle_status wt_mldsa_check_secret(uint8_t *public_key, wattle_scheme scheme,
     }
     wt_wipe(s, sizeof s);
     wt_wipe(t0, sizeof t0);
-    wt_lanes_end(&run.lanes);
+    wt_lanes_end(&run->lanes);
     return status;
+}
+
+wattle_status wt_mldsa_keygen(uint8_t *public_key, uint8_t *secret_key, wattle_scheme scheme,
+                              const uint8_t *seed) {
+    wt_mldsa_run run;
+    wt_mldsa_begin(&run, scheme);
+    return wt_mldsa_with_matrix(&run, generate, &(request){public_key, secret_key, seed});
+}
+
+wattle_status wt_mldsa_check_secret(uint8_t *public_key, wattle_scheme scheme,
+                                    const uint8_t *secret_key) {
+    wt_mldsa_run run;
+    wt_mldsa_begin(&run, scheme);
+    return wt_mldsa_with_matrix(&run, check, &(request){public_key, NULL, secret_key});
 }

@@ -6,6 +6,23 @@ void wt_mldsa_begin(wt_mldsa_run *run, wattle_scheme scheme) {
     run->kernels = wt_mldsa_current();
 }
 
+#define WITH_MATRIX(k, l)                                                                          \
+    static WT_NOINLINE wattle_status with_##k##_rows(wt_mldsa_run *run, wt_mldsa_task *task,       \
+                                                     const void *context) {                        \
+        wt_mldsa_poly matrix[WT_MLDSA_MATRIX(k, l)];                                               \
+        return task(run, matrix, context);                                                         \
+    }
+WITH_MATRIX(4, 4)
+WITH_MATRIX(6, 5)
+WITH_MATRIX(8, 7)
+
+wattle_status wt_mldsa_with_matrix(wt_mldsa_run *run, wt_mldsa_task *task, const void *context) {
+    if (run->params->k == 4) {
+        return with_4_rows(run, task, context);
+    }
+    return run->params->k == 6 ? with_6_rows(run, task, context) : with_8_rows(run, task, context);
+}
+
 void wt_mldsa_start_row(wt_mldsa_run *run, wt_mldsa_poly *matrix, const uint8_t *rho, unsigned i) {
     wt_mldsa_poly *row = matrix + wt_mldsa_row_offset(run->params, i);
     run->rows[i] = (wt_fan){.kind = WT_SHAKE128,

@@ -7,7 +7,7 @@
 
 /* A matrix has k rows of l + 1 polynomials. The last of row i is for the transform of t1[i] * 2^d,
  * so that a verifier gets A * z - c * t1 * 2^d from one product. */
-enum { WT_MLDSA_MAX_MATRIX = WT_MLDSA_MAX_K * (WT_MLDSA_MAX_L + 1) };
+#define WT_MLDSA_MATRIX(k, l) ((k) * ((l) + 1))
 
 typedef struct wt_mldsa_run {
     wt_lanes lanes;
@@ -21,6 +21,10 @@ void wt_mldsa_begin(wt_mldsa_run *run, wattle_scheme scheme);
 WT_INLINE size_t wt_mldsa_row_offset(const wt_mldsa_params *params, size_t i) {
     return i * (params->l + 1);
 }
+
+/* Calls `task` with room on the stack for this set's matrix, and no larger one. */
+typedef wattle_status wt_mldsa_task(wt_mldsa_run *run, wt_mldsa_poly *matrix, const void *context);
+wattle_status wt_mldsa_with_matrix(wt_mldsa_run *run, wt_mldsa_task *task, const void *context);
 
 /* Algorithm 32, for row i. It is there once run->rows[i] has been waited for. */
 void wt_mldsa_start_row(wt_mldsa_run *run, wt_mldsa_poly *matrix, const uint8_t *rho, unsigned i);

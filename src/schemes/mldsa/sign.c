@@ -101,35 +101,40 @@ static bool make_attempts(wt_mldsa_run *run, wt_fan *fan, uint8_t *signature, wo
     return false;
 }
 
-static wattle_status sign_with(wt_mldsa_run *run, uint8_t *signature, const wt_mldsa_signer *signer,
-                               const wt_message *message, const wt_randomness *randomness) {
+typedef struct request {
+    uint8_t *signature;
+    const uint8_t *secret_key;
+    const wt_message *message;
+    const wt_randomness *randomness;
+} request;
+
+static WT_NOINLINE wattle_status sign_with(wt_mldsa_run *run, const wt_mldsa_signer *signer,
+                                           const request *asked) {
     work secrets;
     wt_fan masks;
-    wattle_status status = derive_seeds(run, &secrets, signer->secret_key, message, randomness);
-    if (status == WATTLE_OK && !make_attempts(run, &masks, signature, &secrets, signer)) {
+    wattle_status status =
+        derive_seeds(run, &secrets, asked->secret_key, asked->message, asked->randomness);
+    if (status == WATTLE_OK && !make_attempts(run, &masks, asked->signature, &secrets, signer)) {
         status = WATTLE_ERR_KEY_PAIR;
     }
-    wipe_work(run, &secrets);
     wt_lanes_end(&run->lanes);
+    wipe_work(run, &secrets);
     return status;
 }
 
-/* Not inlined, so that only this path has the matrix on its stack. */
-static WT_NOINLINE wattle_status sign_from_bytes(wt_mldsa_run *run, uint8_t *signature,
-                                                 const uint8_t *secret_key,
-                                                 const wt_message *message,
-                                                 const wt_randomness *randomness) {
-    wt_mldsa_poly matrix[WT_MLDSA_MAX_MATRIX];
+static wattle_status sign_from_bytes(wt_mldsa_run *run, wt_mldsa_poly *matrix,
+                                     const void *context) {
+    const request *asked = context;
     wt_mldsa_small s[WT_MLDSA_MAX_L + WT_MLDSA_MAX_K];
     wattle_status status = WATTLE_ERR_KEY_RANGE;
-    if (wt_mldsa_expand_s(run, s, secret_key)) {
+    if (wt_mldsa_expand_s(run, s, asked->secret_key)) {
         /* rho is part of the public key. */
-        wt_declassify(secret_key, WT_MLDSA_SEED);
+        wt_declassify(asked->secret_key, WT_MLDSA_SEED);
         for (unsigned i = 0; i < run->params->k; i++) {
-            wt_mldsa_start_row(run, matrix, secret_key, i);
+            wt_mldsa_start_row(run, matrix, asked->secret_key, i);
         }
-        const wt_mldsa_signer signer = {matrix, true, s, NULL, secret_key};
-        status = sign_with(run, signature, &signer, message, randomness);
+        status =
+            sign_with(run, &(wt_mldsa_signer){matrix, true, s, NULL, asked->secret_key}, asked);
     }
     wt_wipe(s, (run->params->l + run->params->k) * sizeof s[0]);
     return status;
@@ -138,13 +143,13 @@ static WT_NOINLINE wattle_status sign_from_bytes(wt_mldsa_run *run, uint8_t *sig
 wattle_status wt_mldsa_sign(uint8_t *signature, size_t *signature_len, const wt_key *key,
                             const wt_message *message, const wt_randomness *randomness) {
     const wt_mldsa_prepared *prepared = key->prepared;
+    const request asked = {signature, key->secret_key, message, randomness};
     wt_mldsa_run run;
     wt_mldsa_begin(&run, key->scheme);
     *signature_len = wt_mldsa_signature_size(run.params);
     if (prepared == NULL) {
-        return sign_from_bytes(&run, signature, key->secret_key, message, randomness);
+        return wt_mldsa_with_matrix(&run, sign_from_bytes, &asked);
     }
-    const wt_mldsa_signer signer = {prepared->matrix, false, prepared->s, prepared->t0,
-                                    key->secret_key};
-    return sign_with(&run, signature, &signer, message, randomness);
+    return sign_with(
+        &run, &(wt_mldsa_signer){prepared->matrix, false, prepared->s, prepared->t0, NULL}, &asked);
 }

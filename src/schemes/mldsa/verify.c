@@ -105,6 +105,35 @@ static const uint8_t *first_rho(const check *items, size_t count) {
     return NULL;
 }
 
+typedef struct group {
+    check *items;
+    size_t count;
+} group;
+
+/* `matrix` may be NULL if all keys are prepared. The verdicts go to the items. */
+static wattle_status check_all(wt_mldsa_run *run, wt_mldsa_poly *matrix, const void *context) {
+    check *items = ((const group *)context)->items;
+    const size_t count = ((const group *)context)->count;
+    const uint8_t *rho = first_rho(items, count);
+    for (unsigned i = 0; rho != NULL && i < run->params->k; i++) {
+        wt_mldsa_start_row(run, matrix, rho, i);
+    }
+    for (size_t i = 0; i < count; i++) {
+        start_mu_and_challenge(run, &items[i]);
+    }
+    for (size_t i = 0; i < count; i++) {
+        start_commitment(run, &items[i], matrix, first_rho(items + i + 1, count - i - 1));
+    }
+    for (check *item = items; item < items + count; item++) {
+        wt_lanes_wait(&run->lanes, &item->hash);
+        if (item->z_in_range && wt_compare_var(item->commitment, item->claim->signature,
+                                               run->params->commitment_size) == 0) {
+            *item->verdict = WATTLE_OK;
+        }
+    }
+    return WATTLE_OK;
+}
+
 static void verify_all(wattle_status *verdicts, check *items, const wt_claim *claims,
                        size_t total) {
     wt_mldsa_run run;
@@ -118,23 +147,10 @@ static void verify_all(wattle_status *verdicts, check *items, const wt_claim *cl
             start_tr(&run, &items[count++]);
         }
     }
-    wt_mldsa_poly matrix[WT_MLDSA_MAX_MATRIX];
-    const uint8_t *rho = first_rho(items, count);
-    for (unsigned i = 0; rho != NULL && i < run.params->k; i++) {
-        wt_mldsa_start_row(&run, matrix, rho, i);
-    }
-    for (size_t i = 0; i < count; i++) {
-        start_mu_and_challenge(&run, &items[i]);
-    }
-    for (size_t i = 0; i < count; i++) {
-        start_commitment(&run, &items[i], matrix, first_rho(items + i + 1, count - i - 1));
-    }
-    for (check *item = items; item < items + count; item++) {
-        wt_lanes_wait(&run.lanes, &item->hash);
-        if (item->z_in_range && wt_compare_var(item->commitment, item->claim->signature,
-                                               run.params->commitment_size) == 0) {
-            *item->verdict = WATTLE_OK;
-        }
+    if (first_rho(items, count) != NULL) {
+        wt_mldsa_with_matrix(&run, check_all, &(group){items, count});
+    } else {
+        check_all(&run, NULL, &(group){items, count});
     }
 }
 

@@ -21,10 +21,11 @@ wattle_status wt_mlkem_keygen(uint8_t *ek, uint8_t *dk, wattle_scheme scheme, co
     wt_mlkem_run run;
     wt_mlkem_begin(&run, scheme);
     uint8_t *ek_hash = dk + wt_mlkem_hash_offset(run.params);
-    wt_mlkem_pke_keygen(&run, ek, dk, ek_hash, seed);
+    wt_mlkem_poly matrix[WT_MLKEM_MAX_K * WT_MLKEM_MAX_K];
+    wt_mlkem_pke_keygen(&run, ek, dk, ek_hash, matrix, seed);
     wt_move(dk + wt_mlkem_vector_size(run.params), ek, wt_mlkem_public_size(run.params));
     wt_copy(ek_hash + SEED, seed + SEED, SEED);
-    wt_lanes_end(&run.lanes);
+    wt_mlkem_end(&run);
     return WATTLE_OK;
 }
 
@@ -71,7 +72,7 @@ static wattle_status encap_message(uint8_t *ciphertext, uint8_t *shared_secret, 
     wt_declassify(ciphertext, wt_mlkem_ciphertext_size(run.params));
     wt_copy(shared_secret, derived.output, SEED);
     wt_wipe(&derived, sizeof derived);
-    wt_lanes_end(&run.lanes);
+    wt_mlkem_end(&run);
     return WATTLE_OK;
 }
 
@@ -87,7 +88,8 @@ wattle_status wt_mlkem_encap(uint8_t *ciphertext, uint8_t *shared_secret, const 
     return status;
 }
 
-/* Algorithm 18. The check of section 7.3 runs beside it, and its verdict comes at the end. */
+/* Algorithm 18. The check of section 7.3 runs beside it, and nothing is written until that has
+ * passed. */
 wattle_status wt_mlkem_decap(uint8_t *shared_secret, const wt_key *key, const uint8_t *ciphertext) {
     const prepared_key *prepared = key->prepared;
     wt_mlkem_run run;
@@ -129,16 +131,18 @@ wattle_status wt_mlkem_decap(uint8_t *shared_secret, const wt_key *key, const ui
                        prepared != NULL ? prepared->polys : expanded);
     wt_lanes_wait(&run.lanes, &secret.j);
 
-    wt_copy(shared_secret, secret.derived.output, SEED);
-    wt_copy_if(shared_secret, secret.rejection, SEED,
+    wt_copy_if(secret.derived.output, secret.rejection, SEED,
                wt_differ(secret.again, ciphertext, ciphertext_size));
     wattle_status status = WATTLE_OK;
     if (prepared == NULL) {
         wt_lanes_wait(&run.lanes, &check);
         status = wt_compare_var(ek_hash, stored_hash, SEED) == 0 ? WATTLE_OK : WATTLE_ERR_KEY_HASH;
     }
+    if (status == WATTLE_OK) {
+        wt_copy(shared_secret, secret.derived.output, SEED);
+    }
     wt_wipe(&secret, sizeof secret);
-    wt_lanes_end(&run.lanes);
+    wt_mlkem_end(&run);
     return status;
 }
 
@@ -202,5 +206,5 @@ void wt_mlkem_prepare(void *memory, const wt_key *key) {
     if (key->secret_key != NULL) {
         wt_mlkem_decode_vector(&run, prepared->polys + expanded_count(run.params), key->secret_key);
     }
-    wt_lanes_end(&run.lanes);
+    wt_mlkem_end(&run);
 }

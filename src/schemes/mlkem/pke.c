@@ -2,25 +2,17 @@
 
 #include "base/secret.h"
 
-enum { MAX_NOISE_BYTES = 64 * 3 };
-
-/* The secrets of key generation and of encryption, together so that one call wipes them. */
-typedef struct scratch {
-    wt_mlkem_poly sum;
-    wt_mlkem_poly term;
-    uint8_t noise[2 * WT_MLKEM_MAX_K + 1][MAX_NOISE_BYTES];
-    wt_mlkem_factor factors[WT_MLKEM_MAX_K];
-} scratch;
-
-static void wipe_scratch(scratch *work, unsigned k) {
-    wt_wipe(work, offsetof(scratch, factors) + k * sizeof work->factors[0]);
-}
-
 void wt_mlkem_begin(wt_mlkem_run *run, wattle_scheme scheme) {
     wt_lanes_begin(&run->lanes);
     run->params = wt_mlkem_params_of(scheme);
     run->kernels = wt_mlkem_current();
     run->sampling = false;
+}
+
+void wt_mlkem_end(wt_mlkem_run *run) {
+    wt_wipe(&run->scratch,
+            offsetof(wt_mlkem_scratch, factors) + run->params->k * sizeof(wt_mlkem_factor));
+    wt_lanes_end(&run->lanes);
 }
 
 /* Entry (i, j) of the matrix is sampled from rho || j || i. */
@@ -41,9 +33,9 @@ static void start_row(wt_mlkem_run *run, wt_mlkem_poly *matrix, const uint8_t *r
     run->sampling = true;
 }
 
-/* PRF(seed, n) for `count` values of n from `first`, into work->noise[n]. */
-static void start_noise(wt_mlkem_run *run, wt_fan *fan, scratch *work, const uint8_t *seed,
-                        unsigned first, unsigned count, unsigned eta) {
+/* PRF(seed, n) for `count` values of n from `first`, into scratch.noise[n]. */
+static void start_noise(wt_mlkem_run *run, wt_fan *fan, const uint8_t *seed, unsigned first,
+                        unsigned count, unsigned eta) {
     *fan = (wt_fan){.kind = WT_SHAKE256,
                     .seed = seed,
                     .seed_len = WT_MLKEM_SEED,
@@ -51,9 +43,15 @@ static void start_noise(wt_mlkem_run *run, wt_fan *fan, scratch *work, const uin
                     .nonce = first,
                     .nonce_step = 1,
                     .count = count,
-                    .sink = wt_sink_bytes(work->noise[first], (size_t)64 * eta),
-                    .stride = sizeof work->noise[0]};
+                    .sink = wt_sink_bytes(run->scratch.noise[first], (size_t)64 * eta),
+                    .stride = sizeof run->scratch.noise[0]};
     wt_lanes_add_fan(&run->lanes, fan);
+}
+
+/* Into scratch.term. */
+static void sample_noise(wt_mlkem_run *run, size_t n, unsigned eta) {
+    run->kernels->sample_noise(&run->scratch.term, run->scratch.noise[n], eta);
+    wt_classify(run->scratch.term.c, WT_MLKEM_N * sizeof(int16_t));
 }
 
 uint32_t wt_mlkem_decode_vector(const wt_mlkem_run *run, wt_mlkem_poly *vector,
@@ -74,17 +72,16 @@ bool wt_mlkem_expand(wt_mlkem_run *run, wt_mlkem_poly *expanded, const uint8_t *
 }
 
 void wt_mlkem_pke_keygen(wt_mlkem_run *run, uint8_t *ek, uint8_t *dk, uint8_t *ek_hash,
-                         const uint8_t *d) {
+                         wt_mlkem_poly *matrix, const uint8_t *d) {
     const wt_mlkem_kernels *kernels = run->kernels;
     const unsigned k = run->params->k;
     const unsigned eta = run->params->eta1;
-    scratch work;
-    wt_mlkem_poly matrix[WT_MLKEM_MAX_K * WT_MLKEM_MAX_K];
+    wt_mlkem_scratch *work = &run->scratch;
 
-    uint8_t seeds[2 * WT_MLKEM_SEED];
+    uint8_t *seeds = work->seeds;
     wt_copy(seeds, d, WT_MLKEM_SEED);
     seeds[WT_MLKEM_SEED] = (uint8_t)k;
-    wt_sponge_hash(seeds, sizeof seeds, WT_SHA3_512, seeds, WT_MLKEM_SEED + 1);
+    wt_sponge_hash(seeds, sizeof work->seeds, WT_SHA3_512, seeds, WT_MLKEM_SEED + 1);
     const uint8_t *rho = seeds;
     const uint8_t *sigma = seeds + WT_MLKEM_SEED;
     /* rho is part of the public key. */
@@ -95,7 +92,7 @@ void wt_mlkem_pke_keygen(wt_mlkem_run *run, uint8_t *ek, uint8_t *dk, uint8_t *e
     wt_fan noise;
     wt_job hash;
     start_row(run, matrix, rho, 0, false);
-    start_noise(run, &noise, &work, sigma, 0, 2 * k, eta);
+    start_noise(run, &noise, sigma, 0, 2 * k, eta);
     for (unsigned i = 1; i < k; i++) {
         start_row(run, matrix, rho, i, false);
     }
@@ -103,27 +100,25 @@ void wt_mlkem_pke_keygen(wt_mlkem_run *run, uint8_t *ek, uint8_t *dk, uint8_t *e
 
     wt_lanes_wait_fan(&run->lanes, &noise);
     for (size_t i = 0; i < k; i++) {
-        kernels->sample_noise(&work.term, work.noise[i], eta);
-        kernels->ntt(&work.term);
-        kernels->make_factor(&work.factors[i], &work.term);
-        kernels->encode(dk + i * WT_MLKEM_POLY_BYTES, &work.term, 12);
+        sample_noise(run, i, eta);
+        kernels->ntt(&work->term);
+        kernels->make_factor(&work->factors[i], &work->term);
+        kernels->encode(dk + i * WT_MLKEM_POLY_BYTES, &work->term, 12);
     }
     for (size_t i = 0; i < k; i++) {
         uint8_t *t = ek + i * WT_MLKEM_POLY_BYTES;
-        kernels->sample_noise(&work.term, work.noise[k + i], eta);
-        kernels->ntt(&work.term);
+        sample_noise(run, k + i, eta);
+        kernels->ntt(&work->term);
         wt_lanes_wait_fan(&run->lanes, &run->rows[i]);
-        kernels->dot(&work.sum, matrix + i * k, work.factors, k);
-        kernels->add(&work.sum, &work.term);
-        kernels->encode(t, &work.sum, 12);
+        kernels->dot(&work->sum, matrix + i * k, work->factors, k);
+        kernels->add(&work->sum, &work->term);
+        kernels->encode(t, &work->sum, 12);
         /* t is part of the public key. */
         wt_declassify(t, WT_MLKEM_POLY_BYTES);
         wt_lanes_feed(&run->lanes, &hash, t, WT_MLKEM_POLY_BYTES);
     }
     wt_lanes_feed(&run->lanes, &hash, ek + wt_mlkem_vector_size(run->params), WT_MLKEM_SEED);
     wt_lanes_wait(&run->lanes, &hash);
-    wipe_scratch(&work, k);
-    wt_wipe(seeds, sizeof seeds);
 }
 
 void wt_mlkem_encrypt(wt_mlkem_run *run, uint8_t *ciphertext, const wt_mlkem_poly *expanded,
@@ -131,17 +126,17 @@ void wt_mlkem_encrypt(wt_mlkem_run *run, uint8_t *ciphertext, const wt_mlkem_pol
     const wt_mlkem_params *params = run->params;
     const wt_mlkem_kernels *kernels = run->kernels;
     const unsigned k = params->k;
-    scratch work;
+    wt_mlkem_scratch *work = &run->scratch;
 
     wt_fan y;
     wt_fan errors;
-    start_noise(run, &y, &work, r, 0, k, params->eta1);
-    start_noise(run, &errors, &work, r, k, k + 1, WT_MLKEM_ETA2);
+    start_noise(run, &y, r, 0, k, params->eta1);
+    start_noise(run, &errors, r, k, k + 1, WT_MLKEM_ETA2);
     wt_lanes_wait_fan(&run->lanes, &y);
     for (size_t i = 0; i < k; i++) {
-        kernels->sample_noise(&work.term, work.noise[i], params->eta1);
-        kernels->ntt(&work.term);
-        kernels->make_factor(&work.factors[i], &work.term);
+        sample_noise(run, i, params->eta1);
+        kernels->ntt(&work->term);
+        kernels->make_factor(&work->factors[i], &work->term);
     }
     wt_lanes_wait_fan(&run->lanes, &errors);
 
@@ -150,37 +145,33 @@ void wt_mlkem_encrypt(wt_mlkem_run *run, uint8_t *ciphertext, const wt_mlkem_pol
         if (run->sampling && i < k) {
             wt_lanes_wait_fan(&run->lanes, &run->rows[i]);
         }
-        kernels->dot(&work.sum, expanded + i * k, work.factors, k);
-        kernels->inverse_ntt(&work.sum);
-        kernels->sample_noise(&work.term, work.noise[k + i], WT_MLKEM_ETA2);
-        kernels->add(&work.sum, &work.term);
+        kernels->dot(&work->sum, expanded + i * k, work->factors, k);
+        kernels->inverse_ntt(&work->sum);
+        sample_noise(run, k + i, WT_MLKEM_ETA2);
+        kernels->add(&work->sum, &work->term);
         if (i == k) {
-            kernels->decode(&work.term, message, 1);
-            kernels->add(&work.sum, &work.term);
+            kernels->decode(&work->term, message, 1);
+            kernels->add(&work->sum, &work->term);
         }
-        kernels->encode(ciphertext + i * 32 * params->du, &work.sum,
+        kernels->encode(ciphertext + i * 32 * params->du, &work->sum,
                         i < k ? params->du : params->dv);
     }
-    wipe_scratch(&work, k);
 }
 
-void wt_mlkem_decrypt(const wt_mlkem_run *run, uint8_t *message, const wt_mlkem_poly *s,
+void wt_mlkem_decrypt(wt_mlkem_run *run, uint8_t *message, const wt_mlkem_poly *s,
                       const uint8_t *ciphertext) {
     const wt_mlkem_params *params = run->params;
     const wt_mlkem_kernels *kernels = run->kernels;
-    wt_mlkem_factor u[WT_MLKEM_MAX_K];
-    wt_mlkem_poly w;
-    wt_mlkem_poly product;
+    wt_mlkem_scratch *work = &run->scratch;
     for (size_t i = 0; i < params->k; i++, ciphertext += (size_t)32 * params->du) {
-        kernels->decode(&w, ciphertext, params->du);
-        kernels->ntt(&w);
-        kernels->make_factor(&u[i], &w);
+        kernels->decode(&work->term, ciphertext, params->du);
+        kernels->ntt(&work->term);
+        kernels->make_factor(&work->factors[i], &work->term);
     }
-    kernels->dot(&product, s, u, params->k);
-    kernels->inverse_ntt(&product);
-    kernels->decode(&w, ciphertext, params->dv);
-    kernels->subtract(&w, &product);
-    kernels->encode(message, &w, 1);
-    wt_wipe(&w, sizeof w);
-    wt_wipe(&product, sizeof product);
+    kernels->dot(&work->term, s, work->factors, params->k);
+    kernels->inverse_ntt(&work->term);
+    kernels->decode(&work->sum, ciphertext, params->dv);
+    kernels->subtract(&work->sum, &work->term);
+    kernels->encode(message, &work->sum, 1);
+    wt_classify(message, WT_MLKEM_SEED);
 }

@@ -64,21 +64,23 @@ WT_INLINE void pack_two(uint8_t *bytes, size_t i, const ints fields[2], unsigned
 }
 
 WT_INLINE void pack_at(uint8_t *bytes, const wt_mldsa_poly *p, unsigned bits) {
+    const ints offset = (ints)wt_vec_splat32(PACK_OFFSET(bits));
     for (size_t i = 0; i < WT_MLDSA_N; i += (size_t)2 * WT_VEC_WORDS) {
         ints fields[2];
         WT_UNROLL
         for (size_t j = 0; j < 2; j++) {
             const ints c = load(p, i + j * WT_VEC_WORDS);
-            fields[j] = bits == 10 ? c >> WT_MLDSA_D : PACK_OFFSET(bits) - c;
+            fields[j] = bits == 10 ? c >> WT_MLDSA_D : offset - c;
         }
         pack_two(bytes, i, fields, bits);
     }
 }
 
 WT_INLINE void unpack_at(wt_mldsa_poly *p, const uint8_t *bytes, unsigned bits) {
+    const ints offset = (ints)wt_vec_splat32(PACK_OFFSET(bits));
     for (size_t i = 0; i < WT_MLDSA_N; i += WT_VEC_WORDS) {
         const ints fields = (ints)wt_vec_unpack32(bytes + i / 8 * bits, bits);
-        store(p, i, bits == 10 ? fields << WT_MLDSA_D : PACK_OFFSET(bits) - fields);
+        store(p, i, bits == 10 ? fields << WT_MLDSA_D : offset - fields);
     }
 }
 

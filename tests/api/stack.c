@@ -1,0 +1,203 @@
+/* What the lattice schemes do to the stack: how much they use, and that no secret stays on it. Each
+ * call runs in a thread on a painted stack of the test's own. */
+#include "support/support.h"
+
+#include "hash/sponge.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { STACK = 256 * 1024, PAINT = 0xa5, KIB = 1024 };
+
+static _Alignas(4096) uint8_t stack[STACK];
+
+static struct {
+    wattle_scheme scheme;
+    wattle_scheme_info info;
+    const wattle_key *key;
+    uint8_t random[64];
+    uint8_t public_key[2592];
+    uint8_t secret_key[4896];
+    uint8_t output[4627];
+    uint8_t shared[32];
+    wattle_status (*call)(const wattle_options *);
+    wattle_status status;
+    const uint8_t *top;
+} job;
+
+static wattle_status keygen(const wattle_options *options) {
+    return wattle_keygen_raw(job.public_key, sizeof job.public_key, job.secret_key,
+                             sizeof job.secret_key, job.scheme, options);
+}
+
+static wattle_status encap(const wattle_options *options) {
+    return wattle_encap(job.output, sizeof job.output, job.shared, 32, job.key, options);
+}
+
+static wattle_status decap(const wattle_options *options) {
+    (void)options;
+    return wattle_decap(job.shared, 32, job.key, job.output, job.info.ciphertext_size, NULL);
+}
+
+static wattle_status sign(const wattle_options *options) {
+    size_t len = 0;
+    return wattle_sign(job.output, sizeof job.output, &len, job.key, "", 0, options);
+}
+
+static wattle_status verify(const wattle_options *options) {
+    return wattle_verify(job.key, job.output, job.info.signature_size, "", 0, options);
+}
+
+static void *in_thread(void *unused) {
+    wattle_bytes random = {job.random, sizeof job.random};
+    const wattle_options options = {.random = fixed_random, .random_state = &random};
+    job.top = (const uint8_t *)&options;
+    job.status = job.call(&options);
+    return unused;
+}
+
+/* Returns the bytes of stack that the call used. */
+static size_t run(wattle_status (*call)(const wattle_options *)) {
+    pthread_attr_t attributes;
+    pthread_t thread;
+    job.call = call;
+    /* Once beforehand, so that the dynamic linker does not save registers on the painted stack. */
+    in_thread(NULL);
+    memset(stack, PAINT, STACK);
+    assert_false(pthread_attr_init(&attributes) ||
+                 pthread_attr_setstack(&attributes, stack, STACK) ||
+                 pthread_create(&thread, &attributes, in_thread, NULL) ||
+                 pthread_join(thread, NULL) || pthread_attr_destroy(&attributes));
+    assert_ok(job.status);
+    const uint8_t *lowest = stack;
+    while (*lowest == PAINT) {
+        lowest++;
+    }
+    return (size_t)(job.top - lowest);
+}
+
+static bool on_stack(const uint8_t *words, size_t len) {
+    for (size_t at = 0; at < STACK; at += 8) {
+        for (size_t i = 0; stack[at] != PAINT && i < len; i += 8) {
+            if (memcmp(stack + at, words + i, 8) == 0) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+/* The final state of a sponge gives away its output and, run backwards, its input. The first
+ * `public_len` bytes of it are no secret. */
+static void assert_sponge_gone(uint8_t *output, wt_sponge_kind kind, wattle_bytes first,
+                               wattle_bytes second, size_t public_len) {
+    wt_sponge sponge;
+    wt_sponge_begin(&sponge, kind);
+    wt_sponge_absorb(&sponge, first.data, first.len);
+    wt_sponge_absorb(&sponge, second.data, second.len);
+    wt_sponge_squeeze(&sponge, output, 64);
+    assert_false(on_stack(sponge.state + public_len, sizeof sponge.state - public_len));
+}
+
+static void begin(wattle_key *keys[2], wattle_scheme scheme, size_t most) {
+    uint64_t seed = scheme;
+    job.scheme = scheme;
+    job.info = scheme_info(scheme);
+    seeded_fill(&seed, job.random, sizeof job.random);
+    assert_in_range(run(keygen), KIB, most);
+    assert_false(on_stack(job.random, sizeof job.random));
+    assert_ok(wattle_key_import(&keys[0], scheme, WATTLE_KEY_SEED, job.random, job.info.seed_size));
+    assert_ok(wattle_key_prepare(&keys[1], keys[0]));
+}
+
+static void ml_kem(void **state) {
+    (void)state;
+    const wattle_scheme schemes[] = {WATTLE_ML_KEM_512, WATTLE_ML_KEM_768, WATTLE_ML_KEM_1024};
+    for (uint8_t k = 2; k <= 4; k++) {
+        wattle_key *keys[2];
+        uint8_t derived[64];
+        uint8_t unused[64];
+        begin(keys, schemes[k - 2], 32 * KIB);
+        const wattle_bytes m = {job.random, 32};
+        assert_sponge_gone(derived, WT_SHA3_512, m, (wattle_bytes){&k, 1}, 32);
+        const uint8_t *z = job.secret_key + job.info.secret_key_size - 32;
+        for (size_t i = 0; i < 4; i++) {
+            job.key = keys[i / 2];
+            assert_in_range(run(i % 2 == 0 ? encap : decap), KIB, 32 * KIB);
+            assert_false(on_stack(job.random, sizeof job.random));
+            assert_sponge_gone(derived, WT_SHA3_512, m, (wattle_bytes){z - 32, 32}, 0);
+            assert_memory_equal(derived, job.shared, 32);
+            for (uint8_t n = 0; n <= 2 * k; n++) {
+                assert_sponge_gone(unused, WT_SHAKE256, (wattle_bytes){derived + 32, 32},
+                                   (wattle_bytes){&n, 1}, 0);
+            }
+            assert_sponge_gone(unused, WT_SHAKE256, (wattle_bytes){z, 32},
+                               (wattle_bytes){job.output, job.info.ciphertext_size}, 0);
+        }
+        wattle_key_free(keys[0]);
+        wattle_key_free(keys[1]);
+    }
+}
+
+static void assert_masks_gone(void) {
+    uint8_t input[128];
+    uint8_t seed[66] = {0};
+    memcpy(input, job.secret_key + 32, 32);
+    memcpy(input + 32, job.random, 32);
+    assert_ok(wattle_compute_mu(input + 64, 64, job.key, "", 0, NULL));
+    assert_false(on_stack(input, 64));
+    assert_sponge_gone(seed, WT_SHAKE256, (wattle_bytes){input, sizeof input}, (wattle_bytes){0},
+                       0);
+    for (; seed[64] < 28; seed[64]++) {
+        uint8_t mask[640];
+        wt_sponge_hash(mask, sizeof mask, WT_SHAKE256, seed, sizeof seed);
+        assert_false(on_stack(mask + 544, 96));
+    }
+}
+
+static void ml_dsa(void **state) {
+    (void)state;
+    const struct {
+        wattle_scheme scheme;
+        size_t keygen, sign[2], verify[2]; /* KiB: plain, then prepared */
+    } sets[] = {{WATTLE_ML_DSA_44, 48, {96, 64}, {44, 24}},
+                {WATTLE_ML_DSA_65, 68, {112, 64}, {64, 24}},
+                {WATTLE_ML_DSA_87, 96, {144, 64}, {92, 24}}};
+    for (size_t set = 0; set < 3; set++) {
+        wattle_key *keys[2];
+        begin(keys, sets[set].scheme, sets[set].keygen * KIB);
+        assert_false(on_stack(job.secret_key + 32, 32));
+        for (size_t i = 0; i < 2; i++) {
+            job.key = keys[i];
+            assert_in_range(run(sign), KIB, sets[set].sign[i] * KIB);
+            assert_masks_gone();
+            assert_in_range(run(verify), KIB, sets[set].verify[i] * KIB);
+            wattle_key_free(keys[i]);
+        }
+    }
+}
+
+static wattle_status careless(const wattle_options *options) {
+    volatile uint64_t copy[200];
+    for (size_t i = 0; i < 200; i++) {
+        uint64_t word = 0;
+        memcpy(&word, job.random, sizeof word);
+        copy[i] = word;
+    }
+    return copy[0] != 0 && options != NULL ? WATTLE_OK : WATTLE_ERR_ARGUMENT;
+}
+
+static void the_search_finds_what_is_left(void **state) {
+    (void)state;
+    uint64_t seed = 1;
+    seeded_fill(&seed, job.random, sizeof job.random);
+    run(careless);
+    assert_true(on_stack(job.random, sizeof job.random));
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {cmocka_unit_test(ml_kem), cmocka_unit_test(ml_dsa),
+                                       cmocka_unit_test(the_search_finds_what_is_left)};
+    return run_on_each_backend(tests);
+}
