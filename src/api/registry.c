@@ -56,24 +56,30 @@ wattle_status wattle_scheme_describe(wattle_scheme_info *info, wattle_scheme sch
     return WATTLE_OK;
 }
 
+static wattle_scheme find_in_family(const wt_family *family, const char *name) {
+    wattle_scheme scheme = family->find != NULL ? family->find(name) : 0;
+    if (scheme != 0) {
+        return scheme;
+    }
+    for (size_t i = 0; (scheme = family->scheme_at(i)) != 0; i++) {
+        wattle_scheme_info info = {0};
+        family->describe(&info, scheme);
+        if (wt_same_name(name, info.name)) {
+            break;
+        }
+    }
+    return scheme;
+}
+
 wattle_status wattle_scheme_find(wattle_scheme *scheme, const char *name) {
     if (scheme == NULL || name == NULL) {
         return WATTLE_ERR_ARGUMENT;
     }
-    for (const wt_family *const *family = families; *family != NULL; family++) {
-        if ((*family)->find != NULL && (*scheme = (*family)->find(name)) != 0) {
-            return WATTLE_OK;
-        }
-        for (size_t i = 0; (*scheme = (*family)->scheme_at(i)) != 0; i++) {
-            wattle_scheme_info info;
-            if (wattle_scheme_describe(&info, *scheme) == WATTLE_OK &&
-                wt_same_name(name, info.name)) {
-                return WATTLE_OK;
-            }
-        }
-    }
     *scheme = 0;
-    return WATTLE_ERR_SCHEME;
+    for (const wt_family *const *family = families; *family != NULL && *scheme == 0; family++) {
+        *scheme = find_in_family(*family, name);
+    }
+    return *scheme != 0 ? WATTLE_OK : WATTLE_ERR_SCHEME;
 }
 
 const char *wattle_standing_name(wattle_standing standing) {

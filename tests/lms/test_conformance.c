@@ -74,15 +74,19 @@ static void sign_again(record *r) {
     wattle_key_free(key);
 }
 
-static void regenerate(record *r) {
+static wattle_key *key_from_seed(record *r, wattle_scheme scheme) {
     const wattle_bytes secret = record_bytes(r, "seed");
     uint8_t seed[48];
     memcpy(seed, secret.data, secret.len);
     memcpy(seed + secret.len, record_bytes(r, "i").data, 16);
     wattle_key *key = NULL;
     store = (memory_store){0};
-    assert_ok(
-        memory_store_create(&key, &store, scheme_of(r), (wattle_bytes){seed, secret.len + 16}, 0));
+    assert_ok(memory_store_create(&key, &store, scheme, (wattle_bytes){seed, secret.len + 16}, 0));
+    return key;
+}
+
+static void regenerate(record *r) {
+    wattle_key *key = key_from_seed(r, scheme_of(r));
     assert_ok(
         wattle_key_export(public_key, sizeof public_key, &public_key_len, key, WATTLE_KEY_PUBLIC));
     assert_record_equal(r, "pk", public_key, public_key_len);
@@ -99,11 +103,40 @@ static void keys_and_the_rfcs_signatures_are_reproduced(void **state) {
     assert_int_equal(signatures_reproduced, 5);
 }
 
+static wattle_key *two_levels;
+
+static void make_two_levels(record *r) {
+    if (record_is(r, "id", "RFC8554-2-top")) {
+        two_levels = key_from_seed(r, scheme_named("HSS-SHA256-H10-W4/H5-W8"));
+    }
+}
+
+static void sign_with_two_levels(record *r) {
+    if (record_is(r, "id", "RFC8554-2")) {
+        static signed_note made;
+        const wattle_bytes message = record_bytes(r, "msg");
+        store.next = wattle_count_of(3 * 32 + 4);
+        assert_ok(wattle_sign(made.bytes, sizeof made.bytes, &made.len, two_levels, message.data,
+                              message.len, &(wattle_options){.random = zero_random}));
+        assert_record_equal(r, "sig", made.bytes, made.len);
+    }
+}
+
+/* So the derivation of lower trees, and of C above them, is that of the RFC's example. */
+static void both_levels_of_rfc_8554_follow_from_the_top_seed(void **state) {
+    (void)state;
+    for_each_record("lms/keygen.txt", make_two_levels);
+    for_each_record("lms/hss-sigver.txt", sign_with_two_levels);
+    assert_int_equal(store.reservations, 1);
+    discard_key(two_levels, &store);
+}
+
 int main(void) {
     require_vectors();
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_signature_gets_its_verdict),
         cmocka_unit_test(keys_and_the_rfcs_signatures_are_reproduced),
+        cmocka_unit_test(both_levels_of_rfc_8554_follow_from_the_top_seed),
     };
     return run_on_each_backend(tests);
 }

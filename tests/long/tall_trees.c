@@ -1,4 +1,4 @@
-/* Trees too tall for the quick tests, on the widest back end. */
+/* Trees too tall or too many for the quick tests. The tall ones run on the widest back end. */
 #include "support/stateful.h"
 
 #include <sys/resource.h>
@@ -9,7 +9,7 @@ static size_t left_out;
 static void regenerate_if_tall(record *r) {
     const unsigned height = top_height(record_scheme(r));
     if (height == 16 || record_is(r, "scheme", "XMSS-SHA2_20_192")) {
-        regenerate_xmss(r);
+        regenerate_xmss(r, true);
         regenerated++;
     } else if (height > 16) {
         left_out++;
@@ -19,10 +19,24 @@ static void regenerate_if_tall(record *r) {
 static void records_of_height_16_and_one_of_20_are_reproduced(void **state) {
     (void)state;
     for_each_record("xmss/sign.txt", regenerate_if_tall);
-    print_message("%zu records only verified: each has up to five more trees of height 20\n",
+    print_message("%zu records only verified: each needs one to five trees of height 20\n",
                   left_out);
     assert_int_equal(regenerated, 5);
     assert_int_equal(left_out, 7);
+}
+
+static void regenerate_if_deep(record *r) {
+    if (has_many_trees_of_height_10(record_scheme(r))) {
+        regenerate_xmss(r, true);
+        regenerated++;
+    }
+}
+
+static void records_with_many_layers_of_height_10_are_reproduced(void **state) {
+    (void)state;
+    regenerated = 0;
+    for_each_record("xmss/sign.txt", regenerate_if_deep);
+    assert_int_equal(regenerated, 3);
 }
 
 static void every_leaf_of_height_20_signs_with_even_work(void **state) {
@@ -77,5 +91,9 @@ int main(void) {
         cmocka_unit_test(records_of_height_16_and_one_of_20_are_reproduced),
         cmocka_unit_test(all_that_took_under_64_megabytes),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    const struct CMUnitTest everywhere[] = {
+        cmocka_unit_test(records_with_many_layers_of_height_10_are_reproduced),
+    };
+    const int failed = cmocka_run_group_tests(tests, NULL, NULL);
+    return run_on_each_backend(everywhere) != 0 || failed != 0;
 }

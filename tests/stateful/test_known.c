@@ -84,8 +84,8 @@ static void version_1_of_the_secret_and_the_cache_is_pinned(void **state) {
         "010000000004492a04000102030405060708090a0b0c0d0e0f101112131415161718191a1b1c1d1e1f20212223"
         "24252627000000020000000a0000000518191a1b1c1d1e1f2021222324252627fac031c0baf81a3fda970ba71d"
         "7760210026fc4027c0f2149b2c5a8c44479750f37368d82adc9a26");
-    assert_digest(store.cache[0], store.cache_len[0], "d3397c2c60d493982278a56100ccc12b");
-    assert_digest(store.cache[1], store.cache_len[1], "970858fde02efba9cec07bf61913f947");
+    assert_digest(store.cache[0], store.cache_len[0], "8d6bc420def9369d9291732c30999ce0");
+    assert_digest(store.cache[1], store.cache_len[1], "fc38f713a23e989025863742ac1586e8");
     discard_key(key, &store);
     key = new_key(&store, "XMSSMT-SHA2_20/4_192");
     assert_digest(store.secret, store.secret_len, "eeb690cd5c7ed777500a313a06279eb0");

@@ -127,7 +127,13 @@ unsigned top_height(wattle_scheme scheme) {
     return plan.levels[0].height;
 }
 
-void regenerate_xmss(record *r) {
+bool has_many_trees_of_height_10(wattle_scheme scheme) {
+    wt_hypertree plan;
+    assert_ok(wt_stateful_plan(&plan, scheme));
+    return plan.levels[0].height == 10 && plan.depth >= 3;
+}
+
+void regenerate_xmss(record *r, bool with_signature) {
     static const char *const fields[] = {"sk_seed", "sk_prf", "pub_seed"};
     uint8_t seed[WT_MAX_STATEFUL_SEED_SIZE];
     size_t seed_len = 0;
@@ -143,10 +149,12 @@ void regenerate_xmss(record *r) {
     static signed_note made;
     assert_ok(wattle_key_export(made.bytes, sizeof made.bytes, &made.len, key, WATTLE_KEY_PUBLIC));
     assert_record_equal(r, "pk", made.bytes, made.len);
-    assert_ok(wattle_count_parse(&store.next, record_text(r, "index")));
-    const wattle_bytes message = record_bytes(r, "msg");
-    assert_ok(wattle_sign(made.bytes, sizeof made.bytes, &made.len, key, message.data, message.len,
-                          NULL));
-    assert_record_equal(r, "sig", made.bytes, made.len);
+    if (with_signature) {
+        assert_ok(wattle_count_parse(&store.next, record_text(r, "index")));
+        const wattle_bytes message = record_bytes(r, "msg");
+        assert_ok(wattle_sign(made.bytes, sizeof made.bytes, &made.len, key, message.data,
+                              message.len, NULL));
+        assert_record_equal(r, "sig", made.bytes, made.len);
+    }
     discard_key(key, &store);
 }

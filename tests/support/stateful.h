@@ -46,7 +46,10 @@ void assert_record_verdict(record *r, wattle_scheme scheme);
 /* The height of the top tree of a scheme. */
 unsigned top_height(wattle_scheme scheme);
 
-/* Makes the key and the signature of a record of xmss/sign.txt again. */
-void regenerate_xmss(record *r);
+/* Whether a scheme has three or more levels of height 10. */
+bool has_many_trees_of_height_10(wattle_scheme scheme);
+
+/* Makes the key of a record of xmss/sign.txt again, and if asked its signature. */
+void regenerate_xmss(record *r, bool with_signature);
 
 #endif

@@ -21,24 +21,30 @@ static void every_signature_gets_its_verdict(void **state) {
 }
 
 static size_t too_tall;
+static size_t too_deep;
 
 static void regenerate_if_short(record *r) {
-    if (top_height(record_scheme(r)) <= 10) {
-        regenerate_xmss(r);
-    } else {
+    const wattle_scheme scheme = record_scheme(r);
+    if (top_height(scheme) > 10) {
         too_tall++;
+        return;
     }
+    const bool deep = has_many_trees_of_height_10(scheme);
+    too_deep += deep ? 1 : 0;
+    regenerate_xmss(r, !deep);
 }
 
 static void keys_and_signatures_up_to_height_10_are_reproduced(void **state) {
     (void)state;
-    too_tall = 0;
+    too_tall = too_deep = 0;
     const size_t records = for_each_record("xmss/sign.txt", regenerate_if_short);
     print_message(
-        "%zu of %zu records only verified: their trees of height 16 and 20 take too long; "
-        "./dev long tall_trees makes those of 16 and one of 20\n",
-        too_tall, records);
+        "Of %zu records, %zu with trees of height 16 or 20 are only verified, and %zu with "
+        "4 or 6 layers of height 10 are not signed again: they take too long here. "
+        "See ./dev long tall_trees.\n",
+        records, too_tall, too_deep);
     assert_int_equal(too_tall, 12);
+    assert_int_equal(too_deep, 3);
 }
 
 int main(void) {

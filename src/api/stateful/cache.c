@@ -3,7 +3,7 @@
 #include "base/secret.h"
 #include "hash/sponge.h"
 
-enum { VERSION = 1 };
+enum { VERSION = 1, STRIPES = 8, STRIPE_DIGEST_SIZE = 64 };
 
 static void hash_pair(uint8_t digest[32], const void *first, size_t first_len, const void *second,
                       size_t second_len) {
@@ -20,9 +20,19 @@ void wt_cache_set_key(wt_cache *cache, const uint8_t *secret, size_t secret_len)
     hash_pair(cache->tag_key, label, sizeof label - 1, secret, secret_len);
 }
 
-static void make_tag(uint8_t *tag, const wt_cache *cache, wt_cache_part part) {
-    hash_pair(tag, cache->tag_key, sizeof cache->tag_key, cache->bytes[part],
-              cache->sizes[part] - WT_CACHE_TAG_SIZE);
+static bool make_tag(uint8_t *tag, const wt_cache *cache, wt_cache_part part) {
+    const size_t len = cache->sizes[part] - WT_CACHE_TAG_SIZE;
+    wattle_bytes stripes[STRIPES];
+    for (size_t i = 0; i < STRIPES; i++) {
+        const size_t start = i * (len / STRIPES);
+        stripes[i] = (wattle_bytes){cache->bytes[part] + start,
+                                    i + 1 < STRIPES ? len / STRIPES : len - start};
+    }
+    uint8_t digests[STRIPES * STRIPE_DIGEST_SIZE];
+    const wattle_status status =
+        wattle_hash_many(digests, STRIPE_DIGEST_SIZE, WATTLE_SHAKE_256, stripes, STRIPES);
+    hash_pair(tag, cache->tag_key, sizeof cache->tag_key, digests, sizeof digests);
+    return status == WATTLE_OK;
 }
 
 static void notify(const wt_cache *cache, wattle_status what) {
@@ -50,11 +60,11 @@ static wattle_status load_part(const wt_cache *cache, wt_cache_part part) {
         return WATTLE_ERR_CACHE_DAMAGED;
     }
     uint8_t tag[WT_CACHE_TAG_SIZE];
-    make_tag(tag, cache, part);
+    const bool made = make_tag(tag, cache, part);
     /* Whether the cache is genuine shows in the time that the first signature takes. */
     const bool forged = wt_reveal(wt_differ(tag, bytes + size - sizeof tag, sizeof tag)) != 0;
     wt_wipe(tag, sizeof tag);
-    return forged ? WATTLE_ERR_CACHE_DAMAGED : WATTLE_OK;
+    return made && !forged ? WATTLE_OK : WATTLE_ERR_CACHE_DAMAGED;
 }
 
 void wt_cache_load(const wt_cache *cache) {
@@ -82,10 +92,11 @@ void wt_cache_save(const wt_cache *cache, wt_cache_part part) {
     bytes[0] = VERSION;
     bytes[1] = (uint8_t)part;
     uint8_t *tag = bytes + size - WT_CACHE_TAG_SIZE;
-    make_tag(tag, cache, part);
+    const bool made = make_tag(tag, cache, part);
     /* A tag does not reveal its key. */
     wt_declassify(tag, WT_CACHE_TAG_SIZE);
-    if (cache->store->save_cache(cache->store->state, (uint32_t)part, bytes, size) != WATTLE_OK) {
+    if (!made ||
+        cache->store->save_cache(cache->store->state, (uint32_t)part, bytes, size) != WATTLE_OK) {
         notify(cache, WATTLE_ERR_CACHE_NOT_SAVED);
     }
 }

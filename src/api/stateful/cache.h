@@ -3,8 +3,10 @@
  *
  *   version (1) | the part's number | records of growths | 32-byte tag
  *
- * The tag is SHAKE256 of a key and all that comes before the tag. The key derives from the stored
- * secret, so a part of any other key counts as damaged, and so does another version. */
+ * What comes before the tag is cut into eight stripes, of which the last takes the odd bytes, so
+ * that they are hashed in lanes. The tag is SHAKE256 of a key and their 64-byte SHAKE256 digests.
+ * The key derives from the stored secret, so a part of any other key counts as damaged, and so does
+ * another version. */
 #ifndef WT_API_CACHE_H
 #define WT_API_CACHE_H
 

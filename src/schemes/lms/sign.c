@@ -5,7 +5,8 @@
 #include "schemes/lms/params.h"
 
 /* Chain numbers that no one-time key has, for all else that derives from a leaf. Stored keys depend
- * on them: with another derivation, an upper leaf would sign a second message. */
+ * on them: with another derivation, an upper leaf would sign a second message. They reproduce
+ * test case 2 of RFC 8554. */
 enum { RANDOMISER = 0xfffd, CHILD_SEED = 0xfffe, CHILD_IDENTIFIER = 0xffff };
 
 /* RFC 8554, Appendix A: H(I || q || chain || 0xff || SEED), n bytes. */

@@ -25,7 +25,7 @@ WT_NOINLINE wt_xmss_set wt_xmss_set_var(wattle_scheme scheme) {
     const unsigned shapes = wt_xmss_sets(scheme) / WT_XMSS_HASHES;
     const unsigned number = wt_xmss_number(scheme) - 1;
     const shape chosen = (multiple ? multiple_shapes : single_shapes)[number % shapes];
-    wt_xmss_set set;
+    wt_xmss_set set = {0};
     set.hash_number = number / shapes;
     set.hash = (wt_merkle_hash)hashes[set.hash_number].hash;
     set.n = hashes[set.hash_number].n;
