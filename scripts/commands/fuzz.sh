@@ -21,7 +21,6 @@ mkdir -p "$corpus"
 "$(find "$folder" -type f -name fuzz_seeds)" "$corpus"
 
 for target in "${targets[@]}"; do
-    [[ $target != fuzz_seeds ]] || continue
     name=${target#fuzz_}
     log=$folder/$name.log
     mkdir -p "$corpus/$name"

@@ -17,9 +17,8 @@ c_sources() {
 
 lint_c() {
     need "${test_packages[@]}" "${clang_packages[@]}" clang-format clang-tidy cppcheck
-    local folder fuzz=OFF
-    [[ ! -d fuzz ]] || fuzz=ON
-    folder=$(variant lint clang "" -DWATTLE_TESTS=ON -DWATTLE_FUZZ=$fuzz)
+    local folder
+    folder=$(variant lint clang "" -DWATTLE_TESTS=ON -DWATTLE_FUZZ=ON)
     step clang-format clang-format --dry-run -Werror "${c_files[@]}"
     step "clang-tidy and the clang analyzer" \
         in_parallel clang-tidy --quiet -p "$folder" < <(c_sources '')
