@@ -29,6 +29,14 @@ if(WATTLE_WERROR)
 endif()
 
 add_subdirectory(src)
+
+# Unrolled hash kernels take minutes to compile with a sanitizer's full instrumentation.
+set(WATTLE_HASH_KERNEL_FLAGS "" CACHE STRING "More compiler options for the hash kernels, as a list")
+mark_as_advanced(WATTLE_HASH_KERNEL_FLAGS)
+file(GLOB hash_kernels src/hash/kernels/*.c src/merkle/kernels/*.c)
+set_property(SOURCE ${hash_kernels} TARGET_DIRECTORY wattle_objects
+             APPEND PROPERTY COMPILE_OPTIONS ${WATTLE_HASH_KERNEL_FLAGS})
+
 if(WATTLE_PROGRAMS)
   # All that a user gets, without the tests.
   add_custom_target(programs)

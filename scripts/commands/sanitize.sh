@@ -5,6 +5,20 @@ source "$(dirname "$0")/../common.sh"
 (($# <= 1)) || die "sanitize takes one pattern at most"
 need "${test_packages[@]}" "${clang_packages[@]}" llvm
 say "building with the address and undefined-behaviour sanitizers"
-folder=$(variant sanitize clang "$sanitizer_flags" -DWATTLE_TESTS=ON)
+# In the hash kernels undefined behaviour traps without a message, and ASan then prints the place.
+export ASAN_OPTIONS=handle_sigill=1${ASAN_OPTIONS:+:$ASAN_OPTIONS}
+folder=$(variant sanitize clang "$sanitizer_flags" -DWATTLE_TESTS=ON \
+    "-DWATTLE_HASH_KERNEL_FLAGS=-O2;-fsanitize-trap=undefined")
 compile "$folder"
-run_tests "$folder" --tests-regex "${1:-.}"
+if (($# == 1)); then
+    run_tests "$folder" --tests-regex "$1"
+    exit
+fi
+
+# These regenerate whole trees, so here they get only the widest back end.
+heavy='^((lms|xmss)\.conformance|slhdsa\.(vectors|sets))$'
+widest=portable
+! cpu_has avx2 || widest=avx2
+! cpu_has avx512vl || widest=avx512
+run_tests "$folder" --exclude-regex "$heavy"
+WATTLE_BACKEND=$widest run_tests "$folder" --tests-regex "$heavy"
