@@ -14,7 +14,8 @@ typedef struct schedule {
     size_t started;
     uint16_t order[WT_GROUP_CHAINS];
     uint8_t lengths[WT_GROUP_CHAINS]; /* of every chain, key by key */
-    uint32_t remaining[WT_MERKLE_LANES];
+    uint8_t remaining[WT_MERKLE_LANES];
+    uint8_t idle[WT_MERKLE_LANES]; /* all ones, or zero */
 } schedule;
 
 size_t wt_group_capacity(const wt_merkle_key *key) {
@@ -80,7 +81,7 @@ WT_INLINE void start_next_chain(schedule *plan, wt_batch *batch, unsigned lane) 
     uint8_t *value = key->values + (size_t)chain * batch->jobs.parameters->n;
     wt_batch_set(batch, lane, key->tree, (wt_merkle_place){WT_TYPE_CHAIN, key->leaf, chain, step},
                  value, value);
-    plan->remaining[lane] = length;
+    plan->remaining[lane] = (uint8_t)length;
 }
 
 /* Keeps the busy lanes at the front, where a narrower engine can take them over. */
@@ -92,29 +93,29 @@ static void close_lane(schedule *plan, wt_batch *batch, unsigned lane) {
                                    jobs->address[WT_ADDRESS_STEP][last]};
     wt_batch_set(batch, lane, batch->trees[last], place, jobs->to[last], jobs->to[last]);
     plan->remaining[lane] = plan->remaining[last];
-    plan->remaining[last] = UINT32_MAX;
+    plan->idle[last] = UINT8_MAX;
 }
 
-/* Runs until the first chain ends. Returns a bit for each lane where one has. The loops cover idle
- * lanes too, whose remainder is huge, so that they vectorise and do not branch. */
-static unsigned advance(schedule *plan, wt_batch *batch) {
-    uint32_t steps = UINT32_MAX;
-    for (unsigned lane = 0; lane < WT_MERKLE_LANES; lane++) {
-        steps = plan->remaining[lane] < steps ? plan->remaining[lane] : steps;
+/* Runs until the first chain ends, and lists the lanes where one has. Two loops cover idle lanes
+ * too, so that they vectorise, and none branches on a lane. */
+static unsigned advance(uint8_t *ended, schedule *plan, wt_batch *batch) {
+    uint8_t steps = UINT8_MAX;
+    for (size_t lane = 0; lane < WT_MERKLE_LANES; lane++) {
+        const uint8_t remaining = plan->remaining[lane] | plan->idle[lane];
+        steps = remaining < steps ? remaining : steps;
     }
     batch->jobs.steps = steps;
     wt_batch_run(batch);
-    for (unsigned lane = 0; lane < WT_MERKLE_LANES; lane++) {
-        plan->remaining[lane] -= steps;
-    }
-    for (unsigned lane = 0; lane < WT_MERKLE_LANES; lane++) {
+    for (size_t lane = 0; lane < WT_MERKLE_LANES; lane++) {
+        plan->remaining[lane] = (uint8_t)(plan->remaining[lane] - steps);
         batch->jobs.address[WT_ADDRESS_STEP][lane] += steps;
     }
-    unsigned ended = 0;
-    for (unsigned lane = 0; lane < batch->jobs.count; lane++) {
-        ended = ended << 1 | (plan->remaining[lane] == 0);
+    unsigned count = 0;
+    for (unsigned lane = 0, busy = batch->jobs.count; lane < busy; lane++) {
+        ended[count] = (uint8_t)lane;
+        count += plan->remaining[lane] == 0;
     }
-    return ended;
+    return count;
 }
 
 void wt_group_walk(wt_batch *batch, const wt_one_time_key *group, size_t count,
@@ -122,7 +123,7 @@ void wt_group_walk(wt_batch *batch, const wt_one_time_key *group, size_t count,
     const wt_merkle_key *key = batch->jobs.parameters;
     schedule plan = {
         .group = group, .part = part, .chains = key->chains, .last_step = (1U << key->width) - 1};
-    wt_fill(plan.remaining, 0xff, sizeof plan.remaining);
+    wt_fill(plan.idle, UINT8_MAX, sizeof plan.idle);
     for (size_t i = 0; i < count; i++) {
         write_digits(plan.lengths + i * plan.chains, key, group[i].digest,
                      part == WT_CHAIN_ABOVE_DIGIT ? plan.last_step : 0);
@@ -131,19 +132,17 @@ void wt_group_walk(wt_batch *batch, const wt_one_time_key *group, size_t count,
 
     batch->jobs.seeded = false;
     while (batch->jobs.count < wt_min(batch->wide->lanes, plan.count)) {
+        plan.idle[batch->jobs.count] = 0;
         start_next_chain(&plan, batch, batch->jobs.count++);
     }
     while (batch->jobs.count > 0) {
+        uint8_t ended[WT_MERKLE_LANES];
         /* From the last lane down, so that closing one moves only a lane that is still busy. */
-        unsigned lane = batch->jobs.count - 1;
-        for (unsigned ended = advance(&plan, batch); ended != 0; ended >>= 1, lane--) {
-            if ((ended & 1) == 0) {
-                continue;
-            }
+        for (unsigned i = advance(ended, &plan, batch); i-- > 0;) {
             if (plan.started < plan.count) {
-                start_next_chain(&plan, batch, lane);
+                start_next_chain(&plan, batch, ended[i]);
             } else {
-                close_lane(&plan, batch, lane);
+                close_lane(&plan, batch, ended[i]);
             }
         }
     }

@@ -3,7 +3,6 @@
 #define WT_MERKLE_KERNELS_KECCAK_LANES_H
 
 #define WT_CORE 1600
-#include "hash/kernels/keccak_rounds.h"
 #include "merkle/kernels/lms_lanes.h"
 #include "merkle/kernels/slh_lanes.h"
 #include "merkle/kernels/xmss_lanes.h"

@@ -69,7 +69,7 @@ static WT_NOINLINE void wt_core_chain(wt_words *value, const wt_words *state, si
 }
 
 /* Of the four compressions in a step, two are PRFs and one ends F: each hashes eight words after a
- * first block. They share this code, to spare the instruction cache. `work` is the state after
+ * first block. They share this code, to spare the instruction cache. `opening` is the state after
  * `done` rounds, 0 or 7. */
 static WT_NOINLINE void compress_half_block(wt_lanes32 *restrict digest, const wt_lanes32 *state,
                                             const wt_lanes32 *opening, const wt_lanes32 *half,
@@ -92,22 +92,39 @@ static WT_NOINLINE void compress_half_block(wt_lanes32 *restrict digest, const w
     }
 }
 
-/* F's first block is zeros and the key. */
-WT_INLINE void compress_key(wt_lanes32 *state, const wt_lanes32 *key) {
+/* F's first block is eight words of zeros, then the key. */
+WT_INLINE void run_zeros(wt_lanes32 *work) {
     wt_lanes32 words[16];
     WT_UNROLL
     for (size_t i = 0; i < 8; i++) {
-        state[i] = wt_splat(wt_sha256_initial[i]);
+        work[i] = wt_splat(wt_sha256_initial[i]);
+        words[i] = wt_splat(0);
+    }
+    wt_sha256_rounds(work, words, 0, 8);
+}
+
+WT_INLINE void compress_key(wt_lanes32 *state, const wt_lanes32 *after_zeros,
+                            const wt_lanes32 *key) {
+    wt_lanes32 words[16];
+    WT_UNROLL
+    for (size_t i = 0; i < 8; i++) {
+        state[i] = after_zeros[i];
         words[i] = wt_splat(0);
         words[8 + i] = key[i];
     }
-    wt_sha256_compress(state, words);
+    wt_sha256_rounds(state, words, 8, 64);
+    WT_UNROLL
+    for (size_t i = 0; i < 8; i++) {
+        state[i] += wt_sha256_initial[i];
+    }
 }
 
 static WT_NOINLINE void wt_core_xmss_chain(wt_words *value, const wt_words *midstate,
                                            const wt_merkle_jobs *jobs) {
     wt_lanes32 address[16];
     wt_lanes32 fixed[8];
+    wt_lanes32 after_zeros[8];
+    run_zeros(after_zeros);
     WT_UNROLL
     for (size_t i = 0; i < WT_ADDRESS_WORDS; i++) {
         address[i] = wt_address_word(jobs, i);
@@ -126,7 +143,7 @@ static WT_NOINLINE void wt_core_xmss_chain(wt_words *value, const wt_words *mids
         compress_half_block(key, midstate, opening, address, 7);
         address[WT_ADDRESS_WORDS] = wt_splat(1);
         compress_half_block(masked, midstate, opening, address, 7);
-        compress_key(keyed, key);
+        compress_key(keyed, after_zeros, key);
         WT_UNROLL
         for (size_t i = 0; i < 8; i++) {
             masked[i] ^= value[i];

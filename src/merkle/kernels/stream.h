@@ -10,6 +10,7 @@
 #include "merkle/kernels/words.h"
 
 #if WT_CORE == 1600
+#include "hash/kernels/keccak_rounds.h"
 #include "hash/sponge.h"
 enum { WT_STATE_WORDS = 25, WT_INPUT_AT = 0, WT_RATE = WT_SHAKE256_RATE };
 #else
@@ -128,8 +129,7 @@ WT_INLINE void wt_stream_value(wt_stream *stream, const wt_words *value, size_t 
     }
 }
 
-/* Leaves the digest at the start of the state. */
-WT_INLINE void wt_stream_finish(wt_stream *stream) {
+WT_INLINE void wt_stream_pad(wt_stream *stream) {
     wt_words *block = stream->state + WT_INPUT_AT;
     const wt_words top_bit = wt_splat((wt_word)1 << (8 * WT_WORD_BYTES - 1));
     block[stream->at / WT_WORD_BYTES] ^=
@@ -142,6 +142,11 @@ WT_INLINE void wt_stream_finish(wt_stream *stream) {
         }
         block[15] = wt_splat((wt_word)(8 * stream->length));
     }
+}
+
+/* Leaves the digest at the start of the state. */
+WT_INLINE void wt_stream_finish(wt_stream *stream) {
+    wt_stream_pad(stream);
     wt_core_block(stream->state, stream->busy);
 }
 
@@ -192,8 +197,9 @@ WT_INLINE void wt_stream_chain(wt_words *value, const wt_stream *prefix, size_t 
     wt_core_chain(value, prefix->state, prefix->length, n, steps, prefix->busy);
 #else
     const size_t counter = prefix->at - 1;
-    wt_words state[WT_STATE_WORDS];
     for (unsigned step = 0; step < steps; step++) {
+        wt_words state[WT_STATE_WORDS];
+        wt_words other[WT_STATE_WORDS];
         WT_UNROLL
         for (size_t i = 0; i < WT_STATE_WORDS; i++) {
             state[i] = i <= counter / 8 ? prefix->state[i] : wt_splat(0);
@@ -202,7 +208,18 @@ WT_INLINE void wt_stream_chain(wt_words *value, const wt_stream *prefix, size_t 
         wt_stream stream = *prefix;
         stream.state = state;
         wt_stream_value(&stream, value, n);
-        wt_stream_digest(value, &stream, n);
+        wt_stream_pad(&stream);
+        /* Zeros fold out of the first round, and all but one row out of the last. */
+        wt_keccak_round(other, state, wt_keccak_constants[0]);
+        for (size_t round = 1; round < 23; round += 2) {
+            wt_keccak_round(state, other, wt_keccak_constants[round]);
+            wt_keccak_round(other, state, wt_keccak_constants[round + 1]);
+        }
+        wt_keccak_round(state, other, wt_keccak_constants[23]);
+        WT_UNROLL
+        for (size_t i = 0; i < n / WT_WORD_BYTES; i++) {
+            value[i] = state[i];
+        }
     }
 #endif
 }
