@@ -96,8 +96,8 @@ static void close_lane(schedule *plan, wt_batch *batch, unsigned lane) {
     plan->idle[last] = UINT8_MAX;
 }
 
-/* Runs until the first chain ends, and lists the lanes where one has. Two loops cover idle lanes
- * too, so that they vectorise, and none branches on a lane. */
+/* Runs until the first chain ends, and lists the lanes where one has. No loop branches on a lane,
+ * as no predictor could guess which chain ends. */
 static unsigned advance(uint8_t *ended, schedule *plan, wt_batch *batch) {
     uint8_t steps = UINT8_MAX;
     for (size_t lane = 0; lane < WT_MERKLE_LANES; lane++) {

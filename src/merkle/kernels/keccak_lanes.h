@@ -2,6 +2,8 @@
 #ifndef WT_MERKLE_KERNELS_KECCAK_LANES_H
 #define WT_MERKLE_KERNELS_KECCAK_LANES_H
 
+#include "merkle/kernels/instrumented.h"
+
 #define WT_CORE 1600
 #include "merkle/kernels/lms_lanes.h"
 #include "merkle/kernels/slh_lanes.h"

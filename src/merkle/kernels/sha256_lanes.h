@@ -3,6 +3,8 @@
 #ifndef WT_MERKLE_KERNELS_SHA256_LANES_H
 #define WT_MERKLE_KERNELS_SHA256_LANES_H
 
+#include "merkle/kernels/instrumented.h"
+
 #define WT_CORE 256
 #include "hash/kernels/sha256_rounds.h"
 #include "merkle/kernels/lms_lanes.h"

@@ -1,6 +1,8 @@
 /* The three families on the SHA instructions, as four lanes. The instructions want a stream to a
  * register, so chains are turned that way once per call and other hashes once per block. Two busy
  * lanes run as two streams, which takes no longer than one. */
+#include "merkle/kernels/instrumented.h"
+
 #define WT_LANES32 4
 #define WT_CORE 256
 #include "hash/kernels/sha256_streams.h"

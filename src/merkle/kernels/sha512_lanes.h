@@ -2,6 +2,8 @@
 #ifndef WT_MERKLE_KERNELS_SHA512_LANES_H
 #define WT_MERKLE_KERNELS_SHA512_LANES_H
 
+#include "merkle/kernels/instrumented.h"
+
 #define WT_CORE 512
 #include "hash/kernels/sha512_rounds.h"
 #include "merkle/kernels/slh_lanes.h"
