@@ -148,7 +148,7 @@ int wt_file_read_at(int fd, void *bytes, size_t len, uint64_t offset) {
         if (got > 0) {
             done += (size_t)got;
         } else if (got == 0 || errno != EINTR) {
-            return got == 0 ? ENODATA : errno;
+            return got == 0 ? EIO : errno;
         }
     }
     return 0;

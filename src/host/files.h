@@ -35,7 +35,7 @@ int wt_file_lock(int *fd, struct stat *status, const char *path, int flags);
 /* Unlocks and closes; -1 is allowed. */
 void wt_file_close(int fd);
 
-/* ENODATA if the file ends first. */
+/* EIO if the file ends first. */
 int wt_file_read_at(int fd, void *bytes, size_t len, uint64_t offset);
 int wt_file_write_at(int fd, const void *bytes, size_t len, uint64_t offset);
 

@@ -141,9 +141,13 @@ bool key_store_check(key_store *store, wattle_status status) {
 }
 
 bool holds_stateful_key(const buffer *contents) {
+    /* The file says so in its first bytes, and reading no more spares other keys a second import.
+     */
+    enum { ENOUGH = 20 };
+    const size_t len = contents->len < ENOUGH ? contents->len : ENOUGH;
     wattle_key *key = NULL;
     wattle_keyfile_info info;
-    const wattle_status status = wattle_keyfile_read(&key, &info, contents->data, contents->len);
+    const wattle_status status = wattle_keyfile_read(&key, &info, contents->data, len);
     wattle_key_free(key);
     return status == WATTLE_ERR_STATEFUL && info.format == 0;
 }
