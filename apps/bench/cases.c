@@ -106,8 +106,9 @@ static bool opens_to_its_secret(const bench_case *c, const bench_scheme *scheme,
                                 const uint8_t *secret_key) {
     const wattle_scheme_info *info = &scheme->info;
     uint8_t secret[MAX_SHARED_SECRET_SIZE];
-    return wattle_decap_raw(secret, sizeof secret, scheme->id, secret_key, info->secret_key_size,
-                            c->ciphertext, info->ciphertext_size, NULL) == WATTLE_OK &&
+    return wattle_decap_raw(secret, info->shared_secret_size, scheme->id, secret_key,
+                            info->secret_key_size, c->ciphertext, info->ciphertext_size,
+                            NULL) == WATTLE_OK &&
            memcmp(secret, c->shared_secret, info->shared_secret_size) == 0;
 }
 

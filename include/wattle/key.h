@@ -18,7 +18,7 @@ typedef enum wattle_key_part {
 WATTLE_CHECKED wattle_status wattle_key_generate(wattle_key **key, wattle_scheme scheme,
                                                  const wattle_options *options);
 
-/* Makes every check that the encoding allows, a secret key's consistency included. */
+/* Checks the length and the ranges, and that a secret key's parts belong together. */
 WATTLE_CHECKED wattle_status wattle_key_import(wattle_key **key, wattle_scheme scheme,
                                                wattle_key_part part, const uint8_t *bytes,
                                                size_t bytes_len);
@@ -39,7 +39,8 @@ WATTLE_CHECKED wattle_status wattle_key_export(uint8_t *bytes, size_t bytes_size
                                                const wattle_key *key, wattle_key_part part);
 
 /* Without a heap. A size query gives zero for an unknown scheme or part; generating needs the size
- * for WATTLE_KEY_SEED. The memory must stay in place for the life of the key. */
+ * for WATTLE_KEY_SEED, and preparing that for the last part that the key has. The memory must stay
+ * in place for the life of the key. */
 WATTLE_API size_t wattle_key_size(wattle_scheme scheme, wattle_key_part part);
 WATTLE_API size_t wattle_key_prepared_size(wattle_scheme scheme, wattle_key_part part);
 WATTLE_CHECKED wattle_status wattle_key_generate_in(wattle_key **key, void *memory,

@@ -3,7 +3,8 @@
  *     wattle_options options = {.context = "firmware", .context_len = 8};
  *
  * An option that the scheme or the operation lacks is WATTLE_ERR_OPTION, never ignored.
- * Verifying accepts the options that signing was given, so one struct serves both. */
+ * Verifying accepts the options that signing was given, so one struct serves both, and an
+ * operation that needs no randomness does not call `random`. */
 #ifndef WATTLE_OPTIONS_H
 #define WATTLE_OPTIONS_H
 
@@ -24,9 +25,11 @@ typedef int wattle_random_fn(void *state, uint8_t *output, size_t output_len);
 
 typedef struct wattle_options {
     uint32_t flags;
-    /* Sign the message's digest (HashML-DSA). Such a signature verifies only with the same hash. */
+    /* Sign the message's digest (HashML-DSA). Such a signature verifies only with the same hash,
+     * and is no stronger than that hash's resistance to collisions. */
     wattle_hash_id prehash;
-    /* Separates the uses of one key. The verifier must give the same bytes. */
+    /* Separates the uses of one key. The verifier must give the same bytes. Set both:
+     * without its length, a context is empty. */
     const void *context;
     size_t context_len;
     /* Replaces the operating system as the source of randomness. */

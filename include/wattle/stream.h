@@ -26,7 +26,8 @@ WATTLE_CHECKED wattle_status wattle_stream_update(wattle_stream *stream, const v
  * must follow again. Any other stream gives WATTLE_ERR_STREAM and stays as it is. */
 WATTLE_CHECKED wattle_status wattle_stream_rewind(wattle_stream *stream);
 
-/* WATTLE_ERR_BUFFER leaves the stream open, so that a long message is not lost. */
+/* WATTLE_ERR_BUFFER leaves the stream open, so that a long message is not lost. A failure
+ * of the signing itself, such as WATTLE_ERR_RANDOM, ends it. */
 WATTLE_CHECKED wattle_status wattle_sign_finish(wattle_stream *stream, uint8_t *signature,
                                                 size_t signature_size, size_t *signature_len);
 WATTLE_CHECKED wattle_status wattle_verify_finish(wattle_stream *stream);

@@ -259,7 +259,8 @@ wattle_scheme wattle_key_scheme(const wattle_key *key) {
 }
 
 int wattle_key_has(const wattle_key *key, wattle_key_part part) {
-    return key != NULL && is_part(part) && part <= wt_key_fullest_part(key);
+    return key != NULL && key->scheme.family != NULL && is_part(part) &&
+           part <= wt_key_fullest_part(key);
 }
 
 wattle_status wattle_key_export(uint8_t *bytes, size_t bytes_size, size_t *bytes_len,

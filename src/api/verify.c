@@ -16,7 +16,8 @@ static wattle_status make_claim(wt_claim *claim, const wt_family **family,
         return status;
     }
     if ((item->signature == NULL && item->signature_len > 0) ||
-        (item->key != NULL && item->public_key != NULL)) {
+        (item->key != NULL &&
+         (item->public_key != NULL || (item->scheme != 0 && item->scheme != key.view.scheme)))) {
         return WATTLE_ERR_ARGUMENT;
     }
     *family = key.scheme.family;

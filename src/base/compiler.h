@@ -27,7 +27,13 @@
 #endif
 
 /* Before a short loop with constant bounds, so that the arrays it indexes stay in registers. */
-#if defined(__OPTIMIZE_SIZE__) || !defined(__OPTIMIZE__)
+#ifdef __has_feature
+#if __has_feature(address_sanitizer)
+/* Instrumented kernels would take minutes to compile. */
+#define WT_KEEP_LOOPS
+#endif
+#endif
+#if defined(__OPTIMIZE_SIZE__) || !defined(__OPTIMIZE__) || defined(WT_KEEP_LOOPS)
 #define WT_UNROLL
 #elif defined(__clang__)
 #define WT_UNROLL _Pragma("unroll")

@@ -1,6 +1,7 @@
 #include <wattle/status.h>
 
 /* No default case, so that the compiler reports a status without a message. */
+/* NOLINTNEXTLINE(readability-function-size): one case for each status */
 const char *wattle_status_message(wattle_status status) {
     switch (status) {
     case WATTLE_OK:

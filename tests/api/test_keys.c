@@ -106,6 +106,7 @@ static void keys_in_the_callers_memory(void **state) {
         assert_same_key(key, prepared);
         wattle_key_free(key);
         assert_true(all_zero(first + round, size));
+        assert_false(wattle_key_has(key, WATTLE_KEY_PUBLIC));
         assert_same_key(prepared, prepared);
         wattle_key_free(prepared);
         assert_true(all_zero(second + round, prepared_size));
@@ -152,10 +153,10 @@ static void failing_randomness_leaves_nothing(void **state) {
         key = seeded_key(lattices[i], i);
         memset(outputs, 1, sizeof outputs);
         assert_int_equal(i < 3
-                             ? wattle_encap(outputs[0], 4896, outputs[1], 4896, key, &options)
+                             ? wattle_encap(outputs[0], 4896, outputs[1], 32, key, &options)
                              : wattle_sign(outputs[0], sizeof outputs, &len, key, "", 0, &options),
                          WATTLE_ERR_RANDOM);
-        assert_true(all_zero(outputs, sizeof outputs));
+        assert_true(all_zero(outputs, 4896 + 32));
         wattle_key_free(key);
     }
 }
@@ -178,6 +179,11 @@ static void keys_of_the_wrong_kind(void **state) {
     assert_int_equal(wattle_sign(bytes, sizeof bytes, &len, NULL, "", 0, NULL),
                      WATTLE_ERR_ARGUMENT);
     assert_int_equal(wattle_key_prepare(&public_key, NULL), WATTLE_ERR_ARGUMENT);
+    assert_int_equal(wattle_encap(bytes, 768, bytes + 768, 33, kem, NULL), WATTLE_ERR_ARGUMENT);
+    assert_int_equal(wattle_decap(secret, 31, kem, bytes, 768, NULL), WATTLE_ERR_BUFFER);
+    wattle_status verdict = WATTLE_OK;
+    const wattle_batch_item other_scheme = {.key = signer, .scheme = WATTLE_ML_DSA_87};
+    assert_int_equal(wattle_verify_batch(&verdict, &other_scheme, 1), WATTLE_ERR_ARGUMENT);
 
     assert_ok(wattle_key_export(bytes, sizeof bytes, &len, signer, WATTLE_KEY_PUBLIC));
     assert_ok(wattle_key_import(&public_key, WATTLE_ML_DSA_44, WATTLE_KEY_PUBLIC, bytes, len));
