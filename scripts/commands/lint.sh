@@ -17,11 +17,14 @@ c_sources() {
 
 lint_c() {
     need "${test_packages[@]}" "${clang_packages[@]}" clang-format clang-tidy cppcheck
-    local folder
+    local folder tables='/kernels/tables_[a-z0-9]*\.c$'
     folder=$(variant lint clang "" -DWATTLE_TESTS=ON -DWATTLE_FUZZ=ON)
     step clang-format clang-format --dry-run -Werror "${c_files[@]}"
     step "clang-tidy and the clang analyzer" \
-        in_parallel clang-tidy --quiet -p "$folder" < <(c_sources '')
+        in_parallel clang-tidy --quiet -p "$folder" < <(c_sources '' | grep -v "$tables")
+    # Tables computed by macros hold no statement, and take half a minute each with every check.
+    step "clang-tidy on tables" in_parallel clang-tidy --quiet -p "$folder" \
+        --checks='-*,clang-diagnostic-*,clang-analyzer-core.*' < <(c_sources '' | grep "$tables")
     step cppcheck in_parallel cppcheck --quiet --error-exitcode=1 --std=c11 --inline-suppr \
         --enable=warning,portability,performance --library=posix --template=gcc \
         -D__GNUC__ -DWT_HOSTED -DWT_X86_KERNELS -I include -I src -I apps < <(c_sources 'src|apps')
