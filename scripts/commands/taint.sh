@@ -5,7 +5,8 @@ source "$(dirname "$0")/../common.sh"
 
 readonly REPORTED=97
 export MSAN_OPTIONS=exitcode=$REPORTED
-valgrind=(valgrind --quiet --error-exitcode="$REPORTED")
+# Shorter blocks, since a long run of vector code overflows valgrind's translator.
+valgrind=(valgrind --quiet --vex-guest-max-insns=20 --error-exitcode="$REPORTED")
 
 # build_taint COMPILER CHECKER C_FLAGS: optimised like a release. Prints the program's path.
 build_taint() {
