@@ -4,5 +4,7 @@ source "$(dirname "$0")/../common.sh"
 
 need python3 binutils
 build_programs
-python3 "$root/scripts/checks/sources.py" "$root"
-python3 "$root/scripts/checks/objects.py" order "$root" "$root/build"
+status=0
+python3 "$root/scripts/checks/sources.py" "$root" || status=1
+python3 "$root/scripts/checks/objects.py" order "$root" "$root/build" || status=1
+exit $status
