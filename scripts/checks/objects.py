@@ -21,8 +21,8 @@ DIVISION = re.compile(
     r":\t(?:[isuvf]|fi)?div\w*\b|\b__(?:u?(?:div|mod|divmod)[sdt]i[34]|aeabi_u?[il]div\w*)\b"
 )
 FREESTANDING = {"memcpy", "memmove", "memset", "memcmp", "_GLOBAL_OFFSET_TABLE_"}
-# base/entropy.h: the one call from the freestanding code into host/.
-CALL_INTO_HOST = "wt_system_entropy"
+# base/system.h: the calls from the freestanding code into host/.
+CALLS_INTO_HOST = {f"wt_system_{name}" for name in ("entropy", "epoch", "pause", "parallel")}
 
 
 def output_of(*command: str | Path) -> list[str]:
@@ -84,7 +84,7 @@ def order(objects: Objects) -> Iterator[str]:
             if source.parts[0] != "src":
                 if not name.startswith("wattle_"):
                     yield f"{source}: uses {name}, which is not public"
-            elif name != CALL_INTO_HOST and (
+            elif name not in CALLS_INTO_HOST and (
                 reason := folders.objection(
                     source.relative_to("src"), defined[name].relative_to("src")
                 )

@@ -16,13 +16,16 @@ enum {
 bool wt_cpu_has(unsigned features);
 
 /* The address of name_portable, name_avx2 or name_avx512, for the current back end. The build
- * defines WT_X86_KERNELS when it compiles the files with those endings. */
+ * defines WT_X86_KERNELS when it compiles the files with those endings; WT_X86_KERNEL is NULL
+ * otherwise. */
 #ifdef WT_X86_KERNELS
+#define WT_X86_KERNEL(address) (address)
 #define WT_KERNELS_FOR(name, backend)                                                              \
     ((backend) == WATTLE_BACKEND_AVX512 ? &name##_avx512                                           \
      : (backend) == WATTLE_BACKEND_AVX2 ? &name##_avx2                                             \
                                         : &name##_portable)
 #else
+#define WT_X86_KERNEL(address) NULL
 #define WT_KERNELS_FOR(name, backend) ((void)(backend), &name##_portable)
 #endif
 

@@ -1,6 +1,15 @@
 #include "base/system.h"
 
 #ifndef WT_HOSTED
+bool wt_system_entropy(uint8_t *output, size_t len) {
+    wt_fill(output, 0, len);
+    return false;
+}
+
+uint64_t wt_system_epoch(void) {
+    return 1;
+}
+
 void wt_system_pause(unsigned attempt) {
     (void)attempt;
 }

@@ -1,9 +1,16 @@
-/* What stateful keys ask of a system. host/ defines these; a build without host/ gets
- * base/system.c, which starts no threads. */
+/* All that the freestanding code asks of a system. host/ defines these. A build without host/ gets
+ * base/system.c: no entropy, so that callers must bring their own, one thread, and no forks. */
 #ifndef WT_BASE_SYSTEM_H
 #define WT_BASE_SYSTEM_H
 
 #include "base/compiler.h"
+
+bool wt_system_entropy(uint8_t *output, size_t len);
+
+/* For noticing a fork. Never zero, the same throughout a process, and unlike any value that an
+ * ancestor saw before forking it. Where the kernel can wipe a page on fork, only the first call
+ * makes system calls. */
+uint64_t wt_system_epoch(void);
 
 /* Gives way to the thread that holds a lock, for longer as `attempt` grows from zero. The holder
  * may be syncing a file or building a tree. */

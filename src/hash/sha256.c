@@ -4,11 +4,10 @@
 
 static const wt_sha2_kernels *current_kernels(void) {
     const wattle_backend backend = wattle_backend_current();
-#ifdef WT_X86_KERNELS
     if (backend != WATTLE_BACKEND_PORTABLE && wt_cpu_has(WT_CPU_SHA)) {
-        return backend == WATTLE_BACKEND_AVX512 ? &wt_sha256_shani_avx512 : &wt_sha256_shani_avx2;
+        return WT_X86_KERNEL(backend == WATTLE_BACKEND_AVX512 ? &wt_sha256_shani_avx512
+                                                              : &wt_sha256_shani_avx2);
     }
-#endif
     return WT_KERNELS_FOR(wt_sha256, backend);
 }
 

@@ -1,4 +1,4 @@
-#include "base/entropy.h"
+#include "base/system.h"
 
 #include <sys/random.h>
 #include <unistd.h>

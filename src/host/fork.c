@@ -1,4 +1,4 @@
-#include "base/fork.h"
+#include "base/system.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
@@ -34,7 +34,7 @@ static void prepare(void) {
     }
 }
 
-uint64_t wt_process_epoch(void) {
+uint64_t wt_system_epoch(void) {
     (void)pthread_once(&prepared, prepare);
     unsigned epoch = atomic_load(mark);
     if (epoch == 0) {

@@ -1,8 +1,8 @@
 /* The calls of <wattle/file_store.h>. */
 #include "host/store.h"
 
-#include "base/entropy.h"
 #include "base/secret.h"
+#include "base/system.h"
 
 #include <errno.h>
 #include <stdlib.h>

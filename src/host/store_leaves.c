@@ -1,6 +1,6 @@
 /* Taking leaves from a key file, to sign with or to give away. */
-#include "base/entropy.h"
 #include "base/secret.h"
+#include "base/system.h"
 #include "host/store.h"
 
 #include <errno.h>

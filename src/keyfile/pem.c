@@ -26,10 +26,15 @@ bool wt_pem_label_ends_in(const char *label, const char *ending) {
     return len >= ending_len && wt_compare_var(label + len - ending_len, ending, ending_len) == 0;
 }
 
+/* With padding and line ends. */
+static WT_NOINLINE size_t body_size_var(size_t der_len) {
+    return 4 * ((der_len + 2) / 3) + (der_len + BYTES_PER_LINE - 1) / BYTES_PER_LINE;
+}
+
 size_t wt_pem_size(const char *label, size_t der_len) {
     const size_t frame = text_len_of(begin_line) + text_len_of(end_line) +
                          2 * (text_len_of(label) + text_len_of(line_tail));
-    return frame + 4 * ((der_len + 2) / 3) + (der_len + BYTES_PER_LINE - 1) / BYTES_PER_LINE;
+    return frame + body_size_var(der_len);
 }
 
 static uint8_t *put_text(uint8_t *at, const char *text) {

@@ -6,20 +6,20 @@
 
 /* One table for each family and hash function, so that a program links only its own family's. */
 #define ENGINES(core, single, name, shani)                                                         \
-    { core, &(single), WT_X86_ENGINE(name##_avx2), WT_X86_ENGINE(name##_avx512), shani }
+    { core, &(single), WT_X86_KERNEL(&name##_avx2), WT_X86_KERNEL(&name##_avx512), shani }
 
 static const wt_merkle_engines lms_sha256 =
-    ENGINES(WT_CORE_SHA256, wt_lms_single, wt_lms_sha256, WT_X86_ENGINE(wt_lms_sha256_shani));
+    ENGINES(WT_CORE_SHA256, wt_lms_single, wt_lms_sha256, WT_X86_KERNEL(&wt_lms_sha256_shani));
 static const wt_merkle_engines lms_keccak =
     ENGINES(WT_CORE_KECCAK, wt_lms_single, wt_lms_keccak, NULL);
 static const wt_merkle_engines xmss_sha256 =
-    ENGINES(WT_CORE_SHA256, wt_xmss_single, wt_xmss_sha256, WT_X86_ENGINE(wt_xmss_sha256_shani));
+    ENGINES(WT_CORE_SHA256, wt_xmss_single, wt_xmss_sha256, WT_X86_KERNEL(&wt_xmss_sha256_shani));
 static const wt_merkle_engines xmss_sha512 =
     ENGINES(WT_CORE_SHA512, wt_xmss_single, wt_xmss_sha512, NULL);
 static const wt_merkle_engines xmss_keccak =
     ENGINES(WT_CORE_KECCAK, wt_xmss_single, wt_xmss_keccak, NULL);
 static const wt_merkle_engines slh_sha256 =
-    ENGINES(WT_CORE_SHA256, wt_slh_single, wt_slh_sha256, WT_X86_ENGINE(wt_slh_sha256_shani));
+    ENGINES(WT_CORE_SHA256, wt_slh_single, wt_slh_sha256, WT_X86_KERNEL(&wt_slh_sha256_shani));
 static const wt_merkle_engines slh_sha512 =
     ENGINES(WT_CORE_SHA512, wt_slh_single, wt_slh_sha512, NULL);
 static const wt_merkle_engines slh_keccak =

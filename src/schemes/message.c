@@ -1,7 +1,7 @@
 #include "schemes/message.h"
 
-#include "base/entropy.h"
 #include "base/secret.h"
+#include "base/system.h"
 
 size_t wt_message_prefix(uint8_t prefix[WT_MAX_PREFIX_SIZE], const wt_message *message) {
     /* DER of 2.16.840.1.101.3.4.2.n, less the last arc. */

@@ -1,5 +1,4 @@
 /* Processes, forks and threads that sign at the same time. */
-#include "base/fork.h"
 #include "base/system.h"
 #include "store/scratch.h"
 
@@ -135,18 +134,18 @@ static void tasks_run_side_by_side(void **state) {
 
 static void each_generation_has_its_own_epoch(void **state) {
     (void)state;
-    const uint64_t parent = wt_process_epoch();
+    const uint64_t parent = wt_system_epoch();
     int status = 1;
     if (fork() == 0) {
-        const uint64_t child = wt_process_epoch();
+        const uint64_t child = wt_system_epoch();
         if (fork() == 0) {
-            _exit(wt_process_epoch() == parent || wt_process_epoch() == child);
+            _exit(wt_system_epoch() == parent || wt_process_epoch() == child);
         }
-        _exit(wait(&status) < 0 || status != 0 || child == parent || child != wt_process_epoch());
+        _exit(wait(&status) < 0 || status != 0 || child == parent || child != wt_system_epoch());
     }
     assert_true(wait(&status) > 0);
     assert_int_equal(status, 0);
-    assert_int_equal(wt_process_epoch(), parent);
+    assert_int_equal(wt_system_epoch(), parent);
 }
 
 int main(void) {

@@ -1,7 +1,6 @@
 #include "api/stateful/signer.h"
 
 #include "api/key.h"
-#include "base/fork.h"
 #include "base/secret.h"
 #include "base/system.h"
 #include "merkle/sign.h"
@@ -9,7 +8,7 @@
 /* A lock that bears another process's mark was held by a thread that a fork left behind, perhaps
  * half-way through a change to the trees. */
 static void lock(wt_signer *signer) {
-    const uint64_t epoch = wt_process_epoch();
+    const uint64_t epoch = wt_system_epoch();
     const unsigned mark = (unsigned)epoch << 1 | 1;
     unsigned seen = 0;
     for (unsigned attempt = 0; (seen = atomic_exchange(&signer->lock, mark)) == mark; attempt++) {
@@ -132,7 +131,7 @@ wattle_status wt_draft_begin(wt_draft *draft, uint8_t *signature, wt_signer *sig
 
 wattle_status wt_draft_finish(wt_draft *draft, uint8_t *signature, const wt_signer *signer) {
     const wt_hypertree *key = &signer->forest.key;
-    const bool forked = draft->epoch != wt_process_epoch();
+    const bool forked = draft->epoch != wt_system_epoch();
     if (!forked) {
         uint8_t digest[WT_MERKLE_MAX_N];
         uint8_t *chains = signature + key->levels[key->depth - 1].chains_at;

@@ -26,10 +26,10 @@ WT_INLINE void wt_keccak_round(wt_lanes64 *to, wt_lanes64 *from, uint64_t consta
     /* The state fits the registers, so theta works in place, a column at a time. */
     WT_UNROLL
     for (int x = 0; x < 5; x++) {
-        const wt_lanes64 right = wt_rotate64(parity[(x + 1) % 5], 1);
+        const wt_lanes64 right = wt_rotate64(parity[x == 4 ? 0 : x + 1], 1);
         WT_UNROLL
         for (int at = x; at < 25; at += 5) {
-            from[at] = wt_xor3_64(from[at], parity[(x + 4) % 5], right);
+            from[at] = wt_xor3_64(from[at], parity[x == 0 ? 4 : x - 1], right);
         }
     }
 #define WT_THETA(at) from[at]
@@ -38,7 +38,7 @@ WT_INLINE void wt_keccak_round(wt_lanes64 *to, wt_lanes64 *from, uint64_t consta
     wt_lanes64 effect[5];
     WT_UNROLL
     for (int x = 0; x < 5; x++) {
-        effect[x] = parity[(x + 4) % 5] ^ wt_rotate64(parity[(x + 1) % 5], 1);
+        effect[x] = parity[x == 0 ? 4 : x - 1] ^ wt_rotate64(parity[x == 4 ? 0 : x + 1], 1);
     }
 #define WT_THETA(at) (from[at] ^ effect[(at) % 5])
 #endif

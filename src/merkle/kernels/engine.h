@@ -3,6 +3,7 @@
 #ifndef WT_MERKLE_KERNELS_ENGINE_H
 #define WT_MERKLE_KERNELS_ENGINE_H
 
+#include "base/cpu.h"
 #include "merkle/key.h"
 
 /* Buffers grow with the widest engine of the build. WT_MERKLE_KERNEL_STACK bounds the stack that
@@ -95,12 +96,6 @@ typedef struct wt_merkle_engines {
     wt_merkle_core core;
     const wt_merkle_engine *single, *avx2, *avx512, *shani;
 } wt_merkle_engines;
-
-#ifdef WT_X86_KERNELS
-#define WT_X86_ENGINE(name) (&(name))
-#else
-#define WT_X86_ENGINE(name) NULL
-#endif
 
 extern const wt_merkle_engine wt_lms_single, wt_lms_sha256_avx2, wt_lms_sha256_avx512,
     wt_lms_sha256_shani, wt_lms_keccak_avx2, wt_lms_keccak_avx512;

@@ -48,13 +48,17 @@ static void lms_pair(const wt_merkle_jobs *jobs) {
     }
 }
 
+static WT_NOINLINE size_t lms_in_block_var(size_t length) {
+    return length % WT_RATE;
+}
+
 static void lms_join(const wt_merkle_jobs *jobs) {
     wt_words own[WT_STATE_WORDS];
     wt_words *state = jobs->carry != NULL ? (wt_words *)jobs->carry : own;
     const size_t length = WT_LMS_ID_BYTES + 6 + (size_t)jobs->earlier * jobs->parameters->n;
     wt_stream_join(jobs->earlier == 0
                        ? lms_begin(state, jobs)
-                       : (wt_stream){state, WT_RATE, length % WT_RATE, length, jobs->count},
+                       : (wt_stream){state, WT_RATE, lms_in_block_var(length), length, jobs->count},
                    jobs);
 }
 

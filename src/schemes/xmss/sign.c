@@ -33,9 +33,11 @@ static void find_tree(wt_tree *tree, const wt_hypertree *key, unsigned level,
     const wt_level *at = &key->levels[level];
     wt_merkle_key_xmss(&tree->key, wt_xmss_set_var(key->scheme).hash, key->n,
                        key->seed + key->secret_size, key->seed);
+    const uint64_t whole =
+        (uint64_t)wt_index_bits(index, 32, 32) << 32 | wt_index_bits(index, 0, 32);
     tree->place = (wt_merkle_tree){.key = &tree->key,
                                    .layer = key->depth - 1 - level,
-                                   .index = wattle_count_clamp(index) >> (at->below + at->height)};
+                                   .index = whole >> (at->below + at->height)};
 }
 
 /* RFC 8391, Algorithm 16: an upper layer signs the root itself, and has nothing else to write. */

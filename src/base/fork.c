@@ -1,7 +1,0 @@
-#include "base/fork.h"
-
-#ifndef WT_HOSTED
-uint64_t wt_process_epoch(void) {
-    return 1;
-}
-#endif
