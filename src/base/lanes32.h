@@ -42,14 +42,6 @@ WT_INLINE wt_lanes32 wt_splat32(uint32_t word) {
     return (wt_lanes32){0} + word;
 }
 
-/* Keeps a partial sum whole. Compilers regroup additions without knowing which operand is late. */
-WT_INLINE wt_lanes32 wt_settle32(wt_lanes32 a) {
-#if WT_LANES32_TERNARY
-    __asm__("" : "+v"(a));
-#endif
-    return a;
-}
-
 /* Not an intrinsic: compilers find the rotation, and can still fold a constant. */
 WT_INLINE wt_lanes32 wt_rotate_right32(wt_lanes32 a, unsigned bits) {
     return a >> bits | a << (-bits & 31);

@@ -139,7 +139,7 @@ static void each_generation_has_its_own_epoch(void **state) {
     if (fork() == 0) {
         const uint64_t child = wt_system_epoch();
         if (fork() == 0) {
-            _exit(wt_system_epoch() == parent || wt_process_epoch() == child);
+            _exit(wt_system_epoch() == parent || wt_system_epoch() == child);
         }
         _exit(wait(&status) < 0 || status != 0 || child == parent || child != wt_system_epoch());
     }

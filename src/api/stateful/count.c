@@ -32,7 +32,7 @@ static wattle_status combine(wattle_count *result, const wattle_count *a, const 
     }
     const uint32_t flip = subtract ? UINT32_MAX : 0;
     uint64_t carry = flip & 1;
-    wattle_count value;
+    wattle_count value = {{0}};
     for (size_t i = SIZE; i > 0; i -= 4) {
         carry += wt_load_be32(a->bytes + i - 4);
         carry += wt_load_be32(b->bytes + i - 4) ^ flip;

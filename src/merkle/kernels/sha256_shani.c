@@ -5,6 +5,7 @@
 
 #define WT_LANES32 4
 #define WT_CORE 256
+#define WT_CORE_SHORT_XMSS_CHAIN
 #include "hash/kernels/sha256_streams.h"
 #include "merkle/kernels/lms_lanes.h"
 #include "merkle/kernels/slh_lanes.h"
@@ -251,6 +252,86 @@ static WT_NOINLINE void wt_core_xmss_chain(wt_words *value, const wt_words *mids
         xmss_chain_in(2, value, midstate, jobs);
     } else {
         xmss_chain_in(4, value, midstate, jobs);
+    }
+}
+
+/* With n = 24, a PRF's input fills a block: its domain, the seed, the address and the padding bit.
+ * Only the last quad changes along a chain. A second block holds nothing but the length. */
+WT_INLINE void short_prf_in(unsigned streams, wt_sha256_packed *outputs, const opened *inputs,
+                            unsigned step, unsigned field) {
+    wt_sha256_packed work[WT_LANES];
+    __m128i blocks[WT_LANES][4];
+    WT_UNROLL
+    for (size_t lane = 0; lane < streams; lane++) {
+        work[lane] = inputs->work[lane];
+        wt_copy(blocks[lane], inputs->blocks[lane], sizeof blocks[lane]);
+        blocks[lane][3] =
+            _mm_add_epi32(blocks[lane][3], _mm_set_epi32(0, (int)field, (int)step, 0));
+    }
+    wt_sha256_streams_rounds(work, blocks, streams, 3, 16);
+    WT_UNROLL
+    for (size_t lane = 0; lane < streams; lane++) {
+        outputs[lane] = add_states(inputs->start[lane], work[lane]);
+        blocks[lane][0] = blocks[lane][1] = blocks[lane][2] = _mm_setzero_si128();
+        blocks[lane][3] = _mm_set_epi32(8 * 60, 0, 0, 0);
+    }
+    wt_sha256_streams_compress(outputs, blocks, streams);
+}
+
+/* F: a zero word, six of the key, six of the masked value, and the padding. */
+WT_INLINE void short_f_in(unsigned streams, wt_sha256_packed *values, const wt_sha256_packed *keys,
+                          const wt_sha256_packed *masks, wt_sha256_packed initial) {
+    const __m128i first_word = _mm_set_epi32(0, 0, 0, -1);
+    __m128i blocks[WT_LANES][4];
+    WT_UNROLL
+    for (size_t lane = 0; lane < streams; lane++) {
+        const wt_sha256_packed masked = {values[lane].abef ^ masks[lane].abef,
+                                         values[lane].cdgh ^ masks[lane].cdgh};
+        const __m128i key = wt_sha256_first_quad(keys[lane]);
+        const __m128i low = wt_sha256_first_quad(masked);
+        const __m128i high = wt_sha256_second_quad(masked);
+        const __m128i key_end = _mm_unpacklo_epi64(wt_sha256_second_quad(keys[lane]), low);
+        blocks[lane][0] = _mm_slli_si128(key, 4);
+        blocks[lane][1] = _mm_alignr_epi8(key_end, key, 12);
+        blocks[lane][2] = _mm_alignr_epi8(high, low, 4);
+        blocks[lane][3] =
+            (_mm_srli_si128(high, 4) & first_word) | _mm_set_epi32(8 * 52, 0, INT32_MIN, 0);
+        values[lane] = initial;
+    }
+    wt_sha256_streams_compress(values, blocks, streams);
+}
+
+WT_INLINE void short_xmss_chain_in(unsigned streams, wt_words *value, const wt_words *seed,
+                                   const wt_merkle_jobs *jobs) {
+    wt_words state[WT_STATE_WORDS];
+    wt_stream prf = xmss_begin(state, jobs, WT_XMSS_PRF, seed, 24, WT_RATE);
+    WT_UNROLL
+    for (size_t i = 0; i < WT_ADDRESS_WORDS; i++) {
+        wt_stream_number(&prf, wt_address_word(jobs, i), 4);
+    }
+    state[WT_STATE_WORDS - 1] = wt_splat(0x80000000);
+    opened inputs;
+    open_blocks(&inputs, state, state + WT_INPUT_AT, streams);
+    wt_sha256_streams_rounds(inputs.work, inputs.blocks, streams, 1, 3);
+    wt_sha256_packed values[WT_LANES];
+    value[6] = value[7] = wt_splat(0);
+    pack_states(values, value);
+    for (unsigned step = 0; step < jobs->steps; step++) {
+        wt_sha256_packed fields[2][WT_LANES];
+        for (unsigned field = 0; field < 2; field++) {
+            short_prf_in(streams, fields[field], &inputs, step, field);
+        }
+        short_f_in(streams, values, fields[0], fields[1], inputs.start[0]);
+    }
+    unpack_states(value, values);
+}
+
+static WT_NOINLINE void wt_core_short_xmss_chain(wt_words *value, const wt_words *seed,
+                                                 const wt_merkle_jobs *jobs) {
+    if (jobs->count <= 2) {
+        short_xmss_chain_in(2, value, seed, jobs);
+    } else {
+        short_xmss_chain_in(4, value, seed, jobs);
     }
 }
 

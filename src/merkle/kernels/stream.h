@@ -32,6 +32,12 @@ static void wt_core_xmss_chain(wt_words *value, const wt_words *midstate,
                                const wt_merkle_jobs *jobs);
 #endif
 
+#ifdef WT_CORE_SHORT_XMSS_CHAIN
+/* The same with n = 24, for a core that gains from having its own. */
+static void wt_core_short_xmss_chain(wt_words *value, const wt_words *seed,
+                                     const wt_merkle_jobs *jobs);
+#endif
+
 typedef struct wt_stream {
     wt_words *state;
     size_t rate;

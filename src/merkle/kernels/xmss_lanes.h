@@ -101,6 +101,12 @@ WT_INLINE void xmss_walk_sized(const xmss_work *work, const wt_merkle_jobs *jobs
         return;
     }
 #endif
+#ifdef WT_CORE_SHORT_XMSS_CHAIN
+    if (n == 24) {
+        wt_core_short_xmss_chain(value, work->seed, jobs);
+        return;
+    }
+#endif
     for (unsigned step = 0; step < jobs->steps; step++) {
         xmss_masked_hash(work, jobs, step, 1, n, rate);
     }

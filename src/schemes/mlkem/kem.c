@@ -115,6 +115,7 @@ wattle_status wt_mlkem_decap(uint8_t *shared_secret, const wt_key *key, const ui
     wt_mlkem_poly expanded[WT_MLKEM_MAX_EXPANDED];
     wt_job check;
     uint8_t ek_hash[SEED];
+    wt_copy(secret.derived.input + SEED, stored_hash, SEED);
     if (prepared != NULL) {
         wt_mlkem_decrypt(&run, secret.derived.input, prepared->polys + expanded_count(params),
                          ciphertext);
@@ -126,7 +127,6 @@ wattle_status wt_mlkem_decap(uint8_t *shared_secret, const wt_key *key, const ui
         wt_mlkem_expand(&run, expanded, ek);
         start_ek_hash(&run, &check, ek_hash, ek);
     }
-    wt_copy(secret.derived.input + SEED, stored_hash, SEED);
     derive_and_encrypt(&run, secret.again, &secret.derived,
                        prepared != NULL ? prepared->polys : expanded);
     wt_lanes_wait(&run.lanes, &secret.j);

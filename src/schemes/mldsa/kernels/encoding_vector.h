@@ -16,6 +16,11 @@ WT_INLINE void store(wt_mldsa_poly *p, size_t i, ints value) {
     wt_vec_store(p->c + i, (wt_vec)value);
 }
 
+/* All ones in each word whose top bit is set. */
+WT_INLINE ints sign_mask(ints a) {
+    return (ints)WT_VEC(srai_epi32)((wt_vec)a, 31);
+}
+
 /* The whole block is taken without a branch; what does not fit lands in the polynomial's excess. */
 static size_t sample_uniform(void *output, size_t have, const uint8_t *block) {
     enum { CANDIDATES = WT_SHAKE128_RATE / 3 };
@@ -127,7 +132,7 @@ WT_INLINE ints split(ints *low, ints loose, unsigned bits) {
     const ints high =
         (ints)WT_VEC(mulhi_epu16)((wt_vec)coarse, wt_vec_splat32(HIGH_FACTOR(bits))) >>
         (HIGH_SHIFT(bits) - 16);
-    const ints wraps = (HIGH_VALUES(bits) - 1 - high) >> 31;
+    const ints wraps = sign_mask(HIGH_VALUES(bits) - 1 - high);
     *low = r - high * (ints)wt_vec_factor32(2 * GAMMA2(bits)) + wraps;
     return high & ~wraps;
 }
@@ -155,8 +160,8 @@ WT_INLINE void use_hint_at(uint8_t *w1, const wt_mldsa_poly *w, const wt_mldsa_h
         for (unsigned j = 0; j < 2; j++) {
             ints low;
             const ints plain = split(&low, load(w, i + (size_t)j * WT_VEC_WORDS), bits);
-            const ints hinted = (ints)(mask << (31 - j * WT_VEC_WORDS - WT_WORD_INDEX)) >> 31;
-            const ints moved = plain + (hinted & ((low - 1) >> 31 | 1));
+            const ints hinted = sign_mask((ints)(mask << (31 - j * WT_VEC_WORDS - WT_WORD_INDEX)));
+            const ints moved = plain + (hinted & (sign_mask(low - 1) | 1));
             high[j] =
                 bits == 4
                     ? moved & 15
@@ -171,9 +176,9 @@ WT_INLINE uint32_t make_hint_at(wt_mldsa_hint *hint, const wt_mldsa_poly *r0,
                                 const wt_mldsa_poly *ct0, const uint8_t *w1, unsigned bits) {
     wt_vec largest = {0};
     for (size_t i = 0; i < WT_MLDSA_N; i += WT_VEC_WORDS) {
-        const ints change = load(ct0, i) - ((Q / 2 - load(ct0, i)) >> 31 & Q);
+        const ints change = load(ct0, i) - (sign_mask(Q / 2 - load(ct0, i)) & Q);
         const ints low = load(r0, i) + change;
-        const ints high_is_zero = ((ints)wt_vec_unpack32(w1 + i / 8 * bits, bits) - 1) >> 31;
+        const ints high_is_zero = sign_mask((ints)wt_vec_unpack32(w1 + i / 8 * bits, bits) - 1);
         largest = track_largest(largest, (wt_vec)change);
         /* Low parts run from 1 - gamma2 to gamma2, and one further down under a high zero. */
         const ints outside = (GAMMA2(bits) - low) | (low + (GAMMA2(bits) - 1) - high_is_zero);

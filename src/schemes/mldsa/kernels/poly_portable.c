@@ -14,7 +14,7 @@ WT_INLINE int32_t multiply(int32_t a, int32_t constant, int32_t quotient) {
 
 /* All ones if negative. Opaque, or a compiler may turn its uses into branches. */
 WT_INLINE int32_t sign_mask(int32_t a) {
-    return (int32_t)wt_opaque((uint32_t)(a >> 31));
+    return (int32_t)wt_opaque(0U - ((uint32_t)a >> 31));
 }
 
 /* From loose to [0, q). */

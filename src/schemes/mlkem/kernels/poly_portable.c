@@ -147,7 +147,7 @@ WT_INLINE void encode_at(uint8_t *bytes, const wt_mlkem_poly *p, unsigned bits, 
             int x = reduce(p->c[i + j]);
             if (bits < 12) {
                 const int low = (x * scale) >> 13;
-                x = low - ((Q / 2 - ((x << bits) - low * Q)) >> 31);
+                x = low + (int)((uint32_t)(Q / 2 - ((x << bits) - low * Q)) >> 31);
             }
             wt_write_bits(&writer, (uint32_t)x & ((1U << bits) - 1), bits);
         }

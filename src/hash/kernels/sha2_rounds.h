@@ -1,0 +1,106 @@
+/* The SHA-2 compression (FIPS 180-4, sections 6.2.2 and 6.4.2) on a block in each lane. Element i
+ * of an array holds word i of every lane, as a number. All of it unrolls into the caller, where
+ * words that are constant (padding, zeros) fold out of the schedule. Each use is some 10 to 15 kB
+ * of code.
+ *
+ * Only for sha256_rounds.h and sha512_rounds.h, which define the macros that are removed below. */
+
+/* Keeps a partial sum whole. Compilers regroup additions without knowing which operand is late. */
+WT_INLINE WT_SHA_LANES WT_SHA(settle)(WT_SHA_LANES a) {
+#if WT_SHA_TERNARY
+    __asm__("" : "+v"(a));
+#endif
+    return a;
+}
+
+/* Replaces word t - 16 of the schedule by word t, for t from 16. */
+WT_INLINE void WT_SHA(expand)(WT_SHA_LANES words[16], unsigned t) {
+    const WT_SHA_LANES early = words[(t + 1) % 16];
+    const WT_SHA_LANES late = words[(t + 14) % 16];
+    words[t % 16] += WT_SMALL_SIGMA0(early) + words[(t + 9) % 16] + WT_SMALL_SIGMA1(late);
+}
+
+/* `work` is a to h, and `addend` the round's constant plus its word of the schedule. */
+WT_INLINE void WT_SHA(round)(WT_SHA_LANES work[8], WT_SHA_LANES addend) {
+    const WT_SHA_LANES a = work[0];
+    const WT_SHA_LANES b = work[1];
+    const WT_SHA_LANES c = work[2];
+    const WT_SHA_LANES d = work[3];
+    const WT_SHA_LANES e = work[4];
+    const WT_SHA_LANES f = work[5];
+    const WT_SHA_LANES g = work[6];
+    const WT_SHA_LANES sigma0 = WT_SIGMA0(a);
+    const WT_SHA_LANES sigma1 = WT_SIGMA1(e);
+#if WT_SHA_TERNARY
+    /* One more addition leaves only three operations from each e or a to the next, instead of five.
+     * With two-cycle vector latency, that chain would set the pace. */
+    const WT_SHA_LANES early = WT_SHA(settle)(WT_SHA(settle)(work[7] + addend) + d);
+    const WT_SHA_LANES new_e =
+        WT_SHA(settle)(WT_SHA(settle)(early + WT_SHA_LOGIC(g, f, e, 0xd8)) + sigma1);
+    const WT_SHA_LANES new_a = WT_SHA(settle)(
+        WT_SHA(settle)(WT_SHA(settle)(new_e - d) + WT_SHA_LOGIC(c, b, a, 0xe8)) + sigma0);
+#else
+    const WT_SHA_LANES sum = work[7] + addend + (g ^ (e & (f ^ g))) + sigma1;
+    const WT_SHA_LANES new_e = d + sum;
+    /* This round's a ^ b is the next one's b ^ c. */
+    const WT_SHA_LANES new_a = sum + ((b ^ ((a ^ b) & (b ^ c))) + sigma0);
+#endif
+    work[7] = g;
+    work[6] = f;
+    work[5] = e;
+    work[4] = new_e;
+    work[3] = c;
+    work[2] = b;
+    work[1] = a;
+    work[0] = new_a;
+}
+
+/* Rounds `first` to `end` - 1, both constants. Round t below 16 reads only words[t], so the rounds
+ * over a fixed start of the block can be run once and kept. Later rounds overwrite `words`. */
+WT_INLINE void WT_SHA(rounds)(WT_SHA_LANES work[8], WT_SHA_LANES words[16], unsigned first,
+                              unsigned end) {
+    const WT_SHA_WORD *constants = WT_SHA(constants);
+#if WT_SHA_TERNARY
+    /* Hidden, they are broadcast by the load unit and not through a general register. */
+    __asm__ volatile("" : "+r"(constants));
+#endif
+    WT_UNROLL
+    for (unsigned group = 0; group < WT_SHA_ROUNDS; group += 16) {
+        WT_UNROLL
+        for (unsigned i = 0; i < 16; i++) {
+            const unsigned t = group + i;
+            if (t < first || t >= end) {
+                continue;
+            }
+            if (t >= 16) {
+                WT_SHA(expand)(words, t);
+            }
+            WT_SHA(round)(work, words[i] + constants[t]);
+        }
+    }
+}
+
+/* Overwrites `words`. */
+WT_INLINE void WT_SHA(compress)(WT_SHA_LANES state[8], WT_SHA_LANES words[16]) {
+    WT_SHA_LANES work[8];
+    WT_UNROLL
+    for (unsigned i = 0; i < 8; i++) {
+        work[i] = state[i];
+    }
+    WT_SHA(rounds)(work, words, 0, WT_SHA_ROUNDS);
+    WT_UNROLL
+    for (unsigned i = 0; i < 8; i++) {
+        state[i] += work[i];
+    }
+}
+
+#undef WT_SHA
+#undef WT_SHA_WORD
+#undef WT_SHA_LANES
+#undef WT_SHA_ROUNDS
+#undef WT_SHA_TERNARY
+#undef WT_SHA_LOGIC
+#undef WT_SIGMA0
+#undef WT_SIGMA1
+#undef WT_SMALL_SIGMA0
+#undef WT_SMALL_SIGMA1
