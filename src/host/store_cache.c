@@ -1,4 +1,5 @@
-/* The cached trees: NAME.cache, and NAME.1.cache and so on for a key's further parts. */
+/* The cached trees: NAME.cache, and NAME.cache1 and so on for a key's further parts. The number
+ * comes last, so that a share called NAME.1 has names of its own. */
 #include "host/store.h"
 
 #include <fcntl.h>
@@ -11,9 +12,9 @@ enum { LARGEST_PART = 16 << 20 };
 static int cache_path(char path[WT_PATH_SIZE], const char *key_path, uint32_t part) {
     char number[16] = "";
     if (part > 0) {
-        (void)snprintf(number, sizeof number, ".%u", (unsigned)part);
+        (void)snprintf(number, sizeof number, "%u", (unsigned)part);
     }
-    return wt_path_join(path, key_path, number, ".cache");
+    return wt_path_join(path, key_path, ".cache", number);
 }
 
 /* The key's lock makes the temporary name ours, so that crashes do not pile up files. */

@@ -1,6 +1,7 @@
 /* The secret in a key file, plain or sealed. */
 #include "base/secret.h"
 #include "host/store.h"
+#include "schemes/family.h"
 
 #include <string.h>
 
@@ -57,7 +58,9 @@ wattle_status wt_store_check_pair(const wattle_key *key, wt_store *store) {
                  : wattle_key_export(public_key, sizeof public_key, &len, key, WATTLE_KEY_PUBLIC);
     if (!status) {
         const size_t common = wt_min(len, share.public_key_len);
-        if (common + 4 < len ||
+        const size_t prefix = len + share.public_key_len - 2 * common;
+        if ((prefix != 0 &&
+             (prefix != 4 || WT_FAMILY_ID(share.scheme) != WT_FAMILY_ID(WATTLE_LMS))) ||
             memcmp(public_key + len - common, share.public_key + share.public_key_len - common,
                    common) != 0) {
             status = wt_store_fail(store, WATTLE_ERR_KEY_PAIR, store->path, 0);

@@ -136,6 +136,23 @@ static void a_public_key_states_only_its_top_level(void **state) {
     discard_key(key, &store);
 }
 
+static void xmss_of_one_tree_and_of_several_are_not_forms_of_each_other(void **state) {
+    (void)state;
+    const char *const names[2][2] = {{"XMSS-SHA2_10_256", "XMSS"},
+                                     {"XMSSMT-SHA2_20/4_256", "XMSSMT"}};
+    for (size_t i = 0; i < 2; i++) {
+        memory_store store;
+        wattle_key *key = new_key(&store, names[i][0]);
+        wattle_key *other = NULL;
+        assert_int_equal(open_as(&other, &store, scheme_named(names[1 - i][1])),
+                         WATTLE_ERR_KEY_PARAMETERS);
+        assert_ok(open_as(&other, &store, scheme_named(names[i][1])));
+        assert_int_equal(wattle_key_scheme(other), wattle_key_scheme(key));
+        wattle_key_free(other);
+        discard_key(key, &store);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(any_mixture_of_levels_has_a_name),
@@ -143,6 +160,7 @@ int main(void) {
         cmocka_unit_test(near_misses_are_not_names),
         cmocka_unit_test(both_forms_are_read_alike_and_either_is_written),
         cmocka_unit_test(a_public_key_states_only_its_top_level),
+        cmocka_unit_test(xmss_of_one_tree_and_of_several_are_not_forms_of_each_other),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -230,6 +230,26 @@ static void a_sealed_secret_is_needed_only_to_sign(void **state) {
     assert_int_equal(next_leaf("k"), 5);
 }
 
+static void count_notice(void *state, wattle_status what) {
+    (void)what;
+    ++*(unsigned *)state;
+}
+
+static void a_numbered_share_has_a_cache_of_its_own(void **state) {
+    (void)state;
+    create_key("k", "HSS-SHA256-H5-W2/H5-W2");
+    assert_ok(split("k.1", "k", 100));
+    unsigned notices = 0;
+    const wattle_state_options counting = {.state = &notices, .notice = count_notice};
+    for (size_t i = 0; i < 4; i++) {
+        wattle_key *key = NULL;
+        assert_ok(wattle_file_store_open(&key, i % 2 == 0 ? "k" : "k.1", NULL, &counting));
+        assert_ok(wattle_key_reserve(key, 1));
+        wattle_key_free(key);
+    }
+    assert_int_equal(notices, 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(every_leaf_signs_once_and_then_none),
@@ -243,6 +263,7 @@ int main(void) {
         scratch_test(the_mode_is_kept_and_read_only_freezes_the_key),
         scratch_test(a_write_cut_short_costs_no_leaf),
         scratch_test(a_sealed_secret_is_needed_only_to_sign),
+        scratch_test(a_numbered_share_has_a_cache_of_its_own),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

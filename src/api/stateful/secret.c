@@ -45,6 +45,15 @@ static bool is_intact(const wt_secret *secret) {
     return wt_reveal(wt_differ(checksum, secret->bytes + checksum_at, sizeof checksum)) == 0;
 }
 
+/* XMSS and XMSS^MT number their sets alike, so a public key alone fits both. */
+static bool have_one_oid(wattle_scheme a, wattle_scheme b) {
+    wattle_scheme_info first;
+    wattle_scheme_info second;
+    return wattle_scheme_describe(&first, a) == WATTLE_OK &&
+           wattle_scheme_describe(&second, b) == WATTLE_OK &&
+           wt_compare_var(first.oid, second.oid, sizeof first.oid) == 0;
+}
+
 /* Gives the key the form that `wanted` names, if it is a name of this key. */
 static wattle_status change_form(wt_hypertree *key, wattle_scheme wanted) {
     wt_scheme found;
@@ -53,7 +62,7 @@ static wattle_status change_form(wt_hypertree *key, wattle_scheme wanted) {
         return status;
     }
     uint8_t public_key[WT_MAX_STATEFUL_PUBLIC_SIZE];
-    if (found.family->hypertree != key->calls ||
+    if (found.family->hypertree != key->calls || !have_one_oid(wanted, key->scheme) ||
         found.family->read_public(public_key, &wanted, key->public_key, key->public_size) !=
             WATTLE_OK) {
         return WATTLE_ERR_KEY_PARAMETERS;
