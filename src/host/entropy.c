@@ -1,13 +1,29 @@
 #include "base/system.h"
 
+#include <errno.h>
 #include <sys/random.h>
 #include <unistd.h>
 
-/* No buffering: randomness kept in the process would be repeated by a fork or a snapshot. */
+/* Once the kernel's generator is ready, a request of this size is never cut short. */
+enum { MOST_PER_CALL = 256 };
+
+static bool fill(uint8_t *output, size_t len) {
+#ifdef __linux__
+    /* Where libc and the kernel allow, this is served without a system call. */
+    ssize_t got = 0;
+    do {
+        got = getrandom(output, len, 0);
+    } while (got < 0 && errno == EINTR);
+    return got == (ssize_t)len;
+#else
+    return getentropy(output, len) == 0;
+#endif
+}
+
+/* No buffering: randomness kept by the library would be repeated by a fork or a snapshot. */
 bool wt_system_entropy(uint8_t *output, size_t len) {
-    enum { MOST_PER_CALL = 256 };
     for (size_t at = 0; at < len; at += MOST_PER_CALL) {
-        if (getentropy(output + at, wt_min(len - at, MOST_PER_CALL)) != 0) {
+        if (!fill(output + at, wt_min(len - at, MOST_PER_CALL))) {
             return false;
         }
     }

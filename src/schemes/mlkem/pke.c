@@ -81,7 +81,10 @@ void wt_mlkem_pke_keygen(wt_mlkem_run *run, uint8_t *ek, uint8_t *dk, uint8_t *e
     uint8_t *seeds = work->seeds;
     wt_copy(seeds, d, WT_MLKEM_SEED);
     seeds[WT_MLKEM_SEED] = (uint8_t)k;
-    wt_sponge_hash(seeds, sizeof work->seeds, WT_SHA3_512, seeds, WT_MLKEM_SEED + 1);
+    wt_job hash; /* G, and then H, which leaves no secret in it */
+    wt_lanes_hash(&run->lanes, &hash, wt_sink_bytes(seeds, sizeof work->seeds), WT_SHA3_512, seeds,
+                  WT_MLKEM_SEED + 1);
+    wt_lanes_wait(&run->lanes, &hash);
     const uint8_t *rho = seeds;
     const uint8_t *sigma = seeds + WT_MLKEM_SEED;
     /* rho is part of the public key. */
@@ -90,7 +93,6 @@ void wt_mlkem_pke_keygen(wt_mlkem_run *run, uint8_t *ek, uint8_t *dk, uint8_t *e
 
     /* What the first part of t needs goes first; the other rows then run beside H(ek). */
     wt_fan noise;
-    wt_job hash;
     start_row(run, matrix, rho, 0, false);
     start_noise(run, &noise, sigma, 0, 2 * k, eta);
     for (unsigned i = 1; i < k; i++) {

@@ -21,17 +21,36 @@ WT_INLINE ints sign_mask(ints a) {
     return (ints)WT_VEC(srai_epi32)((wt_vec)a, 31);
 }
 
-/* The whole block is taken without a branch; what does not fit lands in the polynomial's excess. */
+/* What does not fit lands in the polynomial's excess. Nineteen blocks in twenty have no rejection,
+ * and are stored as they are. */
 static size_t sample_uniform(void *output, size_t have, const uint8_t *block) {
-    enum { CANDIDATES = WT_SHAKE128_RATE / 3 };
+    enum {
+        CANDIDATES = WT_SHAKE128_RATE / 3,
+        VECTORS = (CANDIDATES + WT_VEC_WORDS - 1) / WT_VEC_WORDS
+    };
     int32_t *c = output;
+    ints candidates[VECTORS];
+    wt_vec largest = {0};
     WT_UNROLL
-    for (size_t at = 0; at < CANDIDATES; at += WT_VEC_WORDS) {
-        const ints candidates = (ints)wt_vec_unpack32(block + 3 * at, 24) & 0x7fffff;
-        const unsigned in_block = (1U << wt_min(CANDIDATES - at, WT_VEC_WORDS)) - 1;
-        const unsigned good = wt_vec_signs32((wt_vec)(candidates - Q)) & in_block;
+    for (size_t i = 0; i < VECTORS; i++) {
+        const ints in_block = (ints)(WT_WORD_INDEX < (uint32_t)(CANDIDATES - i * WT_VEC_WORDS));
+        candidates[i] =
+            (ints)wt_vec_unpack32(block + 3 * i * WT_VEC_WORDS, 24) & (in_block & 0x7fffff);
+        largest = WT_VEC(max_epi32)(largest, (wt_vec)candidates[i]);
+    }
+    if (wt_vec_signs32((wt_vec)(Q - 1 - (ints)largest)) == 0) {
+        WT_UNROLL
+        for (size_t i = 0; i < VECTORS; i++) {
+            wt_vec_store(c + wt_min(have + i * WT_VEC_WORDS, WT_MLDSA_N), (wt_vec)candidates[i]);
+        }
+        return have + CANDIDATES;
+    }
+    WT_UNROLL
+    for (size_t i = 0; i < VECTORS; i++) {
+        const unsigned in_block = (1U << wt_min(CANDIDATES - i * WT_VEC_WORDS, WT_VEC_WORDS)) - 1;
+        const unsigned good = wt_vec_signs32((wt_vec)(candidates[i] - Q)) & in_block;
         have = wt_min(have, WT_MLDSA_N);
-        wt_vec_store(c + have, wt_vec_keep_words((wt_vec)candidates, good));
+        wt_vec_store(c + have, wt_vec_keep_words((wt_vec)candidates[i], good));
         have += (size_t)__builtin_popcount(good);
     }
     return have;
