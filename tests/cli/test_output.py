@@ -6,7 +6,7 @@ import resource
 import stat
 import unittest
 
-from harness import SIGNER, Case, Terminal, der_of, folder_contents, read, write
+from harness import SIGNER, Case, Terminal, der_of, folder_contents, pem_of, read, write
 
 WRITERS = (
     f"keygen -s {SIGNER} -o new",
@@ -101,6 +101,15 @@ class Protection(Case):
             self.refused("sign -k s.key - -o data", "is an input", stdin=data)
         with open("s.key", "ab") as key:
             self.refused("sign -k s.key data -o -", "is an input", stdout=key)
+
+    def test_a_bundle_is_not_rewritten_in_place(self):
+        os.symlink("bundle", "link")
+        for other in (read("k.pub"), read("s.pub"), pem_of(b"EC PARAMETERS", b"\x05\x00")):
+            write("bundle", read("s.key") + other)
+            for target in ("bundle", "link"):
+                self.refused(f"key convert bundle -o {target} --force", "other PEM blocks")
+            self.wattle("key convert bundle -o single --force")
+            self.assertEqual(read("single"), read("s.key"))
 
     def test_two_outputs_cannot_be_one_file(self):
         for ciphertext, secret in (("x", "./x"), ("-", "-"), ("data", "data")):

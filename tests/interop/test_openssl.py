@@ -75,6 +75,7 @@ class Keys(Case):
         ):
             self.assertEqual(self.wattle("key public -", input=contents), read("s.pub"))
         self.refused("sign -k leaf data", "found a certificate")
+        self.refused("key convert leaf -o leaf --force", "lose the certificate")
         openssl("genpkey -algorithm EC -pkeyopt group:P-256 -out ec")
         self.refused("sign -k ec data", "1.2.840.10045.2.1")
 

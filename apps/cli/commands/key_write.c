@@ -1,5 +1,6 @@
 /* The two commands that write a key again: key public and key convert. */
 #include "cli/commands/commands.h"
+#include "cli/io/input.h"
 #include "cli/io/output.h"
 #include "cli/keys/save.h"
 #include "common/report.h"
@@ -77,6 +78,21 @@ static bool convert_stateful(request *asked, passphrase *phrase) {
     return key_store_check(store, wattle_file_store_reseal(path, &store->file_options));
 }
 
+/* Only the key is written, so in place it must be all that the file holds. */
+static bool loses_nothing(const request *asked) {
+    const char *path = asked->value[OPT_OUTPUT];
+    const loaded_key *loaded = &asked->loaded;
+    struct stat file;
+    if (is_dash(path) || stat(path, &file) != 0 || !S_ISREG(file.st_mode) ||
+        input_role_of(&file) == NULL) {
+        return true;
+    }
+    return !(loaded->among_others || loaded->from_certificate) ||
+           app_fail("%s: rewriting it in place would keep one key and lose %s; name another file "
+                    "with -o",
+                    path, loaded->among_others ? "its other PEM blocks" : "the certificate");
+}
+
 static int run_convert(request *asked) {
     key_format format = FORMAT_PEM;
     wattle_keyfile_form form = WATTLE_FORM_SECRET;
@@ -94,6 +110,7 @@ static int run_convert(request *asked) {
     const bool is_public = asked->loaded.form == WATTLE_FORM_PUBLIC;
     output out;
     return app_exit_status(
+        loses_nothing(asked) &&
         plan(&out, asked, format, OUTPUT_IN_PLACE | (is_public ? 0 : OUTPUT_SECRET)) &&
         (phrase == NULL || passphrase_get(phrase, out.name, true)) &&
         write_key(&out, asked, is_public ? WATTLE_FORM_PUBLIC : form, format, phrase));

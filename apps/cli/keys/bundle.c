@@ -21,6 +21,7 @@ typedef struct block {
 typedef struct bundle {
     block blocks[MAX_BLOCKS];
     size_t count;
+    size_t other_count; /* of blocks with other labels, which are not kept */
     size_t private_count;
     size_t encrypted_count;
 } bundle;
@@ -68,6 +69,7 @@ static bool split(bundle *all, const buffer *text, const char *name) {
         }
         if (!is_wanted_label(pem.label)) {
             memcpy(other_label, pem.label, sizeof other_label);
+            all->other_count++;
         } else if (status != WATTLE_OK) {
             return app_fail("%s: the %s block is cut short: it has no matching END line", name,
                             pem.label);
@@ -154,6 +156,7 @@ static bool choose(loaded_key *loaded, const bundle *all, const key_query *query
 bool key_from_bundle(loaded_key *loaded, const buffer *text, const key_query *query) {
     bundle all = {0};
     const bool ok = split(&all, text, query->name) && choose(loaded, &all, query);
+    loaded->among_others = all.count + all.other_count > 1;
     for (size_t i = 0; i < all.count; i++) {
         buffer_free(&all.blocks[i].der);
     }

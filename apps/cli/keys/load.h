@@ -22,6 +22,7 @@ typedef struct loaded_key {
     const char *format; /* "pem", "der", "raw", "hex", "base64" or "stateful" */
     bool encrypted;
     bool from_certificate;
+    bool among_others; /* the file has further PEM blocks, of any label */
     /* The file is a stateful key's. `key` is then only its public key, until signing opens it. */
     bool in_store;
     wattle_file_store_info share;
