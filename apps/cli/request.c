@@ -168,6 +168,14 @@ bool request_load_key(request *asked, const char *path, key_need need, uint32_t 
         return app_fail("%s: found a key of %s, which is for %s; expected a key for %s", query.name,
                         asked->info.name, purpose(asked->info.abilities), purpose(ability));
     }
+    /* A public key that was cut short would pass for a seed, and one that anybody can know. */
+    const bool uses_public_key = need == NEED_PUBLIC && ability != 0;
+    if (uses_public_key && asked->loaded.is_bare && asked->loaded.form == WATTLE_FORM_SEED) {
+        return app_fail(
+            "%s: found %zu bytes, the length of a seed of %s; expected a public key, of %zu. "
+            "If it is a seed, 'wattle key public' gives its public key",
+            query.name, asked->info.seed_size, asked->info.name, asked->info.public_key_size);
+    }
     return need != NEED_SECRET || asked->loaded.form != WATTLE_FORM_PUBLIC ||
            app_fail("%s: found %s of %s; expected a private key", query.name,
                     asked->loaded.from_certificate ? "a certificate" : "a public key",

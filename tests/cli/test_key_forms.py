@@ -104,6 +104,20 @@ class Mistakes(Case):
                 self.refused("verify -p bad data", "bad: ", phrase)
         self.wattle("verify data -p", write("largest", pem.ljust(2**20)))
 
+    def test_a_public_key_cut_to_the_length_of_a_seed_is_not_used(self):
+        self.wattle("sign -k s.key data")
+        for pair, scheme, line in (
+            ("s", SIGNER, "verify data"),
+            ("k", KEM, "encap -o c --secret z"),
+        ):
+            seed = self.wattle(f"key convert {pair}.key -o - --format raw")
+            cut = self.wattle(f"key public {pair}.key --format raw")[: len(seed)]
+            for contents in (cut, cut.hex().encode(), base64.b64encode(cut), seed):
+                write("bare", contents)
+                self.refused(f"{line} -s {scheme} -p bare", f"{len(seed)} bytes", "key public")
+            self.assertEqual(self.wattle(f"key public -s {scheme} bare"), read(f"{pair}.pub"))
+            self.wattle(f"{line} -p {pair}.key")
+
     def test_endless_files_are_refused(self):
         self.refused("key show /dev/zero", "1 MiB")
         self.refused("verify -p s.pub data --signature /dev/zero", "1 MiB")

@@ -20,6 +20,7 @@ typedef struct loaded_key {
     wattle_key *key; /* for the caller to free */
     wattle_keyfile_form form;
     const char *format; /* "pem", "der", "raw", "hex", "base64" or "stateful" */
+    bool is_bare;       /* the standard's bytes, whose part only their length tells */
     bool encrypted;
     bool from_certificate;
     bool among_others; /* the file has further PEM blocks, of any label */

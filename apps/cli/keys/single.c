@@ -210,7 +210,7 @@ bool key_from_raw(loaded_key *loaded, const buffer *bytes, const char *written_a
     if (part == 0) {
         return not_a_raw_key(bytes, written_as, query);
     }
-    key_attempt attempt = {.loaded.form = forms[part]};
+    key_attempt attempt = {.loaded = {.form = forms[part], .is_bare = true}};
     key_import(&attempt, query->scheme, part, bytes->data, bytes->len);
     return key_accept(loaded, &attempt, query);
 }
