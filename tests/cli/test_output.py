@@ -91,6 +91,28 @@ class Protection(Case):
         self.wattle("sign -k s.key data -o plain --force")
         self.wattle("verify -p s.pub data --signature plain")
 
+    def test_a_seed_is_replaced_only_with_force(self):
+        self.wattle("encap -p k.pub -o ct --secret ss")
+        others = ("sign -k s.key data -o seed", "encap -p k.pub --secret ss -o seed")
+        secrets = ("encap -p k.pub -o ct --secret seed", "decap -k k.key ct --secret seed")
+        for key in ("s.key", "k.key"):
+            for format_, lines in (("hex", others + secrets), ("raw", others)):
+                self.wattle(f"key convert {key} -o seed --force --format {format_}")
+                for line in lines:
+                    self.refused(line, "looks like a key")
+        self.wattle(others[0] + " --force")
+
+    def test_earlier_outputs_are_replaced_without_force(self):
+        write("data.sig", pem_of(b"SIGNATURE", bytes(2420)))
+        for _ in range(2):
+            self.wattle("sign -k s.key data")
+            self.wattle("encap -p k.pub -o ct --secret ss")
+            self.wattle("decap -k k.key ct --secret ss")
+        self.wattle("verify -p s.pub data")
+        for label in (b"RSA PRIVATE KEY", b"CERTIFICATE"):
+            write("data.sig", pem_of(b"SIGNATURE", b"first") + pem_of(label, b"second"))
+            self.refused("sign -k s.key data", "looks like a key")
+
     def test_an_input_is_never_replaced(self):
         os.link("data", "hard")
         os.symlink("s.key", "soft")

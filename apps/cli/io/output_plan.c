@@ -63,7 +63,9 @@ static bool may_replace(const output *planned, unsigned flags) {
     if (planned->earlier.st_size > 0 && (flags & OUTPUT_KEY)) {
         return app_fail("%s already exists; --force replaces it", planned->name);
     }
-    if (planned->earlier.st_size > 0 && file_may_hold_key(planned->path)) {
+    /* A shared secret may replace an earlier one, which nothing tells from a raw seed. */
+    if (planned->earlier.st_size > 0 &&
+        file_may_hold_key(planned->path, !(flags & OUTPUT_SECRET))) {
         return app_fail("%s looks like a key; --force replaces it", planned->name);
     }
     return access(planned->path, W_OK) == 0 ||

@@ -41,26 +41,43 @@ static bool is_der_key(const buffer *bytes) {
     return found;
 }
 
-/* Seeds are left out: they are as long as the shared secrets that people do write again. */
-static bool has_secret_key_length(size_t len) {
-    for (size_t i = 0; wattle_scheme_at(i) != 0; i++) {
-        if (key_part_of_length(wattle_scheme_at(i), len) == WATTLE_KEY_SECRET) {
+/* Other programs' keys count too: "RSA PRIVATE KEY", "PGP PRIVATE KEY BLOCK". */
+static bool holds_pem_key(const buffer *text) {
+    wattle_pem_block block;
+    for (size_t at = 0; wattle_pem_find(&block, (const char *)text->data + at, text->len - at) !=
+                        WATTLE_ERR_KEYFILE_NO_KEY;
+         at += block.end) {
+        if (strstr(block.label, "KEY") != NULL || strstr(block.label, "CERTIFICATE") != NULL) {
             return true;
         }
     }
     return false;
 }
 
-static bool holds_key(const buffer *contents, bool raw_too) {
+static bool has_length_of(wattle_key_part part, size_t len) {
+    for (size_t i = 0; wattle_scheme_at(i) != 0; i++) {
+        if (key_part_of_length(wattle_scheme_at(i), len) == part) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool has_private_length(size_t len, bool seed_too) {
+    return has_length_of(WATTLE_KEY_SECRET, len) ||
+           (seed_too && has_length_of(WATTLE_KEY_SEED, len));
+}
+
+/* With `by_length`, a secret key or seed that is written as text counts too. */
+static bool holds_key(const buffer *contents, bool by_length) {
     buffer tidy = {0};
     buffer decoded = {0};
     text_kind kind = TEXT_OTHER;
-    bool found = !text_tidy(&tidy, contents) || !text_decode(&decoded, &kind, &tidy);
-    if (!found) {
-        const buffer *bytes = kind == TEXT_HEX || kind == TEXT_BASE64 ? &decoded : contents;
-        found =
-            holds_pem(&tidy) || is_der_key(bytes) || (raw_too && has_secret_key_length(bytes->len));
-    }
+    const bool found = !text_tidy(&tidy, contents) || !text_decode(&decoded, &kind, &tidy) ||
+                       holds_pem_key(&tidy) || is_der_key(contents) ||
+                       ((kind == TEXT_HEX || kind == TEXT_BASE64) &&
+                        (holds_pem_key(&decoded) || is_der_key(&decoded) ||
+                         (by_length && has_private_length(decoded.len, true))));
     buffer_free(&tidy);
     buffer_free(&decoded);
     return found;
@@ -70,7 +87,7 @@ bool holds_key_file(const buffer *contents) {
     return holds_key(contents, false);
 }
 
-bool file_may_hold_key(const char *path) {
+bool file_may_hold_key(const char *path, bool raw_seed_too) {
     const char *ending = strrchr(path, '.');
     struct stat file;
     if ((ending != NULL && (strcmp(ending, ".key") == 0 || strcmp(ending, ".pub") == 0)) ||
@@ -81,8 +98,8 @@ bool file_may_hold_key(const char *path) {
         return false;
     }
     buffer contents;
-    const bool found =
-        !input_read_small(&contents, path, "the earlier file") || holds_key(&contents, true);
+    const bool found = !input_read_small(&contents, path, "the earlier file") ||
+                       holds_key(&contents, true) || has_private_length(contents.len, raw_seed_too);
     buffer_free(&contents);
     return found;
 }

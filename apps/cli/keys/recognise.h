@@ -12,10 +12,11 @@ bool begins_like_der(const buffer *bytes);
 /* Whether it got as far as a key, usable or not. */
 bool attempt_found_key(const key_attempt *attempt);
 
-/* PEM, or a key in DER, hex or base64. */
+/* A key or certificate in PEM or DER, also as hex or base64. */
 bool holds_key_file(const buffer *contents);
 
-/* Also a raw secret key by its length, a file named *.key or *.pub, and one that cannot be read. */
-bool file_may_hold_key(const char *path);
+/* Also a secret key or seed by its length, a file named *.key or *.pub, and one that cannot be
+ * read. A seed in raw bytes counts only with `raw_seed_too`. */
+bool file_may_hold_key(const char *path, bool raw_seed_too);
 
 #endif
