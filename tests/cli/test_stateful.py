@@ -47,6 +47,14 @@ class Signing(StatefulCase):
                     for key in raw.values():
                         self.wattle(f"verify -s {name} -p - data", input=key)
 
+    def test_an_empty_context_is_none(self):
+        self.make(LMS)
+        for option in ("--context", "--context-hex"):
+            self.sign("h.key", option, "")
+            self.wattle("sign -k h.key data")
+            self.wattle("verify -p h.pub data", option, "")
+            self.refused(f"verify -p h.pub data {option} 00", f"{option} does not apply")
+
     def test_a_key_answers_to_no_other_name(self):
         self.make("XMSS-SHA2_10_256")
         for name in ("XMSSMT", "XMSS-SHA2_16_256", "LMS", "ML-DSA-44"):

@@ -46,9 +46,11 @@ static bool applies(const request *asked, option_id option, uint32_t ability, co
            app_fail("%s does not apply to %s", name, asked->info.name);
 }
 
-bool message_options_apply(const request *asked) {
-    return applies(asked, OPT_CONTEXT, WATTLE_CAN_CONTEXT, "--context") &&
-           applies(asked, OPT_CONTEXT_HEX, WATTLE_CAN_CONTEXT, "--context-hex") &&
+bool message_options_apply(const message_options *parsed, const request *asked) {
+    /* An empty context is the same as none. */
+    return (parsed->options.context_len == 0 ||
+            (applies(asked, OPT_CONTEXT, WATTLE_CAN_CONTEXT, "--context") &&
+             applies(asked, OPT_CONTEXT_HEX, WATTLE_CAN_CONTEXT, "--context-hex"))) &&
            applies(asked, OPT_PREHASH, WATTLE_CAN_PREHASH, "--prehash") &&
            applies(asked, OPT_DETERMINISTIC, WATTLE_CAN_DETERMINISTIC, "--deterministic");
 }

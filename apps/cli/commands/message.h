@@ -13,7 +13,7 @@ typedef struct message_options {
 bool message_options_parse(message_options *parsed, const request *asked);
 
 /* After it: names the option that the key's scheme lacks. */
-bool message_options_apply(const request *asked);
+bool message_options_apply(const message_options *parsed, const request *asked);
 
 /* Passes a file of any size through the stream. `activity` is for the progress line. */
 bool message_feed(wattle_stream *stream, const char *path, const char *activity);

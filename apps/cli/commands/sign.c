@@ -54,7 +54,7 @@ static int run(request *asked) {
     message_options message;
     if (!message_options_parse(&message, asked) ||
         !request_load_key(asked, asked->value[OPT_KEY], NEED_SECRET, WATTLE_CAN_SIGN) ||
-        !message_options_apply(asked) ||
+        !message_options_apply(&message, asked) ||
         (asked->loaded.in_store && !(check_files(asked) && reserve_leaves(asked)))) {
         return APP_EXIT_ERROR;
     }

@@ -78,7 +78,7 @@ static int run(request *asked) {
     message_options message;
     if (!message_options_parse(&message, asked) ||
         !request_load_key(asked, asked->value[OPT_PUBLIC_KEY], NEED_PUBLIC, WATTLE_CAN_SIGN) ||
-        !message_options_apply(asked)) {
+        !message_options_apply(&message, asked)) {
         return APP_EXIT_ERROR;
     }
     int worst = APP_EXIT_OK;
