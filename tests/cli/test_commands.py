@@ -9,7 +9,7 @@ import shutil
 import subprocess
 import unittest
 
-from harness import SIGNER, WATTLE, Case, Terminal, der_of, read, write
+from harness import SIGNER, WATTLE, Case, Terminal, der_of, pem_of, read, write
 
 
 class Signing(Case):
@@ -70,11 +70,28 @@ class Signing(Case):
             raw.hex(":").encode("utf-16"),
             base64.encodebytes(raw),
             base64.urlsafe_b64encode(raw).rstrip(b"="),
+            pem_of(b"SIGNATURE", raw),
+            b"Here it is:\r\n" + pem_of(b"ML-DSA-44 SIGNATURE", raw).replace(b"\n", b"\r\n"),
+            b"-----BEGIN SIG-----\n%s\n-----END SIG-----\n" % raw.hex().encode(),
+            raw.hex("-").upper().encode(),
+            b"{ %s };\n" % b", ".join(b"0x%02x" % byte for byte in raw),
         ):
             write("data.sig", text)
             self.wattle("verify -p s.pub data")
         write("data.sig", raw[:-1].hex().encode())
         self.wattle("verify -p s.pub data", status=1, says=["2419 bytes as hex"])
+
+    def test_other_text_is_called_that_and_given_no_length(self):
+        for text, phrase in (
+            (b"<html>404: not found</html>\n", "neither hex nor base64"),
+            ("Zo\u00eb, it's attached!".encode("utf-16"), "neither hex nor base64"),
+            (pem_of(b"SIGNATURE", bytes(2420))[:-30], "neither hex nor base64"),
+            (b"abc\n", "odd number of hex digits"),
+        ):
+            write("data.sig", text)
+            self.wattle("verify -p s.pub data", status=1, says=[phrase])
+            self.assertNotIn("bytes", self.message)
+            self.refused("decap -k k.key data.sig --secret ss", phrase)
 
     def test_progress_shows_on_a_terminal(self):
         terminal = Terminal("sign -k s.key - -o data.sig")

@@ -6,11 +6,20 @@
 
 static bool read_ciphertext(buffer *ciphertext, const char *path, const wattle_scheme_info *info) {
     const char *written_as = "";
-    return input_read_small(ciphertext, path, "the ciphertext") &&
-           text_unwrap(ciphertext, &written_as, info->ciphertext_size) &&
-           (ciphertext->len == info->ciphertext_size ||
-            app_fail("%s: found %zu bytes%s; expected %zu, a ciphertext of %s", input_name(path),
-                     ciphertext->len, written_as, info->ciphertext_size, info->name));
+    if (!input_read_small(ciphertext, path, "the ciphertext") ||
+        !text_unwrap(ciphertext, &written_as, info->ciphertext_size)) {
+        return false;
+    }
+    if (ciphertext->len == info->ciphertext_size) {
+        return true;
+    }
+    const char *fault = *written_as == '\0' ? text_fault(ciphertext) : NULL;
+    if (fault != NULL) {
+        return app_fail("%s: found %s; expected a ciphertext of %s", input_name(path), fault,
+                        info->name);
+    }
+    return app_fail("%s: found %zu bytes%s; expected %zu, a ciphertext of %s", input_name(path),
+                    ciphertext->len, written_as, info->ciphertext_size, info->name);
 }
 
 static int run(request *asked) {

@@ -24,7 +24,11 @@ static bool read_signature(signature_file *signature, const request *asked, cons
 
 static void explain_invalid(const signature_file *signature, const request *asked,
                             const char *path) {
-    if (asked->info.abilities & WATTLE_IS_STATEFUL) {
+    const char *fault = *signature->written_as == '\0' ? text_fault(&signature->bytes) : NULL;
+    if (fault != NULL) {
+        app_error("%s: signature invalid: %s holds %s", input_name(path),
+                  input_name(signature->path), fault);
+    } else if (asked->info.abilities & WATTLE_IS_STATEFUL) {
         /* The public key alone does not always fix the length. */
         app_error("%s: signature invalid: the data or the key is not the signer's, or the %zu "
                   "bytes%s of %s are not an intact signature of %s",

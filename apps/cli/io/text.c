@@ -106,6 +106,17 @@ static bool decode_hex(buffer *bytes, const uint8_t *text, size_t len) {
            WATTLE_OK;
 }
 
+/* Hex as "AA-BB" or "{0xaa, 0xbb};". No branch, since '-' is also a digit of base64. */
+static bool decode_punctuated_hex(buffer *bytes, buffer *scratch, const buffer *tidy) {
+    for (size_t i = 0; i < tidy->len; i++) {
+        const unsigned c = tidy->data[i];
+        const unsigned is_mark =
+            (unsigned)((c == '-') | (c == '{') | (c == '}') | (c == '[') | (c == ']') | (c == ';'));
+        scratch->data[i] = (uint8_t)(c ^ ((c ^ ',') & (0U - is_mark)));
+    }
+    return decode_hex(bytes, scratch->data, tidy->len) && bytes->len > 0;
+}
+
 bool text_decode(buffer *bytes, text_kind *kind, const buffer *tidy) {
     buffer longer;
     if (!buffer_make(bytes, tidy->len + 1) || !buffer_make(&longer, tidy->len + 1)) {
@@ -117,6 +128,8 @@ bool text_decode(buffer *bytes, text_kind *kind, const buffer *tidy) {
         *kind = bytes->len > 0 ? TEXT_HEX : TEXT_BLANK;
     } else if (decode_hex(bytes, longer.data, longer.len)) {
         *kind = TEXT_ODD_HEX;
+    } else if (decode_punctuated_hex(bytes, &longer, tidy)) {
+        *kind = TEXT_HEX;
     } else {
         const wattle_status status = wattle_base64_decode(bytes->data, bytes->size, &bytes->len,
                                                           (const char *)tidy->data, tidy->len);
@@ -132,6 +145,21 @@ bool text_parse_hex(buffer *bytes, const char *option, const char *text) {
             app_fail("%s takes pairs of hex digits, and this value is something else", option));
 }
 
+/* text_decode() of the first PEM block, whatever its label, or else of the whole text. */
+static bool decode_pasted(buffer *bytes, text_kind *kind, const buffer *tidy) {
+    wattle_pem_block block;
+    const wattle_status status = wattle_pem_find(&block, (const char *)tidy->data, tidy->len);
+    if (status == WATTLE_ERR_KEYFILE_NO_KEY) {
+        return text_decode(bytes, kind, tidy);
+    }
+    *kind = TEXT_OTHER;
+    buffer body = {0};
+    const bool ok = status != WATTLE_OK || (buffer_copy(&body, block.base64, block.base64_len) &&
+                                            text_decode(bytes, kind, &body));
+    buffer_free(&body);
+    return ok;
+}
+
 bool text_unwrap(buffer *contents, const char **written_as, size_t raw_len) {
     *written_as = "";
     if (contents->len == raw_len) {
@@ -140,7 +168,7 @@ bool text_unwrap(buffer *contents, const char **written_as, size_t raw_len) {
     buffer tidy = {0};
     buffer bytes = {0};
     text_kind kind = TEXT_OTHER;
-    const bool ok = text_tidy(&tidy, contents) && text_decode(&bytes, &kind, &tidy);
+    const bool ok = text_tidy(&tidy, contents) && decode_pasted(&bytes, &kind, &tidy);
     if (kind == TEXT_HEX || kind == TEXT_BASE64) {
         *written_as = kind == TEXT_HEX ? " as hex" : " as base64";
         buffer_free(contents);
@@ -150,6 +178,36 @@ bool text_unwrap(buffer *contents, const char **written_as, size_t raw_len) {
     }
     buffer_free(&tidy);
     return ok;
+}
+
+/* No control characters and mostly ASCII, which random bytes of any real length never are. */
+static bool is_text(const buffer *tidy) {
+    size_t foreign = 0;
+    for (size_t i = 0; i < tidy->len; i++) {
+        const uint8_t c = tidy->data[i];
+        if (c < '\t' || (c > '\r' && c < ' ')) {
+            return false;
+        }
+        foreign += c == NOT_ASCII;
+    }
+    return 2 * foreign < tidy->len;
+}
+
+const char *text_fault(const buffer *contents) {
+    buffer tidy = {0};
+    buffer bytes = {0};
+    text_kind kind = TEXT_OTHER;
+    const char *fault = NULL;
+    if (text_tidy(&tidy, contents) && is_text(&tidy) && decode_pasted(&bytes, &kind, &tidy)) {
+        if (kind == TEXT_ODD_HEX) {
+            fault = "an odd number of hex digits";
+        } else if (kind == TEXT_OTHER) {
+            fault = "text that is neither hex nor base64";
+        }
+    }
+    buffer_free(&tidy);
+    buffer_free(&bytes);
+    return fault;
 }
 
 bool text_make_hex(buffer *text, const buffer *bytes) {

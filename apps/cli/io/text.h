@@ -21,6 +21,10 @@ bool text_parse_hex(buffer *bytes, const char *option, const char *text);
  * `written_as` is "", " as hex" or " as base64". */
 bool text_unwrap(buffer *contents, const char **written_as, size_t raw_len);
 
+/* For messages: what is wrong with text that text_unwrap() left as it was. NULL if it is no text.
+ */
+const char *text_fault(const buffer *contents);
+
 /* Lower-case, with a newline. */
 bool text_make_hex(buffer *text, const buffer *bytes);
 
