@@ -2,6 +2,7 @@
 
 #include "cli/io/input.h"
 #include "cli/io/output.h"
+#include "cli/keys/single.h"
 #include "common/arguments.h"
 #include "common/backend.h"
 #include "common/names.h"
@@ -175,6 +176,11 @@ bool request_load_key(request *asked, const char *path, key_need need, uint32_t 
             "%s: found %zu bytes, the length of a seed of %s; expected a public key, of %zu. "
             "If it is a seed, 'wattle key public' gives its public key",
             query.name, asked->info.seed_size, asked->info.name, asked->info.public_key_size);
+    }
+    if (!uses_public_key && asked->scheme == WATTLE_LMS &&
+        has_several_levels(wattle_key_scheme(asked->loaded.key))) {
+        return app_fail("%s: found an HSS key of several levels; -s LMS expects one level",
+                        query.name);
     }
     return need != NEED_SECRET || asked->loaded.form != WATTLE_FORM_PUBLIC ||
            app_fail("%s: found %s of %s; expected a private key", query.name,

@@ -61,6 +61,16 @@ class Signing(StatefulCase):
             self.refused(f"key show -s {name} h.pub", "-s expects")
             self.refused(f"sign -s {name} -k h.key data", "-s expects")
 
+    def test_every_level_of_a_key_file_must_match_its_name(self):
+        self.make(HSS)
+        for line in ("key show h.key", "key public h.key", "sign -k h.key data"):
+            self.refused(f"{line} -s HSS-SHA256-H5-W2/H25-W8", HSS, "-s expects")
+        write("raw", self.wattle("key public h.key --format raw"))
+        for line in ("sign data -k h.key", *(f"key public {f}" for f in ("h.key", "h.pub", "raw"))):
+            self.refused(f"{line} -s LMS", "several levels")
+        self.assertEqual(self.show(f"h.key -s {HSS}")["scheme"], HSS)
+        self.assertEqual(self.sign("h.key", "-s", "HSS"), 0)
+
     def test_every_leaf_signs_with_a_warning_near_the_end_and_a_refusal_after(self):
         self.make(LMS)
         for leaf in range(32):

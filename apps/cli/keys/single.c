@@ -23,6 +23,11 @@ static bool is_stateful(wattle_scheme scheme) {
     return (app_describe(scheme).abilities & WATTLE_IS_STATEFUL) != 0;
 }
 
+bool has_several_levels(wattle_scheme scheme) {
+    const wattle_scheme_info info = app_describe(scheme);
+    return strncmp(info.name, "HSS", 3) == 0 && strchr(info.name, '/') != NULL;
+}
+
 void key_import(key_attempt *attempt, wattle_scheme scheme, wattle_key_part part,
                 const uint8_t *bytes, size_t len) {
     attempt->status = wattle_key_import(&attempt->loaded.key, scheme, part, bytes, len);

@@ -22,6 +22,9 @@ void key_import(key_attempt *attempt, wattle_scheme scheme, wattle_key_part part
  * LMS and HSS. Gives the key the name `wanted`, if that is one of them. */
 void key_conform(key_attempt *attempt, wattle_scheme wanted);
 
+/* HSS of two levels or more. */
+bool has_several_levels(wattle_scheme scheme);
+
 /* Reports a failed attempt, or a key that is not of the scheme asked for. */
 bool key_accept(loaded_key *loaded, key_attempt *attempt, const key_query *query);
 

@@ -3,6 +3,7 @@
 #include "cli/io/input.h"
 #include "cli/keys/encrypted.h"
 #include "cli/keys/single.h"
+#include "common/names.h"
 #include "common/report.h"
 
 #include <string.h>
@@ -172,6 +173,10 @@ bool key_from_store(loaded_key *loaded, const char *path, const key_query *query
     attempt.loaded.encrypted = share->sealed != 0;
     key_import(&attempt, share->scheme, WATTLE_KEY_PUBLIC, share->public_key,
                share->public_key_len);
-    key_conform(&attempt, query->scheme);
+    /* The public key states only the top level, and would answer to any name for the others. */
+    if (!has_several_levels(share->scheme) ||
+        (app_describe(query->scheme).abilities & WATTLE_IS_GENERIC)) {
+        key_conform(&attempt, query->scheme);
+    }
     return key_accept(loaded, &attempt, query);
 }
