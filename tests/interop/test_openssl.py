@@ -4,7 +4,7 @@ import hashlib
 import os
 import unittest
 
-from harness import Case, read, write
+from harness import Case, der_of, read, write
 from openssl_program import openssl
 
 SIGNERS = ("ML-DSA-44", "ML-DSA-65", "ML-DSA-87")
@@ -72,8 +72,13 @@ class Keys(Case):
             read("leaf") + read("ca"),
             read("ca") + read("leaf") + read("s.key"),
             openssl("x509 -in leaf -outform der"),
+            openssl("x509 -in leaf -trustout -addtrust codeSigning") + read("ca"),
+            openssl("x509 -in leaf -trustout -addtrust codeSigning -outform der"),
         ):
             self.assertEqual(self.wattle("key public -", input=contents), read("s.pub"))
+        for der in (der_of(read("ca")), der_of(read("request"))):
+            for tail in (b"\n", der):
+                self.refused("key public -", "stray bytes", input=der + tail)
         self.refused("sign -k leaf data", "found a certificate")
         self.refused("key convert leaf -o leaf --force", "lose the certificate")
         openssl("genpkey -algorithm EC -pkeyopt group:P-256 -out ec")

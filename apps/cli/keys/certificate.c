@@ -4,7 +4,13 @@
 
 static X509 *parse_certificate(const buffer *der) {
     const uint8_t *at = der->data;
-    return d2i_X509(NULL, &at, (long)der->len);
+    /* OpenSSL's trust settings may follow it, and nothing else. */
+    X509 *certificate = d2i_X509_AUX(NULL, &at, (long)der->len);
+    if (at != der->data + der->len) {
+        X509_free(certificate);
+        return NULL;
+    }
+    return certificate;
 }
 
 bool certificate_public_key(buffer *spki, const buffer *der) {
@@ -15,7 +21,7 @@ bool certificate_public_key(buffer *spki, const buffer *der) {
     int len = 0;
     if (certificate != NULL) {
         len = i2d_X509_PUBKEY(X509_get_X509_PUBKEY(certificate), &encoded);
-    } else if (request != NULL) {
+    } else if (request != NULL && at == der->data + der->len) {
         len = i2d_X509_PUBKEY(X509_REQ_get_X509_PUBKEY(request), &encoded);
     }
     const bool ok = len > 0 && buffer_copy(spki, encoded, (size_t)len);

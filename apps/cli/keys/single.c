@@ -66,7 +66,7 @@ bool key_try_der(key_attempt *attempt, const buffer *der, const key_query *query
         }
         attempt->loaded.encrypted = true;
         read_der(attempt, &inner);
-    } else if (attempt->status == WATTLE_ERR_KEYFILE_NO_KEY &&
+    } else if (attempt->status != WATTLE_OK && attempt->info.oid[0] == '\0' &&
                attempt->info.format == WATTLE_FORMAT_DER && certificate_public_key(&inner, der)) {
         attempt->loaded.from_certificate = true;
         read_der(attempt, &inner);
