@@ -50,6 +50,20 @@ class Signing(Case):
         self.refused("sign -k - -", "both the key and the data")
         self.refused("sign -k s.key - -o sig", "cannot read", preexec_fn=lambda: os.close(0))
 
+    def test_no_signature_goes_beside_a_pipe_or_device(self):
+        expected = self.wattle("sign -k s.key data -o - --deterministic")
+        line = "sign -k s.key --deterministic "
+        self.assertEqual(self.wattle(line + "/dev/stdin", input=read("data")), expected)
+        with open("data", "rb") as data:
+            self.assertEqual(self.wattle(line + "/dev/stdin", stdin=data), expected)
+            self.refused(line + f"/dev/fd/{data.fileno()}", "with -o", pass_fds=[data.fileno()])
+        os.mkfifo("fifo")
+        os.symlink(os.devnull, "device")
+        for path in ("fifo", "device"):
+            self.refused(line + path, "not a regular file", "with -o")
+        self.wattle(line + "device -o sig")
+        self.refused("verify -p s.pub /dev/stdin", "--signature")
+
     def test_several_files_each_get_their_verdict(self):
         write("empty", b"")
         write("-odd\nname", b"x")

@@ -10,8 +10,19 @@ static bool plan(output *out, const request *asked, const char *path) {
     if (asked->value[OPT_OUTPUT] != NULL) {
         return output_plan(out, asked->value[OPT_OUTPUT], flags);
     }
+    if (is_stdin(path)) {
+        return output_plan(out, "-", flags);
+    }
+    /* Of a folder or a missing file, reading gives the better message. */
+    struct stat file;
+    if (names_a_descriptor(path) ||
+        (stat(path, &file) == 0 && !S_ISREG(file.st_mode) && !S_ISDIR(file.st_mode))) {
+        return app_fail(
+            "%s: not a regular file, so no FILE.sig goes beside it; name the signature with -o",
+            path);
+    }
     char beside[PATH_MAX];
-    return path_join(beside, path, is_dash(path) ? "" : ".sig") && output_plan(out, beside, flags);
+    return path_join(beside, path, ".sig") && output_plan(out, beside, flags);
 }
 
 static bool sign_file(const request *asked, const char *path, const wattle_options *options) {

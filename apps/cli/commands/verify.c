@@ -14,7 +14,7 @@ typedef struct signature_file {
 
 static bool read_signature(signature_file *signature, const request *asked, const char *path) {
     const char *named = asked->value[OPT_SIGNATURE];
-    if (named == NULL && is_dash(path)) {
+    if (named == NULL && is_stdin(path)) {
         return app_fail("standard input has no FILE.sig; name its signature with --signature");
     }
     return path_join(signature->path, named != NULL ? named : path, named != NULL ? "" : ".sig") &&

@@ -33,9 +33,13 @@ const char *input_name(const char *path) {
     return is_dash(path) ? "standard input" : path;
 }
 
-static bool is_stdin(const char *path) {
+bool is_stdin(const char *path) {
     return is_dash(path) || strcmp(path, "/dev/stdin") == 0 || strcmp(path, "/dev/fd/0") == 0 ||
            strcmp(path, "/proc/self/fd/0") == 0;
+}
+
+bool names_a_descriptor(const char *path) {
+    return strncmp(path, "/dev/fd/", 8) == 0 || strncmp(path, "/proc/self/fd/", 14) == 0;
 }
 
 bool input_declare(const char *path, const char *role) {

@@ -7,6 +7,11 @@
 #include <sys/stat.h>
 
 bool is_dash(const char *path);
+bool is_stdin(const char *path); /* "-", or a name such as /dev/stdin */
+
+/* Such a path may lead to a regular file, but one that the shell holds open. */
+bool names_a_descriptor(const char *path);
+
 bool same_file(const struct stat *a, const struct stat *b);
 
 /* For messages: the path, or "standard input". */

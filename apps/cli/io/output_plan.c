@@ -24,11 +24,6 @@ static size_t folder_len(const char *path) {
     return slash != NULL ? (size_t)(slash - path) + 1 : 0;
 }
 
-/* Such a path may lead to a regular file, but one that the shell holds open. */
-static bool names_a_descriptor(const char *path) {
-    return strncmp(path, "/dev/fd/", 8) == 0 || strncmp(path, "/proc/self/fd/", 14) == 0;
-}
-
 /* Renaming over a link would replace the link; realpath() fails on one that leads to no file. */
 static bool follow_links(output *planned) {
     for (int links = 0; links < MAX_LINKS; links++) {
