@@ -9,6 +9,7 @@
 #include "common/report.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static const app_option all_options[OPTION_COUNT] = {
     [OPT_KEY] = {"key", 'k', "KEY", "the private key"},
@@ -86,8 +87,12 @@ static bool is_complete(const request *asked, const command *chosen) {
     for (size_t i = 0; i < OPTION_COUNT; i++) {
         if ((chosen->required & WITH(i)) && asked->value[i] == NULL) {
             const char letter[] = {all_options[i].letter, '\0'};
-            return letter[0] != 0 ? misused(chosen, "missing -", letter)
-                                  : misused(chosen, "missing --", all_options[i].name);
+            /* By the name that the usage line has for it. */
+            char long_name[32];
+            (void)snprintf(long_name, sizeof long_name, "--%s", all_options[i].name);
+            return letter[0] != 0 && strstr(chosen->usage, long_name) == NULL
+                       ? misused(chosen, "missing -", letter)
+                       : misused(chosen, "missing ", long_name);
         }
     }
     const size_t usual_count = chosen->operand != NULL;

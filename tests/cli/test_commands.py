@@ -150,6 +150,12 @@ class Keys(Case):
             self.assertEqual(shown["fingerprint"], fingerprint)
         self.assertIn(fingerprint.encode(), self.wattle("key show s.key"))
 
+    def test_a_form_that_the_scheme_lacks_is_named(self):
+        scheme = "SLH-DSA-SHA2-128f"
+        self.wattle(f"keygen -s {scheme} -o h")
+        for form in ("seed", "both"):
+            self.refused(f"key convert h.key -o out --form {form}", scheme, f"no form '{form}'")
+
     def test_every_conversion_gives_the_same_key(self):
         for form in ("seed", "expanded", "both"):
             for format_ in ("pem", "der") if form == "both" else ("pem", "der", "raw", "hex"):
@@ -186,6 +192,7 @@ class Usage(Case):
         self.refused("sign -key s.key data", "--key?")
         self.refused("sign -k s.key data --prehash SHA3-348", "SHA3-384")
         self.refused("sign data", "missing -k")
+        self.refused("key split s.key -o a", "missing --count")
         self.refused("sign -k s.key", "missing FILE")
         self.refused("sign data -k", "needs a value")
         self.refused("sign -k s.key -k k.key data", "twice")

@@ -15,6 +15,11 @@ static bool from_binary(loaded_key *loaded, const buffer *bytes, const char *for
     if (!key_try_der(&attempt, bytes, query)) {
         return false;
     }
+    if (attempt.status != WATTLE_OK && holds_pkcs12(bytes)) {
+        return app_fail("%s: found a PKCS#12 file (.p12, .pfx); expected a key or certificate, "
+                        "which 'openssl pkcs12' can take out of it",
+                        query->name);
+    }
     /* One raw key in 256 begins like DER, so damaged DER must not have a raw key's length. */
     const bool is_der =
         attempt_found_key(&attempt) ||

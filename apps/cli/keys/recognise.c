@@ -4,6 +4,7 @@
 #include "cli/io/text.h"
 #include "common/names.h"
 
+#include <openssl/pkcs12.h>
 #include <string.h>
 #include <unistd.h>
 #include <wattle/encoding.h>
@@ -28,6 +29,14 @@ bool begins_like_der(const buffer *bytes) {
            (first[0] == DER_SEQUENCE && (is_long || first[2] == 0x06));
 }
 
+bool holds_pkcs12(const buffer *bytes) {
+    const uint8_t *at = bytes->data;
+    PKCS12 *archive = begins_like_der(bytes) ? d2i_PKCS12(NULL, &at, (long)bytes->len) : NULL;
+    const bool found = archive != NULL;
+    PKCS12_free(archive);
+    return found;
+}
+
 bool attempt_found_key(const key_attempt *attempt) {
     return attempt->info.oid[0] != '\0' || attempt->loaded.encrypted ||
            attempt->status == WATTLE_ERR_KEYFILE_ENCRYPTED ||
@@ -38,7 +47,7 @@ static bool is_der_key(const buffer *bytes) {
     key_attempt attempt = {0};
     const bool found = key_try_der(&attempt, bytes, NULL) && attempt_found_key(&attempt);
     wattle_key_free(attempt.loaded.key);
-    return found;
+    return found || holds_pkcs12(bytes);
 }
 
 /* Other programs' keys count too: "RSA PRIVATE KEY", "PGP PRIVATE KEY BLOCK". */

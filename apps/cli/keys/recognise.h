@@ -9,6 +9,8 @@ bool holds_pem(const buffer *text);
 /* A SEQUENCE that opens with a version or another SEQUENCE, as keys and certificates do. */
 bool begins_like_der(const buffer *bytes);
 
+bool holds_pkcs12(const buffer *bytes);
+
 /* Whether it got as far as a key, usable or not. */
 bool attempt_found_key(const key_attempt *attempt);
 

@@ -40,6 +40,15 @@ bool key_form_find(wattle_keyfile_form *form, const char *name) {
     return app_fail("--form takes seed, expanded or both, not '%s'", name);
 }
 
+static bool check_form(wattle_status status, const wattle_key *key, wattle_keyfile_form form) {
+    if (status != WATTLE_ERR_OPTION) {
+        return app_check(status);
+    }
+    const wattle_scheme_info info = app_describe(wattle_key_scheme(key));
+    return app_fail("a key file of %s has no form '%s'; leave out --form", info.name,
+                    key_form_name(form));
+}
+
 static bool encode_raw(buffer *file, const wattle_key *key, wattle_keyfile_form form) {
     if (form == WATTLE_FORM_BOTH) {
         return app_fail("a raw key is the seed or the expanded key; --form both needs pem or der");
@@ -52,13 +61,14 @@ static bool encode_raw(buffer *file, const wattle_key *key, wattle_keyfile_form 
         part = WATTLE_KEY_SEED;
     }
     return buffer_make(file, info.public_key_size + info.secret_key_size + info.seed_size) &&
-           app_check(wattle_key_export(file->data, file->size, &file->len, key, part));
+           check_form(wattle_key_export(file->data, file->size, &file->len, key, part), key, form);
 }
 
 static bool encode_keyfile(buffer *file, const wattle_key *key, wattle_keyfile_form form,
                            wattle_keyfile_format format) {
     return buffer_make(file, wattle_keyfile_size(key, form, format)) &&
-           app_check(wattle_keyfile_write(file->data, file->size, &file->len, key, form, format));
+           check_form(wattle_keyfile_write(file->data, file->size, &file->len, key, form, format),
+                      key, form);
 }
 
 bool key_encode(buffer *file, const wattle_key *key, wattle_keyfile_form form, key_format format,
