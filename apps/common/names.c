@@ -57,6 +57,25 @@ bool app_nearest_is_close(const app_nearest *nearest) {
     return nearest->best[0] != '\0' && 2 * nearest->distance <= strlen(nearest->best);
 }
 
+/* A slip of the hand, or a name of the same family. Any other may be of a different algorithm. */
+static bool is_likely_meant(const app_nearest *nearest) {
+    enum { SLIPS = 2, FAMILY_LETTERS = 3 };
+    char typed[MAX_LETTERS];
+    char best[MAX_LETTERS];
+    const bool same_family = significant_letters(typed, nearest->typed) >= FAMILY_LETTERS &&
+                             significant_letters(best, nearest->best) >= FAMILY_LETTERS &&
+                             memcmp(typed, best, FAMILY_LETTERS) == 0;
+    return app_nearest_is_close(nearest) && (nearest->distance <= SLIPS || same_family);
+}
+
+static bool unknown_name(const char *kind, const app_nearest *nearest, const char *advice) {
+    if (is_likely_meant(nearest)) {
+        return app_fail("unknown %s '%s'; did you mean %s? %s", kind, nearest->typed, nearest->best,
+                        advice);
+    }
+    return app_fail("unknown %s '%s'; %s", kind, nearest->typed, advice);
+}
+
 wattle_scheme_info app_describe(wattle_scheme scheme) {
     wattle_scheme_info info;
     if (wattle_scheme_describe(&info, scheme) != WATTLE_OK) {
@@ -79,6 +98,18 @@ static void offer_scheme(app_nearest *nearest, const char *candidate) {
     }
 }
 
+#define LEVEL_ADVICE                                                                               \
+    "the hash is SHA256, SHA256_192, SHAKE256 or SHAKE256_192, and each level has H5, H10, H15, "  \
+    "H20 or H25 and W1, W2, W4 or W8"
+
+static const char *advice_on_scheme(const char *name) {
+    if (strncasecmp(name, "HSS", 3) == 0) {
+        return "the form is HSS-SHA256-H10-W4/H5-W8, with 1 to 8 levels; " LEVEL_ADVICE;
+    }
+    return strncasecmp(name, "LMS", 3) == 0 ? "the form is LMS-SHA256-H10-W4; " LEVEL_ADVICE
+                                            : "'wattle list --all' shows them all";
+}
+
 bool app_find_scheme(wattle_scheme *scheme, const char *name) {
     if (wattle_scheme_find(scheme, name) == WATTLE_OK) {
         return true;
@@ -94,13 +125,7 @@ bool app_find_scheme(wattle_scheme *scheme, const char *name) {
     for (size_t i = 0; !names_levels && i < sizeof families / sizeof *families; i++) {
         app_nearest_offer(&nearest, families[i]);
     }
-    return app_fail("unknown scheme '%s'; %s %s%c %s", name,
-                    app_nearest_is_close(&nearest) ? "did you mean" : "the nearest name is",
-                    nearest.best, app_nearest_is_close(&nearest) ? '?' : ';',
-                    names_levels
-                        ? "the hash is SHA256, SHA256_192, SHAKE256 or SHAKE256_192, and each "
-                          "level has H5, H10, H15, H20 or H25 and W1, W2, W4 or W8"
-                        : "'wattle list --all' shows them all");
+    return unknown_name("scheme", &nearest, advice_on_scheme(name));
 }
 
 bool app_find_hash(wattle_hash_id *hash, const char *name) {
@@ -111,5 +136,5 @@ bool app_find_hash(wattle_hash_id *hash, const char *name) {
     for (wattle_hash_id id = WATTLE_SHA2_256; wattle_hash_name(id) != NULL; id++) {
         app_nearest_offer(&nearest, wattle_hash_name(id));
     }
-    return app_fail("unknown hash '%s'; the nearest name is %s", name, nearest.best);
+    return unknown_name("hash", &nearest, "names are like SHA2-256, SHA3-512 and SHAKE-128");
 }

@@ -199,6 +199,19 @@ class Usage(Case):
         self.refused("list more", "too many")
         self.refused("", "usage")
 
+    def test_only_a_near_name_is_suggested(self):
+        for typo in ("ML-DSA-66", "MLDSA56", "NL-DSA-65"):
+            self.refused(f"keygen -s {typo} -o x", "did you mean ML-DSA-65")
+        self.refused("keygen -s SLH-DSA-128s -o x", "did you mean SLH-DSA-SHA2-128s")
+        for other in ("Dilithium7", "Falcon-768", "Saber768", "NTRU-512", "RSA", "Ed25519"):
+            self.refused(f"keygen -s {other} -o x", "unknown scheme", "wattle list")
+            self.assertNotRegex(self.message, "ML-|LMS|HSS|XMSS")
+        self.refused("sign -k s.key data --prehash MD5", "unknown hash 'MD5'; names are like")
+
+    def test_a_bad_hss_name_gets_the_form_and_the_limit(self):
+        for levels in ("H10", "/".join(["H5-W8"] * 9)):
+            self.refused(f"keygen -s HSS-SHA256-{levels} -o x", "H10-W4/H5-W8", "1 to 8 levels")
+
     def test_the_back_end_can_be_forced(self):
         shown = self.wattle("--version", env={"WATTLE_BACKEND": "portable"})
         self.assertRegex(shown, rb"^wattle \d+\.\d+\.\d+ \(portable\)\n$")
