@@ -89,6 +89,8 @@ class Passphrases(Case):
             (pbkdf2, 2**32 + 1),
             (pbkdf2, 2**80),
             (scrypt, 2**20, 8, 1),
+            (scrypt, 2**14, 17, 1),
+            (scrypt, 2, 1, 2**21),
             (scrypt, 2**14, 8, 2**10),
         ):
             self.refused("key show -", "the limit is", input=encrypted_with(*costs))

@@ -4,7 +4,7 @@ import hashlib
 import os
 import unittest
 
-from harness import Case, der_of, read, write
+from harness import Case, der_of, element, read, write
 from openssl_program import openssl
 
 SIGNERS = ("ML-DSA-44", "ML-DSA-65", "ML-DSA-87")
@@ -59,6 +59,25 @@ class Keys(Case):
             openssl(f"pkcs8 -topk8 -in k.key -out o.key -passout file:pw {how}")
             self.assertEqual(self.wattle("key public o.key --passphrase-file pw"), read("k.pub"))
             self.refused("key public o.key --passphrase-file data", "wrong passphrase")
+
+    def test_scrypt_at_exactly_the_memory_limit(self):
+        # openssl pkcs8 stops just short of it, so the file is put together here.
+        key = hashlib.scrypt(b"secret", salt=b"salt", n=2**14, r=16, p=1, maxmem=2**26, dklen=32)
+        iv = bytes(range(16))
+        write("plain", der_of(read("k.key")))
+        sealed = openssl(f"enc -aes-256-cbc -in plain -K {key.hex()} -iv {iv.hex()}")
+
+        def algorithm(oid, parameters):
+            return element(0x30, element(6, bytes.fromhex(oid)), parameters)
+
+        costs = [element(2, value) for value in (b"\x40\x00", b"\x10", b"\x01")]
+        scrypt = algorithm("2b06010401da47040b", element(0x30, element(4, b"salt"), *costs))
+        aes = algorithm("60864801650304012a", element(4, iv))
+        pbes2 = algorithm("2a864886f70d01050d", element(0x30, scrypt, aes))
+        write("e.key", element(0x30, pbes2, element(4, sealed)))
+        line = "key public e.key --passphrase-env PW"
+        self.assertEqual(self.wattle(line, env={"PW": "secret"}), read("k.pub"))
+        self.refused(line, "wrong passphrase", env={"PW": "other"})
 
     def test_certificates_requests_and_chains(self):
         openssl(

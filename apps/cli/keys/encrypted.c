@@ -1,5 +1,6 @@
 #include "cli/keys/encrypted.h"
 
+#include "cli/keys/scrypt.h"
 #include "common/report.h"
 
 #include <inttypes.h>
@@ -12,7 +13,6 @@ enum {
     WRITTEN_ROUNDS = 600000, /* OWASP's figure for PBKDF2-HMAC-SHA256 */
     SALT_SIZE = 16,
     MAX_ROUNDS = 10000000,
-    MAX_SCRYPT_WORK = 1 << 22, /* N * r * p */
     OID_TEXT_SIZE = 128
 };
 
@@ -37,25 +37,13 @@ static bool check_rounds(const ASN1_INTEGER *number, const char *name) {
                     name, rounds, MAX_ROUNDS);
 }
 
-static bool check_scrypt(const SCRYPT_PARAMS *scrypt, const char *name) {
-    const uint64_t n = cost_of(scrypt->costParameter);
-    const uint64_t r = cost_of(scrypt->blockSize);
-    const uint64_t p = cost_of(scrypt->parallelizationParameter);
-    /* Without an output, EVP_PBE_scrypt() only checks the parameters against its memory limit. */
-    return ((double)n * (double)r * (double)p <= MAX_SCRYPT_WORK &&
-            EVP_PBE_scrypt(NULL, 0, NULL, 0, n, r, p, 0, NULL, 0) == 1) ||
-           app_fail("%s: the key asks for scrypt with N=%" PRIu64 ", r=%" PRIu64 ", p=%" PRIu64
-                    "; the limit is 32 MiB of memory and N*r*p = %d",
-                    name, n, r, p, MAX_SCRYPT_WORK);
-}
-
 static bool check_derivation(const X509_ALGOR *kdf, const char *name) {
     const int nid = OBJ_obj2nid(kdf->algorithm);
     bool ok = false;
     if (nid == NID_id_scrypt) {
         SCRYPT_PARAMS *scrypt =
             ASN1_TYPE_unpack_sequence(ASN1_ITEM_rptr(SCRYPT_PARAMS), kdf->parameter);
-        ok = scrypt != NULL ? check_scrypt(scrypt, name) : unsupported(kdf, name);
+        ok = scrypt != NULL ? scrypt_check(scrypt, name) : unsupported(kdf, name);
         SCRYPT_PARAMS_free(scrypt);
     } else if (nid == NID_id_pbkdf2) {
         PBKDF2PARAM *pbkdf2 =
@@ -111,8 +99,9 @@ static bool wrong_passphrase(const char *name) {
     return app_fail("%s: wrong passphrase, or the encrypted key is damaged", name);
 }
 
-static bool decrypt(buffer *plain, const X509_ALGOR *algorithm, const ASN1_OCTET_STRING *sealed,
-                    const buffer *phrase, const char *name) {
+static bool decrypt_by_libcrypto(buffer *plain, const X509_ALGOR *algorithm,
+                                 const ASN1_OCTET_STRING *sealed, const buffer *phrase,
+                                 const char *name) {
     uint8_t *der = NULL;
     int len = 0;
     if (PKCS12_pbe_crypt(algorithm, (const char *)phrase->data, (int)phrase->len,
@@ -122,6 +111,25 @@ static bool decrypt(buffer *plain, const X509_ALGOR *algorithm, const ASN1_OCTET
     }
     const bool ok = der != NULL ? buffer_copy(plain, der, (size_t)len) : wrong_passphrase(name);
     OPENSSL_clear_free(der, (size_t)len);
+    return ok;
+}
+
+static bool decrypt(buffer *plain, const X509_ALGOR *algorithm, const ASN1_OCTET_STRING *sealed,
+                    const buffer *phrase, const char *name) {
+    PBE2PARAM *pbes2 =
+        OBJ_obj2nid(algorithm->algorithm) == NID_pbes2
+            ? ASN1_TYPE_unpack_sequence(ASN1_ITEM_rptr(PBE2PARAM), algorithm->parameter)
+            : NULL;
+    bool ok = false;
+    if (pbes2 == NULL || OBJ_obj2nid(pbes2->keyfunc->algorithm) != NID_id_scrypt) {
+        ok = decrypt_by_libcrypto(plain, algorithm, sealed, phrase, name);
+    } else if (buffer_make(plain, (size_t)ASN1_STRING_length(sealed) + EVP_MAX_BLOCK_LENGTH)) {
+        ok = scrypt_decrypt(plain, pbes2, sealed, phrase) || wrong_passphrase(name);
+        if (!ok) {
+            buffer_free(plain);
+        }
+    }
+    PBE2PARAM_free(pbes2);
     return ok;
 }
 
