@@ -45,6 +45,13 @@ void app_warn(const char *format, ...) {
     va_end(arguments);
 }
 
+void app_advise(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    print_line("wattle: note: ", format, arguments);
+    va_end(arguments);
+}
+
 void app_note(const char *format, ...) {
     if (isatty(STDERR_FILENO)) {
         va_list arguments;

@@ -14,6 +14,7 @@ enum { APP_EXIT_OK = 0, APP_EXIT_INVALID = 1, APP_EXIT_ERROR = 2 };
 /* Each prints one line, after "wattle: ". */
 APP_PRINTF void app_error(const char *format, ...);
 APP_PRINTF void app_warn(const char *format, ...);
+APP_PRINTF void app_advise(const char *format, ...);
 
 /* Only on a terminal, so that scripts stay silent. */
 APP_PRINTF void app_note(const char *format, ...);

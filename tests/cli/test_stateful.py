@@ -141,6 +141,12 @@ class Managing(StatefulCase):
         self.refused("keygen -s lms-h10-w4 -o h", "LMS-SHA256-H10-W4")
         self.refused("keygen -s XMSS-SHA256_10_256 -o h", "XMSS-SHA2_10_256")
 
+    def test_keygen_notes_the_two_forms_of_a_bare_lms_key(self):
+        self.wattle(f"keygen -s {LMS} -o a", says=["a.pub", "RFC 9802", "sign -s HSS"])
+        self.assertEqual(len(self.message.splitlines()), 1)
+        self.make(LMS.replace("LMS", "HSS"))
+        self.assertEqual(self.message, "")
+
     def test_keygen_shows_the_time_left_and_can_be_stopped(self):
         terminal = Terminal("keygen -s XMSS-SHA2_20_256 -o h")
         while b" left" not in terminal.shown:

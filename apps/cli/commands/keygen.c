@@ -112,6 +112,11 @@ static int run(request *asked) {
                  stateful ? "; never copy it, but back it up with 'wattle key split'" : "",
                  files[PUBLIC_FILE].name);
     }
+    if (ok && strncmp(asked->info.name, "LMS-", 4) == 0) {
+        app_advise("%s holds the one-level HSS form of RFC 9802, while signatures are bare LMS "
+                   "unless 'sign -s HSS' is given",
+                   files[PUBLIC_FILE].name);
+    }
     return app_exit_status(ok);
 }
 
@@ -119,9 +124,10 @@ const command keygen_command = {
     .name = "keygen",
     .summary = "make a key pair",
     .usage = "-s SCHEME -o NAME [--seed HEX] [--force]",
-    .help = "Writes the private key to NAME.key and the public key to NAME.pub, both or\n"
-            "neither. --encrypt or a passphrase option encrypts the private key.\n"
-            "An LMS, HSS or XMSS key counts its signatures in NAME.key: never copy that file.\n\n"
+    .help = "Writes the private key to NAME.key and the public key to NAME.pub.\n"
+            "--encrypt or a passphrase option encrypts the private key.\n"
+            "An LMS, HSS or XMSS key counts its signatures in NAME.key: never copy that file.\n"
+            "It stays if only NAME.pub fails; of other keys, both files are written or neither.\n\n"
             "Examples:\n"
             "  wattle keygen -s ML-DSA-65 -o release\n"
             "  wattle keygen -s ML-KEM-768 -o inbox --encrypt\n"
