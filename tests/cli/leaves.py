@@ -53,8 +53,12 @@ def next_leaf_in(path):
     return int.from_bytes(read(path)[116:148], "big")
 
 
+def cache_files(key):
+    return [*Path().glob(f"{key}.cache*"), *Path().glob(f"{key}.1.cache")]
+
+
 def remove_cache(key):
-    for path in Path().glob(f"{key}*.cache"):
+    for path in cache_files(key):
         path.unlink()
 
 

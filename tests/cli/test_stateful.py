@@ -9,7 +9,7 @@ import unittest
 from pathlib import Path
 
 from harness import WATTLE, Terminal, read, write
-from leaves import HSS, LMS, XMSSMT, StatefulCase, remove_cache
+from leaves import HSS, LMS, XMSSMT, StatefulCase, cache_files, remove_cache
 
 NOBODY = 65534
 
@@ -115,7 +115,7 @@ class Signing(StatefulCase):
             self.assertEqual(self.sign(), 0)
             remove_cache("h.key")
             self.assertEqual(self.sign(says=["cache is missing"]), 1)
-            for path in Path().glob("h.key*.cache"):
+            for path in cache_files("h.key"):
                 write(path, read(path)[:-1] + bytes([read(path)[-1] ^ 1]))
             self.assertEqual(self.sign(says=["cache is damaged"]), 2)
             share = f"share-{scheme[:3]}"
