@@ -30,6 +30,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     }
     wattle_key_free(loaded.key);
     (void)holds_key_file(&contents);
+    (void)text_fault(&contents);
     const char *written_as = NULL;
     must(text_unwrap(&contents, &written_as, 0) && contents.len < size);
     buffer_free(&contents);

@@ -54,7 +54,7 @@ def next_leaf_in(path):
 
 
 def cache_files(key):
-    return [*Path().glob(f"{key}.cache*"), *Path().glob(f"{key}.1.cache")]
+    return list(Path().glob(f"{key}.cache*"))
 
 
 def remove_cache(key):
