@@ -73,7 +73,8 @@ typedef struct wt_merkle_jobs {
 } wt_merkle_jobs;
 
 typedef enum wt_merkle_operation {
-    /* `steps` along a chain, from the value at `from`, or if `seeded` from the chain's secret. */
+    /* `steps` along a chain, from the value at `from`, or if `seeded` from the chain's secret and
+       its step 0. */
     WT_MERKLE_WALK,
     /* The parent of `from` and `right`. */
     WT_MERKLE_PAIR,

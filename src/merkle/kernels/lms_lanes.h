@@ -15,22 +15,17 @@ WT_INLINE wt_stream lms_begin(wt_words *state, const wt_merkle_jobs *jobs) {
     return stream;
 }
 
-/* Appendix A derives the secret by a step like any other, with j = 0xff. */
+/* Appendix A derives the secret by a step like any other, with j = 0xff: the step before 0. */
 WT_INLINE void lms_walk_sized(const wt_merkle_jobs *jobs, size_t n) {
     wt_words value[WT_VALUE_WORDS];
     wt_words state[WT_STATE_WORDS];
     wt_load_chain_start(value, jobs, n);
-    const wt_stream before_j = lms_begin(state, jobs);
-    /* The stream xors, so the second pass undoes the first one's j. */
-    wt_words old_j = wt_splat(0);
-    for (unsigned pass = jobs->seeded ? 0 : 1; pass < (jobs->steps > 0 ? 2U : 1U); pass++) {
-        const bool deriving = pass == 0;
-        const wt_words j =
-            deriving ? wt_splat(WT_LMS_SEED) : wt_address_word(jobs, WT_ADDRESS_STEP);
-        wt_stream prefix = before_j;
-        wt_stream_number(&prefix, j ^ old_j, 1);
-        wt_stream_chain(value, &prefix, n, deriving ? 1 : jobs->steps);
-        old_j = j;
+    wt_stream prefix = lms_begin(state, jobs);
+    wt_stream_number(
+        &prefix, jobs->seeded ? wt_splat(WT_LMS_SEED) : wt_address_word(jobs, WT_ADDRESS_STEP), 1);
+    const unsigned steps = jobs->steps + (jobs->seeded ? 1 : 0);
+    if (steps > 0) {
+        wt_stream_chain(value, &prefix, n, steps);
     }
     wt_store_value(jobs->to, value, n);
 }

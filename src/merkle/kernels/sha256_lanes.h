@@ -54,7 +54,7 @@ WT_INLINE void chain_sized(wt_words *restrict value, const wt_words *restrict st
         for (size_t i = 0; i < count; i++) {
             value[i] = state[i] + work[i];
         }
-        counter += wt_splat(1) << earlier;
+        counter = wt_add_bytes(counter, wt_splat(1) << earlier);
     } while (--steps > 0);
 }
 

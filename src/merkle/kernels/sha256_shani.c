@@ -157,7 +157,7 @@ WT_INLINE void chain_in(unsigned streams, wt_words *value, const wt_words *state
                                       _mm_shuffle_epi8(values[lane].abef, places[i].from_abef) |
                                       _mm_shuffle_epi8(values[lane].cdgh, places[i].from_cdgh);
             }
-            fixed.blocks[lane][1] = _mm_add_epi32(fixed.blocks[lane][1], one_step);
+            fixed.blocks[lane][1] = _mm_add_epi8(fixed.blocks[lane][1], one_step);
         }
         close_blocks(values, &fixed, blocks, streams);
     } while (--steps > 0);

@@ -196,8 +196,8 @@ static WT_NOINLINE void wt_stream_join(wt_stream stream, const wt_merkle_jobs *j
 }
 
 #if WT_CORE != 512
-/* `steps` times: replaces the value by the hash of the prefix and the value, which fit one block,
- * and adds one to the last byte of the prefix. */
+/* `steps` times, at most 256: replaces the value by the hash of the prefix and the value, which fit
+ * one block, and adds one to the last byte of the prefix, modulo 256. */
 WT_INLINE void wt_stream_chain(wt_words *value, const wt_stream *prefix, size_t n, unsigned steps) {
 #if WT_CORE == 256
     wt_core_chain(value, prefix->state, prefix->length, n, steps, prefix->busy);
@@ -210,7 +210,8 @@ WT_INLINE void wt_stream_chain(wt_words *value, const wt_stream *prefix, size_t 
         for (size_t i = 0; i < WT_STATE_WORDS; i++) {
             state[i] = i <= counter / 8 ? prefix->state[i] : wt_splat(0);
         }
-        state[counter / 8] += wt_later(wt_splat(step), counter % 8);
+        state[counter / 8] =
+            wt_add_bytes(state[counter / 8], wt_later(wt_splat(step), counter % 8));
         wt_stream stream = *prefix;
         stream.state = state;
         wt_stream_value(&stream, value, n);

@@ -30,6 +30,11 @@ WT_INLINE wt_words wt_splat(wt_word word) {
     return (wt_words){0} + word;
 }
 
+/* Without a carry from one byte to the next. */
+WT_INLINE wt_words wt_add_bytes(wt_words a, wt_words b) {
+    return (wt_words)WT_CALL(add_epi8)((WT_NATIVE)a, (WT_NATIVE)b);
+}
+
 WT_INLINE wt_words wt_swap_bytes(wt_words words) {
 #if WT_WORD_BYTES == 4
     return wt_swap_bytes32(words);
