@@ -176,6 +176,25 @@ WT_INLINE void wt_stream_pair(wt_stream *stream, const wt_merkle_jobs *jobs, siz
     wt_store_value(jobs->to, stream->state, n);
 }
 
+/* wt_stream_put() of whole words, with the part that spills into the next word kept in a register.
+ */
+WT_INLINE void wt_stream_put_words(wt_stream *stream, const wt_words *words, size_t count) {
+    wt_words *block = stream->state + WT_INPUT_AT;
+    const size_t offset = stream->at % WT_WORD_BYTES;
+    wt_words spilled = wt_splat(0);
+    for (size_t i = 0; i < count; i++) {
+        block[stream->at / WT_WORD_BYTES] ^= spilled | wt_later(words[i], offset);
+        spilled = offset == 0 ? spilled : wt_earlier(words[i], WT_WORD_BYTES - offset);
+        stream->at += WT_WORD_BYTES;
+        if (stream->at >= stream->rate) {
+            stream->at -= stream->rate;
+            wt_stream_next_block(stream);
+        }
+    }
+    block[stream->at / WT_WORD_BYTES] ^= spilled;
+    stream->length += count * WT_WORD_BYTES;
+}
+
 /* After a prefix, WT_MERKLE_JOIN. */
 static WT_NOINLINE void wt_stream_join(wt_stream stream, const wt_merkle_jobs *jobs) {
     const size_t n = jobs->parameters->n;
@@ -185,9 +204,7 @@ static WT_NOINLINE void wt_stream_join(wt_stream stream, const wt_merkle_jobs *j
         /* Never leaves less than a piece for the end. */
         len = total - at < 80 ? total - at : 64;
         wt_load_value(words, jobs->from, at, len);
-        for (size_t i = 0; i < len / WT_WORD_BYTES; i++) {
-            wt_stream_put(&stream, words[i], WT_WORD_BYTES);
-        }
+        wt_stream_put_words(&stream, words, len / WT_WORD_BYTES);
     }
     if (!jobs->unfinished) {
         wt_stream_finish(&stream);
