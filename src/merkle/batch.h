@@ -47,6 +47,7 @@ WT_INLINE void wt_batch_set(wt_batch *batch, unsigned lane, const wt_merkle_tree
     if (batch->trees[lane] != tree) {
         batch->trees[lane] = tree;
         jobs->keys[lane] = tree->key;
+        jobs->mixed |= tree->key != jobs->parameters;
         jobs->address[WT_ADDRESS_LAYER][lane] = tree->layer;
         jobs->address[WT_ADDRESS_TREE_HIGH][lane] = (uint32_t)(tree->index >> 32);
         jobs->address[WT_ADDRESS_TREE_LOW][lane] = (uint32_t)tree->index;

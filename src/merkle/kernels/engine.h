@@ -61,6 +61,7 @@ typedef struct wt_merkle_jobs {
     const void *right[WT_MERKLE_LANES];
     uint8_t *to[WT_MERKLE_LANES];
     const wt_merkle_key *parameters; /* any one of the keys */
+    bool mixed;                      /* whether any lane has had another key than that one */
     unsigned count;
     bool seeded;
     unsigned steps;

@@ -7,7 +7,7 @@
 /* I, four bytes and two bytes. */
 WT_INLINE wt_stream lms_begin(wt_words *state, const wt_merkle_jobs *jobs) {
     wt_words identifier[WT_PIECE_WORDS];
-    wt_load_value(identifier, jobs->keys, offsetof(wt_merkle_key, public_seed), WT_LMS_ID_BYTES);
+    wt_load_seed(identifier, jobs, false, WT_LMS_ID_BYTES);
     wt_stream stream = wt_stream_begin(state, WT_RATE, jobs->count);
     wt_stream_value(&stream, identifier, WT_LMS_ID_BYTES);
     wt_stream_number(&stream, wt_address_word(jobs, WT_ADDRESS_LEAF), 4);

@@ -11,7 +11,7 @@ WT_INLINE wt_stream slh_begin(wt_words *state, const wt_merkle_jobs *jobs, wt_wo
 #if WT_CORE == 1600
     const size_t field = 4;
     wt_words seed[WT_VALUE_WORDS];
-    wt_load_value(seed, jobs->keys, offsetof(wt_merkle_key, public_seed), n);
+    wt_load_seed(seed, jobs, false, n);
     wt_stream stream = wt_stream_begin(state, WT_RATE, jobs->count);
     wt_stream_value(&stream, seed, n);
 #else

@@ -70,7 +70,7 @@ WT_INLINE wt_stream wt_stream_begin(wt_words *state, size_t rate, unsigned busy)
 WT_INLINE void wt_load_midstate(wt_words *words, const wt_merkle_jobs *jobs, size_t member) {
     const size_t half = WT_CORE == 256 ? offsetof(struct wt_merkle_midstate, sha256)
                                        : offsetof(struct wt_merkle_midstate, sha512);
-    wt_load_words(words, jobs->keys, member + half, (size_t)8 * WT_WORD_BYTES, false);
+    wt_load_key_words(words, jobs, member + half, (size_t)8 * WT_WORD_BYTES, false);
 }
 
 WT_INLINE wt_stream wt_stream_resume(wt_words *state, const wt_words *midstate, unsigned busy) {
@@ -250,8 +250,11 @@ WT_INLINE void wt_stream_chain(wt_words *value, const wt_stream *prefix, size_t 
 
 /* The value that WT_MERKLE_WALK first hashes, in LMS and SLH-DSA. */
 WT_INLINE void wt_load_chain_start(wt_words *value, const wt_merkle_jobs *jobs, size_t n) {
-    wt_load_value(value, jobs->seeded ? jobs->keys : jobs->from,
-                  jobs->seeded ? offsetof(wt_merkle_key, secret_seed) : 0, n);
+    if (jobs->seeded) {
+        wt_load_seed(value, jobs, true, n);
+    } else {
+        wt_load_value(value, jobs->from, 0, n);
+    }
 }
 #endif
 

@@ -131,6 +131,28 @@ WT_INLINE void wt_load_value(wt_words *value, const void *const *sources, size_t
     wt_load_words(value, sources, offset, n, WT_WORDS_BIG_ENDIAN);
 }
 
+/* wt_load_words() from each lane's key. Mostly they all have the same, and need no transposing. */
+WT_INLINE void wt_load_key_words(wt_words *words, const wt_merkle_jobs *jobs, size_t offset,
+                                 size_t len, bool swap) {
+    if (jobs->mixed) {
+        wt_load_words(words, jobs->keys, offset, len, swap);
+        return;
+    }
+    WT_UNROLL
+    for (size_t i = 0; i < len / WT_WORD_BYTES; i++) {
+        wt_word word = 0;
+        wt_copy(&word, (const uint8_t *)jobs->parameters + offset + i * sizeof word, sizeof word);
+        words[i] = swap ? wt_swap_bytes(wt_splat(word)) : wt_splat(word);
+    }
+}
+
+WT_INLINE void wt_load_seed(wt_words *seed, const wt_merkle_jobs *jobs, bool secret, size_t n) {
+    wt_load_key_words(seed, jobs,
+                      secret ? offsetof(wt_merkle_key, secret_seed)
+                             : offsetof(wt_merkle_key, public_seed),
+                      n, WT_WORDS_BIG_ENDIAN);
+}
+
 static WT_NOINLINE void wt_store_value(uint8_t *const *targets, const wt_words *value, size_t n) {
     for (size_t next = 0; next < n; next += 16) {
         const size_t at = wt_min(next, n - 16);

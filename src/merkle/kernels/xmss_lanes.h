@@ -30,9 +30,7 @@ WT_INLINE void xmss_load_seed(const xmss_work *work, const wt_merkle_jobs *jobs,
         return;
     }
 #endif
-    wt_load_value(
-        work->seed, jobs->keys,
-        secret ? offsetof(wt_merkle_key, secret_seed) : offsetof(wt_merkle_key, public_seed), n);
+    wt_load_seed(work->seed, jobs, secret, n);
 }
 
 WT_INLINE wt_stream xmss_begin_prf(const xmss_work *work, const wt_merkle_jobs *jobs,
@@ -83,7 +81,7 @@ WT_INLINE void xmss_walk_sized(const xmss_work *work, const wt_merkle_jobs *jobs
     wt_words *value = work->fields[1];
     if (jobs->seeded) {
         xmss_load_seed(work, jobs, true, n);
-        wt_load_value(value, jobs->keys, offsetof(wt_merkle_key, public_seed), n);
+        wt_load_seed(value, jobs, false, n);
         wt_stream prf = xmss_begin_prf(work, jobs, WT_XMSS_PRF_KEYGEN, n, rate);
         wt_stream_value(&prf, value, n);
         xmss_finish_prf(&prf, jobs, 0, 0);
