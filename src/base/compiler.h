@@ -41,9 +41,6 @@
 #define WT_UNROLL _Pragma("GCC unroll 32")
 #endif
 
-/* C11 leaves this to the compiler, and the arithmetic relies on it. */
-_Static_assert(((int)~1U >> 1) == -1, "signed shifts must extend the sign");
-
 /* One cache line, and the widest vector. */
 #define WT_ALIGNMENT 64
 #define WT_ALIGNED _Alignas(WT_ALIGNMENT)

@@ -4,6 +4,10 @@
 
 #include <wattle/key.h>
 
+/* C11 leaves this to the compiler, and masks and reductions throughout the library rely on it. */
+/* cppcheck-suppress shiftNegativeLHS */
+_Static_assert(((int)~1U >> 1) == -1, "signed shifts must extend the sign");
+
 uint32_t wt_differ(const void *a, const void *b, size_t len) {
     const uint8_t *left = a;
     const uint8_t *right = b;
