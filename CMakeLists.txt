@@ -12,6 +12,7 @@ option(WATTLE_SHARED "Build the shared library beside the static one" ON)
 option(WATTLE_HOST "Include src/host: entropy, heap and files from an operating system" ON)
 option(WATTLE_VECTOR "Include the vector back ends of the target processor" ON)
 option(WATTLE_WERROR "Treat warnings as errors" OFF)
+set(WATTLE_LEAVE_OUT "" CACHE STRING "Families to leave out, as a list of folders of src/schemes")
 set(WATTLE_TAINT "" CACHE STRING "Mark secrets for the taint check: valgrind or msan")
 
 if(top_level AND NOT CMAKE_BUILD_TYPE)

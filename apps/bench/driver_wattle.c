@@ -6,17 +6,19 @@ typedef struct state {
     size_t batch_size;
 } state;
 
+static const wattle_options any_standing = {.flags = WATTLE_ALLOW_BROKEN};
+
 static bool keygen(bench_session *session, bench_case *c) {
     const bench_scheme *s = session->scheme;
     return wattle_keygen_raw(c->public_key, s->info.public_key_size, c->secret_key,
-                             s->info.secret_key_size, s->id, NULL) == WATTLE_OK;
+                             s->info.secret_key_size, s->id, &any_standing) == WATTLE_OK;
 }
 
 static bool sign(bench_session *session, bench_case *c) {
     const bench_scheme *s = session->scheme;
     return wattle_sign_raw(c->signature, s->info.signature_size, &c->signature_len, s->id,
                            c->secret_key, s->info.secret_key_size, c->message, sizeof c->message,
-                           NULL) == WATTLE_OK;
+                           &any_standing) == WATTLE_OK;
 }
 
 bool bench_wattle_verify(bench_session *session, bench_case *c) {
@@ -43,7 +45,8 @@ static const wattle_key *prepared_key(const bench_session *session) {
 
 static bool sign_prepared(bench_session *session, bench_case *c) {
     return wattle_sign(c->signature, session->scheme->info.signature_size, &c->signature_len,
-                       prepared_key(session), c->message, sizeof c->message, NULL) == WATTLE_OK;
+                       prepared_key(session), c->message, sizeof c->message,
+                       &any_standing) == WATTLE_OK;
 }
 
 static bool verify_prepared(bench_session *session, bench_case *c) {

@@ -22,6 +22,7 @@ static const app_option all_options[OPTION_COUNT] = {
     [OPT_CONTEXT_HEX] = {"context-hex", 0, "HEX", "the same, in hex"},
     [OPT_PREHASH] = {"prehash", 0, "HASH", "over a digest: SHA2-256, SHAKE-128, ..."},
     [OPT_DETERMINISTIC] = {"deterministic", 0, NULL, "the same signature every time"},
+    [OPT_ALLOW_BROKEN] = {"allow-broken", 0, NULL, "use a scheme that is known to be broken"},
     [OPT_SEED] = {"seed", 0, "HEX", "derive the key from the standard's seed"},
     [OPT_TEST_SEED] = {"test-seed", 0, "HEX", "fixed randomness, for test vectors only"},
     [OPT_FORMAT] = {"format", 0, "FORMAT", "pem (the default), der, raw or hex"},
@@ -190,6 +191,13 @@ bool request_load_key(request *asked, const char *path, key_need need, uint32_t 
     return need != NEED_SECRET || asked->loaded.form != WATTLE_FORM_PUBLIC ||
            app_fail("%s: found %s of %s; expected a private key", query.name,
                     asked->loaded.from_certificate ? "a certificate" : "a public key",
+                    asked->info.name);
+}
+
+bool request_permits_scheme(const request *asked) {
+    return asked->info.standing != WATTLE_BROKEN || asked->value[OPT_ALLOW_BROKEN] != NULL ||
+           app_fail("%s is broken, and gives no dependable security; --allow-broken uses it "
+                    "nonetheless",
                     asked->info.name);
 }
 

@@ -16,6 +16,7 @@ typedef enum option_id {
     OPT_CONTEXT_HEX,
     OPT_PREHASH,
     OPT_DETERMINISTIC,
+    OPT_ALLOW_BROKEN,
     OPT_SEED,
     OPT_TEST_SEED,
     OPT_FORMAT,
@@ -76,6 +77,9 @@ void request_print_help(const command *chosen);
 
 /* `ability` is WATTLE_CAN_SIGN, WATTLE_CAN_ENCAP or zero. */
 bool request_load_key(request *asked, const char *path, key_need need, uint32_t ability);
+
+/* Before making a key or a signature: refuses a broken scheme without --allow-broken. */
+bool request_permits_scheme(const request *asked);
 
 /* OUTPUT_FORCE, if the user gave --force. */
 unsigned request_force(const request *asked);

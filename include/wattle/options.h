@@ -20,6 +20,9 @@ typedef int wattle_random_fn(void *state, uint8_t *output, size_t output_len);
 /* The message argument is the representative from wattle_compute_mu(), which already binds the
  * key, the context and any pre-hash. */
 #define WATTLE_MESSAGE_IS_MU 0x4U
+/* Generate keys and sign even with a broken scheme, which otherwise is WATTLE_ERR_BROKEN. Importing
+ * and verifying need no leave. Every scheme and operation accepts this flag. */
+#define WATTLE_ALLOW_BROKEN 0x8U
 
 #define WATTLE_MAX_CONTEXT_SIZE 255
 

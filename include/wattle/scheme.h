@@ -13,6 +13,28 @@ typedef uint64_t wattle_scheme;
 #define WATTLE_ML_DSA_44 UINT64_C(0x0102)
 #define WATTLE_ML_DSA_65 UINT64_C(0x0202)
 #define WATTLE_ML_DSA_87 UINT64_C(0x0302)
+#define WATTLE_FALCON_512 UINT64_C(0x0106)
+#define WATTLE_FALCON_1024 UINT64_C(0x0206)
+#define WATTLE_FALCON_PADDED_512 UINT64_C(0x0306)
+#define WATTLE_FALCON_PADDED_1024 UINT64_C(0x0406)
+#define WATTLE_HAETAE_2 UINT64_C(0x0107)
+#define WATTLE_HAETAE_3 UINT64_C(0x0207)
+#define WATTLE_HAETAE_5 UINT64_C(0x0307)
+
+/* Round 3 of NIST's process: superseded by ML-KEM and ML-DSA, and not compatible with them. */
+#define WATTLE_KYBER_512 UINT64_C(0x0401)
+#define WATTLE_KYBER_768 UINT64_C(0x0501)
+#define WATTLE_KYBER_1024 UINT64_C(0x0601)
+#define WATTLE_KYBER_512_90S UINT64_C(0x0701)
+#define WATTLE_KYBER_768_90S UINT64_C(0x0801)
+#define WATTLE_KYBER_1024_90S UINT64_C(0x0901)
+#define WATTLE_DILITHIUM_2 UINT64_C(0x0402)
+#define WATTLE_DILITHIUM_3 UINT64_C(0x0502)
+#define WATTLE_DILITHIUM_5 UINT64_C(0x0602)
+
+/* Broken, and withdrawn by its designers: see WATTLE_ALLOW_BROKEN. */
+#define WATTLE_HAWK_512 UINT64_C(0x0108)
+#define WATTLE_HAWK_1024 UINT64_C(0x0208)
 
 /* Generic names, for importing a public key that states its own parameters; wattle_key_scheme()
  * then tells as much as the key does. WATTLE_LMS and WATTLE_HSS each read both forms of a one-level
@@ -44,6 +66,8 @@ typedef enum wattle_standing {
 #define WATTLE_IS_GENERIC 0x200U
 /* One of a family's many sets that listings and benchmarks leave out unless asked. */
 #define WATTLE_IS_UNCOMMON 0x400U
+/* Its standing is WATTLE_BROKEN: generating keys and signing need WATTLE_ALLOW_BROKEN. */
+#define WATTLE_IS_BROKEN 0x800U
 
 #define WATTLE_MAX_NAME_SIZE 96
 #define WATTLE_MAX_OID_SIZE 16

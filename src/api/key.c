@@ -122,7 +122,10 @@ static wattle_status expand_seed(const blank *made) {
 
 static wattle_status draw_seed(uint8_t *seed, const wt_shape *shape,
                                const wattle_options *options) {
-    const wattle_status status = wt_options_check(options, 0);
+    wattle_status status = wt_options_check(options, 0);
+    if (status == WATTLE_OK) {
+        status = wt_options_permit(options, shape->abilities);
+    }
     if (status != WATTLE_OK) {
         return status;
     }

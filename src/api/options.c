@@ -5,7 +5,8 @@
 static const wattle_options defaults;
 
 static bool uses_reserved(const wattle_options *options) {
-    const uint32_t known = WATTLE_DETERMINISTIC | WATTLE_MESSAGE_IS_DIGEST | WATTLE_MESSAGE_IS_MU;
+    const uint32_t known = WATTLE_DETERMINISTIC | WATTLE_MESSAGE_IS_DIGEST | WATTLE_MESSAGE_IS_MU |
+                           WATTLE_ALLOW_BROKEN;
     for (size_t i = 0; i < WT_COUNT(options->reserved); i++) {
         if (options->reserved[i] != NULL) {
             return true;
@@ -36,6 +37,11 @@ wattle_status wt_options_check(const wattle_options *options, uint32_t abilities
         return WATTLE_ERR_HASH;
     }
     return options->context_len > WATTLE_MAX_CONTEXT_SIZE ? WATTLE_ERR_CONTEXT_LENGTH : WATTLE_OK;
+}
+
+wattle_status wt_options_permit(const wattle_options *options, uint32_t abilities) {
+    const bool allowed = options != NULL && (options->flags & WATTLE_ALLOW_BROKEN) != 0;
+    return (abilities & WATTLE_IS_BROKEN) == 0 || allowed ? WATTLE_OK : WATTLE_ERR_BROKEN;
 }
 
 wt_randomness wt_options_randomness(const wattle_options *options) {

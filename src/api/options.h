@@ -7,6 +7,9 @@
 /* `abilities` are the scheme's for signing and verifying, and zero for every other operation. */
 wattle_status wt_options_check(const wattle_options *options, uint32_t abilities);
 
+/* For generating keys and signing: refuses a broken scheme unless the options allow it. */
+wattle_status wt_options_permit(const wattle_options *options, uint32_t abilities);
+
 /* The following take checked options. */
 wt_randomness wt_options_randomness(const wattle_options *options);
 

@@ -1,16 +1,14 @@
 #include "api/registry.h"
 
 #include "base/name.h"
-#include "schemes/lms/lms.h"
-#include "schemes/mldsa/mldsa.h"
-#include "schemes/mlkem/mlkem.h"
-#include "schemes/slhdsa/slhdsa.h"
-#include "schemes/xmss/xmss.h"
 
-/* In the order of listing. */
-static const wt_family *const families[] = {
-    &wt_mlkem_family, &wt_mldsa_family, &wt_slhdsa_family, &wt_lms_family, &wt_xmss_family, NULL,
-};
+/* The build defines WT_FAMILIES as WT_FAMILY(name) for each family that it has. */
+#define WT_FAMILY(name) extern const wt_family wt_##name##_family;
+WT_FAMILIES
+#undef WT_FAMILY
+
+#define WT_FAMILY(name) &wt_##name##_family,
+static const wt_family *const families[] = {WT_FAMILIES NULL};
 
 wattle_status wt_scheme_lookup(wt_scheme *found, wattle_scheme scheme, uint32_t abilities) {
     for (const wt_family *const *family = families; *family != NULL; family++) {

@@ -30,6 +30,9 @@ static wattle_status sign(uint8_t *signature, size_t signature_size, size_t *sig
         status = WATTLE_ERR_ARGUMENT;
     }
     if (status == WATTLE_OK) {
+        status = wt_options_permit(options, key->scheme.shape.abilities);
+    }
+    if (status == WATTLE_OK) {
         status = wt_check_output(signature, signature_size, key->scheme.shape.signature_size);
     }
     if (status == WATTLE_OK) {

@@ -66,6 +66,9 @@ static wattle_status begin(wattle_stream **made, void *memory, size_t memory_siz
                      ? WATTLE_ERR_ARGUMENT
                      : wt_options_check(options, operand.scheme.shape.abilities);
     }
+    if (status == WATTLE_OK && signing) {
+        status = wt_options_permit(options, operand.scheme.shape.abilities);
+    }
     if (status == WATTLE_OK) {
         status = wt_check_output(memory, memory_size, memory_needed(&operand.scheme, signing));
     }

@@ -17,15 +17,18 @@ bool wt_cpu_has(unsigned features);
 
 /* The address of name_portable, name_avx2 or name_avx512, for the current back end. The build
  * defines WT_X86_KERNELS when it compiles the files with those endings; WT_X86_KERNEL is NULL
- * otherwise. */
+ * otherwise. WT_AVX2_KERNELS_FOR is for kernels whose AVX2 form serves the AVX-512 back end too. */
 #ifdef WT_X86_KERNELS
 #define WT_X86_KERNEL(address) (address)
 #define WT_KERNELS_FOR(name, backend)                                                              \
     ((backend) == WATTLE_BACKEND_AVX512 ? &name##_avx512                                           \
      : (backend) == WATTLE_BACKEND_AVX2 ? &name##_avx2                                             \
                                         : &name##_portable)
+#define WT_AVX2_KERNELS_FOR(name, backend)                                                         \
+    ((backend) == WATTLE_BACKEND_PORTABLE ? &name##_portable : &name##_avx2)
 #else
 #define WT_X86_KERNEL(address) NULL
+#define WT_AVX2_KERNELS_FOR(name, backend) WT_KERNELS_FOR(name, backend)
 #define WT_KERNELS_FOR(name, backend) ((void)(backend), &name##_portable)
 #endif
 

@@ -36,6 +36,8 @@ const char *wattle_status_message(wattle_status status) {
         return "the ciphertext has the wrong length for the scheme";
     case WATTLE_ERR_MESSAGE_CHANGED:
         return "the message changed between its two readings";
+    case WATTLE_ERR_BROKEN:
+        return "the scheme is broken, and makes keys and signatures only if that is allowed";
     case WATTLE_ERR_KEY_LENGTH:
         return "the key has the wrong length for the scheme";
     case WATTLE_ERR_KEY_RANGE:

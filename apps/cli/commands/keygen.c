@@ -31,7 +31,8 @@ static bool plan(output files[2], const request *asked) {
 static bool generate(request *asked) {
     wattle_key **key = &asked->loaded.key;
     if (asked->value[OPT_SEED] == NULL) {
-        return app_check(wattle_key_generate(key, asked->scheme, NULL));
+        const wattle_options permitted = {.flags = WATTLE_ALLOW_BROKEN};
+        return app_check(wattle_key_generate(key, asked->scheme, &permitted));
     }
     buffer seed = {0};
     const bool ok =
@@ -104,7 +105,8 @@ static int run(request *asked) {
     const bool stateful = (asked->info.abilities & WATTLE_IS_STATEFUL) != 0;
     const bool encrypt = asked->value[OPT_ENCRYPT] != NULL || passphrase_has_source(&asked->phrase);
     output files[2];
-    const bool ok = plan(files, asked) && (!stateful || suits_stateful(files, asked)) &&
+    const bool ok = request_permits_scheme(asked) && plan(files, asked) &&
+                    (!stateful || suits_stateful(files, asked)) &&
                     (!encrypt || passphrase_get(&asked->phrase, files[PRIVATE_FILE].name, true)) &&
                     (stateful ? make_stateful : make_stateless)(files, asked, encrypt);
     if (ok && files[PRIVATE_FILE].kind == OUTPUT_FILE) {
@@ -133,6 +135,7 @@ const command keygen_command = {
             "  wattle keygen -s ML-KEM-768 -o inbox --encrypt\n"
             "  wattle keygen -s LMS-SHA256-H15-W4 -o firmware\n",
     .required = WITH(OPT_SCHEME) | WITH(OPT_OUTPUT),
-    .optional = WITH(OPT_SEED) | WITH(OPT_FORCE) | WITH(OPT_ENCRYPT) | WITH_PASSPHRASE,
+    .optional = WITH(OPT_SEED) | WITH(OPT_ALLOW_BROKEN) | WITH(OPT_FORCE) | WITH(OPT_ENCRYPT) |
+                WITH_PASSPHRASE,
     .run = run,
 };

@@ -36,6 +36,7 @@ bool message_options_parse(message_options *parsed, const request *asked) {
     const char *const *value = asked->value;
     parsed->options =
         (wattle_options){.flags = value[OPT_DETERMINISTIC] != NULL ? WATTLE_DETERMINISTIC : 0};
+    parsed->options.flags |= value[OPT_ALLOW_BROKEN] != NULL ? WATTLE_ALLOW_BROKEN : 0;
     return parse_context(parsed, value[OPT_CONTEXT], value[OPT_CONTEXT_HEX]) &&
            (value[OPT_PREHASH] == NULL ||
             app_find_hash(&parsed->options.prehash, value[OPT_PREHASH]));

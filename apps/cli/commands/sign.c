@@ -65,7 +65,7 @@ static int run(request *asked) {
     message_options message;
     if (!message_options_parse(&message, asked) ||
         !request_load_key(asked, asked->value[OPT_KEY], NEED_SECRET, WATTLE_CAN_SIGN) ||
-        !message_options_apply(&message, asked) ||
+        !request_permits_scheme(asked) || !message_options_apply(&message, asked) ||
         (asked->loaded.in_store && !(check_files(asked) && reserve_leaves(asked)))) {
         return APP_EXIT_ERROR;
     }
@@ -91,8 +91,8 @@ const command sign_command = {
             "  wattle sign -k release.key app.tar notes.txt\n"
             "  tar c src | wattle sign -k release.key - -o src.sig --context sources\n",
     .required = WITH(OPT_KEY),
-    .optional = WITH(OPT_OUTPUT) | WITH(OPT_DETERMINISTIC) | WITH(OPT_FORCE) | WITH_MESSAGE |
-                WITH_KEY_READING,
+    .optional = WITH(OPT_OUTPUT) | WITH(OPT_DETERMINISTIC) | WITH(OPT_ALLOW_BROKEN) |
+                WITH(OPT_FORCE) | WITH_MESSAGE | WITH_KEY_READING,
     .operand = "FILE",
     .operand_role = "the data",
     .many_operands = true,

@@ -85,6 +85,9 @@ static int run(request *asked) {
         !message_options_apply(&message, asked)) {
         return APP_EXIT_ERROR;
     }
+    if (asked->info.standing == WATTLE_BROKEN) {
+        app_warn("%s is broken: even a valid signature may be a forgery", asked->info.name);
+    }
     int worst = APP_EXIT_OK;
     for (size_t i = 0; i < asked->operand_count; i++) {
         const int status = verify_file(asked, asked->operands[i], &message.options);
