@@ -4,6 +4,7 @@
 
 #include "bench/results.h"
 
+#include <jansson.h>
 #include <stdio.h>
 
 /* Rises only when a field is removed or changes its meaning. */
@@ -13,5 +14,10 @@ enum { BENCH_FORMAT_VERSION = 1 };
 bool bench_write_table(FILE *stream, const bench_results *results);
 bool bench_write_json(FILE *stream, const bench_results *results);
 bool bench_write_csv(FILE *stream, const bench_results *results);
+
+/* The two halves of bench_write_json(). The document is NULL if memory runs out, which printing it
+ * reports. */
+json_t *bench_results_json(const bench_results *results);
+bool bench_print_json(FILE *stream, const json_t *document);
 
 #endif

@@ -75,7 +75,7 @@ static json_t *describe_row(const bench_results *results, const bench_row *row) 
     const wattle_scheme_info *info = &row->scheme.info;
     const double cycles = results->cycles_per_ns;
     const field fields[] = {
-        {"scheme", text(row->scheme.id != 0 ? info->name : NULL)},
+        {"scheme", text(info->name[0] != '\0' ? info->name : NULL)},
         {"operation", text(row->operation)},
         {"implementation", text(row->library->name)},
         {"implementation_version", text(row->library->version)},
@@ -96,6 +96,9 @@ static json_t *describe_row(const bench_results *results, const bench_row *row) 
         {"secret_key_bytes", size(info->secret_key_size)},
         {"signature_bytes", size(info->signature_size)},
         {"ciphertext_bytes", size(info->ciphertext_size)},
+        {"p10_ns", rounded(row->ns.p10, 100)},
+        {"p90_ns", rounded(row->ns.p90, 100)},
+        {"p999_ns", figure(row->ns.p999, 100)},
     };
     return OBJECT_OF(fields);
 }
@@ -130,7 +133,7 @@ static json_t *describe_notes(const bench_results *results) {
     return notes;
 }
 
-bool bench_write_json(FILE *stream, const bench_results *results) {
+json_t *bench_results_json(const bench_results *results) {
     const bench_machine *m = &results->machine;
     const field machine[] = {
         {"cpu", text(m->cpu)},
@@ -161,15 +164,24 @@ bool bench_write_json(FILE *stream, const bench_results *results) {
         {"results", describe_rows(results, false)},
         {"parts", describe_rows(results, true)},
     };
-    json_t *document = OBJECT_OF(fields);
+    return OBJECT_OF(fields);
+}
+
+bool bench_print_json(FILE *stream, const json_t *document) {
     char *dump = json_dumps(document, JSON_INDENT(2) | REAL_FORMAT);
-    json_decref(document);
     if (dump == NULL) {
         return app_fail("out of memory");
     }
     (void)fprintf(stream, "%s\n", dump);
     free(dump);
     return true;
+}
+
+bool bench_write_json(FILE *stream, const bench_results *results) {
+    json_t *document = bench_results_json(results);
+    const bool ok = bench_print_json(stream, document);
+    json_decref(document);
+    return ok;
 }
 
 /* RFC 4180. The apostrophe keeps a spreadsheet from taking text for a formula. */

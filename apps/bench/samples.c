@@ -25,18 +25,25 @@ static int rising(const void *first, const void *second) {
     return (a > b) - (a < b);
 }
 
+static double of_sorted(const bench_samples *samples, size_t per_mille) {
+    return samples->count > 0 ? samples->values[(samples->count * per_mille + 999) / 1000 - 1] : 0;
+}
+
 double bench_percentile(bench_samples *samples, unsigned percent) {
-    if (samples->count == 0) {
-        return 0;
+    if (samples->count > 0) {
+        qsort(samples->values, samples->count, sizeof *samples->values, rising);
     }
-    qsort(samples->values, samples->count, sizeof *samples->values, rising);
-    return samples->values[(samples->count * percent + 99) / 100 - 1];
+    return of_sorted(samples, 10 * (size_t)percent);
 }
 
 bench_summary bench_summarize(bench_samples *samples) {
+    const double p10 = bench_percentile(samples, 10);
     bench_summary summary = {.samples = samples->count,
-                             .p50 = bench_percentile(samples, 50),
-                             .p99 = bench_percentile(samples, 99)};
+                             .p10 = p10,
+                             .p50 = of_sorted(samples, 500),
+                             .p90 = of_sorted(samples, 900),
+                             .p99 = of_sorted(samples, 990),
+                             .p999 = samples->count >= 1000 ? of_sorted(samples, 999) : 0};
     for (size_t i = 0; i < samples->count; i++) {
         summary.mean += samples->values[i] / (double)samples->count;
     }

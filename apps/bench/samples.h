@@ -13,8 +13,11 @@ typedef struct bench_samples {
 typedef struct bench_summary {
     size_t samples;
     double mean;
+    double p10;
     double p50;
+    double p90;
     double p99;
+    double p999; /* zero with under 1,000 samples */
 } bench_summary;
 
 bool bench_samples_add(bench_samples *samples, double value);

@@ -8,7 +8,8 @@ from harness import KEM_OPERATIONS, SIGNER_OPERATIONS, BenchTest, rows_of
 
 ROW_FIELDS = """scheme operation implementation implementation_version measured quoted samples
     mean_ns p50_ns p99_ns mean_cycles p50_cycles p99_cycles ratio hashing_ns hashing_share
-    batch_size public_key_bytes secret_key_bytes signature_bytes ciphertext_bytes"""
+    batch_size public_key_bytes secret_key_bytes signature_bytes ciphertext_bytes
+    p10_ns p90_ns p999_ns"""
 CSV_CONDITIONS = "format_version date cpu compiler backend noisy kind"
 
 
@@ -24,7 +25,7 @@ class Output(BenchTest):
         kem, signer = rows_of(document, "ML-KEM-768"), rows_of(document, "ML-DSA-44")
         self.assertEqual((list(kem), list(signer)), (KEM_OPERATIONS, SIGNER_OPERATIONS))
         self.assertEqual(len(document["results"]), len(kem) + len(signer))
-        sizes = ROW_FIELDS.split()[-4:]
+        sizes = [f"{part}_bytes" for part in "public_key secret_key signature ciphertext".split()]
         self.assertEqual([kem["encap"][size] for size in sizes], [1184, 2400, None, 1088])
         self.assertEqual([signer["sign"][size] for size in sizes], [1312, 2560, 2420, None])
         self.assertGreaterEqual(signer["verify-batch"]["batch_size"], 2)
@@ -32,7 +33,7 @@ class Output(BenchTest):
         cycles_per_ns = document["machine"]["cycles_per_ns"]
         for row in document["results"]:
             self.assertEqual(list(row), ROW_FIELDS.split())
-            self.assertTrue(0 < row["p50_ns"] <= row["p99_ns"])
+            self.assertTrue(0 < row["p10_ns"] <= row["p50_ns"] <= row["p90_ns"] <= row["p99_ns"])
             retries = row["operation"].startswith("sign")
             self.assertEqual(row["quoted"], "mean" if retries else "p50")
             if retries and row["samples"] < 300:

@@ -29,6 +29,18 @@ static void percentiles_go_by_nearest_rank(void **state) {
     assert_summary(one_to(1000), 500.5F, 500, 990);
 }
 
+static void the_last_percentile_needs_a_thousand_samples(void **state) {
+    (void)state;
+    for (size_t count = 999; count <= 1000; count++) {
+        bench_samples samples = one_to(count);
+        const bench_summary summary = bench_summarize(&samples);
+        assert_int_equal(summary.p10, 100);
+        assert_int_equal(summary.p90, 900);
+        assert_int_equal(summary.p999, count == 1000 ? 999 : 0);
+        bench_samples_free(&samples);
+    }
+}
+
 static void an_outlier_moves_the_mean_and_not_the_median(void **state) {
     (void)state;
     bench_samples samples = one_to(4);
@@ -60,6 +72,7 @@ static void noise_is_an_unsteady_speed_or_a_shared_core(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(percentiles_go_by_nearest_rank),
+        cmocka_unit_test(the_last_percentile_needs_a_thousand_samples),
         cmocka_unit_test(an_outlier_moves_the_mean_and_not_the_median),
         cmocka_unit_test(noise_is_an_unsteady_speed_or_a_shared_core),
     };
