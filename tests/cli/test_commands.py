@@ -203,7 +203,8 @@ class Usage(Case):
         for typo in ("ML-DSA-66", "MLDSA56", "NL-DSA-65"):
             self.refused(f"keygen -s {typo} -o x", "did you mean ML-DSA-65")
         self.refused("keygen -s SLH-DSA-128s -o x", "did you mean SLH-DSA-SHA2-128s")
-        for other in ("Dilithium7", "Falcon-768", "Saber768", "NTRU-512", "RSA", "Ed25519"):
+        self.refused("keygen -s Dilithium7 -o x", "did you mean Dilithium2")
+        for other in ("Falcon-768", "Saber768", "NTRU-512", "RSA", "Ed25519"):
             self.refused(f"keygen -s {other} -o x", "unknown scheme", "wattle list")
             self.assertNotRegex(self.message, "ML-|LMS|HSS|XMSS")
         self.refused("sign -k s.key data --prehash MD5", "unknown hash 'MD5'; names are like")

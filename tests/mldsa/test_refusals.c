@@ -1,10 +1,11 @@
-/* Signatures and keys that ML-DSA must refuse. */
+/* Signatures and keys that ML-DSA and Dilithium must refuse. */
 #include "mldsa/kernels.h"
 
 #include "schemes/mldsa/attempt.h"
+#include "schemes/mldsa/dsa.h"
 #include "schemes/mldsa/prepared.h"
 
-enum { MAX_PUBLIC = 2592, MAX_SECRET = 4896, MAX_SIGNATURE = 4627 };
+enum { MAX_PUBLIC = 2592, MAX_SECRET = 4896, MAX_SIGNATURE = 4627, SETS = 6 };
 
 static const wattle_options deterministic = {.flags = WATTLE_DETERMINISTIC};
 
@@ -31,7 +32,7 @@ static sample make_sample(const wt_mldsa_params *params) {
 
 static void a_changed_byte_anywhere(void **state) {
     (void)state;
-    for (size_t set = 0; set < 3; set++) {
+    for (size_t set = 0; set < SETS; set++) {
         const wt_mldsa_params *params = wt_mldsa_params_at(set);
         sample s = make_sample(params);
         for (size_t at = 0; at < s.len; at++) {
@@ -46,7 +47,7 @@ static void a_changed_byte_anywhere(void **state) {
 
 static void a_wrong_length(void **state) {
     (void)state;
-    for (size_t set = 0; set < 3; set++) {
+    for (size_t set = 0; set < SETS; set++) {
         const wt_mldsa_params *params = wt_mldsa_params_at(set);
         sample s = make_sample(params);
         const size_t lengths[] = {0, 1, s.len - 1, s.len + 1};
@@ -61,7 +62,7 @@ static void a_wrong_length(void **state) {
 /* The first three describe the right hints, so only the rules of the encoding can refuse them. */
 static void malformed_hints(void **state) {
     (void)state;
-    for (size_t set = 0; set < 3; set++) {
+    for (size_t set = 0; set < SETS; set++) {
         const wt_mldsa_params *params = wt_mldsa_params_at(set);
         const sample good = make_sample(params);
         const size_t start = wt_mldsa_z_offset(params, params->l);
@@ -112,20 +113,21 @@ static wattle_status verdict_on_z(const wt_mldsa_params *params, size_t place, i
                     &(wt_mldsa_signer){.matrix = matrix, .sampling = true});
     wt_mldsa_challenge_all(&run, &attempt, 1, mu);
     memcpy(signature, attempt.commitment, params->commitment_size);
-    return wattle_verify_raw(params->scheme, public_key, wt_mldsa_t1_offset(params->k), signature,
-                             wt_mldsa_signature_size(params), mu, sizeof mu,
-                             &(wattle_options){.flags = WATTLE_MESSAGE_IS_MU});
+    return wt_mldsa_verify(&(wt_claim){{.scheme = params->scheme, .public_key = public_key},
+                                       signature,
+                                       wt_mldsa_signature_size(params),
+                                       {.body = mu, .body_len = sizeof mu, .is_mu = true}});
 }
 
 static void z_at_its_bound(void **state) {
     (void)state;
     static const int32_t bounds[] = {(1 << 17) - 78, (1 << 19) - 196, (1 << 19) - 120};
-    for (size_t set = 0; set < 3; set++) {
+    for (size_t set = 0; set < SETS; set++) {
         const wt_mldsa_params *params = wt_mldsa_params_at(set);
         for (size_t place = 0; place < (size_t)params->l * N; place += N - 1) {
             for (int32_t sign = -1; sign <= 1; sign += 2) {
-                assert_ok(verdict_on_z(params, place, sign * (bounds[set] - 1)));
-                assert_int_equal(verdict_on_z(params, place, sign * bounds[set]),
+                assert_ok(verdict_on_z(params, place, sign * (bounds[set % 3] - 1)));
+                assert_int_equal(verdict_on_z(params, place, sign * bounds[set % 3]),
                                  WATTLE_ERR_SIGNATURE);
             }
         }
@@ -146,13 +148,13 @@ static wattle_status import_changed(const wt_mldsa_params *params, const uint8_t
 
 static void inconsistent_secret_keys(void **state) {
     (void)state;
-    for (size_t set = 0; set < 3; set++) {
+    for (size_t set = 0; set < SETS; set++) {
         const wt_mldsa_params *params = wt_mldsa_params_at(set);
         sample s = make_sample(params);
         uint8_t secret[MAX_SECRET] = {0};
         size_t len = 0;
         assert_ok(wattle_key_export(secret, sizeof secret, &len, s.key, WATTLE_KEY_SECRET));
-        const size_t tr_end = WT_MLDSA_S_OFFSET - 1;
+        const size_t tr_end = wt_mldsa_s_offset(params, 0) - 1;
         const size_t s_end = wt_mldsa_t0_offset(params, 0) - 1;
         assert_int_equal(import_changed(params, secret, 0, secret[0] ^ 1), WATTLE_ERR_KEY_PAIR);
         assert_int_equal(import_changed(params, secret, tr_end, secret[tr_end] ^ 1),

@@ -1,4 +1,4 @@
-/* NIST's ML-DSA records, through raw bytes, keys, prepared keys and streams. */
+/* The ML-DSA and Dilithium records, through raw bytes, keys, prepared keys and streams. */
 #include "support/support.h"
 
 #include <string.h>
@@ -70,10 +70,11 @@ enum { RAW, PREPARED, STREAM, ROUTES };
 
 static void sign_by(int route, record *r, const wattle_key *key, const wattle_key *prepared,
                     form given) {
-    wattle_bytes random = record_bytes(r, "rnd");
-    if (record_is(r, "variant", "deterministic")) {
+    wattle_bytes random = {0};
+    if (!record_has(r, "rnd") || record_is(r, "variant", "deterministic")) {
         given.options.flags |= WATTLE_DETERMINISTIC;
     } else {
+        random = record_bytes(r, "rnd");
         given.options.random = fixed_random;
         given.options.random_state = &random;
     }
@@ -117,7 +118,7 @@ static void verify_by(int route, record *r, const wattle_key *key, const wattle_
         verdict = wattle_verify_finish(stream);
         wattle_stream_free(stream);
     }
-    assert_int_equal(verdict, record_is(r, "result", "valid") ? WATTLE_OK : WATTLE_ERR_SIGNATURE);
+    assert_int_equal(verdict, record_is(r, "result", "invalid") ? WATTLE_ERR_SIGNATURE : WATTLE_OK);
 }
 
 static void check_signature(record *r) {
@@ -139,6 +140,27 @@ static void check_signature(record *r) {
     wattle_key_free(prepared);
 }
 
+static void check_round3(record *r) {
+    check_keygen(r);
+    wattle_key *key = record_key(r, "sk", WATTLE_KEY_SECRET);
+    wattle_key *prepared = NULL;
+    assert_ok(wattle_key_prepare(&prepared, key));
+    const form whole = {record_bytes(r, "msg"), {0}};
+    for (int route = 0; route < ROUTES; route++) {
+        sign_by(route, r, key, prepared, whole);
+        verify_by(route, r, key, prepared, whole);
+    }
+    sign_by(STREAM, r, prepared, NULL, whole);
+    verify_by(STREAM, r, prepared, NULL, whole);
+    wattle_key_free(key);
+    wattle_key_free(prepared);
+}
+
+static void round3(void **state) {
+    (void)state;
+    for_each_record("dilithium-r3/kat.txt", check_round3);
+}
+
 static void keygen(void **state) {
     (void)state;
     for_each_record("ml-dsa/keygen.txt", check_keygen);
@@ -157,6 +179,6 @@ static void sigver(void **state) {
 int main(void) {
     require_vectors();
     const struct CMUnitTest tests[] = {cmocka_unit_test(keygen), cmocka_unit_test(siggen),
-                                       cmocka_unit_test(sigver)};
+                                       cmocka_unit_test(sigver), cmocka_unit_test(round3)};
     return run_on_each_backend(tests);
 }

@@ -53,8 +53,9 @@ TAINT_CASE(ml_kem) {
 
 /* Enough signatures that attempts fail in each of the common ways. */
 TAINT_CASE(ml_dsa) {
-    const wattle_scheme schemes[] = {WATTLE_ML_DSA_44, WATTLE_ML_DSA_65, WATTLE_ML_DSA_87};
-    for (size_t i = 0; i < 3; i++) {
+    const wattle_scheme schemes[] = {WATTLE_ML_DSA_44, WATTLE_ML_DSA_65, WATTLE_ML_DSA_87,
+                                     WATTLE_DILITHIUM_3};
+    for (size_t i = 0; i < WT_COUNT(schemes); i++) {
         keys made;
         make_keys(&made, schemes[i]);
         for (uint8_t message = 0; message < 12; message++) {

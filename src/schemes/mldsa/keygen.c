@@ -10,7 +10,7 @@ static void derive_public(wt_mldsa_run *run, uint8_t *public_key, uint8_t *t0, u
     const wt_mldsa_kernels *kernels = run->kernels;
     const unsigned l = run->params->l;
     wt_job hash;
-    wt_lanes_open(&run->lanes, &hash, wt_sink_bytes(tr, WT_MLDSA_HASH), WT_SHAKE256);
+    wt_lanes_open(&run->lanes, &hash, wt_sink_bytes(tr, run->params->tr_size), WT_SHAKE256);
     wt_lanes_feed(&run->lanes, &hash, public_key, WT_MLDSA_SEED);
     for (size_t j = 0; j < l; j++) {
         kernels->ntt(&s[j]);
@@ -49,7 +49,8 @@ static wattle_status generate(wt_mldsa_run *run, wt_mldsa_poly *matrix, const vo
     wt_copy(seeds, asked->input, WT_MLDSA_SEED);
     seeds[WT_MLDSA_SEED] = (uint8_t)params->k;
     seeds[WT_MLDSA_SEED + 1] = (uint8_t)params->l;
-    wt_sponge_hash(seeds, sizeof seeds, WT_SHAKE256, seeds, WT_MLDSA_SEED + 2);
+    wt_sponge_hash(seeds, sizeof seeds, WT_SHAKE256, seeds,
+                   WT_MLDSA_SEED + (params->round3 ? 0 : 2));
     /* rho is part of the public key. */
     wt_declassify(seeds, WT_MLDSA_SEED);
     wt_copy(public_key, seeds, WT_MLDSA_SEED);
@@ -109,7 +110,7 @@ static wattle_status check(wt_mldsa_run *run, wt_mldsa_poly *matrix, const void 
     } else if (wt_reveal(wt_differ(t0, secret_key + wt_mldsa_t0_offset(params, 0),
                                    (size_t)params->k * WT_MLDSA_T0_BYTES)) != 0) {
         status = WATTLE_ERR_KEY_PAIR;
-    } else if (wt_reveal(wt_differ(tr, secret_key + WT_MLDSA_TR_OFFSET, sizeof tr)) != 0) {
+    } else if (wt_reveal(wt_differ(tr, secret_key + WT_MLDSA_TR_OFFSET, params->tr_size)) != 0) {
         status = WATTLE_ERR_KEY_HASH;
     }
     wt_wipe(s, sizeof s);

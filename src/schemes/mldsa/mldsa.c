@@ -13,8 +13,9 @@ static bool shape_of(wt_shape *shape, wattle_scheme scheme) {
     if (params == NULL || params->scheme != scheme) {
         return false;
     }
-    *shape = (wt_shape){.abilities = WATTLE_CAN_SIGN | WATTLE_CAN_CONTEXT |
-                                     WATTLE_CAN_DETERMINISTIC | WATTLE_CAN_PREHASH | WATTLE_CAN_MU,
+    const uint32_t new_in_standard = WATTLE_CAN_CONTEXT | WATTLE_CAN_PREHASH | WATTLE_CAN_MU;
+    *shape = (wt_shape){.abilities = WATTLE_CAN_SIGN | WATTLE_CAN_DETERMINISTIC |
+                                     (params->round3 ? 0 : new_in_standard),
                         .seed_size = WT_MLDSA_SEED,
                         .public_key_size = wt_mldsa_t1_offset(params->k),
                         .secret_key_size = wt_mldsa_t0_offset(params, params->k),
@@ -22,17 +23,32 @@ static bool shape_of(wt_shape *shape, wattle_scheme scheme) {
     return true;
 }
 
-static void describe(wattle_scheme_info *info, wattle_scheme scheme) {
-    const wt_mldsa_params *params = wt_mldsa_params_of(scheme);
+static void describe_standard(wattle_scheme_info *info, const wt_mldsa_params *params) {
     /* 2.16.840.1.101.3.4.3.n */
     const uint8_t oid[] = {0x60, 0x86, 0x48, 0x01, 0x65, 0x03, 0x04, 0x03, params->oid_arc};
-    wt_copy(info->name, params->name, sizeof params->name);
     info->family = "ML-DSA";
     info->specification = "FIPS 204";
     info->standing = WATTLE_STANDARD;
-    info->level = params->level;
     wt_copy(info->oid, oid, sizeof oid);
     info->oid_len = sizeof oid;
+}
+
+static void describe_round3(wattle_scheme_info *info, const wt_mldsa_params *params) {
+    /* 1.3.6.1.4.1.2.267.7.k.l */
+    const uint8_t oid[] = {
+        0x2b, 6, 1, 4, 1, 2, 0x82, 0x0b, 7, (uint8_t)params->k, (uint8_t)params->l};
+    info->family = "Dilithium";
+    info->specification = "round 3, v3.1";
+    info->standing = WATTLE_SUPERSEDED;
+    wt_copy(info->oid, oid, sizeof oid);
+    info->oid_len = sizeof oid;
+}
+
+static void describe(wattle_scheme_info *info, wattle_scheme scheme) {
+    const wt_mldsa_params *params = wt_mldsa_params_of(scheme);
+    wt_copy(info->name, params->name, sizeof params->name);
+    info->level = params->level;
+    (params->round3 ? describe_round3 : describe_standard)(info, params);
 }
 
 /* Every string of the right length is a public key. */

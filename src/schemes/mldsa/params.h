@@ -1,4 +1,5 @@
-/* ML-DSA's parameter sets (FIPS 204, Table 1), and where things lie in its keys and signatures. */
+/* The parameter sets of ML-DSA (FIPS 204, Table 1) and of round-3 Dilithium (v3.1), and where
+ * things lie in their keys and signatures. */
 #ifndef WT_SCHEMES_MLDSA_PARAMS_H
 #define WT_SCHEMES_MLDSA_PARAMS_H
 
@@ -8,7 +9,7 @@
 
 enum {
     WT_MLDSA_SEED = 32, /* xi, rho, K and rnd */
-    WT_MLDSA_HASH = 64, /* tr, mu and the seeds of s and y */
+    WT_MLDSA_HASH = 64, /* mu, the seeds of s and y, and the longest tr */
     WT_MLDSA_MAX_K = 8,
     WT_MLDSA_MAX_L = 7,
     WT_MLDSA_MAX_W1 = 1024,
@@ -17,21 +18,24 @@ enum {
     WT_MLDSA_T0_BYTES = 32 * WT_MLDSA_D,
     /* A secret key is rho, K, tr, s1, s2, then t0. */
     WT_MLDSA_K_OFFSET = WT_MLDSA_SEED,
-    WT_MLDSA_TR_OFFSET = 2 * WT_MLDSA_SEED,
-    WT_MLDSA_S_OFFSET = WT_MLDSA_TR_OFFSET + WT_MLDSA_HASH
+    WT_MLDSA_TR_OFFSET = 2 * WT_MLDSA_SEED
 };
 
 typedef struct wt_mldsa_params {
     wattle_scheme scheme;
     char name[16];
     uint8_t level;
-    uint8_t oid_arc;
+    uint8_t oid_arc; /* ML-DSA's; Dilithium's OID ends in k and l */
+    /* Dilithium hashes neither k and l into the key, nor a prefix into mu, nor zeros into the masks
+     * of a deterministic signature. */
+    bool round3;
+    unsigned tr_size;
     unsigned k;
     unsigned l;
     unsigned eta;
     unsigned tau;
     unsigned omega;
-    unsigned commitment_size;  /* lambda / 4 */
+    unsigned commitment_size;  /* lambda / 4, but always 32 in Dilithium */
     unsigned z_bits;           /* gamma1 is 2^(z_bits - 1) */
     unsigned w1_bits;          /* which stands for gamma2 */
     unsigned attempts_percent; /* expected for a signature, in hundredths */
@@ -50,7 +54,7 @@ WT_INLINE unsigned wt_mldsa_s_bits(const wt_mldsa_params *params) {
 
 /* Of polynomial i of s1 and s2 together. Behind the last one lies t0. */
 WT_INLINE size_t wt_mldsa_s_offset(const wt_mldsa_params *params, size_t i) {
-    return WT_MLDSA_S_OFFSET + i * 32 * wt_mldsa_s_bits(params);
+    return WT_MLDSA_TR_OFFSET + params->tr_size + i * 32 * wt_mldsa_s_bits(params);
 }
 
 WT_INLINE size_t wt_mldsa_t0_offset(const wt_mldsa_params *params, size_t i) {

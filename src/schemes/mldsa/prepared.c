@@ -35,7 +35,7 @@ void wt_mldsa_prepare(void *memory, const wt_key *key) {
     wt_mldsa_begin(&run, key->scheme);
     const unsigned k = run.params->k;
     wt_job tr;
-    wt_lanes_hash(&run.lanes, &tr, wt_sink_bytes(prepared->tr, WT_MLDSA_HASH), WT_SHAKE256,
+    wt_lanes_hash(&run.lanes, &tr, wt_sink_bytes(prepared->tr, run.params->tr_size), WT_SHAKE256,
                   key->public_key, wt_mldsa_t1_offset(k));
     for (unsigned i = 0; i < k; i++) {
         wt_mldsa_start_row(&run, prepared->matrix, key->public_key, i);

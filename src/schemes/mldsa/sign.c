@@ -37,11 +37,13 @@ static void wipe_work(const wt_mldsa_run *run, work *secrets) {
     wt_wipe(secrets->mask_seed, sizeof secrets->mask_seed);
 }
 
-/* mu, and rho'' = H(K || rnd || mu). */
+/* mu, and rho'' = H(K || rnd || mu). Deterministic Dilithium has no rnd. Its randomised form only
+ * asks for a random rho'', so it is hedged as ML-DSA is. */
 static wattle_status derive_seeds(wt_mldsa_run *run, work *secrets, const uint8_t *secret_key,
                                   const wt_message *message, const wt_randomness *randomness) {
     uint8_t input[2 * WT_MLDSA_SEED + WT_MLDSA_HASH] = {0};
-    uint8_t *mu = input + (size_t)2 * WT_MLDSA_SEED;
+    const size_t rnd_size = run->params->round3 && randomness->deterministic ? 0 : WT_MLDSA_SEED;
+    uint8_t *mu = input + WT_MLDSA_SEED + rnd_size;
     if (!randomness->deterministic) {
         const wattle_status status =
             wt_random_bytes(input + WT_MLDSA_SEED, WT_MLDSA_SEED, randomness);
@@ -51,12 +53,12 @@ static wattle_status derive_seeds(wt_mldsa_run *run, work *secrets, const uint8_
     }
     wt_copy(input, secret_key + WT_MLDSA_K_OFFSET, WT_MLDSA_SEED);
     wt_mldsa_mu_job hash;
-    wt_copy(hash.head, secret_key + WT_MLDSA_TR_OFFSET, WT_MLDSA_HASH);
-    wt_mldsa_start_mu(&run->lanes, &hash, mu, message);
+    wt_copy(hash.head, secret_key + WT_MLDSA_TR_OFFSET, run->params->tr_size);
+    wt_mldsa_start_mu(run, &hash, mu, message);
     wt_lanes_wait(&run->lanes, &hash.job);
     wt_copy(secrets->mu, mu, WT_MLDSA_HASH);
     wt_lanes_hash(&run->lanes, &hash.job, wt_sink_bytes(secrets->mask_seed, WT_MLDSA_HASH),
-                  WT_SHAKE256, input, sizeof input);
+                  WT_SHAKE256, input, WT_MLDSA_SEED + rnd_size + WT_MLDSA_HASH);
     wt_lanes_wait(&run->lanes, &hash.job);
     wt_wipe(&hash.job, sizeof hash.job);
     wt_wipe(input, sizeof input);

@@ -1,19 +1,20 @@
 /* A message in pieces is hashed to mu, and the rest is the operation with an external mu. */
 #include "schemes/mldsa/dsa.h"
+#include "schemes/mldsa/mu.h"
 #include "schemes/mldsa/prepared.h"
 
 static void begin_mu(wt_sponge *sponge, const wt_key *key, const wt_message *message) {
     const wt_mldsa_prepared *prepared = key->prepared;
+    const wt_mldsa_params *params = wt_mldsa_params_of(key->scheme);
     uint8_t head[WT_MLDSA_HASH + WT_MAX_PREFIX_SIZE];
     if (prepared != NULL) {
-        wt_copy(head, prepared->tr, WT_MLDSA_HASH);
+        wt_copy(head, prepared->tr, params->tr_size);
     } else {
-        wt_sponge_hash(head, WT_MLDSA_HASH, WT_SHAKE256, key->public_key,
-                       wt_mldsa_t1_offset(wt_mldsa_params_of(key->scheme)->k));
+        wt_sponge_hash(head, params->tr_size, WT_SHAKE256, key->public_key,
+                       wt_mldsa_t1_offset(params->k));
     }
-    const size_t prefix_len = wt_message_prefix(head + WT_MLDSA_HASH, message);
     wt_sponge_begin(sponge, WT_SHAKE256);
-    wt_sponge_absorb(sponge, head, WT_MLDSA_HASH + prefix_len);
+    wt_sponge_absorb(sponge, head, wt_mldsa_complete_head(head, params, message));
 }
 
 static wt_message finish_mu(wt_sponge *sponge, uint8_t *mu) {

@@ -31,16 +31,16 @@ static void start_tr(wt_mldsa_run *run, check *item) {
     const wt_mldsa_prepared *prepared = key->prepared;
     item->hash.done = true;
     if (prepared != NULL) {
-        wt_copy(item->mu.head, prepared->tr, WT_MLDSA_HASH);
+        wt_copy(item->mu.head, prepared->tr, run->params->tr_size);
     } else if (!item->claim->message.is_mu) {
-        wt_lanes_hash(&run->lanes, &item->hash, wt_sink_bytes(item->mu.head, WT_MLDSA_HASH),
+        wt_lanes_hash(&run->lanes, &item->hash, wt_sink_bytes(item->mu.head, run->params->tr_size),
                       WT_SHAKE256, key->public_key, wt_mldsa_t1_offset(run->params->k));
     }
 }
 
 static void start_mu_and_challenge(wt_mldsa_run *run, check *item) {
     wt_lanes_wait(&run->lanes, &item->hash);
-    wt_mldsa_start_mu(&run->lanes, &item->mu, item->transcript, &item->claim->message);
+    wt_mldsa_start_mu(run, &item->mu, item->transcript, &item->claim->message);
     wt_lanes_hash(&run->lanes, &item->ball, wt_mldsa_draws_sink(&item->draws, run->params->tau),
                   WT_SHAKE256, item->claim->signature, run->params->commitment_size);
 }
