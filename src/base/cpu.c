@@ -15,8 +15,11 @@ static unsigned detect(void) {
     unsigned ecx = 0;
     unsigned edx = 0;
     if (!__get_cpuid(1, &eax, &ebx, &ecx, &edx) ||
-        !all_set(ecx, bit_OSXSAVE | bit_AVX | bit_POPCNT) ||
-        !__get_cpuid_count(7, 0, &eax, &ebx, &ecx, &edx)) {
+        !all_set(ecx, bit_OSXSAVE | bit_AVX | bit_POPCNT)) {
+        return 0;
+    }
+    const bool has_aes = all_set(ecx, bit_AES);
+    if (!__get_cpuid_count(7, 0, &eax, &ebx, &ecx, &edx)) {
         return 0;
     }
     /* XCR0: bits 1 and 2 are the 128- and 256-bit registers, 5 to 7 the AVX-512 state. */
@@ -32,6 +35,9 @@ static unsigned detect(void) {
     }
     if (all_set(ebx, bit_SHA)) {
         features |= WT_CPU_SHA;
+    }
+    if (has_aes) {
+        features |= all_set(ecx, bit_VAES) ? WT_CPU_AES | WT_CPU_VAES : WT_CPU_AES;
     }
     return features;
 }

@@ -9,7 +9,9 @@
 enum {
     WT_CPU_AVX2 = 1,   /* with BMI1, BMI2 and POPCNT */
     WT_CPU_AVX512 = 2, /* F, DQ, BW and VL, with all of the above */
-    WT_CPU_SHA = 4     /* the SHA-256 instructions */
+    WT_CPU_SHA = 4,    /* the SHA-256 instructions */
+    WT_CPU_AES = 8,    /* the AES instructions */
+    WT_CPU_VAES = 16   /* those on 256 bits */
 };
 
 /* A feature counts only if the operating system also saves its registers. */
