@@ -82,11 +82,6 @@ static bool read_settings(settings *s, char *const *words) {
     return option != APP_BAD_ARGUMENT;
 }
 
-/* The cursor is left at the start of the line, for whatever is written next. */
-static void show_progress(const char *scheme, const char *operation) {
-    (void)fprintf(stderr, "\033[K%s %s\r", scheme, operation);
-}
-
 static bool write_results(const settings *s, const bench_results *results) {
     bool ok = false;
     if (s->given[JSON]) {
@@ -110,7 +105,7 @@ static bool write_results(const settings *s, const bench_results *results) {
 
 static bool run(settings *s) {
     bench_request request = {.parts = s->given[PARTS],
-                             .progress = isatty(STDERR_FILENO) ? show_progress : NULL};
+                             .progress = isatty(STDERR_FILENO) ? bench_show_progress : NULL};
     s->choice.quick = s->given[QUICK];
     if (!app_select_backend() || !bench_choice_apply(&request, &s->choice)) {
         return false;

@@ -9,8 +9,7 @@
 /* Enough digits for any time, and too few to show a binary fraction's tail. */
 #define REAL_FORMAT JSON_REAL_PRECISION(15)
 
-/* A path need not be UTF-8, as JSON must. */
-static json_t *text(const char *string) {
+json_t *bench_json_text(const char *string) {
     if (string == NULL) {
         return json_null();
     }
@@ -75,12 +74,12 @@ static json_t *describe_row(const bench_results *results, const bench_row *row) 
     const wattle_scheme_info *info = &row->scheme.info;
     const double cycles = results->cycles_per_ns;
     const field fields[] = {
-        {"scheme", text(info->name[0] != '\0' ? info->name : NULL)},
-        {"operation", text(row->operation)},
-        {"implementation", text(row->library->name)},
-        {"implementation_version", text(row->library->version)},
-        {"measured", text(row->measured)},
-        {"quoted", text(row->by_mean ? "mean" : "p50")},
+        {"scheme", bench_json_text(info->name[0] != '\0' ? info->name : NULL)},
+        {"operation", bench_json_text(row->operation)},
+        {"implementation", bench_json_text(row->library->name)},
+        {"implementation_version", bench_json_text(row->library->version)},
+        {"measured", bench_json_text(row->measured)},
+        {"quoted", bench_json_text(row->by_mean ? "mean" : "p50")},
         {"samples", size(row->ns.samples)},
         {"mean_ns", rounded(row->ns.mean, 100)},
         {"p50_ns", rounded(row->ns.p50, 100)},
@@ -117,9 +116,9 @@ static json_t *describe_peers(const bench_results *results) {
     json_t *peers = json_array();
     for (size_t i = 0; i < results->peer_count; i++) {
         const bench_library *peer = &results->peers[i];
-        const field fields[] = {{"implementation", text(peer->name)},
-                                {"version", text(peer->version)},
-                                {"path", text(peer->path)}};
+        const field fields[] = {{"implementation", bench_json_text(peer->name)},
+                                {"version", bench_json_text(peer->version)},
+                                {"path", bench_json_text(peer->path)}};
         peers = appended(peers, OBJECT_OF(fields));
     }
     return peers;
@@ -128,7 +127,7 @@ static json_t *describe_peers(const bench_results *results) {
 static json_t *describe_notes(const bench_results *results) {
     json_t *notes = json_array();
     for (size_t i = 0; i < results->note_count; i++) {
-        notes = appended(notes, text(results->notes[i]));
+        notes = appended(notes, bench_json_text(results->notes[i]));
     }
     return notes;
 }
@@ -136,10 +135,10 @@ static json_t *describe_notes(const bench_results *results) {
 json_t *bench_results_json(const bench_results *results) {
     const bench_machine *m = &results->machine;
     const field machine[] = {
-        {"cpu", text(m->cpu)},
+        {"cpu", bench_json_text(m->cpu)},
         {"cores", json_integer(m->cores)},
-        {"architecture", text(m->architecture)},
-        {"system", text(m->system)},
+        {"architecture", bench_json_text(m->architecture)},
+        {"system", bench_json_text(m->system)},
         {"cycles_per_ns", figure(results->cycles_per_ns, 1e4)},
         {"timer_overhead_ns", rounded(results->timer_overhead_ns, 100)},
     };
@@ -150,13 +149,13 @@ json_t *bench_results_json(const bench_results *results) {
     };
     const field fields[] = {
         {"format_version", json_integer(BENCH_FORMAT_VERSION)},
-        {"format", text("wattle-bench")},
-        {"version", text(wattle_version())},
-        {"date", text(m->date)},
+        {"format", bench_json_text("wattle-bench")},
+        {"version", bench_json_text(wattle_version())},
+        {"date", bench_json_text(m->date)},
         {"machine", OBJECT_OF(machine)},
-        {"compiler", text(m->compiler)},
-        {"build", text(m->build)},
-        {"backend", text(m->backend)},
+        {"compiler", bench_json_text(m->compiler)},
+        {"build", bench_json_text(m->build)},
+        {"backend", bench_json_text(m->backend)},
         {"message_bytes", size(BENCH_MESSAGE_SIZE)},
         {"noise", OBJECT_OF(noise)},
         {"peers", describe_peers(results)},
@@ -218,12 +217,12 @@ bool bench_write_csv(FILE *stream, const bench_results *results) {
     for (size_t i = 0; i < results->row_count; i++) {
         const field conditions[] = {
             {"format_version", json_integer(BENCH_FORMAT_VERSION)},
-            {"date", text(m->date)},
-            {"cpu", text(m->cpu)},
-            {"compiler", text(m->compiler)},
-            {"backend", text(m->backend)},
+            {"date", bench_json_text(m->date)},
+            {"cpu", bench_json_text(m->cpu)},
+            {"compiler", bench_json_text(m->compiler)},
+            {"backend", bench_json_text(m->backend)},
             {"noisy", json_boolean(results->noise.too_high)},
-            {"kind", text(results->rows[i].is_part ? "part" : "operation")},
+            {"kind", bench_json_text(results->rows[i].is_part ? "part" : "operation")},
         };
         json_t *line = OBJECT_OF(conditions);
         json_t *row = describe_row(results, &results->rows[i]);

@@ -142,3 +142,8 @@ bool bench_write_table(FILE *stream, const bench_results *results) {
     write_legend(stream, results, &l);
     return true;
 }
+
+/* The cursor is left at the start of the line, for whatever is written next. */
+void bench_show_progress(const char *scheme, const char *operation) {
+    (void)fprintf(stderr, "\033[K%s %s\r", scheme, operation);
+}

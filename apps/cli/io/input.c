@@ -118,6 +118,8 @@ bool input_read(uint8_t *bytes, size_t size, size_t *len, int fd, const char *na
     }
 }
 
+enum { MEBIBYTE = 1 << 20 };
+
 /* Grows by copying, since realloc() would leave a secret behind. */
 static bool double_size(buffer *contents) {
     buffer grown;
@@ -131,11 +133,12 @@ static bool double_size(buffer *contents) {
     return true;
 }
 
-static bool read_all(buffer *contents, int fd, const char *name, const char *role) {
+static bool read_all(buffer *contents, int fd, const char *name, const char *role,
+                     size_t mebibytes) {
     contents->len = 0;
     for (size_t got = 1; got > 0; contents->len += got) {
-        if (contents->len > WATTLE_MAX_KEYFILE_SIZE) {
-            return app_fail("%s: larger than 1 MiB, the limit for %s", name, role);
+        if (contents->len > mebibytes * MEBIBYTE) {
+            return app_fail("%s: larger than %zu MiB, the limit for %s", name, mebibytes, role);
         }
         if ((contents->len == contents->size && !double_size(contents)) ||
             !input_read(contents->data + contents->len, contents->size - contents->len, &got, fd,
@@ -146,19 +149,23 @@ static bool read_all(buffer *contents, int fd, const char *name, const char *rol
     return true;
 }
 
-bool input_read_small(buffer *contents, const char *path, const char *role) {
+bool input_read_at_most(buffer *contents, const char *path, const char *role, size_t mebibytes) {
     *contents = (buffer){0};
     const int fd = input_open(path, role);
     if (fd < 0) {
         return false;
     }
     /* Doubling this ends just past the limit. */
-    const size_t first_size = WATTLE_MAX_KEYFILE_SIZE / 128 + 1;
-    const bool ok =
-        buffer_make(contents, first_size) && read_all(contents, fd, input_name(path), role);
+    const size_t first_size = mebibytes * MEBIBYTE / 128 + 1;
+    const bool ok = buffer_make(contents, first_size) &&
+                    read_all(contents, fd, input_name(path), role, mebibytes);
     close(fd);
     if (!ok) {
         buffer_free(contents);
     }
     return ok;
+}
+
+bool input_read_small(buffer *contents, const char *path, const char *role) {
+    return input_read_at_most(contents, path, role, WATTLE_MAX_KEYFILE_SIZE / MEBIBYTE);
 }

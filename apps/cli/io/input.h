@@ -33,7 +33,10 @@ bool input_check(const char *path, const char *role);
 /* One read(), again if interrupted; `len` is zero at the end. */
 bool input_read(uint8_t *bytes, size_t size, size_t *len, int fd, const char *name);
 
-/* All of a file of at most WATTLE_MAX_KEYFILE_SIZE bytes. */
+/* All of a file, refused once it is past the limit. */
+bool input_read_at_most(buffer *contents, const char *path, const char *role, size_t mebibytes);
+
+/* The same for a file of at most WATTLE_MAX_KEYFILE_SIZE bytes. */
 bool input_read_small(buffer *contents, const char *path, const char *role);
 
 #endif
