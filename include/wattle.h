@@ -16,6 +16,7 @@
 #include <wattle/key.h>
 #include <wattle/keyfile.h>
 #include <wattle/options.h>
+#include <wattle/pool.h>
 #include <wattle/scheme.h>
 #include <wattle/sign.h>
 #include <wattle/slhdsa.h>

@@ -60,6 +60,8 @@ typedef enum wattle_standing {
 #define WATTLE_CAN_MU 0x20U
 /* Signing a stream needs the message twice, unless it is pre-hashed: see wattle_stream_rewind(). */
 #define WATTLE_TWO_PASS 0x40U
+/* Can do most of its signing ahead of the message: see <wattle/pool.h>. */
+#define WATTLE_CAN_POOL 0x80U
 /* Secret keys exist only in a store: see <wattle/state.h>. */
 #define WATTLE_IS_STATEFUL 0x100U
 /* Leaves parameters open, so it only verifies, and its sizes are the largest that it allows. */

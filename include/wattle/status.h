@@ -68,7 +68,11 @@ typedef enum wattle_status {
     WATTLE_ERR_RECORD_ACCESS = 121,
     WATTLE_ERR_RECORD_DAMAGED = 122,
     WATTLE_ERR_RECORD_VERSION = 123,
-    WATTLE_ERR_RECORD_FULL = 124
+    WATTLE_ERR_RECORD_FULL = 124,
+
+    WATTLE_ERR_POOL_EMPTY = 128,
+    WATTLE_ERR_POOL_CAPACITY = 129,
+    WATTLE_ERR_THREAD = 130
 } wattle_status;
 
 /* A short English sentence fragment, never NULL. */

@@ -30,6 +30,10 @@ wattle_status wt_operand_from_key(wt_operand *operand, const wattle_key *key, ui
 wattle_status wt_operand_from_raw(wt_operand *operand, wattle_scheme scheme, uint32_t ability,
                                   wattle_key_part part, const uint8_t *bytes, size_t len);
 
+/* The work of wattle_sign(), once its arguments are checked. */
+wattle_status wt_sign_message(uint8_t *signature, size_t *signature_len, const wt_operand *key,
+                              const wt_message *message, const wattle_options *options);
+
 /* WATTLE_OK if the caller's buffer holds `needed` bytes. */
 WT_INLINE wattle_status wt_check_output(const void *buffer, size_t size, size_t needed) {
     if (size < needed) {

@@ -20,6 +20,14 @@ static wattle_status sign_stateful(uint8_t *signature, size_t *signature_len, co
     return wt_draft_finish(&draft, signature, key->signer);
 }
 
+wattle_status wt_sign_message(uint8_t *signature, size_t *signature_len, const wt_operand *key,
+                              const wt_message *message, const wattle_options *options) {
+    const wt_randomness randomness = wt_options_randomness(options);
+    return key->signer != NULL ? sign_stateful(signature, signature_len, key, message, &randomness)
+                               : key->scheme.family->sign(signature, signature_len, &key->view,
+                                                          message, &randomness);
+}
+
 /* `status` is that of making the operand. */
 static wattle_status sign(uint8_t *signature, size_t signature_size, size_t *signature_len,
                           wattle_status status, const wt_operand *key, const void *body,
@@ -40,11 +48,7 @@ static wattle_status sign(uint8_t *signature, size_t signature_size, size_t *sig
                                     key->scheme.shape.abilities);
     }
     if (status == WATTLE_OK) {
-        const wt_randomness randomness = wt_options_randomness(options);
-        status = key->signer != NULL
-                     ? sign_stateful(signature, signature_len, key, &message, &randomness)
-                     : key->scheme.family->sign(signature, signature_len, &key->view, &message,
-                                                &randomness);
+        status = wt_sign_message(signature, signature_len, key, &message, options);
     }
     if (status != WATTLE_OK) {
         wattle_wipe(signature, signature_size);

@@ -51,6 +51,17 @@ WT_INLINE size_t wt_min(size_t a, size_t b) {
     return a < b ? a : b;
 }
 
+/* Asks for bytes that will soon be read, without waiting for them. */
+WT_INLINE void wt_prefetch(const void *memory, size_t size) {
+#ifdef __GNUC__
+    for (size_t at = 0; at < size; at += WT_ALIGNMENT) {
+        __builtin_prefetch((const uint8_t *)memory + at);
+    }
+#else
+    (void)memory, (void)size;
+#endif
+}
+
 WT_INLINE size_t wt_align_size(size_t size) {
     return (size + WT_ALIGNMENT - 1) & ~(size_t)(WT_ALIGNMENT - 1);
 }

@@ -83,7 +83,7 @@ const char *wattle_status_message(wattle_status status) {
     case WATTLE_ERR_CANCELLED:
         return "the work was cancelled";
     case WATTLE_ERR_FORKED:
-        return "the stream was begun before a fork, and its leaf belongs to the parent process";
+        return "the stream or pool was made before a fork, and belongs to the parent process";
     case WATTLE_ERR_SCHEME_GENERIC:
         return "the scheme's name leaves parameters open, so it serves only for verifying";
     case WATTLE_ERR_CACHE_MISSING:
@@ -122,6 +122,12 @@ const char *wattle_status_message(wattle_status status) {
         return "the record of used leaves is in the format of a later release";
     case WATTLE_ERR_RECORD_FULL:
         return "the record of used leaves would hold more than 65,536 ranges";
+    case WATTLE_ERR_POOL_EMPTY:
+        return "the pool has run out, and may not fall back on ordinary signing";
+    case WATTLE_ERR_POOL_CAPACITY:
+        return "a pool holds at most 1,048,576 entries, in at most half of the address space";
+    case WATTLE_ERR_THREAD:
+        return "the system could not start a thread";
     }
     return "unknown status";
 }

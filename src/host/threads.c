@@ -1,9 +1,10 @@
 /* For sched_getaffinity(). NOLINTNEXTLINE(bugprone-reserved-identifier) */
 #define _GNU_SOURCE
 
+#include "host/threads.h"
+
 #include "base/system.h"
 
-#include <pthread.h>
 #include <sched.h>
 #include <signal.h>
 #include <stdatomic.h>
@@ -51,22 +52,27 @@ static void *drain(void *state) {
     return NULL;
 }
 
-/* They inherit a full signal mask, so the program's handlers never run in threads that it does not
- * know of. */
-static size_t start_helpers(pthread_t *helpers, size_t wanted, queue *tasks) {
+bool wt_thread_start(pthread_t *thread, void *(*run)(void *state), void *state,
+                     bool in_background) {
     pthread_attr_t attributes;
-    if (wanted == 0 || pthread_attr_init(&attributes) != 0) {
-        return 0;
+    if (pthread_attr_init(&attributes) != 0) {
+        return false;
     }
     (void)pthread_attr_setstacksize(&attributes, STACK_SIZE);
+    int policy = SCHED_OTHER;
+    struct sched_param priority = {0};
+    if (in_background && pthread_getschedparam(pthread_self(), &policy, &priority) == 0 &&
+        (policy == SCHED_FIFO || policy == SCHED_RR)) {
+        priority.sched_priority = sched_get_priority_min(SCHED_OTHER);
+        (void)pthread_attr_setinheritsched(&attributes, PTHREAD_EXPLICIT_SCHED);
+        (void)pthread_attr_setschedpolicy(&attributes, SCHED_OTHER);
+        (void)pthread_attr_setschedparam(&attributes, &priority);
+    }
     sigset_t all;
     sigset_t earlier;
     (void)sigfillset(&all);
     (void)pthread_sigmask(SIG_SETMASK, &all, &earlier);
-    size_t started = 0;
-    while (started < wanted && pthread_create(&helpers[started], &attributes, drain, tasks) == 0) {
-        started++;
-    }
+    const bool started = pthread_create(thread, &attributes, run, state) == 0;
     (void)pthread_sigmask(SIG_SETMASK, &earlier, NULL);
     (void)pthread_attr_destroy(&attributes);
     return started;
@@ -80,7 +86,10 @@ void wt_system_parallel(uint32_t threads, void (*task)(void *work, size_t index)
     queue tasks = {.task = task, .work = work, .count = count};
     pthread_t helpers[MOST_THREADS - 1];
     const size_t wanted = wt_min(threads ? threads : core_count(), wt_min(count, MOST_THREADS));
-    const size_t started = start_helpers(helpers, wanted - 1, &tasks);
+    size_t started = 0;
+    while (started < wanted - 1 && wt_thread_start(&helpers[started], drain, &tasks, false)) {
+        started++;
+    }
     (void)drain(&tasks);
     for (size_t i = 0; i < started; i++) {
         (void)pthread_join(helpers[i], NULL);

@@ -26,29 +26,6 @@ size_t wt_group_capacity(const wt_merkle_key *key) {
     return keys;
 }
 
-/* The digits of the digest and of its checksum (RFC 8554 section 4.4, RFC 8391 Algorithm 5), each
- * xored with `flip`. */
-static void write_digits(uint8_t *digits, const wt_merkle_key *key, const uint8_t *digest,
-                         unsigned flip) {
-    const unsigned width = key->width;
-    const unsigned largest = (1U << width) - 1;
-    const size_t n = key->n;
-    unsigned checksum = 0;
-    size_t count = 0;
-    for (size_t i = 0; i < n; i++) {
-        const unsigned byte = digest[i];
-        for (unsigned below = 8; below > 0;) {
-            below -= width;
-            const unsigned digit = byte >> below & largest;
-            checksum += largest - digit;
-            digits[count++] = (uint8_t)(digit ^ flip);
-        }
-    }
-    for (size_t i = key->chains; i > count; i--, checksum >>= width) {
-        digits[i - 1] = (uint8_t)((checksum & largest) ^ flip);
-    }
-}
-
 /* A counting sort, longest first. Empty chains land past plan->count. */
 static void sort_chains(schedule *plan, size_t keys) {
     uint16_t next[256] = {0};
@@ -125,8 +102,8 @@ void wt_group_walk(wt_batch *batch, const wt_one_time_key *group, size_t count,
         .group = group, .part = part, .chains = key->chains, .last_step = (1U << key->width) - 1};
     wt_fill(plan.idle, UINT8_MAX, sizeof plan.idle);
     for (size_t i = 0; i < count; i++) {
-        write_digits(plan.lengths + i * plan.chains, key, group[i].digest,
-                     part == WT_CHAIN_ABOVE_DIGIT ? plan.last_step : 0);
+        wt_merkle_write_digits(plan.lengths + i * plan.chains, group[i].digest, key->n, key->width,
+                               key->chains, part == WT_CHAIN_ABOVE_DIGIT ? plan.last_step : 0);
     }
     sort_chains(&plan, count);
 

@@ -43,6 +43,27 @@ WT_INLINE uint32_t wt_merkle_digit(const uint8_t *bytes, unsigned index, unsigne
     return window >> (-end & 7) & (((uint32_t)1 << width) - 1);
 }
 
+/* The digits of the digest and of its checksum (RFC 8554 section 4.4, RFC 8391 Algorithm 5), each
+ * xored with `flip`. */
+WT_INLINE void wt_merkle_write_digits(uint8_t *digits, const uint8_t *digest, size_t n,
+                                      unsigned width, size_t chains, unsigned flip) {
+    const unsigned largest = (1U << width) - 1;
+    unsigned checksum = 0;
+    size_t count = 0;
+    for (size_t i = 0; i < n; i++) {
+        const unsigned byte = digest[i];
+        for (unsigned below = 8; below > 0;) {
+            below -= width;
+            const unsigned digit = byte >> below & largest;
+            checksum += largest - digit;
+            digits[count++] = (uint8_t)(digit ^ flip);
+        }
+    }
+    for (size_t i = chains; i > count; i--, checksum >>= width) {
+        digits[i - 1] = (uint8_t)((checksum & largest) ^ flip);
+    }
+}
+
 enum { WT_FORS_MAX_TREES = 35 };
 
 /* FIPS 205 Algorithm 17, lines 21 to 24. */

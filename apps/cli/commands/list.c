@@ -13,7 +13,8 @@ static json_t *abilities_json(uint32_t abilities) {
         const char *name;
     } known[] = {{WATTLE_CAN_SIGN, "sign"},       {WATTLE_CAN_ENCAP, "encap"},
                  {WATTLE_CAN_CONTEXT, "context"}, {WATTLE_CAN_DETERMINISTIC, "deterministic"},
-                 {WATTLE_CAN_PREHASH, "prehash"}, {WATTLE_CAN_MU, "mu"}};
+                 {WATTLE_CAN_PREHASH, "prehash"}, {WATTLE_CAN_MU, "mu"},
+                 {WATTLE_CAN_POOL, "pool"}};
     json_t *names = json_array();
     for (size_t i = 0; i < sizeof known / sizeof *known; i++) {
         if ((abilities & known[i].bit) &&

@@ -67,7 +67,7 @@ bool wt_lms_shape(wt_shape *shape, wattle_scheme scheme) {
     const int depth = stated > 0 ? (int)wt_lms_depth(scheme) : WT_LMS_MAX_LEVELS;
     const size_t prefix = wt_lms_prefix_size(stated > 0 ? scheme : WATTLE_HSS);
     *shape = (wt_shape){.abilities = WATTLE_CAN_SIGN | WATTLE_IS_STATEFUL |
-                                     (stated < depth ? WATTLE_IS_GENERIC : 0) |
+                                     (stated < depth ? WATTLE_IS_GENERIC : WATTLE_CAN_POOL) |
                                      (is_common(scheme) ? 0 : WATTLE_IS_UNCOMMON),
                         .public_key_size = prefix,
                         .signature_size = prefix};

@@ -40,8 +40,30 @@ void wt_mldsa_commit(wt_mldsa_run *run, wt_mldsa_attempt *attempt, wt_mldsa_scra
 void wt_mldsa_challenge_all(wt_mldsa_run *run, wt_mldsa_attempt *attempts, size_t count,
                             const uint8_t *mu);
 
+/* An attempt that has met its challenge, wherever its parts lie. */
+typedef struct wt_mldsa_trial {
+    const wt_mldsa_params *params;
+    const wt_mldsa_kernels *kernels;
+    const uint8_t *commitment;
+    const wt_mldsa_draws *draws;
+    const uint8_t *mask;
+    const uint8_t *w1;
+    const uint8_t *packed_w0; /* like the mask; NULL if w0 is filled in already */
+    wt_mldsa_poly *w0;        /* k of them, which the tests overwrite */
+} wt_mldsa_trial;
+
+WT_INLINE wt_mldsa_trial wt_mldsa_trial_of(const wt_mldsa_run *run, wt_mldsa_attempt *attempt) {
+    return (wt_mldsa_trial){.params = run->params,
+                            .kernels = run->kernels,
+                            .commitment = attempt->commitment,
+                            .draws = &attempt->draws,
+                            .mask = attempt->mask,
+                            .w1 = attempt->transcript + WT_MLDSA_HASH,
+                            .w0 = attempt->w0};
+}
+
 /* The rejection tests. If they all pass it writes the signature, and otherwise nothing. */
-bool wt_mldsa_respond(const wt_mldsa_run *run, uint8_t *signature, wt_mldsa_attempt *attempt,
-                      wt_mldsa_scratch *scratch, const wt_mldsa_signer *signer);
+bool wt_mldsa_respond(uint8_t *signature, const wt_mldsa_trial *trial, wt_mldsa_scratch *scratch,
+                      const wt_mldsa_signer *signer);
 
 #endif

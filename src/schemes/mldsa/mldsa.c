@@ -1,6 +1,7 @@
 #include "schemes/mldsa/mldsa.h"
 
 #include "schemes/mldsa/dsa.h"
+#include "schemes/mldsa/online.h"
 #include "schemes/mldsa/params.h"
 
 static wattle_scheme scheme_at(size_t index) {
@@ -13,9 +14,10 @@ static bool shape_of(wt_shape *shape, wattle_scheme scheme) {
     if (params == NULL || params->scheme != scheme) {
         return false;
     }
-    const uint32_t new_in_standard = WATTLE_CAN_CONTEXT | WATTLE_CAN_PREHASH | WATTLE_CAN_MU;
+    const uint32_t standard_only =
+        WATTLE_CAN_CONTEXT | WATTLE_CAN_PREHASH | WATTLE_CAN_MU | WATTLE_CAN_POOL;
     *shape = (wt_shape){.abilities = WATTLE_CAN_SIGN | WATTLE_CAN_DETERMINISTIC |
-                                     (params->round3 ? 0 : new_in_standard),
+                                     (params->round3 ? 0 : standard_only),
                         .seed_size = WT_MLDSA_SEED,
                         .public_key_size = wt_mldsa_t1_offset(params->k),
                         .secret_key_size = wt_mldsa_t0_offset(params, params->k),
@@ -72,6 +74,7 @@ const wt_family wt_mldsa_family = {
     .verify = wt_mldsa_verify,
     .verify_group = wt_mldsa_verify_group,
     .compute_mu = wt_mldsa_compute_mu,
+    .pooling = &wt_mldsa_pooling,
     .stream_size = sizeof(wt_sponge),
     .stream_begin = wt_mldsa_stream_begin,
     .stream_update = wt_mldsa_stream_update,

@@ -14,10 +14,10 @@ bool wt_mldsa_expand_s(const wt_mldsa_run *run, wt_mldsa_small *s, const uint8_t
     return wt_reveal(excess) == 0;
 }
 
-void wt_mldsa_expand_t0(const wt_mldsa_run *run, wt_mldsa_poly *t0, const uint8_t *secret_key,
-                        size_t i) {
-    run->kernels->unpack(t0, secret_key + wt_mldsa_t0_offset(run->params, i), WT_MLDSA_D);
-    run->kernels->ntt(t0);
+void wt_mldsa_expand_t0(const wt_mldsa_params *params, const wt_mldsa_kernels *kernels,
+                        wt_mldsa_poly *t0, const uint8_t *secret_key, size_t i) {
+    kernels->unpack(t0, secret_key + wt_mldsa_t0_offset(params, i), WT_MLDSA_D);
+    kernels->ntt(t0);
 }
 
 size_t wt_mldsa_prepared_size(wattle_scheme scheme, bool secret) {
@@ -51,7 +51,7 @@ void wt_mldsa_prepare(void *memory, const wt_key *key) {
         wt_mldsa_poly *t0 = prepared->matrix + wt_mldsa_row_offset(run.params, k);
         wt_mldsa_small *s = (void *)(t0 + k);
         for (unsigned i = 0; i < k; i++) {
-            wt_mldsa_expand_t0(&run, &t0[i], key->secret_key, i);
+            wt_mldsa_expand_t0(run.params, run.kernels, &t0[i], key->secret_key, i);
         }
         wt_mldsa_expand_s(&run, s, key->secret_key);
         prepared->t0 = t0;

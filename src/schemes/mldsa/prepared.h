@@ -16,7 +16,7 @@ typedef struct wt_mldsa_prepared {
 bool wt_mldsa_expand_s(const wt_mldsa_run *run, wt_mldsa_small *s, const uint8_t *secret_key);
 
 /* The transform of t0[i]. */
-void wt_mldsa_expand_t0(const wt_mldsa_run *run, wt_mldsa_poly *t0, const uint8_t *secret_key,
-                        size_t i);
+void wt_mldsa_expand_t0(const wt_mldsa_params *params, const wt_mldsa_kernels *kernels,
+                        wt_mldsa_poly *t0, const uint8_t *secret_key, size_t i);
 
 #endif

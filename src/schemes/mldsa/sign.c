@@ -91,8 +91,8 @@ static bool make_attempts(wt_mldsa_run *run, wt_fan *fan, uint8_t *signature, wo
         }
         wt_mldsa_challenge_all(run, secrets->attempts, wave, secrets->mu);
         for (size_t i = 0; i < wave; i++) {
-            if (wt_mldsa_respond(run, signature, &secrets->attempts[i], &secrets->scratch,
-                                 signer)) {
+            const wt_mldsa_trial trial = wt_mldsa_trial_of(run, &secrets->attempts[i]);
+            if (wt_mldsa_respond(signature, &trial, &secrets->scratch, signer)) {
                 return true;
             }
         }

@@ -51,7 +51,7 @@ bool wt_xmss_shape(wt_shape *shape, wattle_scheme scheme) {
     const wt_xmss_set set =
         wt_xmss_set_var(scheme == kind ? wt_xmss_scheme(kind, largest) : scheme);
     *shape = (wt_shape){.abilities = WATTLE_CAN_SIGN | WATTLE_IS_STATEFUL |
-                                     (scheme == kind ? WATTLE_IS_GENERIC : 0) |
+                                     (scheme == kind ? WATTLE_IS_GENERIC : WATTLE_CAN_POOL) |
                                      (is_common(scheme) ? 0 : WATTLE_IS_UNCOMMON),
                         .public_key_size = wt_xmss_public_size(&set),
                         .signature_size = set.signature_size};

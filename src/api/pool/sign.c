@@ -1,0 +1,126 @@
+/* The online phase. */
+#include "api/pool/pool.h"
+
+#include "api/options.h"
+#include "api/stateful/ready_leaf.h"
+#include "base/system.h"
+
+#include <wattle/sign.h>
+
+/* What the first permutation of a wave absorbs of each attempt. */
+enum { ATTEMPT_HEAD_SIZE = 2 * WT_ALIGNMENT };
+
+static void prefetch_attempts(const wt_ring *ring, size_t slot, size_t count) {
+    for (size_t i = 0; i < wt_min(count, ring->capacity); i++) {
+        wt_prefetch(wt_ring_entry(ring, wt_ring_slot_after(ring, slot, i)), ATTEMPT_HEAD_SIZE);
+    }
+}
+
+static bool sign_with_attempts(uint8_t *signature, wattle_pool *pool, const wt_message *message) {
+    const wattle_key *key = pool->key;
+    const wt_family *family = key->scheme.family;
+    wt_ring *ring = &pool->ring;
+    const size_t lanes = wt_pool_lanes(pool);
+    wt_wave wave;
+    size_t slot = wt_ring_take(&wave, ring, lanes);
+    if (wave.count == 0) {
+        return false;
+    }
+    prefetch_attempts(ring, slot, wave.count);
+    uint8_t computed[WATTLE_MU_SIZE];
+    if (!message->is_mu) {
+        family->compute_mu(computed, &key->view, message);
+    }
+    const uint8_t *mu = message->is_mu ? message->body : computed;
+    size_t accepted = 0;
+    size_t spent = 0;
+    size_t judged = 0;
+    while (wave.count > 0) {
+        prefetch_attempts(ring, wt_ring_slot_after(ring, slot, wave.count), lanes);
+        accepted = family->pooling->spend(signature, &wave, &key->view, mu);
+        wt_ring_give_back(ring, slot, wave.count);
+        spent += wave.count;
+        judged += accepted != 0 ? accepted : wave.count;
+        if (accepted != 0) {
+            break;
+        }
+        slot = wt_ring_take(&wave, ring, lanes);
+    }
+    wt_pool_tally(&pool->spent, spent);
+    wt_pool_tally(&pool->judged, judged);
+    return accepted != 0;
+}
+
+static bool sign_with_leaf(uint8_t *signature, wattle_pool *pool, const wt_message *message) {
+    wt_ring *ring = &pool->ring;
+    wt_wave leaf;
+    const size_t slot = wt_ring_take(&leaf, ring, 1);
+    if (leaf.count == 0) {
+        return false;
+    }
+    wt_ready_leaf_prefetch(wt_ring_entry(ring, wt_ring_slot_after(ring, slot, 1)));
+    wt_ready_leaf_sign(signature, leaf.entries[0], &pool->key->signer->forest.key, message);
+    wt_ring_give_back(ring, slot, 1);
+    wt_pool_tally(&pool->spent, 1);
+    wt_pool_tally(&pool->judged, 1);
+    return true;
+}
+
+/* False if the pool runs out. */
+static bool sign_online(uint8_t *signature, wattle_pool *pool, const wt_message *message) {
+    if (!wt_pool_is_owned(pool, wt_system_epoch())) {
+        return false;
+    }
+    const bool done = pool->key->signer != NULL ? sign_with_leaf(signature, pool, message)
+                                                : sign_with_attempts(signature, pool, message);
+    if (done) {
+        wt_pool_tally(&pool->signatures, 1);
+    }
+    return done;
+}
+
+static wattle_status miss(uint8_t *signature, wattle_pool *pool, const wt_message *message,
+                          const wattle_options *options) {
+    const bool writable = wt_pool_is_writable(pool, wt_system_epoch());
+    wattle_status status = WATTLE_ERR_POOL_EMPTY;
+    if ((pool->flags & WATTLE_POOL_NO_FALLBACK) == 0) {
+        const wt_operand key = {pool->key->view, pool->key->scheme, pool->key->signer};
+        size_t len = 0;
+        status = wt_sign_message(signature, &len, &key, message, options);
+    }
+    /* The key's last leaves may be on their way into the pool. */
+    if (status == WATTLE_ERR_EXHAUSTED && writable) {
+        wt_pool_await_fill(pool);
+        if (sign_online(signature, pool, message)) {
+            return WATTLE_OK;
+        }
+    }
+    if (writable) {
+        wt_pool_tally(&pool->misses, 1);
+    }
+    return status;
+}
+
+wattle_status wattle_pool_sign(uint8_t *signature, size_t signature_size, size_t *signature_len,
+                               wattle_pool *pool, const void *message, size_t message_len,
+                               const wattle_options *options) {
+    wt_message framed;
+    uint8_t digest[WATTLE_MAX_DIGEST_SIZE];
+    wattle_status status = WATTLE_ERR_ARGUMENT;
+    if (wt_pool_exists(pool) && signature_len != NULL) {
+        *signature_len = pool->key->scheme.shape.signature_size;
+        status = wt_check_output(signature, signature_size, *signature_len);
+    }
+    if (status == WATTLE_OK) {
+        status = wt_options_message(&framed, digest, message, message_len, options,
+                                    pool->key->scheme.shape.abilities & ~WATTLE_CAN_DETERMINISTIC);
+    }
+    if (status == WATTLE_OK && !sign_online(signature, pool, &framed)) {
+        status = miss(signature, pool, &framed, options);
+    }
+    if (status != WATTLE_OK) {
+        wattle_wipe(signature, signature_size);
+        wattle_wipe(signature_len, sizeof *signature_len);
+    }
+    return status;
+}
