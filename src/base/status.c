@@ -48,6 +48,10 @@ const char *wattle_status_message(wattle_status status) {
         return "the secret and the public values in the key do not belong together";
     case WATTLE_ERR_KEY_SEED:
         return "the seed and the expanded key disagree";
+    case WATTLE_ERR_KEY_EQUATION:
+        return "the secret key is damaged: its polynomials do not solve the NTRU equation";
+    case WATTLE_ERR_KEY_NORM:
+        return "the secret key's basis is outside the bounds within which signing is safe";
     case WATTLE_ERR_NO_SECRET:
         return "a secret key is needed, and this is a public key";
     case WATTLE_ERR_NO_SEED:
