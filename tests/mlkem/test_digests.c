@@ -1,10 +1,19 @@
 /* The published digests of the first record in NIST's known-answer format. */
 #include "support/first_record.h"
 
+/* Kyber's designers draw d and z with a call each, and the generator moves on after every call. */
+static int generate_in_pieces(void *drbg, uint8_t *output, size_t len) {
+    for (size_t at = 0; at < len; at += 32) {
+        drbg_generate(drbg, output + at, 32);
+    }
+    return 0;
+}
+
 static size_t checked;
 
 static void check_digest(record *r) {
-    if (strncmp(record_text(r, "scheme"), "ML-KEM", 6) != 0) {
+    const bool round3 = strncmp(record_text(r, "scheme"), "Kyber", 5) == 0;
+    if (!round3 && strncmp(record_text(r, "scheme"), "ML-KEM", 6) != 0) {
         return;
     }
     const wattle_scheme scheme = record_scheme(r);
@@ -12,7 +21,8 @@ static void check_digest(record *r) {
     uint8_t drbg[DRBG_SIZE];
     wattle_hasher text;
     begin_first_record(&text, drbg, NULL);
-    const wattle_options options = {.random = drbg_generate, .random_state = drbg};
+    const wattle_options options = {.random = round3 ? generate_in_pieces : drbg_generate,
+                                    .random_state = drbg};
     uint8_t pk[1568];
     uint8_t sk[3168];
     uint8_t ct[1568];
@@ -32,7 +42,7 @@ static void first_records(void **state) {
     (void)state;
     checked = 0;
     for_each_record("digests.txt", check_digest);
-    assert_int_equal(checked, 3);
+    assert_int_equal(checked, 9);
 }
 
 int main(void) {

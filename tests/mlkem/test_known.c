@@ -1,4 +1,5 @@
-/* Known answers that need no conformance data. The digests are what liboqs 0.16.0 gives. */
+/* Known answers that need no conformance data. The digests are what liboqs 0.16.0 gives, and for
+ * Kyber the designers' round-3 code. */
 #include "support/support.h"
 
 static int squeeze(void *state, uint8_t *output, size_t len) {
@@ -44,7 +45,24 @@ static void ten_exchanges(void **state) {
                  "2c3957d7c1a88aa22a454e71a2e1f8741fd7e462e7ec30a1d2ad60101538ba60");
 }
 
+static void the_same_in_round_3(void **state) {
+    (void)state;
+    assert_known(WATTLE_KYBER_512,
+                 "f485918e051bfa541b79d399179dda51761a03629ab65101a086392cd86ac18d");
+    assert_known(WATTLE_KYBER_768,
+                 "ebe81600388693a59f426e70dcb25964e0cd069ddb34a96ef11a1febfd6f6a63");
+    assert_known(WATTLE_KYBER_1024,
+                 "98da9f831532dc7881c4f6116dea3bdd9b83669815f34c911866c7790ea9fdab");
+    assert_known(WATTLE_KYBER_512_90S,
+                 "58c83c37f298877560c6139574817a3b6278b9fc0e3814cb8fceec596d72ed65");
+    assert_known(WATTLE_KYBER_768_90S,
+                 "a9afbf972dc3e0d257f08cdda0630815f0f67c721f677c1257bdaaa413b372ad");
+    assert_known(WATTLE_KYBER_1024_90S,
+                 "03f651baaca2865e2414e66dc0bf1329c0a222471c648bdd05ee05fb4c057e2b");
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(ten_exchanges)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(ten_exchanges),
+                                       cmocka_unit_test(the_same_in_round_3)};
     return run_on_each_backend(tests);
 }

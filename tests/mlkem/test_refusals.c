@@ -1,4 +1,4 @@
-/* Ciphertexts that ML-KEM must reject, and keys that it must refuse. */
+/* Ciphertexts that ML-KEM and Kyber must reject, and keys that they must refuse. */
 #include "support/model.h"
 #include "support/support.h"
 
@@ -6,7 +6,11 @@
 
 enum { MAX_PUBLIC = 1568, MAX_SECRET = 3168, MAX_CIPHERTEXT = 1568, SECRET = 32, Q = 3329 };
 
-static const wattle_scheme schemes[] = {WATTLE_ML_KEM_512, WATTLE_ML_KEM_768, WATTLE_ML_KEM_1024};
+static const wattle_scheme schemes[] = {
+    WATTLE_ML_KEM_512,    WATTLE_ML_KEM_768,    WATTLE_ML_KEM_1024,
+    WATTLE_KYBER_512,     WATTLE_KYBER_768,     WATTLE_KYBER_1024,
+    WATTLE_KYBER_512_90S, WATTLE_KYBER_768_90S, WATTLE_KYBER_1024_90S};
+enum { SETS = sizeof schemes / sizeof *schemes };
 
 typedef struct sample {
     wattle_scheme scheme;
@@ -48,23 +52,37 @@ static sample make_sample(wattle_scheme scheme) {
     return s;
 }
 
+/* J(z || c), or in Kyber KDF(z || H(c)). */
+static void rejection_secret(uint8_t *secret, const sample *s) {
+    const bool is_90s = strstr(s->info.name, "90s") != NULL;
+    size_t len = s->info.ciphertext_size;
+    uint8_t input[SECRET + MAX_CIPHERTEXT];
+    memcpy(input, s->sk + s->info.secret_key_size - SECRET, SECRET);
+    memcpy(input + SECRET, s->ct, len);
+    if (s->info.standing == WATTLE_SUPERSEDED) {
+        assert_ok(wattle_hash(input + SECRET, 32, is_90s ? WATTLE_SHA2_256 : WATTLE_SHA3_256, s->ct,
+                              len));
+        len = 32;
+    }
+    assert_ok(wattle_hash(secret, SECRET, is_90s ? WATTLE_SHA2_256 : WATTLE_SHAKE_256, input,
+                          SECRET + len));
+}
+
 /* Low bits seldom change the decrypted message, so there only the final comparison can notice. */
 static void a_changed_byte_anywhere_gives_the_rejection_secret(void **state) {
     (void)state;
-    for (size_t i = 0; i < 3; i++) {
+    for (size_t i = 0; i < SETS; i++) {
         sample s = make_sample(schemes[i]);
         const size_t len = s.info.ciphertext_size;
         wattle_key *key = seeded_key(s.scheme, 1);
         wattle_key *prepared = NULL;
         assert_ok(wattle_key_prepare(&prepared, key));
-        for (size_t at = 0; at < 2 * len; at++) {
+        /* The variants share the comparison, so a sample of their bytes will do. */
+        for (size_t at = 0; at < 2 * len; at += i < 3 ? 1 : 31) {
             const uint8_t flip = at < len ? 0x01 : 0x10;
             s.ct[at % len] ^= flip;
-            uint8_t input[SECRET + MAX_CIPHERTEXT];
             uint8_t expected[SECRET];
-            memcpy(input, s.sk + s.info.secret_key_size - SECRET, SECRET);
-            memcpy(input + SECRET, s.ct, len);
-            assert_ok(wattle_hash(expected, SECRET, WATTLE_SHAKE_256, input, SECRET + len));
+            rejection_secret(expected, &s);
             assert_ok(decap(&s));
             assert_memory_equal(s.ss, expected, SECRET);
             memset(s.ss, 0, SECRET);
@@ -79,7 +97,7 @@ static void a_changed_byte_anywhere_gives_the_rejection_secret(void **state) {
 
 static void wrong_lengths(void **state) {
     (void)state;
-    for (size_t i = 0; i < 6; i++) {
+    for (size_t i = 0; i < (size_t)2 * SETS; i++) {
         const sample good = make_sample(schemes[i / 2]);
         const size_t change = i % 2 == 0 ? 1 : SIZE_MAX;
         sample s = good;
@@ -98,9 +116,9 @@ static void wrong_lengths(void **state) {
 
 static void coefficients_out_of_range(void **state) {
     (void)state;
-    for (size_t i = 0; i < 3; i++) {
+    for (size_t i = 0; i < SETS; i++) {
         const sample good = make_sample(schemes[i]);
-        for (size_t at = 0; at < 256 * (i + 2); at += 255) {
+        for (size_t at = 0; at < 256 * (i % 3 + 2); at += 255) {
             sample s = good;
             model_set_field(s.pk, at, 12, Q);
             model_set_field(s.sk, at, 12, Q);
@@ -116,17 +134,39 @@ static void coefficients_out_of_range(void **state) {
 
 static void inconsistent_secret_keys(void **state) {
     (void)state;
-    for (size_t i = 0; i < 3; i++) {
+    for (size_t i = 0; i < SETS; i++) {
         const sample good = make_sample(schemes[i]);
         sample s = good;
         s.sk[s.info.secret_key_size - SECRET - 1] ^= 1;
         assert_int_equal(import(&s, WATTLE_KEY_SECRET), WATTLE_ERR_KEY_HASH);
         assert_int_equal(decap(&s), WATTLE_ERR_KEY_HASH);
         assert_true(all_zero(s.ss, SECRET));
-        for (size_t at = 0; at < 256 * (i + 2); at += 51) {
+        for (size_t at = 0; at < 256 * (i % 3 + 2); at += 51) {
             s = good;
             model_set_field(s.sk, at, 12, (model_field(s.sk, at, 12) + 1) % Q);
             assert_int_equal(import(&s, WATTLE_KEY_SECRET), WATTLE_ERR_KEY_PAIR);
+        }
+    }
+}
+
+/* The three variants have keys and ciphertexts of the same lengths. */
+static void no_variant_is_taken_for_another(void **state) {
+    (void)state;
+    for (size_t i = 0; i < SETS; i++) {
+        const sample good = make_sample(schemes[i]);
+        for (size_t other = (i + 3) % SETS; other != i; other = (other + 3) % SETS) {
+            sample s = good;
+            s.scheme = schemes[other];
+            assert_ok(encap(&s));
+            uint8_t sent[SECRET];
+            memcpy(sent, s.ss, SECRET);
+            s.scheme = good.scheme;
+            assert_ok(decap(&s));
+            assert_memory_not_equal(s.ss, sent, SECRET);
+            /* Kyber's and ML-KEM's expanded keys are alike, but a 90s key has another matrix. */
+            s.scheme = schemes[other];
+            assert_int_equal(import(&s, WATTLE_KEY_SECRET),
+                             i < 6 && other < 6 ? WATTLE_OK : WATTLE_ERR_KEY_HASH);
         }
     }
 }
@@ -135,6 +175,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_changed_byte_anywhere_gives_the_rejection_secret),
         cmocka_unit_test(wrong_lengths), cmocka_unit_test(coefficients_out_of_range),
-        cmocka_unit_test(inconsistent_secret_keys)};
+        cmocka_unit_test(inconsistent_secret_keys),
+        cmocka_unit_test(no_variant_is_taken_for_another)};
     return run_on_each_backend(tests);
 }

@@ -1,6 +1,7 @@
-/* NIST's ML-KEM records, through raw bytes, keys and prepared keys. */
+/* The ML-KEM and Kyber records, through raw bytes, keys and prepared keys. */
 #include "support/support.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum { MAX_PUBLIC = 1568, MAX_SECRET = 3168, MAX_CIPHERTEXT = 1568, SECRET = 32 };
@@ -44,9 +45,8 @@ static void check_encaps(record *r) {
     }
 }
 
-static void check_decaps(record *r) {
+static void assert_decapsulates(record *r, wattle_bytes ct, const char *field) {
     const wattle_bytes sk = record_bytes(r, "sk");
-    const wattle_bytes ct = record_bytes(r, "ct");
     wattle_key *keys[3] = {NULL, record_key(r, "sk", WATTLE_KEY_SECRET)};
     assert_ok(wattle_key_prepare(&keys[2], keys[1]));
     for (size_t i = 0; i < 3; i++) {
@@ -54,9 +54,24 @@ static void check_decaps(record *r) {
         assert_ok(keys[i] != NULL ? wattle_decap(ss, sizeof ss, keys[i], ct.data, ct.len, NULL)
                                   : wattle_decap_raw(ss, sizeof ss, record_scheme(r), sk.data,
                                                      sk.len, ct.data, ct.len, NULL));
-        assert_record_equal(r, "ss", ss, sizeof ss);
+        assert_record_equal(r, field, ss, sizeof ss);
         wattle_key_free(keys[i]);
     }
+}
+
+static void check_decaps(record *r) {
+    assert_decapsulates(r, record_bytes(r, "ct"), "ss");
+}
+
+static void check_round3(record *r) {
+    check_keygen(r);
+    check_encaps(r);
+    check_decaps(r);
+    const wattle_bytes ct = record_bytes(r, "ct");
+    uint8_t altered[MAX_CIPHERTEXT];
+    memcpy(altered, ct.data, ct.len);
+    altered[strtoul(record_text(r, "count"), NULL, 10)] ^= 1;
+    assert_decapsulates(r, (wattle_bytes){altered, ct.len}, "ss_rejected");
 }
 
 static void check_keycheck(record *r) {
@@ -98,9 +113,15 @@ static void keycheck(void **state) {
     for_each_record("ml-kem/keycheck.txt", check_keycheck);
 }
 
+static void round3(void **state) {
+    (void)state;
+    for_each_record("kyber-r3/kat.txt", check_round3);
+}
+
 int main(void) {
     require_vectors();
     const struct CMUnitTest tests[] = {cmocka_unit_test(keygen), cmocka_unit_test(encaps),
-                                       cmocka_unit_test(decaps), cmocka_unit_test(keycheck)};
+                                       cmocka_unit_test(decaps), cmocka_unit_test(keycheck),
+                                       cmocka_unit_test(round3)};
     return run_on_each_backend(tests);
 }

@@ -1,5 +1,6 @@
 /* Hashing secret input: one stream, pieces and lanes. */
 #include "base/cpu.h"
+#include "hash/aes.h"
 #include "hash/many.h"
 #include "taint.h"
 
@@ -54,4 +55,13 @@ TAINT_CASE(sha256_without_its_instructions) {
     require_secret_digests(1, 32);
     wt_sha2_many(digests, 32, &kind, messages, MESSAGES);
     require_secret_digests(MESSAGES, 32);
+}
+
+TAINT_CASE(aes) {
+    const wt_aes_kernels *kernels = wt_aes_current();
+    wt_aes_key key;
+    wt_classify(secret, sizeof secret);
+    kernels->expand(&key, secret);
+    kernels->stream(digests, 7, &key, 1, 0);
+    require_secret_digests((size_t)7 * 4, WT_AES_BLOCK);
 }

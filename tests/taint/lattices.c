@@ -1,4 +1,4 @@
-/* ML-KEM and ML-DSA, from raw bytes, imported keys and prepared keys. */
+/* ML-KEM, ML-DSA and their round-3 forms, from raw bytes, imported keys and prepared keys. */
 #include "taint.h"
 
 enum { MAX_PUBLIC = 2592, MAX_SECRET = 4896, MAX_OUTPUT = 4627 };
@@ -26,8 +26,10 @@ static void make_keys(keys *made, wattle_scheme scheme) {
 }
 
 TAINT_CASE(ml_kem) {
-    const wattle_scheme schemes[] = {WATTLE_ML_KEM_512, WATTLE_ML_KEM_768, WATTLE_ML_KEM_1024};
-    for (size_t round = 0; round < 6; round++) {
+    const wattle_scheme schemes[] = {WATTLE_ML_KEM_512,    WATTLE_ML_KEM_768,
+                                     WATTLE_ML_KEM_1024,   WATTLE_KYBER_768,
+                                     WATTLE_KYBER_512_90S, WATTLE_KYBER_1024_90S};
+    for (size_t round = 0; round < 2 * WT_COUNT(schemes); round++) {
         const wattle_scheme scheme = schemes[round / 2];
         keys made;
         make_keys(&made, scheme);

@@ -1,8 +1,10 @@
-/* The KEM around K-PKE (FIPS 203, sections 6 and 7). */
+/* The KEM around K-PKE (FIPS 203, sections 6 and 7). Round-3 Kyber also hashes the message before
+ * using it, and hashes the ciphertext into the shared secret. */
 #include "schemes/mlkem/kem.h"
 
 #include "base/secret.h"
 #include "schemes/mlkem/pke.h"
+#include "schemes/mlkem/symmetric.h"
 
 enum { SEED = WT_MLKEM_SEED };
 
@@ -31,22 +33,35 @@ wattle_status wt_mlkem_keygen(uint8_t *ek, uint8_t *dk, wattle_scheme scheme, co
 
 /* The secrets between the hashes G and K-PKE, together so that one call wipes them. */
 typedef struct derivation {
-    wt_job g;
+    wt_mlkem_hash hash;
     uint8_t input[2 * SEED];  /* m, then H(ek) */
     uint8_t output[2 * SEED]; /* K, then r */
 } derivation;
 
 static void derive_and_encrypt(wt_mlkem_run *run, uint8_t *ciphertext, derivation *derived,
                                const wt_mlkem_poly *expanded) {
-    wt_lanes_hash(&run->lanes, &derived->g, wt_sink_bytes(derived->output, sizeof derived->output),
-                  WT_SHA3_512, derived->input, sizeof derived->input);
-    wt_lanes_wait(&run->lanes, &derived->g);
+    wt_mlkem_start_hash(run, &derived->hash, derived->output, WT_MLKEM_G, derived->input,
+                        sizeof derived->input);
+    wt_mlkem_wait_hash(run, &derived->hash);
     wt_mlkem_encrypt(run, ciphertext, expanded, derived->input, derived->output + SEED);
 }
 
-static void start_ek_hash(wt_mlkem_run *run, wt_job *job, uint8_t *hash, const uint8_t *ek) {
-    wt_lanes_hash(&run->lanes, job, wt_sink_bytes(hash, SEED), WT_SHA3_256, ek,
-                  wt_mlkem_public_size(run->params));
+static void start_ek_hash(wt_mlkem_run *run, wt_mlkem_hash *hash, uint8_t *output,
+                          const uint8_t *ek) {
+    wt_mlkem_start_hash(run, hash, output, WT_MLKEM_H, ek, wt_mlkem_public_size(run->params));
+}
+
+static void start_ciphertext_hash(wt_mlkem_run *run, wt_mlkem_hash *hash, uint8_t *output,
+                                  const uint8_t *ciphertext) {
+    wt_mlkem_start_hash(run, hash, output, WT_MLKEM_H, ciphertext,
+                        wt_mlkem_ciphertext_size(run->params));
+}
+
+/* Kyber's last step: with H(c) in the place of r, the KDF of both replaces K. */
+static void bind_ciphertext(wt_mlkem_run *run, derivation *derived) {
+    wt_mlkem_start_hash(run, &derived->hash, derived->output, WT_MLKEM_J, derived->output,
+                        sizeof derived->output);
+    wt_mlkem_wait_hash(run, &derived->hash);
 }
 
 /* Algorithm 17, after the check of section 7.2. */
@@ -55,21 +70,34 @@ static wattle_status encap_message(uint8_t *ciphertext, uint8_t *shared_secret, 
     const prepared_key *prepared = key->prepared;
     wt_mlkem_poly expanded[WT_MLKEM_MAX_EXPANDED];
     derivation derived;
+    wt_mlkem_hash ek_hash;
     wt_mlkem_run run;
     wt_mlkem_begin(&run, key->scheme);
+    const bool round3 = wt_mlkem_is_round3(run.params);
     if (prepared != NULL) {
         wt_copy(derived.input + SEED, prepared->ek_hash, SEED);
     } else if (wt_mlkem_expand(&run, expanded, key->public_key)) {
-        wt_job hash;
-        start_ek_hash(&run, &hash, derived.input + SEED, key->public_key);
-        wt_lanes_wait(&run.lanes, &hash);
+        start_ek_hash(&run, &ek_hash, derived.input + SEED, key->public_key);
     } else {
         return WATTLE_ERR_KEY_RANGE;
     }
-    wt_copy(derived.input, message, SEED);
+    if (round3) {
+        wt_mlkem_start_hash(&run, &derived.hash, derived.input, WT_MLKEM_H, message, SEED);
+        wt_mlkem_wait_hash(&run, &derived.hash);
+    } else {
+        wt_copy(derived.input, message, SEED);
+    }
+    if (prepared == NULL) {
+        wt_mlkem_wait_hash(&run, &ek_hash);
+    }
     derive_and_encrypt(&run, ciphertext, &derived, prepared != NULL ? prepared->polys : expanded);
     /* The ciphertext is sent in the open. */
     wt_declassify(ciphertext, wt_mlkem_ciphertext_size(run.params));
+    if (round3) {
+        start_ciphertext_hash(&run, &derived.hash, derived.output + SEED, ciphertext);
+        wt_mlkem_wait_hash(&run, &derived.hash);
+        bind_ciphertext(&run, &derived);
+    }
     wt_copy(shared_secret, derived.output, SEED);
     wt_wipe(&derived, sizeof derived);
     wt_mlkem_end(&run);
@@ -98,22 +126,28 @@ wattle_status wt_mlkem_decap(uint8_t *shared_secret, const wt_key *key, const ui
     const size_t ciphertext_size = wt_mlkem_ciphertext_size(params);
     const uint8_t *ek = key->secret_key + wt_mlkem_vector_size(params);
     const uint8_t *stored_hash = key->secret_key + wt_mlkem_hash_offset(params);
+    const uint8_t *z = stored_hash + SEED;
+    const bool round3 = wt_mlkem_is_round3(params);
     /* dk holds a copy of the public key and its hash. */
     wt_declassify(ek, wt_mlkem_public_size(params) + SEED);
 
     struct {
         derivation derived;
-        wt_job j;
-        uint8_t rejection[SEED];
+        wt_mlkem_hash hash;
+        uint8_t digest[SEED]; /* J(z || c), or Kyber's H(c) */
         uint8_t again[WT_MLKEM_MAX_CIPHERTEXT];
     } secret;
-    wt_lanes_open(&run.lanes, &secret.j, wt_sink_bytes(secret.rejection, SEED), WT_SHAKE256);
-    wt_lanes_feed(&run.lanes, &secret.j, stored_hash + SEED, SEED);
-    wt_lanes_feed(&run.lanes, &secret.j, ciphertext, ciphertext_size);
-    wt_job_close(&secret.j);
+    if (round3) {
+        start_ciphertext_hash(&run, &secret.hash, secret.digest, ciphertext);
+    } else {
+        wt_mlkem_open_hash(&run, &secret.hash, secret.digest, WT_MLKEM_J);
+        wt_mlkem_feed_hash(&run, &secret.hash, z, SEED);
+        wt_mlkem_feed_hash(&run, &secret.hash, ciphertext, ciphertext_size);
+        wt_mlkem_close_hash(&run, &secret.hash);
+    }
 
     wt_mlkem_poly expanded[WT_MLKEM_MAX_EXPANDED];
-    wt_job check;
+    wt_mlkem_hash check;
     uint8_t ek_hash[SEED];
     wt_copy(secret.derived.input + SEED, stored_hash, SEED);
     if (prepared != NULL) {
@@ -129,13 +163,17 @@ wattle_status wt_mlkem_decap(uint8_t *shared_secret, const wt_key *key, const ui
     }
     derive_and_encrypt(&run, secret.again, &secret.derived,
                        prepared != NULL ? prepared->polys : expanded);
-    wt_lanes_wait(&run.lanes, &secret.j);
+    wt_mlkem_wait_hash(&run, &secret.hash);
 
-    wt_copy_if(secret.derived.output, secret.rejection, SEED,
+    wt_copy_if(secret.derived.output, round3 ? z : secret.digest, SEED,
                wt_differ(secret.again, ciphertext, ciphertext_size));
+    if (round3) {
+        wt_copy(secret.derived.output + SEED, secret.digest, SEED);
+        bind_ciphertext(&run, &secret.derived);
+    }
     wattle_status status = WATTLE_OK;
     if (prepared == NULL) {
-        wt_lanes_wait(&run.lanes, &check);
+        wt_mlkem_wait_hash(&run, &check);
         status = wt_compare_var(ek_hash, stored_hash, SEED) == 0 ? WATTLE_OK : WATTLE_ERR_KEY_HASH;
     }
     if (status == WATTLE_OK) {
@@ -195,11 +233,11 @@ size_t wt_mlkem_prepared_size(wattle_scheme scheme, bool secret) {
 void wt_mlkem_prepare(void *memory, const wt_key *key) {
     prepared_key *prepared = memory;
     wt_mlkem_run run;
-    wt_job hash;
+    wt_mlkem_hash hash;
     wt_mlkem_begin(&run, key->scheme);
     wt_mlkem_expand(&run, prepared->polys, key->public_key);
     start_ek_hash(&run, &hash, prepared->ek_hash, key->public_key);
-    wt_lanes_wait(&run.lanes, &hash);
+    wt_mlkem_wait_hash(&run, &hash);
     for (size_t i = 0; i < run.params->k; i++) {
         wt_lanes_wait_fan(&run.lanes, &run.rows[i]);
     }

@@ -23,16 +23,23 @@ static bool shape_of(wt_shape *shape, wattle_scheme scheme) {
 }
 
 static void describe(wattle_scheme_info *info, wattle_scheme scheme) {
+    /* Less their last arcs: 2.16.840.1.101.3.4.4, and Botan's 1.3.6.1.4.1.25258.1.7 and .11. */
+    static const struct {
+        size_t len;
+        uint8_t bytes[10];
+    } oids[] = {[WT_MLKEM_STANDARD] = {8, {0x60, 0x86, 0x48, 0x01, 0x65, 0x03, 0x04, 0x04}},
+                [WT_MLKEM_ROUND3] = {10, {0x2b, 6, 1, 4, 1, 0x81, 0xc5, 0x2a, 1, 7}},
+                [WT_MLKEM_ROUND3_90S] = {10, {0x2b, 6, 1, 4, 1, 0x81, 0xc5, 0x2a, 1, 11}}};
     const wt_mlkem_params *params = wt_mlkem_params_of(scheme);
-    /* 2.16.840.1.101.3.4.4.n */
-    const uint8_t oid[] = {0x60, 0x86, 0x48, 0x01, 0x65, 0x03, 0x04, 0x04, params->oid_arc};
+    const bool round3 = wt_mlkem_is_round3(params);
     wt_copy(info->name, params->name, sizeof params->name);
-    info->family = "ML-KEM";
-    info->specification = "FIPS 203";
-    info->standing = WATTLE_STANDARD;
+    info->family = round3 ? "Kyber" : "ML-KEM";
+    info->specification = round3 ? "round 3, v3.02" : "FIPS 203";
+    info->standing = round3 ? WATTLE_SUPERSEDED : WATTLE_STANDARD;
     info->level = params->level;
-    wt_copy(info->oid, oid, sizeof oid);
-    info->oid_len = sizeof oid;
+    info->oid_len = oids[params->variant].len;
+    wt_copy(info->oid, oids[params->variant].bytes, info->oid_len);
+    info->oid[info->oid_len++] = params->oid_arc;
 }
 
 const wt_family wt_mlkem_family = {

@@ -1,4 +1,5 @@
-/* ML-KEM's parameter sets (FIPS 203, Table 2), and where things lie in its keys. */
+/* The parameter sets of ML-KEM (FIPS 203, Table 2) and of round-3 Kyber, and where things lie in
+ * their keys. */
 #ifndef WT_SCHEMES_MLKEM_PARAMS_H
 #define WT_SCHEMES_MLKEM_PARAMS_H
 
@@ -12,9 +13,16 @@ enum {
     WT_MLKEM_MAX_CIPHERTEXT = 1568
 };
 
+typedef enum wt_mlkem_variant {
+    WT_MLKEM_STANDARD,
+    WT_MLKEM_ROUND3,
+    WT_MLKEM_ROUND3_90S /* with AES-256-CTR and SHA-2 for Keccak */
+} wt_mlkem_variant;
+
 typedef struct wt_mlkem_params {
     wattle_scheme scheme;
     char name[16];
+    wt_mlkem_variant variant;
     uint8_t level;
     uint8_t oid_arc;
     unsigned k;
@@ -28,6 +36,10 @@ const wt_mlkem_params *wt_mlkem_params_at(size_t index);
 
 WT_INLINE const wt_mlkem_params *wt_mlkem_params_of(wattle_scheme scheme) {
     return wt_mlkem_params_at((size_t)(scheme >> 8) - 1);
+}
+
+WT_INLINE bool wt_mlkem_is_round3(const wt_mlkem_params *params) {
+    return params->variant != WT_MLKEM_STANDARD;
 }
 
 WT_INLINE size_t wt_mlkem_vector_size(const wt_mlkem_params *params) {

@@ -58,18 +58,27 @@ void wt_mlkem_part_run(wattle_scheme scheme, size_t index, size_t repeats) {
 
 bool wt_mlkem_run_hashing(wattle_scheme scheme, const char *operation, size_t repeats) {
     const wt_mlkem_params *params = wt_mlkem_params_of(scheme);
+    if (params->variant == WT_MLKEM_ROUND3_90S) {
+        return false;
+    }
     const size_t k = params->k;
     const size_t entry = 3;
     const size_t matrix = k * k * entry;
     const size_t h = wt_blocks_to_absorb_var(wt_mlkem_public_size(params));
-    const size_t j = wt_blocks_to_absorb_var(WT_MLKEM_SEED + wt_mlkem_ciphertext_size(params));
+    /* Kyber has H(c) and the KDF for J, and encapsulation ends with them and begins with H(m). */
+    const bool round3 = wt_mlkem_is_round3(params);
+    const size_t j =
+        round3 ? wt_blocks_to_absorb_var(wt_mlkem_ciphertext_size(params)) + 1
+               : wt_blocks_to_absorb_var(WT_MLKEM_SEED + wt_mlkem_ciphertext_size(params));
+    const size_t last = round3 ? j : 0;
+    const size_t first = round3 ? 1 : 0;
     const size_t prf = wt_blocks_to_squeeze_var((size_t)64 * params->eta1);
     const size_t encrypt = 1 + k * prf + k + 1;
     const wt_hash_floor floors[] = {
         {"keygen", 1 + entry + h, 1 + matrix + 2 * k * prf + h, 0},
-        {"encap", h + 1 + prf, h + matrix + encrypt, 0},
-        {"decap", h, h + j + matrix + encrypt, 0},
-        {"encap-prepared", 1 + prf, encrypt, 0},
+        {"encap", h + 1 + prf + last, first + h + matrix + encrypt + last, 0},
+        {"decap", h > j ? h : j, h + j + matrix + encrypt, 0},
+        {"encap-prepared", first + 1 + prf + last, first + encrypt + last, 0},
         {"decap-prepared", j, j + encrypt, 0},
     };
     return wt_run_hash_floor_var(floors, WT_COUNT(floors), operation, repeats);

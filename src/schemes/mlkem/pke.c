@@ -1,52 +1,7 @@
 #include "schemes/mlkem/pke.h"
 
 #include "base/secret.h"
-
-void wt_mlkem_begin(wt_mlkem_run *run, wattle_scheme scheme) {
-    wt_lanes_begin(&run->lanes);
-    run->params = wt_mlkem_params_of(scheme);
-    run->kernels = wt_mlkem_current();
-    run->sampling = false;
-}
-
-void wt_mlkem_end(wt_mlkem_run *run) {
-    wt_wipe(&run->scratch,
-            offsetof(wt_mlkem_scratch, factors) + run->params->k * sizeof(wt_mlkem_factor));
-    wt_lanes_end(&run->lanes);
-}
-
-/* Entry (i, j) of the matrix is sampled from rho || j || i. */
-static void start_row(wt_mlkem_run *run, wt_mlkem_poly *matrix, const uint8_t *rho, unsigned i,
-                      bool transposed) {
-    const unsigned k = run->params->k;
-    run->rows[i] =
-        (wt_fan){.kind = WT_SHAKE128,
-                 .seed = rho,
-                 .seed_len = WT_MLKEM_SEED,
-                 .nonce_len = 2,
-                 .nonce = transposed ? i : i << 8,
-                 .nonce_step = transposed ? 1 << 8 : 1,
-                 .count = k,
-                 .sink = {matrix + (size_t)i * k, WT_MLKEM_N, run->kernels->sample_uniform},
-                 .stride = sizeof *matrix};
-    wt_lanes_add_fan(&run->lanes, &run->rows[i]);
-    run->sampling = true;
-}
-
-/* PRF(seed, n) for `count` values of n from `first`, into scratch.noise[n]. */
-static void start_noise(wt_mlkem_run *run, wt_fan *fan, const uint8_t *seed, unsigned first,
-                        unsigned count, unsigned eta) {
-    *fan = (wt_fan){.kind = WT_SHAKE256,
-                    .seed = seed,
-                    .seed_len = WT_MLKEM_SEED,
-                    .nonce_len = 1,
-                    .nonce = first,
-                    .nonce_step = 1,
-                    .count = count,
-                    .sink = wt_sink_bytes(run->scratch.noise[first], (size_t)64 * eta),
-                    .stride = sizeof run->scratch.noise[0]};
-    wt_lanes_add_fan(&run->lanes, fan);
-}
+#include "schemes/mlkem/symmetric.h"
 
 /* Into scratch.term. */
 static void sample_noise(wt_mlkem_run *run, size_t n, unsigned eta) {
@@ -65,9 +20,7 @@ uint32_t wt_mlkem_decode_vector(const wt_mlkem_run *run, wt_mlkem_poly *vector,
 
 bool wt_mlkem_expand(wt_mlkem_run *run, wt_mlkem_poly *expanded, const uint8_t *ek) {
     const unsigned k = run->params->k;
-    for (unsigned i = 0; i < k; i++) {
-        start_row(run, expanded, ek + wt_mlkem_vector_size(run->params), i, true);
-    }
+    wt_mlkem_start_rows(run, expanded, ek + wt_mlkem_vector_size(run->params), 0, k, true);
     return wt_mlkem_decode_vector(run, expanded + (size_t)k * k, ek) == 0;
 }
 
@@ -81,10 +34,11 @@ void wt_mlkem_pke_keygen(wt_mlkem_run *run, uint8_t *ek, uint8_t *dk, uint8_t *e
     uint8_t *seeds = work->seeds;
     wt_copy(seeds, d, WT_MLKEM_SEED);
     seeds[WT_MLKEM_SEED] = (uint8_t)k;
-    wt_job hash; /* G, and then H, which leaves no secret in it */
-    wt_lanes_hash(&run->lanes, &hash, wt_sink_bytes(seeds, sizeof work->seeds), WT_SHA3_512, seeds,
-                  WT_MLKEM_SEED + 1);
-    wt_lanes_wait(&run->lanes, &hash);
+    /* Kyber does not hash k. */
+    const size_t seed_len = WT_MLKEM_SEED + (wt_mlkem_is_round3(run->params) ? 0 : 1);
+    wt_mlkem_hash hash; /* G, and then H, which leaves no secret in it */
+    wt_mlkem_start_hash(run, &hash, seeds, WT_MLKEM_G, seeds, seed_len);
+    wt_mlkem_wait_hash(run, &hash);
     const uint8_t *rho = seeds;
     const uint8_t *sigma = seeds + WT_MLKEM_SEED;
     /* rho is part of the public key. */
@@ -93,12 +47,10 @@ void wt_mlkem_pke_keygen(wt_mlkem_run *run, uint8_t *ek, uint8_t *dk, uint8_t *e
 
     /* What the first part of t needs goes first; the other rows then run beside H(ek). */
     wt_fan noise;
-    start_row(run, matrix, rho, 0, false);
-    start_noise(run, &noise, sigma, 0, 2 * k, eta);
-    for (unsigned i = 1; i < k; i++) {
-        start_row(run, matrix, rho, i, false);
-    }
-    wt_lanes_open(&run->lanes, &hash, wt_sink_bytes(ek_hash, WT_MLKEM_SEED), WT_SHA3_256);
+    wt_mlkem_start_rows(run, matrix, rho, 0, 1, false);
+    wt_mlkem_start_noise(run, &noise, sigma, 0, 2 * k, eta);
+    wt_mlkem_start_rows(run, matrix, rho, 1, k, false);
+    wt_mlkem_open_hash(run, &hash, ek_hash, WT_MLKEM_H);
 
     wt_lanes_wait_fan(&run->lanes, &noise);
     for (size_t i = 0; i < k; i++) {
@@ -117,10 +69,10 @@ void wt_mlkem_pke_keygen(wt_mlkem_run *run, uint8_t *ek, uint8_t *dk, uint8_t *e
         kernels->encode(t, &work->sum, 12);
         /* t is part of the public key. */
         wt_declassify(t, WT_MLKEM_POLY_BYTES);
-        wt_lanes_feed(&run->lanes, &hash, t, WT_MLKEM_POLY_BYTES);
+        wt_mlkem_feed_hash(run, &hash, t, WT_MLKEM_POLY_BYTES);
     }
-    wt_lanes_feed(&run->lanes, &hash, ek + wt_mlkem_vector_size(run->params), WT_MLKEM_SEED);
-    wt_lanes_wait(&run->lanes, &hash);
+    wt_mlkem_feed_hash(run, &hash, ek + wt_mlkem_vector_size(run->params), WT_MLKEM_SEED);
+    wt_mlkem_wait_hash(run, &hash);
 }
 
 void wt_mlkem_encrypt(wt_mlkem_run *run, uint8_t *ciphertext, const wt_mlkem_poly *expanded,
@@ -132,8 +84,8 @@ void wt_mlkem_encrypt(wt_mlkem_run *run, uint8_t *ciphertext, const wt_mlkem_pol
 
     wt_fan y;
     wt_fan errors;
-    start_noise(run, &y, r, 0, k, params->eta1);
-    start_noise(run, &errors, r, k, k + 1, WT_MLKEM_ETA2);
+    wt_mlkem_start_noise(run, &y, r, 0, k, params->eta1);
+    wt_mlkem_start_noise(run, &errors, r, k, k + 1, WT_MLKEM_ETA2);
     wt_lanes_wait_fan(&run->lanes, &y);
     for (size_t i = 0; i < k; i++) {
         sample_noise(run, i, params->eta1);
