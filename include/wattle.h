@@ -12,6 +12,7 @@
 #define WATTLE_H
 
 #include <wattle/backend.h>
+#include <wattle/exchange.h>
 #include <wattle/kem.h>
 #include <wattle/key.h>
 #include <wattle/keyfile.h>

@@ -38,6 +38,14 @@ const char *wattle_status_message(wattle_status status) {
         return "the message changed between its two readings";
     case WATTLE_ERR_BROKEN:
         return "the scheme is broken, and makes keys and signatures only if that is allowed";
+    case WATTLE_ERR_EXCHANGE:
+        return "the key exchange has ended, or its state was moved";
+    case WATTLE_ERR_EXCHANGE_LENGTH:
+        return "the message has the wrong length for the scheme and the protocol";
+    case WATTLE_ERR_EXCHANGE_EPHEMERAL:
+        return "the ephemeral key in the request is not a valid public key";
+    case WATTLE_ERR_EXCHANGE_SCHEMES:
+        return "the two sides' keys are of different schemes";
     case WATTLE_ERR_KEY_LENGTH:
         return "the key has the wrong length for the scheme";
     case WATTLE_ERR_KEY_RANGE:

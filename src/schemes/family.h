@@ -11,7 +11,7 @@
 /* A wattle_scheme's low byte names its family; the rest is the family's own. */
 #define WT_FAMILY_ID(scheme) ((unsigned)((scheme)&0xff))
 
-enum { WT_MAX_SEED_SIZE = 96, WT_BATCH_GROUP = 8 };
+enum { WT_MAX_SEED_SIZE = 96, WT_MAX_SHARED_SECRET_SIZE = 32, WT_BATCH_GROUP = 8 };
 
 /* The part of wattle_scheme_info that every call needs. */
 typedef struct wt_shape {
@@ -22,6 +22,8 @@ typedef struct wt_shape {
     size_t signature_size;
     size_t ciphertext_size;
     size_t shared_secret_size;
+    /* Set if the KEM's designers derive the key of an exchange as this hash of its secrets. */
+    wattle_hash_id exchange_hash;
     bool secret_starts_with_seed;
 } wt_shape;
 

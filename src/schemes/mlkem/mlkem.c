@@ -9,6 +9,9 @@ static wattle_scheme scheme_at(size_t index) {
 }
 
 static bool shape_of(wt_shape *shape, wattle_scheme scheme) {
+    static const wattle_hash_id kdfs[] = {[WT_MLKEM_STANDARD] = WATTLE_HASH_NONE,
+                                          [WT_MLKEM_ROUND3] = WATTLE_SHAKE_256,
+                                          [WT_MLKEM_ROUND3_90S] = WATTLE_SHA2_256};
     const wt_mlkem_params *params = wt_mlkem_params_of(scheme);
     if (params == NULL || params->scheme != scheme) {
         return false;
@@ -18,7 +21,8 @@ static bool shape_of(wt_shape *shape, wattle_scheme scheme) {
                         .public_key_size = wt_mlkem_public_size(params),
                         .secret_key_size = wt_mlkem_hash_offset(params) + (size_t)2 * WT_MLKEM_SEED,
                         .ciphertext_size = wt_mlkem_ciphertext_size(params),
-                        .shared_secret_size = WT_MLKEM_SEED};
+                        .shared_secret_size = WT_MLKEM_SEED,
+                        .exchange_hash = kdfs[params->variant]};
     return true;
 }
 
