@@ -143,6 +143,9 @@ static bool add_rows(bench_results *results, const contest *c, const entrant *en
         row.ns = tasks[i].ns;
         row.ratio = i == 0 ? 0 : bench_quoted_ns(&row) / our_ns;
         row.hashing_ns = i == 0 ? hashing_ns : 0;
+        const bench_session *session = entrants[i].session;
+        row.pool = entrants[i].measured == BENCH_SIGN_ONLINE ? session->driver->pool_costs(session)
+                                                             : (bench_pool_costs){0};
         if (!add_row(results, &row)) {
             return false;
         }

@@ -2,7 +2,7 @@
 #ifndef BENCH_DRIVER_H
 #define BENCH_DRIVER_H
 
-#include "bench/cases.h"
+#include "bench/pooled.h"
 
 enum { BENCH_MOST_BATCH = 64 };
 
@@ -25,6 +25,8 @@ typedef struct bench_driver {
     /* Optional and not timed, after each round: checks what the cases do not show. With a new
      * stateful key it signs the first case, for the caller to verify. */
     bool (*after)(bench_session *session, bench_operation operation, bench_case *cases);
+    /* With BENCH_SIGN_ONLINE: what the rounds so far have cost beside their calls. */
+    bench_pool_costs (*pool_costs)(const bench_session *session);
     /* NULL for an operation that the library lacks. A stateful BENCH_KEYGEN leaves its key in the
      * session, for BENCH_SIGN. */
     bench_call *calls[BENCH_OPERATION_COUNT];

@@ -2,6 +2,7 @@
 
 typedef struct state {
     wattle_key *prepared;
+    bench_pooled pooled; /* for that key */
     wattle_batch_item batch[BENCH_MOST_BATCH];
     size_t batch_size;
 } state;
@@ -49,6 +50,14 @@ static bool sign_prepared(bench_session *session, bench_case *c) {
                        &any_standing) == WATTLE_OK;
 }
 
+static bool sign_online(bench_session *session, bench_case *c) {
+    return bench_pooled_sign(&((state *)session->state)->pooled, session->scheme, c);
+}
+
+static bench_pool_costs pool_costs(const bench_session *session) {
+    return bench_pooled_costs(&((const state *)session->state)->pooled);
+}
+
 static bool verify_prepared(bench_session *session, bench_case *c) {
     return wattle_verify(prepared_key(session), c->signature, c->signature_len, c->message,
                          sizeof c->message, NULL) == WATTLE_OK;
@@ -75,6 +84,7 @@ static bool verify_batch(bench_session *session, bench_case *c) {
 
 static void drop_key(bench_session *session) {
     state *s = session->state;
+    bench_pooled_drop(&s->pooled);
     wattle_key_free(s->prepared);
     s->prepared = NULL;
 }
@@ -110,6 +120,11 @@ static void gather_batch(bench_session *session, const bench_case *cases, size_t
 
 static bool before(bench_session *session, bench_operation operation, bench_case *cases,
                    size_t count) {
+    if (operation == BENCH_SIGN_ONLINE) {
+        state *s = session->state;
+        return (s->pooled.pool != NULL || prepare(session, cases, true)) &&
+               bench_pooled_fill(&s->pooled, s->prepared, session->scheme);
+    }
     if (operation == BENCH_VERIFY_BATCH) {
         gather_batch(session, cases, count);
     }
@@ -120,6 +135,7 @@ static bool before(bench_session *session, bench_operation operation, bench_case
 static const bench_driver stateless = {.state_size = sizeof(state),
                                        .close = drop_key,
                                        .before = before,
+                                       .pool_costs = pool_costs,
                                        .calls = {
                                            [BENCH_KEYGEN] = keygen,
                                            [BENCH_SIGN] = sign,
@@ -131,6 +147,7 @@ static const bench_driver stateless = {.state_size = sizeof(state),
                                            [BENCH_ENCAP_PREPARED] = encap_prepared,
                                            [BENCH_DECAP_PREPARED] = decap_prepared,
                                            [BENCH_VERIFY_BATCH] = verify_batch,
+                                           [BENCH_SIGN_ONLINE] = sign_online,
                                        }};
 
 const bench_library bench_wattle = {.name = "wattle",

@@ -10,6 +10,7 @@ typedef struct counter {
 typedef struct state {
     wattle_key *key;
     counter leaves;
+    bench_pooled pooled;
     bench_scratch_key scratch;
 } state;
 
@@ -41,6 +42,7 @@ static wattle_status count_leaves(void *store, wattle_count *count) {
 }
 
 static void drop_key(state *s) {
+    bench_pooled_drop(&s->pooled);
     wattle_key_free(s->key);
     s->key = NULL;
     s->leaves = (counter){0};
@@ -70,6 +72,14 @@ static bool sign(bench_session *session, bench_case *c) {
                        s->key, c->message, sizeof c->message, NULL) == WATTLE_OK;
 }
 
+static bool sign_online(bench_session *session, bench_case *c) {
+    return bench_pooled_sign(&((state *)session->state)->pooled, session->scheme, c);
+}
+
+static bench_pool_costs pool_costs(const bench_session *session) {
+    return bench_pooled_costs(&((const state *)session->state)->pooled);
+}
+
 static bool store_reserve(bench_session *session, bench_case *c) {
     (void)c;
     return bench_scratch_key_reserve(&((state *)session->state)->scratch);
@@ -78,7 +88,8 @@ static bool store_reserve(bench_session *session, bench_case *c) {
 static bool supply_key(bench_session *session, bench_case *cases, size_t count) {
     state *s = session->state;
     bool ok = true;
-    if (s->leaves.end - s->leaves.next < count) {
+    const size_t pooled = bench_pooled_level(&s->pooled);
+    if (pooled < count && s->leaves.end - s->leaves.next < count - pooled) {
         drop_key(s);
         ok = keygen(session, cases);
     }
@@ -97,6 +108,9 @@ static bool before(bench_session *session, bench_operation operation, bench_case
         return true;
     case BENCH_SIGN:
         return supply_key(session, cases, count);
+    case BENCH_SIGN_ONLINE:
+        return supply_key(session, cases, count) &&
+               bench_pooled_fill(&s->pooled, s->key, session->scheme);
     case BENCH_STORE_RESERVE:
         return bench_scratch_key_ensure(&s->scratch, session->scheme->id, count);
     default:
@@ -121,9 +135,11 @@ const bench_driver bench_wattle_stateful = {.state_size = sizeof(state),
                                             .close = close_scheme,
                                             .before = before,
                                             .after = after,
+                                            .pool_costs = pool_costs,
                                             .calls = {
                                                 [BENCH_KEYGEN] = keygen,
                                                 [BENCH_SIGN] = sign,
                                                 [BENCH_VERIFY] = bench_wattle_verify,
+                                                [BENCH_SIGN_ONLINE] = sign_online,
                                                 [BENCH_STORE_RESERVE] = store_reserve,
                                             }};

@@ -14,7 +14,8 @@ static bool needs_examples(const bench_scheme *scheme, bench_operation operation
 
 /* Stateful keys take too long to make one for each signature. */
 static bool is_grouped(const bench_scheme *scheme, bench_operation operation) {
-    return bench_is_stateful(scheme) || bench_is_prepared(operation);
+    return bench_is_stateful(scheme) || bench_is_prepared(operation) ||
+           operation == BENCH_SIGN_ONLINE;
 }
 
 static bool make_one(bench_session *session, bench_case *c, const bench_case *same_key) {
@@ -76,6 +77,8 @@ const bench_case *bench_example(const bench_examples *examples, bench_operation 
     size_t first = round->earlier_calls;
     if (bench_is_prepared(operation)) {
         first = round->number * BENCH_MOST_CALLS;
+    } else if (operation == BENCH_SIGN_ONLINE) {
+        first = 0;
     } else if (operation == BENCH_VERIFY_BATCH) {
         first *= bench_batch_size(examples);
     }

@@ -17,6 +17,7 @@ static const struct {
     [BENCH_ENCAP_PREPARED] = {"encap-prepared", BENCH_ENCAP, WATTLE_CAN_ENCAP},
     [BENCH_DECAP_PREPARED] = {"decap-prepared", BENCH_DECAP, WATTLE_CAN_ENCAP},
     [BENCH_VERIFY_BATCH] = {"verify-batch", BENCH_VERIFY, WATTLE_CAN_SIGN},
+    [BENCH_SIGN_ONLINE] = {"sign-online", BENCH_SIGN, WATTLE_CAN_POOL},
     [BENCH_STORE_RESERVE] = {"store-reserve", BENCH_STORE_RESERVE, WATTLE_IS_STATEFUL},
 };
 
@@ -45,7 +46,7 @@ bool bench_scheme_has(const bench_scheme *scheme, bench_operation operation) {
         return false;
     }
     if (bench_is_stateful(scheme)) {
-        return bench_plain_form(operation) == operation;
+        return bench_plain_form(operation) == operation || operation == BENCH_SIGN_ONLINE;
     }
     /* Where preparing adds nothing to a key, its row would repeat the plain one. */
     const wattle_key_part part =

@@ -16,6 +16,7 @@ typedef enum bench_operation {
     BENCH_ENCAP_PREPARED,
     BENCH_DECAP_PREPARED,
     BENCH_VERIFY_BATCH,
+    BENCH_SIGN_ONLINE,
     BENCH_STORE_RESERVE,
     BENCH_OPERATION_COUNT
 } bench_operation;

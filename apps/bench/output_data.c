@@ -98,6 +98,10 @@ static json_t *describe_row(const bench_results *results, const bench_row *row) 
         {"p10_ns", rounded(row->ns.p10, 100)},
         {"p90_ns", rounded(row->ns.p90, 100)},
         {"p999_ns", figure(row->ns.p999, 100)},
+        {"offline_ns", figure(row->pool.offline_ns, 100)},
+        {"pool_entries", figure(row->pool.entries, 1e4)},
+        {"pool_bytes", figure(row->pool.bytes, 1)},
+        {"sustainable_per_second", figure(bench_sustainable_rate(row), 10)},
     };
     return OBJECT_OF(fields);
 }

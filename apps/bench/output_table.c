@@ -71,9 +71,20 @@ static void write_scaled(FILE *stream, int width, double value, const char *cons
                   value, units[unit]);
 }
 
+static const char *const times[] = {" ns", " us", " ms", " s "};
+static const char *const counts[] = {" ", "k", "M", "G"};
+
+static void write_pool_costs(FILE *stream, const bench_row *row) {
+    static const char *const sizes[] = {" B", " kB", " MB", " GB"};
+    (void)fputs("    for each signature:", stream);
+    write_scaled(stream, 3, row->pool.offline_ns, times);
+    (void)fputs(" offline and", stream);
+    write_scaled(stream, 3, row->pool.bytes, sizes);
+    (void)fprintf(stream, " of pool; one core sustains %.0f a second\n",
+                  bench_sustainable_rate(row));
+}
+
 static void write_row(FILE *stream, const bench_row *row, const layout *l, double cycles_per_ns) {
-    static const char *const times[] = {" ns", " us", " ms", " s "};
-    static const char *const counts[] = {" ", "k", "M", "G"};
     const bool is_peer = row->ratio > 0;
     (void)fprintf(stream, "  %-*s%c %-*s", l->name_width, is_peer ? "" : row->operation,
                   row->by_mean && !is_peer ? '*' : ' ', l->library_width,
@@ -138,6 +149,9 @@ bool bench_write_table(FILE *stream, const bench_results *results) {
             write_heading(stream, row, &l);
         }
         write_row(stream, row, &l, results->cycles_per_ns);
+        if (row->pool.offline_ns > 0) {
+            write_pool_costs(stream, row);
+        }
     }
     write_legend(stream, results, &l);
     return true;

@@ -10,6 +10,10 @@ double bench_quoted_ns(const bench_row *row) {
     return row->by_mean ? row->ns.mean : row->ns.p50;
 }
 
+double bench_sustainable_rate(const bench_row *row) {
+    return row->pool.offline_ns > 0 ? 1e9 / (row->pool.offline_ns + row->ns.mean) : 0;
+}
+
 bool bench_results_add(bench_results *results, const bench_row *row) {
     bench_row *rows = bench_grow(results->rows, results->row_count, sizeof *rows);
     if (rows == NULL) {

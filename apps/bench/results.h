@@ -27,6 +27,7 @@ typedef struct bench_row {
     size_t batch_size; /* or zero */
     double ratio;      /* of a peer's quoted time to Wattle's, or zero */
     double hashing_ns; /* Wattle's unavoidable hashing, or zero */
+    bench_pool_costs pool;
 } bench_row;
 
 enum { BENCH_NOTE_SIZE = 256 };
@@ -47,6 +48,9 @@ typedef struct bench_results {
 bench_machine bench_describe_machine(void);
 
 double bench_quoted_ns(const bench_row *row);
+
+/* Signatures a second, when one core both fills the pool and signs; zero without a pool. */
+double bench_sustainable_rate(const bench_row *row);
 
 bool bench_results_add(bench_results *results, const bench_row *row);
 __attribute__((format(printf, 2, 3))) bool bench_results_note(bench_results *results,

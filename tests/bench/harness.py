@@ -10,6 +10,7 @@ MOCK_PEER = os.environ["MOCK_PEER"]
 
 KEM_OPERATIONS = ["keygen", "encap", "decap", "encap-prepared", "decap-prepared"]
 SIGNER_OPERATIONS = ["keygen", "sign", "verify", "sign-prepared", "verify-prepared", "verify-batch"]
+SIGNER_OPERATIONS += ["sign-online"]
 
 
 def rows_of(document, scheme, implementation="wattle"):

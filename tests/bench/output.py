@@ -9,7 +9,7 @@ from harness import KEM_OPERATIONS, SIGNER_OPERATIONS, BenchTest, rows_of
 ROW_FIELDS = """scheme operation implementation implementation_version measured quoted samples
     mean_ns p50_ns p99_ns mean_cycles p50_cycles p99_cycles ratio hashing_ns hashing_share
     batch_size public_key_bytes secret_key_bytes signature_bytes ciphertext_bytes
-    p10_ns p90_ns p999_ns"""
+    p10_ns p90_ns p999_ns offline_ns pool_entries pool_bytes sustainable_per_second"""
 CSV_CONDITIONS = "format_version date cpu compiler backend noisy kind"
 
 
@@ -40,6 +40,19 @@ class Output(BenchTest):
                 self.assertIn(f"{row['operation']} of wattle was too slow", str(document["notes"]))
             for name in ("mean", "p50", "p99") if cycles_per_ns else ():
                 self.assert_ratio(cycles_per_ns, row[f"{name}_cycles"], row[f"{name}_ns"])
+
+    def test_what_a_pool_costs(self):
+        words = "-s ML-DSA-44 --operation sign --operation sign-online"
+        rows = rows_of(self.measure(words), "ML-DSA-44")
+        online = rows["sign-online"]
+        # 4.25 attempts are judged in the mean, and with 8 lanes 9.1 are spent.
+        self.assertTrue(2 < online["pool_entries"] < 14)
+        self.assert_ratio(online["pool_entries"], online["pool_bytes"], 5376)
+        self.assert_ratio(
+            online["sustainable_per_second"], 1e9, online["offline_ns"] + online["mean_ns"]
+        )
+        self.assertEqual([rows["sign"][name] for name in ROW_FIELDS.split()[-4:]], [None] * 4)
+        self.assertRegex(self.run_bench(words).stdout, r"s offline and [\d.]+ kB of pool; one core")
 
     def test_csv(self):
         text = self.run_bench("-s ML-KEM-512 --csv").stdout

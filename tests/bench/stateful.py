@@ -21,9 +21,12 @@ class Stateful(BenchTest):
         for scheme in schemes:
             self.assertEqual(
                 {name: row["quoted"] for name, row in rows_of(document, scheme).items()},
-                {"keygen": "p50", "sign": "mean", "verify": "p50", "store-reserve": "p50"},
+                dict.fromkeys(("keygen", "verify", "store-reserve"), "p50")
+                | dict.fromkeys(("sign", "sign-online"), "mean"),
             )
-        self.assertGreater(rows_of(document, SMALL)["sign"]["samples"], 32)
+        for name in ("sign", "sign-online"):
+            self.assertGreater(rows_of(document, SMALL)[name]["samples"], 32)
+        self.assertEqual(rows_of(document, SMALL)["sign-online"]["pool_entries"], 1)
         self.assertEqual(os.listdir(self.folder), [])
 
     def test_only_a_few_sets_run_unasked(self):
