@@ -15,8 +15,4 @@ void wt_falcon_public_poly(int16_t *h, const int8_t *f, const int8_t *g, unsigne
 bool wt_falcon_complete_basis(int8_t *big_g, const int8_t *f, const int8_t *g, const int8_t *big_f,
                               unsigned logn);
 
-/* Whether fG - gF = q over the integers, for a G from wt_falcon_complete_basis(). */
-bool wt_falcon_solves_ntru(const int8_t *f, const int8_t *g, const int8_t *big_f,
-                           const int8_t *big_g, unsigned logn);
-
 #endif

@@ -1,0 +1,161 @@
+#include "base/bytes.h"
+#include "schemes/falcon/kernels/field.h"
+
+/* `quotient` is b / q modulo 2^16. */
+WT_INLINE int16_t montgomery(int16_t a, int16_t b, int16_t quotient) {
+    const int16_t multiple = (int16_t)(a * quotient);
+    return (int16_t)((a * b >> 16) - (multiple * Q >> 16));
+}
+
+WT_INLINE int16_t shrink(int16_t a) {
+    return (int16_t)(a - ((3 * a + 0x4000) >> 15) * Q);
+}
+
+static void reorder(int16_t *p, size_t n, bool inverse) {
+    for (; n > 0; n -= 32, p += 32) {
+        int16_t run[32];
+        wt_copy(run, p, sizeof run);
+        WT_UNROLL
+        for (unsigned i = 0; i < 32; i++) {
+            const unsigned place = wt_falcon_transform_place(i);
+            p[inverse ? i : place] = run[inverse ? place : i];
+        }
+    }
+}
+
+/* Inlined for each short distance, so that a compiler can vectorise across the nodes. */
+WT_INLINE void forward_layer(int16_t *p, size_t nodes, size_t distance) {
+    const bool shrinks = wt_falcon_layer_shrinks(distance);
+    for (size_t node = nodes; node < 2 * nodes; node++, p += 2 * distance) {
+        const int16_t root = wt_falcon_zetas[0][node];
+        const int16_t quotient = wt_falcon_zetas[1][node];
+        for (size_t i = 0; i < distance; i++) {
+            const int16_t a = (int16_t)(shrinks ? shrink(p[i]) : p[i]);
+            const int16_t product = montgomery(p[i + distance], root, quotient);
+            p[i] = (int16_t)(a + product);
+            p[i + distance] = (int16_t)(a - product);
+        }
+    }
+}
+
+static void ntt(int16_t *p, unsigned logn) {
+    const size_t n = (size_t)1 << logn;
+    WT_UNROLL
+    for (unsigned level = WT_FALCON_MAX_LOGN; level > 0; level--) {
+        forward_layer(p, n >> level, (size_t)1 << (level - 1));
+    }
+    reorder(p, n, false);
+}
+
+WT_INLINE void inverse_layer(int16_t *p, size_t nodes, size_t distance) {
+    for (size_t node = 2 * nodes; node-- > nodes; p += 2 * distance) {
+        const int16_t root = wt_falcon_zetas[0][node];
+        const int16_t quotient = wt_falcon_zetas[1][node];
+        for (size_t i = 0; i < distance; i++) {
+            const int16_t a = p[i];
+            const int16_t b = p[i + distance];
+            p[i] = shrink((int16_t)(a + b));
+            p[i + distance] = montgomery((int16_t)(b - a), root, quotient);
+        }
+    }
+}
+
+static void inverse_ntt(int16_t *p, unsigned logn) {
+    const size_t n = (size_t)1 << logn;
+    reorder(p, n, true);
+    WT_UNROLL
+    for (unsigned level = 1; level <= WT_FALCON_MAX_LOGN; level++) {
+        inverse_layer(p, n >> level, (size_t)1 << (level - 1));
+    }
+    const int16_t scale = logn == 9 ? SCALE_512 : SCALE_1024;
+    for (size_t i = 0; i < n; i++) {
+        p[i] = montgomery(p[i], scale, (int16_t)(scale * Q_INVERSE));
+    }
+}
+
+static void multiply(int16_t *product, const int16_t *a, const int16_t *b, unsigned logn) {
+    for (size_t i = 0; i < (size_t)1 << logn; i++) {
+        product[i] = montgomery(a[i], b[i], (int16_t)(b[i] * Q_INVERSE));
+    }
+}
+
+static size_t sample_point(void *output, size_t have, const uint8_t *block) {
+    uint16_t *point = output;
+    for (size_t i = 0; i < POINT_CANDIDATES; i++) {
+        const uint32_t candidate = (uint32_t)block[2 * i] << 8 | block[2 * i + 1];
+        /* The multiplier is 2^29 / q, and the quotient is exact for 16 bits. */
+        point[have] = (uint16_t)(candidate - ((candidate + 1) * 43687 >> 29) * Q);
+        have += candidate < POINT_LIMIT;
+    }
+    return have;
+}
+
+static bool unpack_public(int16_t *h, const uint8_t *bytes, unsigned logn) {
+    int32_t margins = 0;
+    for (size_t i = 0; i < (size_t)1 << logn; i += 4, bytes += 7) {
+        const uint32_t halves[2] = {wt_load_be32(bytes) >> 4, wt_load_be32(bytes + 3)};
+        WT_UNROLL
+        for (size_t j = 0; j < 4; j++) {
+            const int32_t value = (int32_t)(halves[j >> 1] >> (j & 1 ? 0 : 14) & 0x3fff);
+            margins |= Q - 1 - value;
+            h[i + j] = (int16_t)value;
+        }
+    }
+    return margins >= 0;
+}
+
+/* At least 25 bits from `position` on, highest first; zeros past the end. */
+WT_INLINE uint32_t peek(const uint8_t *bytes, size_t len, size_t position) {
+    const size_t at = position >> 3;
+    uint32_t window = 0;
+    if (at + 4 <= len) {
+        window = wt_load_be32(bytes + at);
+    } else {
+        for (size_t i = at; i < len; i++) {
+            window |= (uint32_t)bytes[i] << (24 - 8 * (i - at));
+        }
+    }
+    return window << (position & 7);
+}
+
+static bool decompress(int16_t *s2, const uint8_t *bytes, size_t bits, unsigned logn) {
+    /* The leading zeros of each nonzero nibble, in two bits. */
+    const uint32_t nibble_zeros = 3U << 2 | 2U << 4 | 2U << 6 | 0x5500;
+    const size_t len = (bits + 7) >> 3;
+    size_t position = 0;
+    for (size_t i = 0; i < (size_t)1 << logn; i++) {
+        const uint32_t window = peek(bytes, len, position);
+        uint32_t unary = window << 8;
+        if (unary >> 16 == 0 || window >> 23 == 0x101) {
+            return false; /* too large, or minus zero */
+        }
+        uint32_t high = 0;
+        for (; unary >> 28 == 0; unary <<= 4) {
+            high += 4;
+        }
+        high += nibble_zeros >> 2 * (unary >> 28) & 3;
+        const int32_t magnitude = (int32_t)(high << 7 | (window >> 24 & 0x7f));
+        const int32_t sign = -(int32_t)(window >> 31);
+        s2[i] = (int16_t)((magnitude ^ sign) - sign);
+        position += WT_FALCON_MIN_S2_BITS + high;
+    }
+    return position == bits;
+}
+
+static uint32_t squared_norm(const uint16_t *point, const int16_t *product, const int16_t *s2,
+                             unsigned logn) {
+    uint32_t total = 0;
+    for (size_t first = 0; first < (size_t)1 << logn; first += 32) {
+        for (size_t i = first; i < first + 32; i++) {
+            int16_t s1 = (int16_t)(point[i] - product[i]);
+            s1 = (int16_t)(s1 - Q * ((s1 > Q / 2) + (s1 > Q + Q / 2) - (s1 < -(Q / 2))));
+            total += (uint32_t)(s1 * s1 + s2[i] * s2[i]);
+        }
+        total = total < WT_FALCON_NORM_CAP ? total : WT_FALCON_NORM_CAP;
+    }
+    return total;
+}
+
+const wt_falcon_poly_kernels wt_falcon_poly_portable = {
+    WATTLE_BACKEND_PORTABLE, ntt,        multiply,    inverse_ntt, sample_point,
+    unpack_public,           decompress, squared_norm};
