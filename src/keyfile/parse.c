@@ -1,5 +1,6 @@
 #include "keyfile/parse.h"
 
+#include "keyfile/fields.h"
 #include "keyfile/pem.h"
 #include "keyfile/share.h"
 
@@ -146,6 +147,15 @@ static wattle_status parse_der(wt_key_parts *parts, wattle_keyfile_info *info, w
     return WATTLE_ERR_KEYFILE_NO_KEY;
 }
 
+static wattle_status parse_key(wt_key_parts *parts, wattle_keyfile_info *info, uint8_t *scratch,
+                               wt_der der) {
+    const wattle_status status = parse_der(parts, info, der);
+    if (status == WATTLE_OK) {
+        wt_fields_join(parts, info->scheme, scratch, der.at);
+    }
+    return status;
+}
+
 static wattle_status find_key_block(wattle_pem_block *block, const char *text, size_t len) {
     for (size_t at = 0;; at += block->end) {
         const wattle_status status = wattle_pem_find(block, text + at, len - at);
@@ -173,7 +183,7 @@ wattle_status wt_keyfile_parse(wt_key_parts *parts, wattle_keyfile_info *info, u
             return found;
         }
         info->format = WATTLE_FORMAT_DER;
-        return parse_der(parts, info, der);
+        return parse_key(parts, info, scratch, der);
     }
     info->format = WATTLE_FORMAT_PEM;
     if (found != WATTLE_OK) {
@@ -184,5 +194,5 @@ wattle_status wt_keyfile_parse(wt_key_parts *parts, wattle_keyfile_info *info, u
         return damaged(info, "the PEM block is not valid base64");
     }
     der.at = scratch;
-    return parse_der(parts, info, der);
+    return parse_key(parts, info, scratch, der);
 }
