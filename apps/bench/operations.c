@@ -19,6 +19,12 @@ static const struct {
     [BENCH_VERIFY_BATCH] = {"verify-batch", BENCH_VERIFY, WATTLE_CAN_SIGN},
     [BENCH_SIGN_ONLINE] = {"sign-online", BENCH_SIGN, WATTLE_CAN_POOL},
     [BENCH_STORE_RESERVE] = {"store-reserve", BENCH_STORE_RESERVE, WATTLE_IS_STATEFUL},
+    [BENCH_UAKE_BEGIN] = {"uake-begin", BENCH_UAKE_BEGIN, WATTLE_CAN_ENCAP},
+    [BENCH_UAKE_RESPOND] = {"uake-respond", BENCH_UAKE_RESPOND, WATTLE_CAN_ENCAP},
+    [BENCH_UAKE_FINISH] = {"uake-finish", BENCH_UAKE_FINISH, WATTLE_CAN_ENCAP},
+    [BENCH_AKE_BEGIN] = {"ake-begin", BENCH_AKE_BEGIN, WATTLE_CAN_ENCAP},
+    [BENCH_AKE_RESPOND] = {"ake-respond", BENCH_AKE_RESPOND, WATTLE_CAN_ENCAP},
+    [BENCH_AKE_FINISH] = {"ake-finish", BENCH_AKE_FINISH, WATTLE_CAN_ENCAP},
 };
 
 const char *bench_operation_name(bench_operation operation) {
@@ -31,6 +37,10 @@ bench_operation bench_plain_form(bench_operation operation) {
 
 bool bench_is_prepared(bench_operation operation) {
     return operation >= BENCH_SIGN_PREPARED && operation <= BENCH_DECAP_PREPARED;
+}
+
+bool bench_is_exchange(bench_operation operation) {
+    return operation >= BENCH_UAKE_BEGIN && operation <= BENCH_AKE_FINISH;
 }
 
 bool bench_needs_secret_key(bench_operation operation) {
@@ -64,7 +74,7 @@ bool bench_is_quoted_by_mean(const bench_scheme *scheme, bench_operation operati
         return !hash_based || bench_is_stateful(scheme);
     case BENCH_KEYGEN:
         return !hash_based && (scheme->info.abilities & WATTLE_CAN_SIGN) != 0 &&
-               strcmp(family, "ML-DSA") != 0;
+               strcmp(family, "ML-DSA") != 0 && strcmp(family, "Dilithium") != 0;
     default:
         return false;
     }

@@ -18,6 +18,12 @@ typedef enum bench_operation {
     BENCH_VERIFY_BATCH,
     BENCH_SIGN_ONLINE,
     BENCH_STORE_RESERVE,
+    BENCH_UAKE_BEGIN,
+    BENCH_UAKE_RESPOND,
+    BENCH_UAKE_FINISH,
+    BENCH_AKE_BEGIN,
+    BENCH_AKE_RESPOND,
+    BENCH_AKE_FINISH,
     BENCH_OPERATION_COUNT
 } bench_operation;
 
@@ -32,6 +38,7 @@ const char *bench_operation_name(bench_operation operation);
 bench_operation bench_plain_form(bench_operation operation);
 
 bool bench_is_prepared(bench_operation operation);
+bool bench_is_exchange(bench_operation operation);
 bool bench_needs_secret_key(bench_operation operation);
 bool bench_is_stateful(const bench_scheme *scheme);
 bool bench_scheme_has(const bench_scheme *scheme, bench_operation operation);

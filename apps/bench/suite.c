@@ -1,6 +1,7 @@
 #include "bench/suite.h"
 
 #include "bench/contest.h"
+#include "bench/exchange.h"
 #include "bench/parts.h"
 #include "bench/ticks.h"
 #include "common/names.h"
@@ -47,7 +48,9 @@ static bool run_scheme(bench_results *results, const bench_request *request,
         if (request->progress != NULL) {
             request->progress(scheme->info.name, bench_operation_name(operation));
         }
-        ok = bench_run_contest(results, request, &field, operation, clock);
+        ok = bench_is_exchange(operation)
+                 ? bench_run_exchange(results, request, scheme, operation, clock)
+                 : bench_run_contest(results, request, &field, operation, clock);
     }
     for (size_t i = 0; i < field.count; i++) {
         bench_session_close(&field.sessions[i]);

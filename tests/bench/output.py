@@ -10,6 +10,9 @@ ROW_FIELDS = """scheme operation implementation implementation_version measured 
     mean_ns p50_ns p99_ns mean_cycles p50_cycles p99_cycles ratio hashing_ns hashing_share
     batch_size public_key_bytes secret_key_bytes signature_bytes ciphertext_bytes
     p10_ns p90_ns p999_ns offline_ns pool_entries pool_bytes sustainable_per_second"""
+KEM_ROWS = KEM_OPERATIONS + [
+    f"{protocol}-{step}" for protocol in ("uake", "ake") for step in ("begin", "respond", "finish")
+]
 CSV_CONDITIONS = "format_version date cpu compiler backend noisy kind"
 
 
@@ -23,7 +26,7 @@ class Output(BenchTest):
         self.assertEqual((document["peers"], document["parts"]), ([], []))
 
         kem, signer = rows_of(document, "ML-KEM-768"), rows_of(document, "ML-DSA-44")
-        self.assertEqual((list(kem), list(signer)), (KEM_OPERATIONS, SIGNER_OPERATIONS))
+        self.assertEqual((list(kem), list(signer)), (KEM_ROWS, SIGNER_OPERATIONS))
         self.assertEqual(len(document["results"]), len(kem) + len(signer))
         sizes = [f"{part}_bytes" for part in "public_key secret_key signature ciphertext".split()]
         self.assertEqual([kem["encap"][size] for size in sizes], [1184, 2400, None, 1088])
@@ -59,7 +62,7 @@ class Output(BenchTest):
         heading, *lines = csv.reader(io.StringIO(text), strict=True)
         self.assertEqual(heading, CSV_CONDITIONS.split() + ROW_FIELDS.split())
         rows = [dict(zip(heading, line, strict=True)) for line in lines]
-        self.assertEqual([row["operation"] for row in rows], KEM_OPERATIONS)
+        self.assertEqual([row["operation"] for row in rows], KEM_ROWS)
         for row in rows:
             self.assertEqual((row["format_version"], row["ratio"]), ("1", ""))
             self.assertEqual(row["ciphertext_bytes"], "768")
@@ -87,7 +90,7 @@ class Output(BenchTest):
     def test_parts(self):
         document = self.measure("-s ML-KEM-512 --parts")
         self.assertEqual({part["scheme"] for part in document["parts"]}, {"ML-KEM-512", None})
-        for row in document["results"]:
+        for row in map(rows_of(document, "ML-KEM-512").get, KEM_OPERATIONS):
             self.assert_ratio(row["hashing_share"], row["hashing_ns"], row["p50_ns"])
 
     def test_the_back_end_can_be_forced(self):
