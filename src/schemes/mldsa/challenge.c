@@ -27,25 +27,25 @@ wt_sink wt_mldsa_draws_sink(wt_mldsa_draws *draws, unsigned tau) {
     return (wt_sink){draws, tau + 1, draw};
 }
 
-/* Step n puts its sign at j, and moves what was there to place 256 - tau + n. Rather than moving
- * coefficients, this follows which step's term is where. */
+/* Step n puts its sign at j, and moves what was there to place 256 - tau + n. So it fills one more
+ * place: that one if j was taken, and otherwise j. */
 void wt_mldsa_challenge_from(wt_mldsa_challenge *challenge, const wt_mldsa_draws *draws) {
     const unsigned tau = draws->tau;
-    uint8_t term_at[WT_MLDSA_N]; /* from 1; zero is none */
-    uint8_t place_of[1 + WT_MLDSA_MAX_TAU];
-    wt_wipe(term_at, sizeof term_at);
-    for (unsigned step = 0; step < tau; step++) {
-        const uint8_t i = (uint8_t)(WT_MLDSA_N - tau + step);
-        const uint8_t j = draws->positions[step];
-        const uint8_t moved = term_at[j];
-        term_at[i] = moved;
-        place_of[moved] = i;
-        term_at[j] = (uint8_t)(step + 1);
-        place_of[step + 1] = j;
+    uint8_t sign_at[WT_MLDSA_N]; /* 1 for plus, 2 for minus, zero for no term */
+    uint8_t places[WT_MLDSA_MAX_TAU];
+    wt_wipe(sign_at, sizeof sign_at);
+    uint64_t signs = draws->signs;
+    for (unsigned step = 0; step < tau; step++, signs >>= 1) {
+        const unsigned i = WT_MLDSA_N - tau + step;
+        const unsigned j = draws->positions[step];
+        const unsigned moved = sign_at[j];
+        sign_at[i] = (uint8_t)moved;
+        sign_at[j] = (uint8_t)(1 + (signs & 1));
+        /* Without a branch, which would often be mispredicted. */
+        places[step] = (uint8_t)(j + (i - j) * ((moved + 1) >> 1));
     }
     for (unsigned step = 0; step < tau; step++) {
-        const unsigned negative = (unsigned)(draws->signs >> step & 1);
-        challenge->offsets[step] = (uint16_t)((1 + negative) * WT_MLDSA_N - place_of[step + 1]);
+        challenge->offsets[step] = (uint16_t)(sign_at[places[step]] * WT_MLDSA_N - places[step]);
     }
     challenge->tau = tau;
 }

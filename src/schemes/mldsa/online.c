@@ -11,7 +11,7 @@
 enum {
     RATE = WT_SHAKE256_RATE,
     /* About as many cache lines as a core can wait for without stalling. */
-    LINES_PER_PERMUTATION = 24
+    FETCHED_PER_PERMUTATION = 24 * WT_ALIGNMENT
 };
 
 typedef struct lane {
@@ -25,23 +25,22 @@ typedef struct hashing {
     const wt_keccak_kernels *keccak;
     const wt_mldsa_params *params;
     const wt_wave *wave;
-    /* The next line of w0 to fetch. */
+    /* What to fetch next of the attempts' w0 and y. */
     size_t ahead_entry;
     size_t ahead_at;
 } hashing;
 
-/* Every attempt that is judged reads the start of w0, and the earlier attempts are likelier to be
- * judged. */
+/* The earlier attempts are the likelier to be judged, so they come first. */
 static void fetch_ahead(hashing *work) {
-    const size_t start = wt_mldsa_stored_w0_offset(work->params, 0);
+    const size_t size = wt_mldsa_stored_size(work->params);
     if (work->ahead_entry < work->wave->count) {
-        wt_prefetch(work->wave->entries[work->ahead_entry] + start + work->ahead_at,
-                    (size_t)LINES_PER_PERMUTATION * WT_ALIGNMENT);
-        work->ahead_at += (size_t)LINES_PER_PERMUTATION * WT_ALIGNMENT;
-        if (start + work->ahead_at >= wt_mldsa_stored_y_offset(work->params, 0)) {
-            work->ahead_entry++;
-            work->ahead_at = 0;
-        }
+        const size_t len = wt_min(size - work->ahead_at, FETCHED_PER_PERMUTATION);
+        wt_prefetch(work->wave->entries[work->ahead_entry] + work->ahead_at, len);
+        work->ahead_at += len;
+    }
+    if (work->ahead_at == size) {
+        work->ahead_entry++;
+        work->ahead_at = wt_mldsa_stored_w0_offset(work->params, 0);
     }
 }
 
@@ -122,7 +121,8 @@ static size_t spend(uint8_t *signature, const wt_wave *wave, const wt_key *key, 
     work.keccak = wt_keccak_current();
     work.params = params;
     work.wave = wave;
-    work.ahead_entry = work.ahead_at = 0;
+    work.ahead_entry = 0;
+    work.ahead_at = wt_mldsa_stored_w0_offset(params, 0);
     hash_commitments(&work, mu);
     hash_challenges(&work);
 
