@@ -7,6 +7,7 @@ foreach(source IN LISTS targets)
   target_compile_options(${target} PRIVATE -fsanitize=fuzzer)
   target_link_options(${target} PRIVATE -fsanitize=fuzzer)
 endforeach()
+target_link_libraries(fuzz_lines PRIVATE wattle_cli_parts)
 target_link_libraries(fuzz_text PRIVATE wattle_cli_parts)
 
 add_executable(fuzz_seeds seeds.c)

@@ -18,6 +18,9 @@ static const app_option all_options[OPTION_COUNT] = {
     [OPT_OUTPUT] = {"output", 'o', "PATH", "where the result goes"},
     [OPT_SIGNATURE] = {"signature", 0, "SIG", "the signature: raw, hex or base64"},
     [OPT_SECRET] = {"secret", 0, "FILE", "where the shared secret goes"},
+    [OPT_LINES] = {"lines", 0, NULL, "each line is a message, with a base64 signature"},
+    [OPT_POOL] = {"pool", 0, "N", "with --lines: keep N attempts or leaves ready"},
+    [OPT_STATS] = {"stats", 0, NULL, "with --lines: tell at the end how the pool did"},
     [OPT_CONTEXT] = {"context", 0, "TEXT", "what the signature is for; up to 255 bytes"},
     [OPT_CONTEXT_HEX] = {"context-hex", 0, "HEX", "the same, in hex"},
     [OPT_PREHASH] = {"prehash", 0, "HASH", "over a digest: SHA2-256, SHAKE-128, ..."},
@@ -100,7 +103,8 @@ static bool is_complete(const request *asked, const command *chosen) {
     if (asked->operand_count < usual_count) {
         return misused(chosen, "missing ", chosen->operand);
     }
-    return asked->operand_count == usual_count || chosen->many_operands ||
+    return asked->operand_count == usual_count ||
+           (chosen->many_operands && asked->value[OPT_LINES] == NULL) ||
            misused(chosen, "one argument too many: ", asked->operands[usual_count]);
 }
 
@@ -138,6 +142,9 @@ int request_run(const command *chosen, char *const *arguments) {
     }
     int status = APP_EXIT_ERROR;
     const int end = parse(&asked, chosen, arguments);
+    if (asked.value[OPT_LINES] != NULL && asked.operand_count == 0) {
+        asked.operands[asked.operand_count++] = "-";
+    }
     const char *scheme = asked.value[OPT_SCHEME];
     if (end == APP_HELP) {
         request_print_help(chosen);
@@ -192,6 +199,16 @@ bool request_load_key(request *asked, const char *path, key_need need, uint32_t 
            app_fail("%s: found %s of %s; expected a private key", query.name,
                     asked->loaded.from_certificate ? "a certificate" : "a public key",
                     asked->info.name);
+}
+
+bool request_prepare_key(request *asked) {
+    wattle_key *prepared = NULL;
+    if (!app_check(wattle_key_prepare(&prepared, asked->loaded.key))) {
+        return false;
+    }
+    wattle_key_free(asked->loaded.key);
+    asked->loaded.key = prepared;
+    return true;
 }
 
 bool request_permits_scheme(const request *asked) {

@@ -12,6 +12,9 @@ typedef enum option_id {
     OPT_OUTPUT,
     OPT_SIGNATURE,
     OPT_SECRET,
+    OPT_LINES,
+    OPT_POOL,
+    OPT_STATS,
     OPT_CONTEXT,
     OPT_CONTEXT_HEX,
     OPT_PREHASH,
@@ -77,6 +80,9 @@ void request_print_help(const command *chosen);
 
 /* `ability` is WATTLE_CAN_SIGN, WATTLE_CAN_ENCAP or zero. */
 bool request_load_key(request *asked, const char *path, key_need need, uint32_t ability);
+
+/* Replaces the loaded key, which is not an opened stateful one, by its prepared form. */
+bool request_prepare_key(request *asked);
 
 /* Before making a key or a signature: refuses a broken scheme without --allow-broken. */
 bool request_permits_scheme(const request *asked);

@@ -153,6 +153,10 @@ WATTLE_CHECKED wattle_status wattle_key_reserve(const wattle_key *key, uint64_t 
 /* How many more signatures the key can make: the leaves that it holds and those in its store. */
 WATTLE_CHECKED wattle_status wattle_key_remaining(wattle_count *remaining, const wattle_key *key);
 
+/* How many of those it holds, and would lose if it were freed now. Leaves that have gone into a
+ * pool count in neither. Zero for anything but an opened key. */
+WATTLE_API uint64_t wattle_key_held(const wattle_key *key);
+
 /* Without a heap. The size is under 32 MiB, and zero unless keys of the scheme can be created. The
  * memory must be private to the process: a mapping that a child shares would share its leaves. */
 WATTLE_API size_t wattle_key_stateful_size(wattle_scheme scheme);

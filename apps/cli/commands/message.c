@@ -1,6 +1,7 @@
 #include "cli/commands/message.h"
 
 #include "cli/io/input.h"
+#include "cli/io/output.h"
 #include "cli/io/progress.h"
 #include "cli/io/spool.h"
 #include "cli/io/text.h"
@@ -54,6 +55,14 @@ bool message_options_apply(const message_options *parsed, const request *asked) 
              applies(asked, OPT_CONTEXT_HEX, WATTLE_CAN_CONTEXT, "--context-hex"))) &&
            applies(asked, OPT_PREHASH, WATTLE_CAN_PREHASH, "--prehash") &&
            applies(asked, OPT_DETERMINISTIC, WATTLE_CAN_DETERMINISTIC, "--deterministic");
+}
+
+bool signature_path(char found[PATH_MAX], const request *asked, const char *path) {
+    const char *named = asked->value[OPT_SIGNATURE];
+    if (named == NULL && is_stdin(path)) {
+        return app_fail("standard input has no FILE.sig; name its signature with --signature");
+    }
+    return path_join(found, named != NULL ? named : path, named != NULL ? "" : ".sig");
 }
 
 /* `copy` is a spool that gets the same bytes, or -1. */

@@ -4,7 +4,7 @@
 
 #include <inttypes.h>
 
-static bool refuse_exhausted(request *asked) {
+bool refuse_exhausted(request *asked) {
     const char *name = asked->store.name;
     wattle_count left;
     if (!key_store_check(&asked->store, wattle_key_remaining(&left, asked->loaded.key))) {
@@ -20,7 +20,7 @@ static bool refuse_exhausted(request *asked) {
                     name, asked->operand_count, wattle_count_clamp(&left));
 }
 
-bool reserve_leaves(request *asked) {
+bool open_stateful_key(request *asked) {
     key_store *store = &asked->store;
     wattle_key **key = &asked->loaded.key;
     key_store_begin(store, asked->value[OPT_KEY], &asked->phrase, NULL);
@@ -28,17 +28,21 @@ bool reserve_leaves(request *asked) {
     store->state_options.scheme =
         wattle_key_scheme(*key) != asked->loaded.share.scheme ? asked->scheme : 0;
     wattle_key_free(*key);
-    if (!key_store_check(store, wattle_file_store_open(key, store->name, &store->file_options,
-                                                       &store->state_options))) {
+    return key_store_check(store, wattle_file_store_open(key, store->name, &store->file_options,
+                                                         &store->state_options));
+}
+
+bool reserve_leaves(request *asked) {
+    if (!open_stateful_key(asked)) {
         return false;
     }
-    const wattle_status status = wattle_key_reserve(*key, asked->operand_count);
+    const wattle_status status = wattle_key_reserve(asked->loaded.key, asked->operand_count);
     return status == WATTLE_ERR_EXHAUSTED ? refuse_exhausted(asked)
-                                          : key_store_check(store, status);
+                                          : key_store_check(&asked->store, status);
 }
 
 /* In the last tenth, or for a small share the last few. */
-void warn_near_end(request *asked) {
+static void warn_near_end(request *asked, uint64_t held) {
     enum { FEW = 3 };
     const wattle_file_store_info *share = &asked->loaded.share;
     wattle_count left;
@@ -47,9 +51,18 @@ void warn_near_end(request *asked) {
         wattle_count_subtract(&all, &share->end, &share->first) != WATTLE_OK) {
         return;
     }
-    const uint64_t count = wattle_count_clamp(&left);
+    const uint64_t count = wattle_count_clamp(&left) - held;
     if (count <= FEW || count <= wattle_count_clamp(&all) / 10) {
         app_warn("%s: remaining signatures: %" PRIu64 "; get another share or a new key ready",
                  asked->store.name, count);
     }
+}
+
+void report_leaves(request *asked, uint64_t pooled) {
+    const uint64_t held = wattle_key_held(asked->loaded.key);
+    if (pooled + held > 0) {
+        app_warn("%s: leaves reserved but not used, and now lost: %" PRIu64, asked->store.name,
+                 pooled + held);
+    }
+    warn_near_end(asked, held);
 }

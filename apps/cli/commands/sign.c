@@ -1,3 +1,4 @@
+#include "cli/commands/by_line.h"
 #include "cli/commands/commands.h"
 #include "cli/commands/message.h"
 #include "cli/commands/reserve.h"
@@ -63,10 +64,15 @@ static int run(request *asked) {
         return APP_EXIT_ERROR;
     }
     message_options message;
-    if (!message_options_parse(&message, asked) ||
+    if (!sign_lines_check(asked) || !message_options_parse(&message, asked) ||
         !request_load_key(asked, asked->value[OPT_KEY], NEED_SECRET, WATTLE_CAN_SIGN) ||
-        !request_permits_scheme(asked) || !message_options_apply(&message, asked) ||
-        (asked->loaded.in_store && !(check_files(asked) && reserve_leaves(asked)))) {
+        !request_permits_scheme(asked) || !message_options_apply(&message, asked)) {
+        return APP_EXIT_ERROR;
+    }
+    if (asked->value[OPT_LINES] != NULL) {
+        return sign_lines(asked, &message.options);
+    }
+    if (asked->loaded.in_store && !(check_files(asked) && reserve_leaves(asked))) {
         return APP_EXIT_ERROR;
     }
     bool ok = true;
@@ -74,7 +80,7 @@ static int run(request *asked) {
         ok &= sign_file(asked, asked->operands[i], &message.options);
     }
     if (asked->loaded.in_store) {
-        warn_near_end(asked);
+        report_leaves(asked, 0);
     }
     return app_exit_status(ok);
 }
@@ -87,12 +93,18 @@ const command sign_command = {
             "signature of standard input (-) goes to standard output. Any size will do.\n"
             "A stateful key spends one of its signatures on each file. With a one-level key,\n"
             "-s LMS or -s HSS chooses the form of the signature.\n\n"
+            "With --lines, each line of standard input (or of one FILE) is signed as it\n"
+            "arrives, and answered with a line of base64. A line has at most 1 MiB, and its\n"
+            "LF or CRLF is not signed. ML-DSA, LMS and XMSS work ahead in a pool while they\n"
+            "wait; the leaves left in it are lost at the end.\n\n"
             "Examples:\n"
             "  wattle sign -k release.key app.tar notes.txt\n"
-            "  tar c src | wattle sign -k release.key - -o src.sig --context sources\n",
+            "  tar c src | wattle sign -k release.key - -o src.sig --context sources\n"
+            "  tail -f orders.log | wattle sign -k gateway.key --lines > orders.log.sig\n",
     .required = WITH(OPT_KEY),
     .optional = WITH(OPT_OUTPUT) | WITH(OPT_DETERMINISTIC) | WITH(OPT_ALLOW_BROKEN) |
-                WITH(OPT_FORCE) | WITH_MESSAGE | WITH_KEY_READING,
+                WITH(OPT_FORCE) | WITH(OPT_LINES) | WITH(OPT_POOL) | WITH(OPT_STATS) |
+                WITH_MESSAGE | WITH_KEY_READING,
     .operand = "FILE",
     .operand_role = "the data",
     .many_operands = true,

@@ -1,7 +1,7 @@
+#include "cli/commands/by_line.h"
 #include "cli/commands/commands.h"
 #include "cli/commands/message.h"
 #include "cli/io/input.h"
-#include "cli/io/output.h"
 #include "cli/io/text.h"
 #include "cli/keys/recognise.h"
 #include "common/report.h"
@@ -13,11 +13,7 @@ typedef struct signature_file {
 } signature_file;
 
 static bool read_signature(signature_file *signature, const request *asked, const char *path) {
-    const char *named = asked->value[OPT_SIGNATURE];
-    if (named == NULL && is_stdin(path)) {
-        return app_fail("standard input has no FILE.sig; name its signature with --signature");
-    }
-    return path_join(signature->path, named != NULL ? named : path, named != NULL ? "" : ".sig") &&
+    return signature_path(signature->path, asked, path) &&
            input_read_small(&signature->bytes, signature->path, "the signature") &&
            text_unwrap(&signature->bytes, &signature->written_as, asked->info.signature_size);
 }
@@ -88,6 +84,9 @@ static int run(request *asked) {
     if (asked->info.standing == WATTLE_BROKEN) {
         app_warn("%s is broken: even a valid signature may be a forgery", asked->info.name);
     }
+    if (asked->value[OPT_LINES] != NULL) {
+        return verify_lines(asked, &message.options);
+    }
     int worst = APP_EXIT_OK;
     for (size_t i = 0; i < asked->operand_count; i++) {
         const int status = verify_file(asked, asked->operands[i], &message.options);
@@ -103,11 +102,15 @@ const command verify_command = {
     .help = "Checks each file against FILE.sig. The exit status is 0 if all are valid, 2 if\n"
             "any could not be checked, and otherwise 1. A certificate only lends its key:\n"
             "its issuer and dates are not checked.\n\n"
+            "With --lines, each line of FILE (or of standard input) is checked against the\n"
+            "same line of its signatures, as 'wattle sign --lines' wrote them.\n\n"
             "Examples:\n"
             "  wattle verify -p release.pub app.tar notes.txt\n"
-            "  tar c src | wattle verify -p release.pub - --signature src.sig --context sources\n",
+            "  tar c src | wattle verify -p release.pub - --signature src.sig --context sources\n"
+            "  wattle verify -p gateway.pub --lines orders.log\n",
     .required = WITH(OPT_PUBLIC_KEY),
-    .optional = WITH(OPT_SIGNATURE) | WITH(OPT_QUIET) | WITH_MESSAGE | WITH_KEY_READING,
+    .optional =
+        WITH(OPT_SIGNATURE) | WITH(OPT_QUIET) | WITH(OPT_LINES) | WITH_MESSAGE | WITH_KEY_READING,
     .operand = "FILE",
     .operand_role = "the data",
     .many_operands = true,

@@ -40,6 +40,9 @@ enum { MAX_OUTPUTS = 2 };
 /* The files are replaced all or none, in order: put the most precious last. */
 bool outputs_write(const output *outputs, size_t count);
 
+/* Writes all of it to a descriptor, without a sync. After a failure errno tells why. */
+bool output_send(int fd, const buffer *contents);
+
 /* `stem` followed by `ending`. */
 bool path_join(char path[PATH_MAX], const char *stem, const char *ending);
 

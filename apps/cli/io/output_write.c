@@ -26,7 +26,7 @@ static bool sync_if_possible(int fd) {
     return fsync(fd) == 0 || errno == EINVAL || errno == ENOTSUP;
 }
 
-static bool write_all(int fd, const buffer *contents) {
+bool output_send(int fd, const buffer *contents) {
     for (size_t done = 0; done < contents->len;) {
         const ssize_t written = write(fd, contents->data + done, contents->len - done);
         if (written >= 0) {
@@ -37,11 +37,12 @@ static bool write_all(int fd, const buffer *contents) {
             return false;
         }
     }
-    return sync_if_possible(fd);
+    return true;
 }
 
 static bool write_and_close(int fd, const output *out) {
-    const bool written = write_all(fd, out->contents) || cannot_write(out);
+    const bool written =
+        (output_send(fd, out->contents) && sync_if_possible(fd)) || cannot_write(out);
     return (close(fd) == 0 || !written || cannot_write(out)) && written;
 }
 

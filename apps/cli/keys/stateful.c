@@ -35,9 +35,14 @@ static const char *advice_on(wattle_status what) {
 
 static void report_event(void *state, const wattle_file_store_event *event) {
     key_store *store = state;
-    store->explained |= event->failed != 0;
-    if (!event->failed && store->hides_warnings) {
+    /* A pool's thread tries again and again, and the user needs to hear of it once. */
+    const bool repeated = store->explained && store->last_failure == event->what;
+    if (event->failed ? repeated : store->hides_warnings) {
         return;
+    }
+    if (event->failed) {
+        store->explained = true;
+        store->last_failure = event->what;
     }
     if (event->what == WATTLE_ERR_STORE_BEHIND) {
         const count_text skipped = count_to_text(&event->leaves);

@@ -17,6 +17,7 @@ typedef struct key_store {
     progress line;
     bool hides_warnings;
     bool explained; /* the failure has been reported */
+    wattle_status last_failure;
     bool unsealed;
     bool told_of_cache;
 } key_store;

@@ -182,6 +182,16 @@ wattle_status wattle_key_remaining(wattle_count *remaining, const wattle_key *ke
     return status == WATTLE_OK ? wattle_count_add(remaining, &stored, &held) : status;
 }
 
+uint64_t wattle_key_held(const wattle_key *key) {
+    if (check_stateful(key) != WATTLE_OK) {
+        return 0;
+    }
+    lock(key->signer);
+    const uint64_t held = held_leaves(key->signer);
+    unlock(key->signer);
+    return held;
+}
+
 void wt_signer_close(wt_signer *signer) {
     lock(signer);
     wt_forest_save(&signer->forest, 1);
