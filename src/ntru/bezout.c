@@ -6,14 +6,14 @@
 
 #include "base/secret.h"
 
-/* The steps stop short of the wanted precision, at an error of about q / fg. Each step at the start
- * that may not swap f and g halves that error. */
-enum { LEAD_IN_STEPS = 4 * WT_DIGIT_BITS };
-
 enum { COLUMN_F, COLUMN_G, COLUMN_V, COLUMN_W };
 
 WT_INLINE uint64_t widen(uint32_t mask) {
     return (uint64_t)(int64_t)(int32_t)mask;
+}
+
+WT_INLINE uint32_t any_bit(uint32_t word) {
+    return (word | (0U - word)) >> 31;
 }
 
 /* A digit's worth of steps on the lowest digits, as a matrix. `balance` is -1/2 - delta. Each row
@@ -38,6 +38,20 @@ static uint32_t division_steps(int32_t matrix[4], uint32_t balance, uint32_t f, 
     return balance;
 }
 
+/* The steps alone would leave the fraction off by about q / (f max(f, g)), and q / fg is already
+ * too much. So they begin with some that may not swap f and g: these first bring g down to the size
+ * of f, and then each halves the error. Returns their number. */
+static uint32_t lead_in_steps(wt_long_poly f, wt_long_poly g) {
+    uint32_t digits = WT_BEZOUT_LEAD_IN;
+    uint32_t seen[2] = {0, 0};
+    for (size_t j = f.len; j-- > 0;) {
+        seen[0] |= (uint32_t)f.digits[j];
+        seen[1] |= (uint32_t)g.digits[j];
+        digits += wt_opaque(any_bit(seen[1])) & ~wt_opaque(any_bit(seen[0]));
+    }
+    return digits * WT_DIGIT_BITS;
+}
+
 /* Whether the steps have left 1 or -1 in place of f. */
 static bool ended_in_unit(const wt_bezout_work *work, size_t len) {
     const int32_t lowest = (int32_t)work->rows[0][COLUMN_F];
@@ -46,7 +60,7 @@ static bool ended_in_unit(const wt_bezout_work *work, size_t len) {
         stray |= (uint32_t)work->rows[j][COLUMN_F];
     }
     /* A pair with a common factor is thrown away. */
-    return wt_reveal((stray | (0U - stray)) >> 31) == 0;
+    return wt_reveal(any_bit(stray)) == 0;
 }
 
 /* Modulo 2^32. An odd number is its own inverse to 3 bits, and each step doubles them. */
@@ -96,7 +110,7 @@ bool wt_ntru_bezout(wt_long_poly fraction, wt_long_poly f, wt_long_poly g, uint3
         work->rows[j][COLUMN_G] = g.digits[j];
     }
     work->rows[0][COLUMN_W] = q;
-    uint32_t balance = LEAD_IN_STEPS - 1;
+    uint32_t balance = lead_in_steps(f, g) - 1;
     for (size_t round = 0; round < rounds; round++) {
         int32_t matrix[4];
         balance = division_steps(matrix, balance, (uint32_t)work->rows[0][COLUMN_F],

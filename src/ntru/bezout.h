@@ -4,11 +4,11 @@
 
 #include "ntru/product.h"
 
-enum { WT_BEZOUT_MAX_DIGITS = 240 };
+enum { WT_BEZOUT_MAX_DIGITS = 240, WT_BEZOUT_LEAD_IN = 5 };
 
 /* How many digits' worth of division steps integers of `len` digits get. Bernstein and Yang's
  * steps, started from 1/2, need fewer than 2.31 for each bit; the rest is for the lead-in. */
-#define WT_BEZOUT_ROUNDS(len) ((len)*37 / 16 + 6)
+#define WT_BEZOUT_ROUNDS(len) ((len)*37 / 16 + WT_BEZOUT_LEAD_IN + 2)
 
 /* The caller wipes it. */
 typedef struct wt_bezout_work {

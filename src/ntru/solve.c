@@ -161,13 +161,13 @@ static uint32_t equation_fails(solver *s) {
     return stray | (0U - stray);
 }
 
-static bool solve_odd(solver *s) {
+static wt_ntru_outcome solve_odd(solver *s) {
     for (size_t k = 0; k < 2; k++) {
         wt_spectrum_of(s->basis[k], s->polys[k], s->logn, SHORT_SCALE, s->spare);
     }
     first_norms(s);
     if (!wt_tower_solve(&s->tower, s->logn, s->q)) {
-        return false;
+        return WT_NTRU_COMMON_FACTOR;
     }
     lift_fraction(s);
     compute_dual(s);
@@ -178,7 +178,10 @@ static bool solve_odd(solver *s) {
     u_from_solution(s);
     const uint32_t outside = solution_from_u(s, LONG_SCALE);
     /* A pair that fails is thrown away. */
-    return wt_reveal((outside | equation_fails(s)) >> 31) == 0;
+    if (wt_reveal(equation_fails(s) >> 31) != 0) {
+        return WT_NTRU_OUT_OF_REACH;
+    }
+    return wt_reveal(outside >> 31) != 0 ? WT_NTRU_TOO_LARGE : WT_NTRU_SOLVED;
 }
 
 /* All ones if the resultant is even, as the sum of the coefficients then is. */
@@ -190,8 +193,8 @@ static uint32_t is_even(const int8_t *poly, size_t n) {
     return wt_opaque((sum & 1U) - 1);
 }
 
-bool wt_ntru_solve(int8_t *big_f, int8_t *big_g, const int8_t *f, const int8_t *g, unsigned logn,
-                   uint32_t q) {
+wt_ntru_outcome wt_ntru_attempt(int8_t *big_f, int8_t *big_g, const int8_t *f, const int8_t *g,
+                                unsigned logn, uint32_t q) {
     solver s;
     s.kernels = wt_ntru_current();
     s.n = (size_t)1 << logn;
@@ -207,7 +210,9 @@ bool wt_ntru_solve(int8_t *big_f, int8_t *big_g, const int8_t *f, const int8_t *
         s.polys[1][i] = (int8_t)(g[i] ^ change);
     }
     /* A pair of even resultants is thrown away. */
-    const bool solved = wt_reveal(is_even(s.polys[0], s.n)) == 0 && solve_odd(&s);
+    const wt_ntru_outcome outcome =
+        wt_reveal(is_even(s.polys[0], s.n)) != 0 ? WT_NTRU_COMMON_FACTOR : solve_odd(&s);
+    const bool solved = outcome == WT_NTRU_SOLVED;
     for (size_t i = 0; i < s.n; i++) {
         const int32_t change = (s.polys[0][i] ^ s.polys[1][i]) & swap;
         big_f[i] = (int8_t)(solved ? (s.polys[0][i] ^ change ^ swap) - swap : 0);
@@ -215,5 +220,5 @@ bool wt_ntru_solve(int8_t *big_f, int8_t *big_g, const int8_t *f, const int8_t *
     }
     wt_wipe(&s, sizeof s);
     wt_wipe_stack();
-    return solved;
+    return outcome;
 }

@@ -8,16 +8,27 @@
 
 enum { WT_NTRU_MIN_LOGN = 8, WT_NTRU_MAX_LOGN = 10, WT_NTRU_MAX_N = 1 << WT_NTRU_MAX_LOGN };
 
+typedef enum wt_ntru_outcome {
+    WT_NTRU_SOLVED,
+    WT_NTRU_COMMON_FACTOR, /* of the resultants of f and g with x^n + 1 */
+    WT_NTRU_TOO_LARGE,     /* a coefficient of the solution is outside [-127, 127] */
+    /* The pair is unlike those that its scheme accepts: its field norms outgrow their room (see
+     * tower.h), or at some root ff* + gg* is below 1, or f or g is below 2^-16. The last is the
+     * likeliest, at about 2^-35. Outgrown norms can also show as a common factor. */
+    WT_NTRU_OUT_OF_REACH
+} wt_ntru_outcome;
+
 /* Finds the one solution for which every coefficient of (Ff* + Gg*) / (ff* + gg*) lies within 1/2
  * of zero (judged to about 2^-40), and checks the equation exactly. q is 12289 for Falcon or 1 for
- * Hawk, and |f|^2 + |g|^2 is below 2^15.
- *
- * Returns false, with F and G zero, if the resultants of f and g with x^n + 1 share a factor, or if
- * a coefficient of the solution is outside [-127, 127]. The verdict is declassified. It may also
- * refuse a pair that is unlike those its scheme accepts: one whose field norms outgrow their room
- * (see tower.h), whose ff* + gg* is below 1 at a root, or whose f or g is below 2^-16 there. */
-bool wt_ntru_solve(int8_t *big_f, int8_t *big_g, const int8_t *f, const int8_t *g, unsigned logn,
-                   uint32_t q);
+ * Hawk, and |f|^2 + |g|^2 is below 2^15. The outcome is declassified; without a solution, F and G
+ * are zero. */
+wt_ntru_outcome wt_ntru_attempt(int8_t *big_f, int8_t *big_g, const int8_t *f, const int8_t *g,
+                                unsigned logn, uint32_t q);
+
+WT_INLINE bool wt_ntru_solve(int8_t *big_f, int8_t *big_g, const int8_t *f, const int8_t *g,
+                             unsigned logn, uint32_t q) {
+    return wt_ntru_attempt(big_f, big_g, f, g, logn, q) == WT_NTRU_SOLVED;
+}
 
 /* Whether the constant term of 1 / (ff* + gg*) is at most bound / 2^48, for a bound below 2^49 / n.
  * Times q^2, that term is the squared Gram-Schmidt norm of (F, G). |f|^2 + |g|^2 is below 2^15. The

@@ -120,9 +120,13 @@ WT_INLINE lane sign_of(lane a) {
     return 0 - (a >> 63);
 }
 
+WT_INLINE lane size_of(lane a) {
+    return (a ^ sign_of(a)) - sign_of(a);
+}
+
 /* Doubles both until the larger part of the divisor is at least 1/2. */
 WT_INLINE void normalise(complex_lane *dividend, complex_lane *divisor) {
-    lane size = (divisor->re ^ sign_of(divisor->re)) | (divisor->im ^ sign_of(divisor->im));
+    lane size = size_of(divisor->re) | size_of(divisor->im);
     WT_UNROLL
     for (unsigned step = 0; step < 5; step++) {
         const unsigned bits = 16U >> step;
