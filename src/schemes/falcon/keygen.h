@@ -12,4 +12,8 @@ enum { WT_FALCON_KEYGEN_SEED_BYTES = 48 };
 void wt_falcon_derive_basis(int8_t *f, int8_t *g, int8_t *big_f, int8_t *big_g,
                             const uint8_t seed[WT_FALCON_KEYGEN_SEED_BYTES], unsigned logn);
 
+/* The pair that wt_falcon_derive_basis() tries in that place, before any test. */
+void wt_falcon_draw_candidate(int8_t *f, int8_t *g, const uint8_t seed[WT_FALCON_KEYGEN_SEED_BYTES],
+                              unsigned logn, uint32_t candidate);
+
 #endif

@@ -1,0 +1,35 @@
+/* The NTRU solver alone, with a secret pair that it solves and one that it refuses. */
+#include "taint.h"
+
+#include "ntru/solve.h"
+
+enum { MAX_N = WT_NTRU_MAX_N };
+
+/* Small coefficients with a sum of the given parity. */
+static void draw(int8_t *poly, size_t n, uint32_t *state, int parity) {
+    int sum = 0;
+    for (size_t i = 1; i < n; i++) {
+        *state = *state * 1664525 + 1013904223;
+        poly[i] = (int8_t)((int)(*state >> 16) % (int)(n / 256 * 2 + 1) - (int)(n / 256));
+        sum += poly[i];
+    }
+    poly[0] = (int8_t)((sum + parity) & 1);
+    wt_classify(poly, n);
+}
+
+TAINT_CASE(ntru_solver) {
+    uint32_t state = 1;
+    for (unsigned logn = WT_NTRU_MIN_LOGN; logn <= WT_NTRU_MAX_LOGN; logn++) {
+        const size_t n = (size_t)1 << logn;
+        int8_t f[MAX_N];
+        int8_t g[MAX_N];
+        int8_t big_f[MAX_N];
+        int8_t big_g[MAX_N];
+        draw(f, n, &state, (int)logn % 2);
+        draw(g, n, &state, 1);
+        require(!wt_ntru_dual_norm_within(f, g, logn, 1));
+        require(wt_ntru_attempt(big_f, big_g, f, g, logn, 1) == WT_NTRU_SOLVED);
+        require(taint_is_secret(big_f, n) && taint_is_secret(big_g, n));
+        require(wt_ntru_attempt(big_f, big_g, g, g, logn, 12289) == WT_NTRU_COMMON_FACTOR);
+    }
+}
