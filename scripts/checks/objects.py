@@ -16,10 +16,14 @@ Objects = dict[Path, Path]
 # api/ and host/ divide only sizes and counts.
 SECRET_FOLDERS = ("base", "hash", "merkle", "ntru", "schemes", "keyfile")
 FUNCTION = re.compile(r"^[0-9a-f]+ <([^>]+)>:$")
-# x86 and Arm instructions, then calls to the compiler's division routines.
+# x86 and Arm divisions and square roots, then calls to the compiler's division routines.
 DIVISION = re.compile(
-    r":\t(?:[isuvf]|fi)?div\w*\b|\b__(?:u?(?:div|mod|divmod)[sdt]i[34]|aeabi_u?[il]div\w*)\b"
+    r":\t(?:[isuvf]|fi)?(?:div|sqrt)\w*\b"
+    r"|\b__(?:u?(?:div|mod|divmod)[sdt]i[34]|aeabi_u?[il]div\w*)\b"
 )
+# The one division of secrets, which docs/security.md states: in binary64, on normal operands.
+FALCON_INVERSION = (Path("src/schemes/falcon/kernels"), "invert_normal")
+BINARY64_DIVISION = re.compile(r":\t(?:v?div[sp]d\s|fdiv\s+(?:d\d|v\d+\.2d))")
 FREESTANDING = {"memcpy", "memmove", "memset", "memcmp", "_GLOBAL_OFFSET_TABLE_"}
 # base/system.h: the calls from the freestanding code into host/.
 CALLS_INTO_HOST = {f"wt_system_{name}" for name in ("entropy", "epoch", "pause", "parallel")}
@@ -56,6 +60,12 @@ def definitions(objects: Objects) -> dict[str, Path]:
     return {name: source for source, file in objects.items() for name in symbols(file, "defined")}
 
 
+def may_divide(source: Path, function: str, line: str) -> bool:
+    if (source.parent, function) == FALCON_INVERSION:
+        return BINARY64_DIVISION.search(line) is not None
+    return function.endswith("_var")
+
+
 def divisions(objects: Objects) -> Iterator[str]:
     for source, file in in_library(objects).items():
         if source.parts[1] not in SECRET_FOLDERS:
@@ -65,7 +75,7 @@ def divisions(objects: Objects) -> Iterator[str]:
             if label := FUNCTION.match(line):
                 # Without the compiler's suffixes, such as .constprop.0.
                 function = label[1].split(".")[0]
-            elif DIVISION.search(line) and not function.endswith("_var"):
+            elif DIVISION.search(line) and not may_divide(source, function, line):
                 yield f"{source}: {function} divides: {' '.join(line.split()[1:])}"
 
 

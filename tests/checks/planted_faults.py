@@ -101,6 +101,27 @@ class Planted(unittest.TestCase):
                     "src/merkle/a.c: real divides",
                 )
 
+    def test_only_falcons_inversion_may_divide_reals(self):
+        inversion = "double invert_normal(double a) { return 1 / a; }"
+        kernels = "src/schemes/falcon/kernels"
+        self.plant(
+            {
+                f"{kernels}/fine.c": inversion,
+                f"{kernels}/renamed.c": inversion.replace("invert_normal", "invert"),
+                f"{kernels}/integer.c": "int invert_normal(int a, int b) { return a / b; }",
+                f"{kernels}/root.c": inversion.replace("1 / a", "__builtin_sqrt(a)"),
+                "src/schemes/one/kernels/elsewhere.c": inversion,
+            }
+        )
+        self.compile()
+        self.assert_objects(
+            "divisions",
+            f"{kernels}/renamed.c: invert divides",
+            f"{kernels}/integer.c: invert_normal divides",
+            f"{kernels}/root.c: invert_normal divides",
+            "src/schemes/one/kernels/elsewhere.c: invert_normal divides",
+        )
+
     def test_symbols(self):
         def calls(name):
             return f"int {name}(void); int calls_{name}(void) {{ return {name}(); }}\n"

@@ -1,0 +1,129 @@
+/* The Fourier transform, between integer coefficients and the values of signing.h.
+ *
+ * Coefficients j and j + m make one complex coefficient. The four lanes transform the four
+ * subsequences of every fourth coefficient, side by side with the same roots; a transpose and two
+ * last merges then join them. */
+#ifndef WT_SCHEMES_FALCON_KERNELS_FFT_H
+#define WT_SCHEMES_FALCON_KERNELS_FFT_H
+
+#include "base/table.h"
+#include "schemes/falcon/kernels/complex.h"
+
+#define REVERSED(k)                                                                                \
+    ((k)&1) << 6 | ((k)&2) << 4 | ((k)&4) << 2 | ((k)&8) | ((k)&16) >> 2 | ((k)&32) >> 4 | (k) >> 6,
+static const uint8_t reversed_bits[128] = {WT_TABLE128(REVERSED)};
+
+/* Where the lanes' transforms want coefficients j to j + 3. */
+WT_INLINE size_t reversed_place(size_t j, unsigned logn) {
+    return 4 * ((size_t)reversed_bits[j / 4] >> (WT_FALCON_MAX_LOGN - logn));
+}
+
+/* Algorithm 2, in place. */
+WT_INLINE void merge(cquad *even, cquad *odd, cquad root) {
+    const cquad turned = cquad_mul(*odd, root);
+    *odd = cquad_sub(*even, turned);
+    *even = cquad_add(*even, turned);
+}
+
+/* Algorithm 1, in place and without the halving. */
+WT_INLINE void split(cquad *low, cquad *high, cquad root) {
+    const cquad difference = cquad_sub(*low, *high);
+    *low = cquad_add(*low, *high);
+    *high = cquad_mul_conjugate(difference, root);
+}
+
+WT_INLINE void transpose_both(cquad rows[4]) {
+    quad re[4] = {rows[0].re, rows[1].re, rows[2].re, rows[3].re};
+    quad im[4] = {rows[0].im, rows[1].im, rows[2].im, rows[3].im};
+    quad_transpose(re);
+    quad_transpose(im);
+    WT_UNROLL
+    for (size_t i = 0; i < 4; i++) {
+        rows[i] = (cquad){re[i], im[i]};
+    }
+}
+
+/* One layer of the lanes' transforms, between polynomials of `size` values and their halves. */
+WT_INLINE void lane_layer(double *lanes, size_t m, size_t size, bool merging) {
+    for (size_t j = 0; j < size / 2; j++) {
+        const cquad root = cquad_one_root(size, j);
+        for (size_t at = 4 * j; at < m; at += 4 * size) {
+            cquad low = cquad_load(lanes, at);
+            cquad high = cquad_load(lanes, at + 2 * size);
+            if (merging) {
+                merge(&low, &high, root);
+            } else {
+                split(&low, &high, root);
+            }
+            cquad_store(lanes, at, low);
+            cquad_store(lanes, at + 2 * size, high);
+        }
+    }
+}
+
+static WT_NOINLINE void transform_reversed(double *values, double *lanes, unsigned logn) {
+    const size_t m = (size_t)1 << (logn - 1);
+    for (size_t size = 2; size <= m / 4; size *= 2) {
+        lane_layer(lanes, m, size, true);
+    }
+    for (size_t j = 0; j < m / 4; j += 4) {
+        cquad rows[4] = {cquad_load(lanes, 4 * j), cquad_load(lanes, 4 * j + 4),
+                         cquad_load(lanes, 4 * j + 8), cquad_load(lanes, 4 * j + 12)};
+        transpose_both(rows);
+        merge(&rows[0], &rows[2], cquad_roots(m / 2, j));
+        merge(&rows[1], &rows[3], cquad_roots(m / 2, j));
+        merge(&rows[0], &rows[1], cquad_roots(m, j));
+        merge(&rows[2], &rows[3], cquad_roots(m, j + m / 4));
+        cquad_store(values, j, rows[0]);
+        cquad_store(values, j + m / 4, rows[2]);
+        cquad_store(values, j + m / 2, rows[1]);
+        cquad_store(values, j + 3 * m / 4, rows[3]);
+    }
+}
+
+/* Here and below, `scratch` holds n doubles. */
+static void transform_small(double *values, double *scratch, const int8_t *a, unsigned logn) {
+    const size_t m = (size_t)1 << (logn - 1);
+    for (size_t j = 0; j < m; j += 4) {
+        cquad_store(scratch, reversed_place(j, logn),
+                    (cquad){quad_from_int8(a + j), quad_from_int8(a + m + j)});
+    }
+    transform_reversed(values, scratch, logn);
+}
+
+static void transform_point(double *values, double *scratch, const uint16_t *a, unsigned logn) {
+    const size_t m = (size_t)1 << (logn - 1);
+    for (size_t j = 0; j < m; j += 4) {
+        cquad_store(scratch, reversed_place(j, logn),
+                    (cquad){quad_from_uint16(a + j), quad_from_uint16(a + m + j)});
+    }
+    transform_reversed(values, scratch, logn);
+}
+
+/* Gives m times the polynomial, rounded. */
+static void transform_back(int16_t *a, double *scratch, const double *values, unsigned logn) {
+    const size_t m = (size_t)1 << (logn - 1);
+    for (size_t j = 0; j < m / 4; j += 4) {
+        cquad rows[4] = {cquad_load(values, j), cquad_load(values, j + m / 2),
+                         cquad_load(values, j + m / 4), cquad_load(values, j + 3 * m / 4)};
+        split(&rows[0], &rows[1], cquad_roots(m, j));
+        split(&rows[2], &rows[3], cquad_roots(m, j + m / 4));
+        split(&rows[0], &rows[2], cquad_roots(m / 2, j));
+        split(&rows[1], &rows[3], cquad_roots(m / 2, j));
+        transpose_both(rows);
+        WT_UNROLL
+        for (size_t i = 0; i < 4; i++) {
+            cquad_store(scratch, 4 * (j + i), rows[i]);
+        }
+    }
+    for (size_t size = m / 4; size >= 2; size /= 2) {
+        lane_layer(scratch, m, size, false);
+    }
+    for (size_t j = 0; j < m; j += 4) {
+        const cquad coefficients = cquad_load(scratch, reversed_place(j, logn));
+        quad_to_int16(a + j, coefficients.re);
+        quad_to_int16(a + m + j, coefficients.im);
+    }
+}
+
+#endif

@@ -1,0 +1,48 @@
+/* `real`: one binary64 value, as a bit pattern. Doubles in memory are only ever copied. */
+#ifndef WT_SCHEMES_FALCON_KERNELS_REAL_EMULATED_H
+#define WT_SCHEMES_FALCON_KERNELS_REAL_EMULATED_H
+
+#include "schemes/falcon/binary64.h"
+
+typedef uint64_t real;
+enum { REAL_IS_EMULATED = 1 };
+
+WT_INLINE real real_load(const double *source) {
+    real a;
+    wt_copy(&a, source, sizeof a);
+    return a;
+}
+
+WT_INLINE void real_store(double *target, real a) {
+    wt_copy(target, &a, sizeof a);
+}
+
+WT_INLINE uint64_t real_bits(real a) {
+    return a;
+}
+
+WT_INLINE real real_from_bits(uint64_t bits) {
+    return bits;
+}
+
+WT_INLINE real real_from_int(int32_t value) {
+    return wt_binary64_from_int(value);
+}
+
+WT_INLINE real real_add(real a, real b) {
+    return wt_binary64_add(a, b);
+}
+
+WT_INLINE real real_sub(real a, real b) {
+    return wt_binary64_add(a, b ^ WT_BINARY64_SIGN);
+}
+
+WT_INLINE real real_mul(real a, real b) {
+    return wt_binary64_multiply(a, b);
+}
+
+WT_INLINE real real_invert(real a) {
+    return wt_binary64_invert(a);
+}
+
+#endif

@@ -1,0 +1,59 @@
+/* The kernels behind trapdoor.h. They are one source, kernels/signing_entries.h, over three kinds
+ * of arithmetic, and do the same binary64 operations in the same order. They need rounding to
+ * nearest (kernels/fpu.h), and leave secrets in their working memory and on the stack.
+ *
+ * A real polynomial of degree below 2m is held as its values at the m roots of x^m - i, in the
+ * order exp(i pi (4j + 1) / 2m). Root j + m/2 is minus root j, and their square is root j of the
+ * half size, so splitting and merging need no shuffle. Four real parts alternate with four
+ * imaginary parts. */
+#ifndef WT_SCHEMES_FALCON_SIGNING_H
+#define WT_SCHEMES_FALCON_SIGNING_H
+
+#include "schemes/falcon/params.h"
+#include "schemes/falcon/trapdoor.h"
+
+/* Entry m/2 + j, for j below m/2, is root j of x^m - i. */
+enum { WT_FALCON_ROOTS = WT_FALCON_MAX_N / 2 };
+extern WT_ALIGNED const double wt_falcon_cosines[WT_FALCON_ROOTS];
+extern WT_ALIGNED const double wt_falcon_sines[WT_FALCON_ROOTS];
+
+/* The parts of an expanded key, by where they start in units of n doubles. With d = ff* + gg*: */
+enum {
+    WT_FALCON_AT_F = 0,
+    WT_FALCON_AT_DUAL = 1,    /* g* / d */
+    WT_FALCON_AT_ROOT = 2,    /* the tree's root, (Ff* + Gg*) / d */
+    WT_FALCON_AT_WIDTHS = 3,  /* n/2 leaves of the left subtree, then of the right one */
+    WT_FALCON_AT_OFFSETS = 4, /* likewise */
+    WT_FALCON_AT_SLOPES = 5   /* n/4 for each of logn - 1 levels: see kernels/tree.h */
+};
+
+/* In doubles. */
+#define WT_FALCON_EXPANDED(logn) ((size_t)(4 * WT_FALCON_AT_SLOPES - 1 + (logn)) << ((logn)-2))
+#define WT_FALCON_SAMPLING_WORK(logn) ((size_t)2 << (logn))
+#define WT_FALCON_CHECKING_WORK(logn) ((size_t)3 << (logn))
+
+/* Word w of ChaCha20 blocks 8h to 8h + 7 is row 16h + w. */
+typedef struct wt_falcon_bits {
+    WT_ALIGNED uint32_t rows[32][8];
+} wt_falcon_bits;
+
+/* Arrays of doubles are aligned to WT_ALIGNMENT. */
+typedef struct wt_falcon_signing {
+    bool (*is_short)(double *work, unsigned logn, const int8_t *f, const int8_t *g);
+    wt_falcon_flaw (*expand)(double *expanded, const wt_falcon_basis *basis);
+    /* One attempt. False, with nothing in s2, if |s1|^2 + |s2|^2 is above `bound`, which is below
+     * 2^30. */
+    bool (*attempt)(int16_t *s2, double *work, wt_falcon_sampler *sampler, unsigned logn,
+                    const double *expanded, const uint16_t *point, uint32_t bound);
+
+    /* Steps of an attempt, so that each can be tested at its edges. */
+    void (*make_trials)(wt_falcon_sampler *sampler, const wt_falcon_bits *bits);
+    void (*sample_leaf)(wt_falcon_sampler *sampler, double pair[2], const double *width,
+                        const double *offset);
+} wt_falcon_signing;
+
+/* The first two exist only where kernels/fpu.h trusts the processor. */
+extern const wt_falcon_signing wt_falcon_signing_portable, wt_falcon_signing_avx2,
+    wt_falcon_signing_emulated;
+
+#endif
