@@ -15,10 +15,7 @@ static void every_refusal_has_its_cause(void **state) {
         unsigned outcomes[WT_NTRU_OUT_OF_REACH + 1] = {0};
         for (unsigned round = 0; round < PAIRS; round++) {
             ntru_basis basis;
-            /* Either scheme asks for more than this. */
-            do {
-                ntru_draw(&basis, logn, q, &seed);
-            } while (!wt_ntru_dual_norm_within(basis.f, basis.g, logn, UINT64_C(1) << (48 - logn)));
+            ntru_draw(&basis, logn, q, &seed);
             const wt_ntru_outcome outcome = ntru_attempt(&basis);
             outcomes[outcome]++;
             assert_true(outcome != WT_NTRU_COMMON_FACTOR || ntru_finds_common_factor(&basis));

@@ -26,10 +26,13 @@ void ntru_draw(ntru_basis *basis, unsigned logn, uint32_t q, uint64_t *seed) {
     const size_t n = (size_t)1 << logn;
     int8_t (*const draw)(size_t, uint64_t *) = q == 1 ? draw_binomial : draw_gaussian;
     *basis = (ntru_basis){.logn = logn, .q = q};
-    for (size_t i = 0; i < n; i++) {
-        basis->f[i] = draw(n, seed);
-        basis->g[i] = draw(n, seed);
-    }
+    const uint64_t bound = (UINT64_C(1) << 48) / (q == 1 ? n * 3 / 4 : 8000);
+    do {
+        for (size_t i = 0; i < n; i++) {
+            basis->f[i] = draw(n, seed);
+            basis->g[i] = draw(n, seed);
+        }
+    } while (!wt_ntru_dual_norm_within(basis->f, basis->g, logn, bound));
 }
 
 wt_ntru_outcome ntru_attempt(ntru_basis *basis) {

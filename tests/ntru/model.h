@@ -14,7 +14,8 @@ typedef struct ntru_basis {
     int8_t big_g[WT_NTRU_MAX_N];
 } ntru_basis;
 
-/* Draws f and g as Falcon does if q is 12289, or else as Hawk does. */
+/* Draws f and g as Falcon does if q is 12289, or else as Hawk does, until they pass a bound on
+ * the dual norm that is looser than the scheme's. */
 void ntru_draw(ntru_basis *basis, unsigned logn, uint32_t q, uint64_t *seed);
 
 wt_ntru_outcome ntru_attempt(ntru_basis *basis);
