@@ -1,0 +1,94 @@
+#include "ledger/chain/memory_state.h"
+
+#include "common/report.h"
+
+typedef struct named_page {
+    ledger_hash name;
+    ledger_page page;
+} named_page;
+
+static ledger_hash name_of(const ledger_page *page) {
+    ledger_hash name = {{0}};
+    ledger_put_number(ledger_put_number(name.bytes, page->index, 8), page->level, 1);
+    return name;
+}
+
+static bool find_account(void *keeper, ledger_account *account, bool *found,
+                         const ledger_hash *address) {
+    const ledger_account *kept =
+        ledger_table_find(&((ledger_memory_state *)keeper)->accounts, address);
+    *found = kept != NULL;
+    if (kept != NULL) {
+        *account = *kept;
+    }
+    return true;
+}
+
+static bool load_key(void *keeper, ledger_key *key, const ledger_hash *id) {
+    const ledger_identity *kept = ledger_table_find(&((ledger_memory_state *)keeper)->keys, id);
+    if (kept == NULL) {
+        return app_fail("the state lacks an account's key");
+    }
+    *key = kept->key;
+    return true;
+}
+
+static bool load_page(void *keeper, ledger_page *page) {
+    const ledger_hash name = name_of(page);
+    const named_page *kept = ledger_table_find(&((ledger_memory_state *)keeper)->pages, &name);
+    if (kept == NULL) {
+        return app_fail("the state lacks a part of its tree");
+    }
+    *page = kept->page;
+    return true;
+}
+
+void ledger_memory_state_begin(ledger_memory_state *memory) {
+    *memory = (ledger_memory_state){.state = {.keeper = memory,
+                                              .find_account = find_account,
+                                              .load_key = load_key,
+                                              .load_page = load_page},
+                                    .accounts = {.record_size = sizeof(ledger_account)},
+                                    .keys = {.record_size = sizeof(ledger_identity)},
+                                    .pages = {.record_size = sizeof(named_page)}};
+}
+
+bool ledger_memory_state_apply(ledger_memory_state *memory, const ledger_header *header,
+                               const ledger_changes *changes) {
+    const ledger_touched *touched = changes->accounts.records.items;
+    for (size_t i = 0; i < changes->accounts.records.count; i++) {
+        ledger_account *kept = ledger_table_put(&memory->accounts, &touched[i].account.address);
+        if (kept == NULL) {
+            return false;
+        }
+        *kept = touched[i].account;
+    }
+    const ledger_shown_key *shown = changes->keys.items;
+    for (size_t i = 0; i < changes->keys.count; i++) {
+        ledger_identity *kept = ledger_table_put(&memory->keys, &shown[i].id);
+        if (kept == NULL || (kept->memory == NULL && !ledger_identity_copy(kept, &shown[i].key))) {
+            return false;
+        }
+    }
+    const ledger_page *pages = changes->pages.items;
+    for (size_t i = 0; i < changes->pages.count; i++) {
+        const ledger_hash name = name_of(&pages[i]);
+        named_page *kept = ledger_table_put(&memory->pages, &name);
+        if (kept == NULL) {
+            return false;
+        }
+        kept->page = pages[i];
+    }
+    memory->state.head = *header;
+    return true;
+}
+
+void ledger_memory_state_free(ledger_memory_state *memory) {
+    ledger_identity *keys = memory->keys.records.items;
+    for (size_t i = 0; i < memory->keys.records.count; i++) {
+        ledger_identity_free(&keys[i]);
+    }
+    ledger_table_free(&memory->accounts);
+    ledger_table_free(&memory->keys);
+    ledger_table_free(&memory->pages);
+}

@@ -1,0 +1,20 @@
+/* Merkle trees of LEDGER_FANOUT children a node, over leaves that are numbered without gaps. An
+ * update costs time for the leaves that changed and the tree's depth, whatever its size. */
+#ifndef LEDGER_TREE_H
+#define LEDGER_TREE_H
+
+#include "ledger/chain/list.h"
+#include "ledger/chain/state.h"
+
+typedef struct ledger_node {
+    uint64_t number;
+    ledger_hash hash;
+} ledger_node;
+
+/* `changed` has at least one leaf, and every new one, in rising order; it is used up. The others
+ * come from `earlier`, which is NULL if there are none. `pages` gets the ledger_pages that changed.
+ */
+bool ledger_tree_update(ledger_hash *root, ledger_list *pages, ledger_node *changed, size_t count,
+                        uint64_t leaf_count, const ledger_state *earlier);
+
+#endif
