@@ -161,7 +161,8 @@ static uint32_t equation_fails(solver *s) {
     return stray | (0U - stray);
 }
 
-static wt_ntru_outcome solve_odd(solver *s) {
+/* In a frame of its own, so that wt_wipe_stack() reaches what it spills. */
+static WT_NOINLINE wt_ntru_outcome solve_odd(solver *s) {
     for (size_t k = 0; k < 2; k++) {
         wt_spectrum_of(s->basis[k], s->polys[k], s->logn, SHORT_SCALE, s->spare);
     }
