@@ -26,7 +26,7 @@ def square_root(root: Complex) -> Complex:
 
 
 def roots() -> list[Complex]:
-    """Each stage splits every x^2m - r into x^m - sqrt(r) and x^m + sqrt(r), starting from r = i."""
+    """Each stage splits every x^2m - r into x^m - sqrt(r) and x^m + sqrt(r); r starts as i."""
     table: list[Complex] = []
     moduli = [(Decimal(0), Decimal(1))]
     for _ in range(9):

@@ -42,26 +42,27 @@ wt_tower_level wt_tower_plan(unsigned logn, uint32_t q, unsigned depth) {
 
 bool wt_tower_solve(wt_tower *tower, unsigned logn, uint32_t q) {
     wt_product_work *work = &tower->product.work;
-    wt_long_poly norms[WT_NTRU_MAX_LOGN + 1][2];
+    wt_long_poly norms[WT_NTRU_MAX_LOGN + 1][2] = {0};
+    wt_tower_level level = {0};
     size_t used = 0;
     for (unsigned depth = 1; depth <= logn; depth++) {
-        const size_t len = wt_tower_plan(logn, q, depth).norm;
+        level = wt_tower_plan(logn, q, depth);
         for (size_t i = 0; i < 2; i++) {
-            norms[depth][i] = (wt_long_poly){tower->norms[i] + used, len, logn - depth};
+            norms[depth][i] = (wt_long_poly){tower->norms[i] + used, level.norm, logn - depth};
             if (depth > 1) {
                 wt_long_field_norm(norms[depth][i], norms[depth - 1][i], work);
             }
         }
-        used += len << (logn - depth);
+        used += level.norm << (logn - depth);
     }
 
-    wt_long_poly fraction = {tower->fraction, wt_tower_plan(logn, q, logn).fraction, 0};
+    wt_long_poly fraction = {tower->fraction, level.fraction, 0};
     if (!wt_ntru_bezout(fraction, norms[logn][0], norms[logn][1], q, &tower->bezout)) {
         return false;
     }
 
     for (unsigned depth = logn - 1; depth >= 1; depth--) {
-        const wt_tower_level level = wt_tower_plan(logn, q, depth);
+        level = wt_tower_plan(logn, q, depth);
         const wt_long_poly product = {tower->product.digits, level.product, logn - depth};
         const wt_long_poly lifted = {tower->fraction, level.fraction, logn - depth};
         wt_long_multiply(product, norms[depth][0], norms[depth][1], work);
