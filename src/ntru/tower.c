@@ -61,7 +61,7 @@ bool wt_tower_solve(wt_tower *tower, unsigned logn, uint32_t q) {
         return false;
     }
 
-    for (unsigned depth = logn - 1; depth >= 1; depth--) {
+    for (unsigned depth = logn; depth-- > 1;) {
         level = wt_tower_plan(logn, q, depth);
         const wt_long_poly product = {tower->product.digits, level.product, logn - depth};
         const wt_long_poly lifted = {tower->fraction, level.fraction, logn - depth};
