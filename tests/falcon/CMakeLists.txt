@@ -1,4 +1,12 @@
 # The models that the signing core is checked against use libm.
-foreach(name sampler)
+foreach(name distribution flaws sampler sampling_vectors trapdoor)
   target_link_libraries(test_falcon_${name} PRIVATE m)
 endforeach()
+
+# Frames have the sizes that users get only in an optimised build without instrumentation.
+if(CMAKE_BUILD_TYPE STREQUAL Release AND NOT CMAKE_C_FLAGS MATCHES "-fsanitize")
+  find_package(Threads REQUIRED)
+  add_executable(test_falcon_trapdoor_stack trapdoor_stack.c)
+  target_link_libraries(test_falcon_trapdoor_stack PRIVATE test_support Threads::Threads m)
+  add_test(NAME falcon.trapdoor_stack COMMAND test_falcon_trapdoor_stack)
+endif()

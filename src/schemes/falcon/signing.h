@@ -30,7 +30,6 @@ enum {
 /* In doubles. */
 #define WT_FALCON_EXPANDED(logn) ((size_t)(4 * WT_FALCON_AT_SLOPES - 1 + (logn)) << ((logn)-2))
 #define WT_FALCON_SAMPLING_WORK(logn) ((size_t)2 << (logn))
-#define WT_FALCON_CHECKING_WORK(logn) ((size_t)3 << (logn))
 
 /* Word w of ChaCha20 blocks 8h to 8h + 7 is row 16h + w. */
 typedef struct wt_falcon_bits {
@@ -39,7 +38,6 @@ typedef struct wt_falcon_bits {
 
 /* Arrays of doubles are aligned to WT_ALIGNMENT. */
 typedef struct wt_falcon_signing {
-    bool (*is_short)(double *work, unsigned logn, const int8_t *f, const int8_t *g);
     wt_falcon_flaw (*expand)(double *expanded, const wt_falcon_basis *basis);
     /* One attempt. False, with nothing in s2, if |s1|^2 + |s2|^2 is above `bound`, which is below
      * 2^30. */

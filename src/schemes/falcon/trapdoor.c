@@ -8,16 +8,6 @@ static const wt_falcon_signing *kernels(void) {
     return WT_FALCON_SIGNING_FOR(wattle_backend_current());
 }
 
-bool wt_falcon_is_short(unsigned logn, const int8_t *f, const int8_t *g) {
-    WT_ALIGNED double work[WT_FALCON_CHECKING_WORK(WT_FALCON_MAX_LOGN)];
-    const wt_fpu_state callers = wt_fpu_enter();
-    const bool is_short = kernels()->is_short(work, logn, f, g);
-    wt_fpu_leave(callers);
-    wt_wipe(work, WT_FALCON_CHECKING_WORK(logn) * sizeof(double));
-    wt_wipe_stack();
-    return is_short;
-}
-
 size_t wt_falcon_expanded_size(unsigned logn) {
     return WT_FALCON_EXPANDED(logn) * sizeof(double);
 }

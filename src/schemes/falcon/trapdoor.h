@@ -18,11 +18,8 @@ typedef struct wt_falcon_basis {
 typedef enum wt_falcon_flaw {
     WT_FALCON_SOUND,
     WT_FALCON_NOT_NTRU, /* fG - gF is not q */
-    WT_FALCON_TOO_LONG  /* past the Gram-Schmidt bound, or a leaf of the tree is out of range */
+    WT_FALCON_TOO_LONG  /* a leaf of the tree is out of range, by the Gram-Schmidt bound */
 } wt_falcon_flaw;
-
-/* Whether the Gram-Schmidt norm is at most 1.17 sqrt(q) (Algorithm 5, lines 9 and 10). */
-bool wt_falcon_is_short(unsigned logn, const int8_t *f, const int8_t *g);
 
 /* The checks of wt_falcon_expand(), with the expanded key on the stack. */
 wt_falcon_flaw wt_falcon_check_basis(const wt_falcon_basis *basis);

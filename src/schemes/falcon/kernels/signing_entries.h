@@ -5,6 +5,6 @@
 #include "schemes/falcon/kernels/walk.h"
 
 #define SIGNING_ENTRIES                                                                            \
-    { is_short, expand, attempt, make_trials, sample_leaf }
+    { expand, attempt, make_trials, sample_leaf }
 
 #endif

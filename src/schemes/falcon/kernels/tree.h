@@ -32,24 +32,12 @@ typedef struct deviation {
 static const deviation deviations[2] = {{0x1.ad32814e4d0a1p+15, 0x1.7d72551ec8456p-12},
                                         {0x1.bb0ad80ec2c13p+15, 0x1.89c057ddb59dfp-12}};
 
-/* The only division of secrets. Every operand is between 1 and 2^40. */
+/* The only division of secrets. No value of a polynomial of bytes is above 2^17, so once
+ * fG - gF = q is known, d and all its means are between 2^-8 and 2^35. */
 static WT_NOINLINE void invert_normal(double *inverses, const double *values, size_t count) {
     for (size_t j = 0; j < count; j += 4) {
         quad_store(inverses + j, quad_invert(quad_load(values + j)));
     }
-}
-
-/* Writes d, and says whether it is at least 2 everywhere, which then holds for all its means. With
- * a smaller value, the mean of q^2 / d is far above B. */
-static bool gram_diagonal(double *d, const double *f, const double *g, size_t m) {
-    uint32_t tiny = 0;
-    for (size_t j = 0; j < m; j += 4) {
-        const quad sum = quad_add(cquad_norm(cquad_load(f, j)), cquad_norm(cquad_load(g, j)));
-        tiny |= quad_less(sum, QUAD(2));
-        quad_store(d + j, sum);
-    }
-    /* Zero for every key that is used. */
-    return wt_reveal(tiny) == 0;
 }
 
 /* Replaces each node of 2 * half values by its two children. */
@@ -70,11 +58,11 @@ static void factor_level(double *slopes, double *d, size_t m, size_t half) {
     }
 }
 
-/* Uses up d, and writes each level's slopes `level_step` after the last. Says whether every leaf,
- * which is a squared Gram-Schmidt norm, is at most B in both subtrees. Then each is at least
- * q^2 / B too, so sigma' is between sigma_min and 1.17^2 sigma_min, which is below sigma_max. */
-static bool grow_tree(double *leaves, double *slopes, size_t level_step, double *d, size_t m) {
-    for (size_t half = m / 2; half >= 4; half /= 2, slopes += level_step) {
+/* Uses up d. Says whether every leaf, which is a squared Gram-Schmidt norm, is at most B in both
+ * subtrees (Algorithm 5, line 10). Then each is at least q^2 / B too, so sigma' is between
+ * sigma_min and 1.17^2 sigma_min, which is below sigma_max. */
+static bool grow_tree(double *leaves, double *slopes, double *d, size_t m) {
+    for (size_t half = m / 2; half >= 4; half /= 2, slopes += m / 2) {
         factor_level(slopes, d, m, half);
     }
     for (size_t s = 0; s < m / 4; s += 4) {
@@ -87,7 +75,7 @@ static bool grow_tree(double *leaves, double *slopes, size_t level_step, double 
         }
     }
     factor_level(slopes, leaves, m, m / 2);
-    factor_level(slopes + level_step, leaves, m, m / 4);
+    factor_level(slopes + m / 2, leaves, m, m / 4);
 
     uint32_t outside = 0;
     for (size_t j = 0; j < m; j += 4) {
@@ -96,14 +84,6 @@ static bool grow_tree(double *leaves, double *slopes, size_t level_step, double 
     }
     /* Zero for every key that is used. */
     return wt_reveal(outside) == 0;
-}
-
-static bool is_short(double *work, unsigned logn, const int8_t *f, const int8_t *g) {
-    const size_t n = (size_t)1 << logn;
-    double *d = work + 2 * n;
-    transform_small(work, d, f, logn);
-    transform_small(work + n, d, g, logn);
-    return gram_diagonal(d, work, work + n, n / 2) && grow_tree(work, work + n, 0, d, n / 2);
 }
 
 /* Whether fG - gF = q. The values of any other integer polynomial differ from q by at least 1 in
@@ -161,8 +141,8 @@ static wt_falcon_flaw expand(double *expanded, const wt_falcon_basis *basis) {
     if (!solves_ntru(f, g, big_f, big_g, n / 2)) {
         return WT_FALCON_NOT_NTRU;
     }
-    if (!gram_diagonal(d, f, g, n / 2)) {
-        return WT_FALCON_TOO_LONG;
+    for (size_t j = 0; j < n / 2; j += 4) {
+        quad_store(d + j, quad_add(cquad_norm(cquad_load(f, j)), cquad_norm(cquad_load(g, j))));
     }
     invert_normal(over_d, d, n / 2);
     for (size_t j = 0; j < n / 2; j += 4) {
@@ -173,7 +153,7 @@ static wt_falcon_flaw expand(double *expanded, const wt_falcon_basis *basis) {
         cquad_store(root, j, cquad_scale(product, scale));
         cquad_store(dual, j, cquad_scale((cquad){g_j.re, quad_sub(QUAD(0), g_j.im)}, scale));
     }
-    if (!grow_tree(widths + n / 2, slopes, n / 4, d, n / 2)) {
+    if (!grow_tree(widths + n / 2, slopes, d, n / 2)) {
         return WT_FALCON_TOO_LONG;
     }
     weigh_leaves(widths, offsets, logn);

@@ -8,6 +8,7 @@
 #ifndef WT_SCHEMES_FALCON_KERNELS_TRIALS_H
 #define WT_SCHEMES_FALCON_KERNELS_TRIALS_H
 
+#include "base/secret.h"
 #include "schemes/falcon/kernels/chacha.h"
 #include "schemes/falcon/kernels/logarithm.h"
 
@@ -37,15 +38,17 @@ WT_INLINE wt_lanes32 words_below(wt_lanes32 a, uint32_t b) {
 
 /* Algorithm 12. A comparison's all-ones result is the borrow from the next limb. */
 WT_INLINE wt_lanes32 base_sample(wt_lanes32 top, wt_lanes32 middle, wt_lanes32 low) {
+    /* Hidden from the compiler, the entries are broadcast from memory, which is fastest. */
+    const uint32_t(*const table)[3] = tails + (WT_LANES32 > 1 ? wt_opaque(0) : 0);
     wt_lanes32 counts[3] = {wt_splat32(0), wt_splat32(0), wt_splat32(0)};
     WT_UNROLL
     for (size_t i = 0; i < TAILS; i++) {
-        wt_lanes32 below = words_below(low, tails[i][2]);
+        wt_lanes32 below = words_below(low, table[i][2]);
         if (i < TWO_LIMBS_END) {
-            below = words_below(middle + below, tails[i][1]);
+            below = words_below(middle + below, table[i][1]);
         }
         if (i < THREE_LIMBS_END) {
-            below = words_below(top + below, tails[i][0]);
+            below = words_below(top + below, table[i][0]);
         }
         counts[(i >= THREE_LIMBS_END) + (i >= TWO_LIMBS_END)] -= below;
     }
