@@ -1,0 +1,65 @@
+#include "schemes/haetae/haetae.h"
+
+#include "schemes/haetae/calls.h"
+#include "schemes/haetae/matrix.h"
+
+static wattle_scheme scheme_at(size_t index) {
+    const wt_haetae_params *params = wt_haetae_params_at(index);
+    return params != NULL ? params->scheme : 0;
+}
+
+static bool shape_of(wt_shape *shape, wattle_scheme scheme) {
+    const wt_haetae_params *params = wt_haetae_params_of(scheme);
+    if (params == NULL || params->scheme != scheme) {
+        return false;
+    }
+    *shape =
+        (wt_shape){.abilities = WATTLE_CAN_SIGN | WATTLE_CAN_CONTEXT | WATTLE_CAN_DETERMINISTIC,
+                   .seed_size = WT_HAETAE_SEED,
+                   .public_key_size = wt_haetae_public_size(params),
+                   .secret_key_size = wt_haetae_k_offset(params) + WT_HAETAE_SEED,
+                   .signature_size = params->signature_size};
+    return true;
+}
+
+static void describe(wattle_scheme_info *info, wattle_scheme scheme) {
+    const wt_haetae_params *params = wt_haetae_params_of(scheme);
+    /* Bouncy Castle's 1.3.6.1.4.1.22554.2.18.n, which counts the sets as the scheme does. */
+    const uint8_t oid[] = {0x2b, 6, 1, 4, 1, 0x81, 0xb0, 0x1a, 2, 18, (uint8_t)(scheme >> 8)};
+    wt_copy(info->name, params->name, sizeof params->name);
+    info->family = "HAETAE";
+    info->specification = "KpqC, release 1.2.0";
+    info->standing = WATTLE_PRE_STANDARD;
+    info->level = params->level;
+    wt_copy(info->oid, oid, sizeof oid);
+    info->oid_len = sizeof oid;
+}
+
+static wattle_status check_public(wattle_scheme scheme, const uint8_t *public_key) {
+    return wt_haetae_public_in_range(wt_haetae_params_of(scheme), public_key)
+               ? WATTLE_OK
+               : WATTLE_ERR_KEY_RANGE;
+}
+
+const wt_family wt_haetae_family = {
+    .id = WT_FAMILY_ID(WATTLE_HAETAE_2),
+    .scheme_at = scheme_at,
+    .shape = shape_of,
+    .describe = describe,
+    .keygen = wt_haetae_keygen,
+    .check_public = check_public,
+    .check_secret = wt_haetae_check_secret,
+    .prepared_size = wt_haetae_prepared_size,
+    .prepare = wt_haetae_prepare,
+    .sign = wt_haetae_sign,
+    .verify = wt_haetae_verify,
+    .verify_group = wt_haetae_verify_group,
+    .stream_size = sizeof(wt_sponge),
+    .stream_begin = wt_haetae_stream_begin,
+    .stream_update = wt_haetae_stream_update,
+    .stream_sign = wt_haetae_stream_sign,
+    .stream_verify = wt_haetae_stream_verify,
+    .part_name = wt_haetae_part_name,
+    .part_run = wt_haetae_part_run,
+    .run_hashing = wt_haetae_run_hashing,
+};

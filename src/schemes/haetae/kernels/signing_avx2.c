@@ -1,0 +1,132 @@
+#define WT_LANES64 4
+#include "schemes/haetae/kernels/signing_loops.h"
+#include "schemes/haetae/kernels/steps_avx2.h"
+
+#include "base/secret.h"
+
+/* Vectors of candidates whose chains of products run side by side. */
+enum { AT_ONCE = 4, VECTORS = WT_HAETAE_N / WT_VEC_BYTES };
+
+WT_INLINE wt_lanes64 times(wt_lanes64 a, wt_lanes64 b) {
+    return (wt_lanes64)_mm256_mul_epu32((wt_vec)a, (wt_vec)b);
+}
+
+WT_INLINE uint64_t add_lanes(wt_lanes64 a) {
+    return a[0] + a[1] + a[2] + a[3];
+}
+
+WT_INLINE candidate load_candidates(const uint32_t *steps, const uint8_t *bytes) {
+    const wt_vec even = load_two(bytes + COIN_WORD, 2);
+    const wt_vec odd = load_two(bytes + COIN_WORD + WT_HAETAE_CANDIDATE, 2);
+    return make_candidate((wt_lanes64)_mm256_cvtepu32_epi64(_mm_loadu_si128((const void *)steps)),
+                          (wt_lanes64)_mm256_unpacklo_epi64(even, odd),
+                          (wt_lanes64)_mm256_unpackhi_epi64(even, odd));
+}
+
+static size_t sample(uint64_t *magnitudes, wt_haetae_squares *squares, const uint8_t *candidates,
+                     size_t count) {
+    uint32_t steps[WT_HAETAE_CANDIDATES];
+    find_steps(steps, candidates);
+    wt_lanes64 low = {0};
+    wt_lanes64 high = {0};
+    wt_lanes64 past_count = (wt_lanes64){0, 1, 2, 3} - count;
+    size_t kept = 0;
+    for (size_t first = 0; first < count; first += (size_t)AT_ONCE * WT_LANES64) {
+        candidate tried[AT_ONCE];
+        wt_lanes64 chances[AT_ONCE];
+        WT_UNROLL
+        for (size_t i = 0; i < AT_ONCE; i++) {
+            const size_t n = first + i * WT_LANES64;
+            tried[i] = load_candidates(steps + n, candidates + n * WT_HAETAE_CANDIDATE);
+            chances[i] = EVERY_LANE(exp_coefficients[0]);
+        }
+        WT_UNROLL
+        for (size_t step = 1; step <= EXP_DEGREE; step++) {
+            WT_UNROLL
+            for (size_t i = 0; i < AT_ONCE; i++) {
+                chances[i] = exp_step(chances[i], tried[i].exponent, step);
+            }
+        }
+        WT_UNROLL
+        for (size_t i = 0; i < AT_ONCE; i++, past_count += WT_LANES64) {
+            wt_vec accepted = _mm256_cmpgt_epi64(
+                (wt_vec){0}, (wt_vec)(verdict_on(&tried[i], chances[i]) & past_count));
+            /* Which candidates are dropped is independent of the ones that are kept. */
+            wt_declassify(&accepted, sizeof accepted);
+            const unsigned halves = wt_vec_signs32(accepted);
+            wt_vec_store(magnitudes + kept, wt_vec_keep_words((wt_vec)tried[i].magnitude, halves));
+            kept += (size_t)__builtin_popcount(halves) / 2;
+            low += tried[i].square_low & (wt_lanes64)accepted;
+            high += tried[i].square_high & (wt_lanes64)accepted;
+        }
+    }
+    squares->low += add_lanes(low);
+    squares->high += add_lanes(high);
+    return kept;
+}
+
+static uint64_t scale(wt_haetae_poly *y, const wt_haetae_gaussians *from, wt_haetae_fixed factor) {
+    const wt_lanes64 factors[3] = {EVERY_LANE(factor.words[0]), EVERY_LANE(factor.words[1]),
+                                   EVERY_LANE(factor.words[2])};
+    wt_lanes64 norm = {0};
+    for (size_t n = 0; n < WT_HAETAE_N; n += WT_VEC_WORDS) {
+        const wt_lanes64 left = scaled((wt_lanes64)wt_vec_load(from->magnitudes + n), factors);
+        const wt_lanes64 right = scaled((wt_lanes64)wt_vec_load(from->magnitudes + n + 4), factors);
+        norm += times(left, left) + times(right, right);
+        const wt_words sizes = (wt_words)_mm256_permute4x64_epi64(
+            (wt_vec)_mm256_shuffle_ps((__m256)left, (__m256)right, 0x88), 0xd8);
+        const wt_words signs = (wt_words)_mm256_set1_epi8((char)from->signs[n / 8]);
+        const wt_words negative = (wt_words)((words)(signs << (31 - WT_WORD_INDEX)) >> 31);
+        wt_vec_store(y->c + n, (wt_vec)((sizes ^ negative) - negative));
+    }
+    return add_lanes(norm);
+}
+
+/* The squares of all eight words, added in pairs. */
+WT_INLINE wt_lanes64 squares_of(words x) {
+    const wt_vec odd = wt_vec_odd_words((wt_vec)x);
+    return (wt_lanes64)(_mm256_mul_epi32((wt_vec)x, (wt_vec)x) + _mm256_mul_epi32(odd, odd));
+}
+
+WT_INLINE void multiply_sparse(int16_t *product, const wt_haetae_shifts *s,
+                               const wt_haetae_terms *c) {
+    for (size_t first = 0; first < c->count; first += TERMS_IN_BYTE) {
+        wt_vec partial[VECTORS] = {{0}};
+        for (size_t i = first; i < wt_min(c->count, first + TERMS_IN_BYTE); i++) {
+            const int8_t *shifted = s->c + WT_HAETAE_N - c->places[i];
+            WT_UNROLL
+            for (size_t v = 0; v < VECTORS; v++) {
+                partial[v] = _mm256_add_epi8(partial[v], wt_vec_load(shifted + v * WT_VEC_BYTES));
+            }
+        }
+        WT_UNROLL
+        for (size_t v = 0; v < (size_t)2 * VECTORS; v++) {
+            const __m128i bytes = v % 2 == 0 ? _mm256_castsi256_si128(partial[v / 2])
+                                             : _mm256_extracti128_si256(partial[v / 2], 1);
+            int16_t *sums = product + v * WT_VEC_HALVES;
+            wt_vec_store(sums, _mm256_add_epi16(wt_vec_load(sums), _mm256_cvtepi8_epi16(bytes)));
+        }
+    }
+}
+
+static void respond(wt_haetae_poly *y, wt_haetae_norms *norms, const wt_haetae_shifts *s,
+                    const wt_haetae_terms *c, int32_t sign) {
+    WT_ALIGNED int16_t product[WT_HAETAE_N] = {0};
+    multiply_sparse(product, s, c);
+    const words unit = (words)wt_vec_splat32(sign * (1 << WT_HAETAE_FRACTION));
+    wt_lanes64 response = {0};
+    wt_lanes64 reflected = {0};
+    for (size_t n = 0; n < WT_HAETAE_N; n += WT_VEC_WORDS) {
+        const words step =
+            (words)_mm256_cvtepi16_epi32(_mm_load_si128((const void *)(product + n))) * unit;
+        const words z = (words)wt_vec_load(y->c + n) + step;
+        wt_vec_store(y->c + n, (wt_vec)z);
+        response += squares_of(z);
+        reflected += squares_of(z + step);
+    }
+    norms->response += add_lanes(response);
+    norms->reflected += add_lanes(reflected);
+}
+
+const wt_haetae_signing_kernels wt_haetae_signing_avx2 = {WATTLE_BACKEND_AVX2, sample, scale,
+                                                          round_poly,          commit, respond};

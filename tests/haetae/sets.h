@@ -1,0 +1,25 @@
+/* What the tests of HAETAE share. */
+#ifndef TESTS_HAETAE_SETS_H
+#define TESTS_HAETAE_SETS_H
+
+#include "support/support.h"
+
+#include "schemes/haetae/params.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { N = WT_HAETAE_N, Q = WT_HAETAE_Q };
+enum { SETS = 3, MAX_PUBLIC = 2080, MAX_SECRET = 2752, MAX_SIGNATURE = 2948 };
+
+#define EACH_SET(params)                                                                           \
+    for (const wt_haetae_params *params = wt_haetae_params_at(0);                                  \
+         params != wt_haetae_params_at(0) + SETS; params++)
+
+/* The AVX-512 back end has no kernels of its own here. */
+static inline void assert_kernels_current(wattle_backend backend) {
+    const wattle_backend current = wattle_backend_current();
+    assert_int_equal(backend, current == WATTLE_BACKEND_AVX512 ? WATTLE_BACKEND_AVX2 : current);
+}
+
+#endif
