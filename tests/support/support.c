@@ -90,7 +90,8 @@ int seeded_random(void *state, uint8_t *output, size_t len) {
 }
 
 wattle_key *seeded_key(wattle_scheme scheme, uint64_t seed) {
-    const wattle_options options = {.random = seeded_random, .random_state = &seed};
+    const wattle_options options = {
+        .flags = WATTLE_ALLOW_BROKEN, .random = seeded_random, .random_state = &seed};
     wattle_key *key = NULL;
     assert_ok(wattle_key_generate(&key, scheme, &options));
     return key;
