@@ -22,8 +22,9 @@ WT_INLINE wt_vec wt_ntt_limit(wt_vec sum, unsigned layer);
 
 enum {
     WT_NTT_VECTORS = WT_NTT_WORDS / WT_VEC_WORDS,
-    /* As many vectors as stay in registers through all their layers. */
-    WT_NTT_BLOCK = WT_NTT_VECTORS < WT_VEC_REGISTERS / 2 ? WT_NTT_VECTORS : WT_VEC_REGISTERS / 2,
+    /* As many vectors as stay in registers through all their layers. A transform of 16 is one block
+     * even so: its spills cost less than waiting on four butterflies at a time. */
+    WT_NTT_BLOCK = WT_NTT_VECTORS <= 16 ? WT_NTT_VECTORS : WT_VEC_REGISTERS / 2,
     WT_NTT_BLOCKS = WT_NTT_VECTORS / WT_NTT_BLOCK
 };
 
@@ -37,19 +38,27 @@ WT_INLINE wt_vec wt_ntt_roots(const wt_ntt_table *table, int kind, unsigned laye
                                   : &table->spread[shift - 1][kind][first]);
 }
 
+/* Keeps a value whole. gcc would spread its last subtraction over the next sum and difference. */
+WT_INLINE wt_vec wt_ntt_settle(wt_vec a) {
+#if WT_VEC_BYTES == 32 && !defined(__clang__)
+    __asm__("" : "+x"(a));
+#endif
+    return a;
+}
+
 WT_INLINE void wt_ntt_butterfly(wt_vec *a, wt_vec *b, const wt_ntt_table *table, unsigned layer,
                                 unsigned first, bool inverse) {
     const wt_vec root = wt_ntt_roots(table, 0, layer, first);
     const wt_vec quotient = wt_ntt_roots(table, 1, layer, first);
     if (!inverse) {
-        const wt_vec product = wt_ntt_multiply(*b, root, quotient, layer);
+        const wt_vec product = wt_ntt_settle(wt_ntt_multiply(*b, root, quotient, layer));
         *b = wt_ntt_subtract(*a, product);
         *a = wt_ntt_add(*a, product);
         return;
     }
     const wt_vec sum = wt_ntt_add(*a, *b);
-    *b = wt_ntt_multiply(wt_ntt_subtract(*a, *b), root, quotient, layer);
-    *a = layer < WT_NTT_WORDS / 2 ? wt_ntt_limit(sum, layer)
+    *b = wt_ntt_settle(wt_ntt_multiply(wt_ntt_subtract(*a, *b), root, quotient, layer));
+    *a = layer < WT_NTT_WORDS / 2 ? wt_ntt_settle(wt_ntt_limit(sum, layer))
                                   : wt_ntt_multiply(sum, wt_vec_splat32(table->root[0][0]),
                                                     wt_vec_splat32(table->root[1][0]), layer);
 }

@@ -1,4 +1,4 @@
-/* ML-KEM's kernels for AVX2 and AVX-512. Their contracts are in poly.h. */
+/* ML-KEM's arithmetic for AVX2 and AVX-512. Its contracts are in poly.h. */
 #ifndef WT_SCHEMES_MLKEM_KERNELS_POLY_VECTOR_H
 #define WT_SCHEMES_MLKEM_KERNELS_POLY_VECTOR_H
 
@@ -57,60 +57,6 @@ static void inverse_ntt(wt_mlkem_poly *p) {
     wt_ntt_transform(p->c, p->c, &wt_mlkem_inverse, true);
 }
 
-/* Sixteen candidates at a time. The whole block is taken without a branch, which is cheaper than a
- * mispredicted early exit; what does not fit lands in the polynomial's excess. */
-static size_t sample_uniform(void *output, size_t have, const uint8_t *block) {
-    int16_t *c = output;
-    WT_UNROLL
-    for (size_t at = 0; at < WT_SHAKE128_RATE; at += 24) {
-        have = wt_min(have, WT_MLKEM_N);
-#if WT_VEC_BYTES == 64
-        const wt_vec candidates = wt_vec_unpack32(block + at, 12);
-        const unsigned good = _mm512_cmplt_epi32_mask(candidates, wt_vec_splat32(Q));
-        _mm256_storeu_si256((void *)(c + have),
-                            _mm512_cvtepi32_epi16(wt_vec_keep_words(candidates, good)));
-        have += (size_t)__builtin_popcount(good);
-#else
-        const wt_vec candidates = wt_vec_unpack16(block + at, 12);
-        const wt_vec below = _mm256_cmpgt_epi16(wt_vec_splat16(Q), candidates);
-        const unsigned good = (unsigned)_mm256_movemask_epi8(_mm256_packs_epi16(below, below));
-        const unsigned low = good & 0xff;
-        const unsigned high = good >> 24;
-        const wt_vec positions =
-            _mm256_blend_epi32(_mm256_set1_epi64x((long long)wt_set_bit_positions[low]),
-                               _mm256_set1_epi64x((long long)wt_set_bit_positions[high]), 0xf0);
-        const wt_vec first_bytes = _mm256_add_epi8(positions, positions);
-        const wt_vec kept = _mm256_shuffle_epi8(
-            candidates, _mm256_unpacklo_epi8(first_bytes, first_bytes) | wt_vec_splat16(0x0100));
-        _mm_storeu_si128((void *)(c + have), _mm256_castsi256_si128(kept));
-        have += (size_t)__builtin_popcount(low);
-        _mm_storeu_si128((void *)(c + have), _mm256_extracti128_si256(kept, 1));
-        have += (size_t)__builtin_popcount(high);
-#endif
-    }
-    return have;
-}
-
-WT_INLINE void sample_noise_of(wt_mlkem_poly *p, const uint8_t *bytes, unsigned eta) {
-    /* A table in a register, so its index may be secret. */
-    const wt_vec ones = wt_vec_splat128(_mm_set_epi64x(0, 0x0302020102010100));
-    const wt_vec mask = wt_vec_splat16((1 << eta) - 1);
-    FOR_EACH_VECTOR(i) {
-        const wt_vec coins = wt_vec_unpack16(bytes + i * eta / 4, 2 * eta);
-        const wt_vec plus = WT_VEC(shuffle_epi8)(ones, coins & mask);
-        const wt_vec minus = WT_VEC(shuffle_epi8)(ones, WT_VEC(srli_epi16)(coins, (uint8_t)eta));
-        wt_vec_store(p->c + i, WT_VEC(sub_epi16)(plus, minus));
-    }
-}
-
-static void sample_noise(wt_mlkem_poly *p, const uint8_t *bytes, unsigned eta) {
-    if (eta == 2) {
-        sample_noise_of(p, bytes, 2);
-    } else {
-        sample_noise_of(p, bytes, 3);
-    }
-}
-
 static void make_factor(wt_mlkem_factor *factor, const wt_mlkem_poly *p) {
     FOR_EACH_VECTOR(i) {
         const wt_vec b = wt_vec_load(p->c + i);
@@ -165,46 +111,6 @@ static void subtract(wt_mlkem_poly *difference, const wt_mlkem_poly *p) {
         wt_vec_store(difference->c + i,
                      wt_ntt_subtract(wt_vec_load(difference->c + i), wt_vec_load(p->c + i)));
     }
-}
-
-WT_INLINE void encode_at(uint8_t *bytes, const wt_mlkem_poly *p, unsigned bits, int scale) {
-    for (size_t i = 0; i < WT_MLKEM_N; i += WT_VEC_HALVES) {
-        wt_vec x = reduce(wt_vec_load(p->c + i));
-        if (bits < 12) {
-            const wt_vec low = WT_VEC(mulhi_epi16)(WT_VEC(slli_epi16)(x, 3), wt_vec_splat16(scale));
-            const wt_vec rest =
-                WT_VEC(sub_epi16)(WT_VEC(slli_epi16)(x, (uint8_t)bits), times_q(low));
-            const wt_vec up =
-                WT_VEC(srli_epi16)(WT_VEC(sub_epi16)(wt_vec_splat16(Q / 2), rest), 15);
-            x = WT_VEC(add_epi16)(low, up) & wt_vec_splat16((1 << bits) - 1);
-        }
-        wt_vec_pack16(bytes + i / 8 * bits, (WT_MLKEM_N - i) / 8 * bits, x, bits);
-    }
-}
-
-static void encode(uint8_t *bytes, const wt_mlkem_poly *p, unsigned bits){
-#define ENCODE(d) encode_at(bytes, p, d, COMPRESS_SCALE(d))
-    FOR_WIDTH(bits, ENCODE)}
-
-WT_INLINE uint32_t decode_at(wt_mlkem_poly *p, const uint8_t *bytes, unsigned bits) {
-    wt_vec excess = {0};
-    for (size_t i = 0; i < WT_MLKEM_N; i += WT_VEC_HALVES) {
-        wt_vec x = wt_vec_unpack16(bytes + i / 8 * bits, bits);
-        if (bits < 12) {
-            x = WT_VEC(mulhrs_epi16)(WT_VEC(slli_epi16)(x, (uint8_t)(15 - bits)),
-                                     wt_vec_splat16(Q));
-        }
-        wt_vec_store(p->c + i, x);
-        excess |= WT_VEC(sub_epi16)(wt_vec_splat16(Q - 1), x);
-    }
-    return bits == 12 ? wt_vec_fold_or(excess) & 0x80008000 : 0;
-}
-
-static uint32_t decode(wt_mlkem_poly *p, const uint8_t *bytes, unsigned bits) {
-    uint32_t excess = 0;
-#define DECODE(d) excess = decode_at(p, bytes, d)
-    FOR_WIDTH(bits, DECODE)
-    return excess;
 }
 
 #endif

@@ -12,4 +12,7 @@ extern const wt_ntt_table wt_mlkem_forward, wt_mlkem_inverse;
 /* For each pair, 2^16 and 2^16 * gamma; then their quotients. */
 extern const int16_t wt_mlkem_gammas[2][256];
 
+/* Entry m is the byte shuffle that moves the half words which m selects to the front. */
+extern const uint16_t wt_mlkem_keep[256][8];
+
 #endif
