@@ -14,7 +14,8 @@ WATTLE_CHECKED wattle_status wattle_decap(uint8_t *shared_secret, size_t shared_
                                           const wattle_key *key, const uint8_t *ciphertext,
                                           size_t ciphertext_len, const wattle_options *options);
 
-/* The same from raw key bytes, with the input checks of FIPS 203, 7.2 and 7.3, on every call. */
+/* The same from raw key bytes, with the input checks of FIPS 203, 7.2 and 7.3, on every call.
+ * Round-3 Kyber has no check of the secret key; importing it does check. */
 WATTLE_CHECKED wattle_status wattle_encap_raw(uint8_t *ciphertext, size_t ciphertext_size,
                                               uint8_t *shared_secret, size_t shared_secret_len,
                                               wattle_scheme scheme, const uint8_t *public_key,

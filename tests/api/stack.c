@@ -2,6 +2,7 @@
  * call runs in a thread on a painted stack of the test's own. */
 #include "support/support.h"
 
+#include "hash/aes.h"
 #include "hash/sponge.h"
 
 #include <pthread.h>
@@ -140,6 +141,49 @@ static void ml_kem(void **state) {
     }
 }
 
+/* The last round key, and the noise. */
+static void assert_aes_gone(const uint8_t *seed) {
+    const wt_aes_kernels *aes = wt_aes_current();
+    wt_aes_key key;
+    aes->expand(&key, seed);
+    assert_false(on_stack(aes == &wt_aes_portable ? (uint8_t *)key.planes[WT_AES_ROUNDS]
+                                                  : key.bytes[WT_AES_ROUNDS],
+                          WT_AES_BLOCK));
+    for (uint32_t n = 0; n <= 8; n++) {
+        uint8_t noise[3 * WT_AES_GROUP];
+        aes->stream(noise, 3, &key, n, 0);
+        assert_false(on_stack(noise, sizeof noise));
+    }
+}
+
+static void kyber(void **state) {
+    (void)state;
+    const wattle_scheme schemes[] = {WATTLE_KYBER_768, WATTLE_KYBER_512_90S, WATTLE_KYBER_1024_90S};
+    for (size_t set = 0; set < WT_COUNT(schemes); set++) {
+        const wattle_hash_id h = set == 0 ? WATTLE_SHA3_256 : WATTLE_SHA2_256;
+        const wattle_hash_id g = set == 0 ? WATTLE_SHA3_512 : WATTLE_SHA2_512;
+        wattle_key *keys[2];
+        uint8_t input[64];
+        uint8_t derived[64];
+        begin(keys, schemes[set], 32 * KIB);
+        assert_ok(wattle_hash(derived, 64, g, job.random, 32));
+        assert_false(on_stack(derived + 32, 32));
+        assert_aes_gone(derived + 32);
+        assert_ok(wattle_hash(input, 32, h, job.random, 32));
+        memcpy(input + 32, job.secret_key + job.info.secret_key_size - 64, 32);
+        assert_ok(wattle_hash(derived, 64, g, input, 64));
+        for (size_t i = 0; i < 4; i++) {
+            job.key = keys[i / 2];
+            assert_in_range(run(i % 2 == 0 ? encap : decap), KIB, 32 * KIB);
+            assert_false(on_stack(job.random, sizeof job.random) || on_stack(input, 32) ||
+                         on_stack(derived, 64) || on_stack(job.shared, 32));
+            assert_aes_gone(derived + 32);
+        }
+        wattle_key_free(keys[0]);
+        wattle_key_free(keys[1]);
+    }
+}
+
 static void assert_masks_gone(void) {
     uint8_t input[128];
     uint8_t seed[66] = {0};
@@ -197,7 +241,8 @@ static void the_search_finds_what_is_left(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(ml_kem), cmocka_unit_test(ml_dsa),
+    const struct CMUnitTest tests[] = {cmocka_unit_test(ml_kem), cmocka_unit_test(kyber),
+                                       cmocka_unit_test(ml_dsa),
                                        cmocka_unit_test(the_search_finds_what_is_left)};
     return run_on_each_backend(tests);
 }

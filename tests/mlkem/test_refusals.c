@@ -139,8 +139,10 @@ static void inconsistent_secret_keys(void **state) {
         sample s = good;
         s.sk[s.info.secret_key_size - SECRET - 1] ^= 1;
         assert_int_equal(import(&s, WATTLE_KEY_SECRET), WATTLE_ERR_KEY_HASH);
-        assert_int_equal(decap(&s), WATTLE_ERR_KEY_HASH);
-        assert_true(all_zero(s.ss, SECRET));
+        const bool checks = s.info.standing == WATTLE_STANDARD;
+        assert_int_equal(decap(&s), checks ? WATTLE_ERR_KEY_HASH : WATTLE_OK);
+        assert_int_equal(all_zero(s.ss, SECRET), checks);
+        assert_memory_not_equal(s.ss, good.ss, SECRET);
         for (size_t at = 0; at < 256 * (i % 3 + 2); at += 51) {
             s = good;
             model_set_field(s.sk, at, 12, (model_field(s.sk, at, 12) + 1) % Q);

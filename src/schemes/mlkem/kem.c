@@ -4,7 +4,6 @@
 
 #include "base/secret.h"
 #include "schemes/mlkem/pke.h"
-#include "schemes/mlkem/symmetric.h"
 
 enum { SEED = WT_MLKEM_SEED };
 
@@ -38,23 +37,15 @@ typedef struct derivation {
     uint8_t output[2 * SEED]; /* K, then r */
 } derivation;
 
-static void derive_and_encrypt(wt_mlkem_run *run, uint8_t *ciphertext, derivation *derived,
-                               const wt_mlkem_poly *expanded) {
+static void derive(wt_mlkem_run *run, derivation *derived) {
     wt_mlkem_start_hash(run, &derived->hash, derived->output, WT_MLKEM_G, derived->input,
                         sizeof derived->input);
     wt_mlkem_wait_hash(run, &derived->hash);
-    wt_mlkem_encrypt(run, ciphertext, expanded, derived->input, derived->output + SEED);
 }
 
 static void start_ek_hash(wt_mlkem_run *run, wt_mlkem_hash *hash, uint8_t *output,
                           const uint8_t *ek) {
     wt_mlkem_start_hash(run, hash, output, WT_MLKEM_H, ek, wt_mlkem_public_size(run->params));
-}
-
-static void start_ciphertext_hash(wt_mlkem_run *run, wt_mlkem_hash *hash, uint8_t *output,
-                                  const uint8_t *ciphertext) {
-    wt_mlkem_start_hash(run, hash, output, WT_MLKEM_H, ciphertext,
-                        wt_mlkem_ciphertext_size(run->params));
 }
 
 /* Kyber's last step: with H(c) in the place of r, the KDF of both replaces K. */
@@ -76,10 +67,11 @@ static wattle_status encap_message(uint8_t *ciphertext, uint8_t *shared_secret, 
     const bool round3 = wt_mlkem_is_round3(run.params);
     if (prepared != NULL) {
         wt_copy(derived.input + SEED, prepared->ek_hash, SEED);
-    } else if (wt_mlkem_expand(&run, expanded, key->public_key)) {
-        start_ek_hash(&run, &ek_hash, derived.input + SEED, key->public_key);
     } else {
-        return WATTLE_ERR_KEY_RANGE;
+        start_ek_hash(&run, &ek_hash, derived.input + SEED, key->public_key);
+        if (!wt_mlkem_expand(&run, expanded, key->public_key)) {
+            return WATTLE_ERR_KEY_RANGE;
+        }
     }
     if (round3) {
         wt_mlkem_start_hash(&run, &derived.hash, derived.input, WT_MLKEM_H, message, SEED);
@@ -90,11 +82,16 @@ static wattle_status encap_message(uint8_t *ciphertext, uint8_t *shared_secret, 
     if (prepared == NULL) {
         wt_mlkem_wait_hash(&run, &ek_hash);
     }
-    derive_and_encrypt(&run, ciphertext, &derived, prepared != NULL ? prepared->polys : expanded);
+    derive(&run, &derived);
+    if (round3) {
+        /* It replaces r only once that is used up. */
+        wt_mlkem_open_hash(&run, &derived.hash, derived.output + SEED, WT_MLKEM_H);
+    }
+    wt_mlkem_encrypt(&run, ciphertext, prepared != NULL ? prepared->polys : expanded, derived.input,
+                     derived.output + SEED, round3 ? &derived.hash : NULL);
     /* The ciphertext is sent in the open. */
     wt_declassify(ciphertext, wt_mlkem_ciphertext_size(run.params));
     if (round3) {
-        start_ciphertext_hash(&run, &derived.hash, derived.output + SEED, ciphertext);
         wt_mlkem_wait_hash(&run, &derived.hash);
         bind_ciphertext(&run, &derived);
     }
@@ -117,7 +114,7 @@ wattle_status wt_mlkem_encap(uint8_t *ciphertext, uint8_t *shared_secret, const 
 }
 
 /* Algorithm 18. The check of section 7.3 runs beside it, and nothing is written until that has
- * passed. */
+ * passed. Round 3 has no such check. */
 wattle_status wt_mlkem_decap(uint8_t *shared_secret, const wt_key *key, const uint8_t *ciphertext) {
     const prepared_key *prepared = key->prepared;
     wt_mlkem_run run;
@@ -138,15 +135,17 @@ wattle_status wt_mlkem_decap(uint8_t *shared_secret, const wt_key *key, const ui
         uint8_t again[WT_MLKEM_MAX_CIPHERTEXT];
     } secret;
     if (round3) {
-        start_ciphertext_hash(&run, &secret.hash, secret.digest, ciphertext);
+        wt_mlkem_start_hash(&run, &secret.hash, secret.digest, WT_MLKEM_H, ciphertext,
+                            ciphertext_size);
     } else {
         wt_mlkem_open_hash(&run, &secret.hash, secret.digest, WT_MLKEM_J);
         wt_mlkem_feed_hash(&run, &secret.hash, z, SEED);
         wt_mlkem_feed_hash(&run, &secret.hash, ciphertext, ciphertext_size);
-        wt_mlkem_close_hash(&run, &secret.hash);
+        wt_job_close(&secret.hash.job);
     }
 
     wt_mlkem_poly expanded[WT_MLKEM_MAX_EXPANDED];
+    const bool checking = prepared == NULL && !round3;
     wt_mlkem_hash check;
     uint8_t ek_hash[SEED];
     wt_copy(secret.derived.input + SEED, stored_hash, SEED);
@@ -157,12 +156,15 @@ wattle_status wt_mlkem_decap(uint8_t *shared_secret, const wt_key *key, const ui
         /* The standard asks for no range check here: values from q up count modulo q. */
         wt_mlkem_decode_vector(&run, expanded, key->secret_key);
         wt_mlkem_decrypt(&run, secret.derived.input, expanded, ciphertext);
-        wt_wipe(expanded, params->k * sizeof expanded[0]);
+        /* The matrix's first row overwrites s. */
         wt_mlkem_expand(&run, expanded, ek);
+    }
+    if (checking) {
         start_ek_hash(&run, &check, ek_hash, ek);
     }
-    derive_and_encrypt(&run, secret.again, &secret.derived,
-                       prepared != NULL ? prepared->polys : expanded);
+    derive(&run, &secret.derived);
+    wt_mlkem_encrypt(&run, secret.again, prepared != NULL ? prepared->polys : expanded,
+                     secret.derived.input, secret.derived.output + SEED, NULL);
     wt_mlkem_wait_hash(&run, &secret.hash);
 
     wt_copy_if(secret.derived.output, round3 ? z : secret.digest, SEED,
@@ -172,14 +174,14 @@ wattle_status wt_mlkem_decap(uint8_t *shared_secret, const wt_key *key, const ui
         bind_ciphertext(&run, &secret.derived);
     }
     wattle_status status = WATTLE_OK;
-    if (prepared == NULL) {
+    if (checking) {
         wt_mlkem_wait_hash(&run, &check);
         status = wt_compare_var(ek_hash, stored_hash, SEED) == 0 ? WATTLE_OK : WATTLE_ERR_KEY_HASH;
     }
     if (status == WATTLE_OK) {
         wt_copy(shared_secret, secret.derived.output, SEED);
     }
-    wt_wipe(&secret, sizeof secret);
+    wt_wipe(&secret, (size_t)(secret.again + ciphertext_size - (uint8_t *)&secret));
     wt_mlkem_end(&run);
     return status;
 }
@@ -198,6 +200,18 @@ wattle_status wt_mlkem_check_public(wattle_scheme scheme, const uint8_t *ek) {
     return vector_in_range(scheme, ek) ? WATTLE_OK : WATTLE_ERR_KEY_RANGE;
 }
 
+/* For Kyber, whose decapsulation does not look. */
+static WT_NOINLINE bool has_own_hash(wattle_scheme scheme, const uint8_t *ek, const uint8_t *dk) {
+    wt_mlkem_run run;
+    wt_mlkem_hash hash;
+    uint8_t ek_hash[SEED];
+    wt_mlkem_begin(&run, scheme);
+    start_ek_hash(&run, &hash, ek_hash, ek);
+    wt_mlkem_wait_hash(&run, &hash);
+    /* It is zero for every real key. */
+    return wt_reveal(wt_differ(ek_hash, dk + wt_mlkem_hash_offset(run.params), SEED)) == 0;
+}
+
 /* The checks of section 7.1, the pairwise one included. */
 wattle_status wt_mlkem_check_secret(uint8_t *ek, wattle_scheme scheme, const uint8_t *dk) {
     const wt_mlkem_params *params = wt_mlkem_params_of(scheme);
@@ -213,6 +227,9 @@ wattle_status wt_mlkem_check_secret(uint8_t *ek, wattle_scheme scheme, const uin
     uint8_t sent[SEED];
     uint8_t received[SEED];
     wattle_status status = encap_message(ciphertext, sent, &key, message);
+    if (status == WATTLE_OK && wt_mlkem_is_round3(params) && !has_own_hash(scheme, ek, dk)) {
+        status = WATTLE_ERR_KEY_HASH;
+    }
     if (status == WATTLE_OK) {
         status = wt_mlkem_decap(received, &key, ciphertext);
     }

@@ -65,7 +65,8 @@ bool wt_mlkem_run_hashing(wattle_scheme scheme, const char *operation, size_t re
     const size_t entry = 3;
     const size_t matrix = k * k * entry;
     const size_t h = wt_blocks_to_absorb_var(wt_mlkem_public_size(params));
-    /* Kyber has H(c) and the KDF for J, and encapsulation ends with them and begins with H(m). */
+    /* Kyber has H(c) and the KDF for J, and encapsulation ends with them and begins with H(m).
+     * Its decapsulation does not check H(ek). */
     const bool round3 = wt_mlkem_is_round3(params);
     const size_t j =
         round3 ? wt_blocks_to_absorb_var(wt_mlkem_ciphertext_size(params)) + 1
@@ -77,7 +78,7 @@ bool wt_mlkem_run_hashing(wattle_scheme scheme, const char *operation, size_t re
     const wt_hash_floor floors[] = {
         {"keygen", 1 + entry + h, 1 + matrix + 2 * k * prf + h, 0},
         {"encap", h + 1 + prf + last, first + h + matrix + encrypt + last, 0},
-        {"decap", h > j ? h : j, h + j + matrix + encrypt, 0},
+        {"decap", round3 ? j : h, (round3 ? 0 : h) + j + matrix + encrypt, 0},
         {"encap-prepared", first + 1 + prf + last, first + encrypt + last, 0},
         {"decap-prepared", j, j + encrypt, 0},
     };

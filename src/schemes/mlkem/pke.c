@@ -1,7 +1,6 @@
 #include "schemes/mlkem/pke.h"
 
 #include "base/secret.h"
-#include "schemes/mlkem/symmetric.h"
 
 /* Into scratch.term. */
 static void sample_noise(wt_mlkem_run *run, size_t n, unsigned eta) {
@@ -46,13 +45,13 @@ void wt_mlkem_pke_keygen(wt_mlkem_run *run, uint8_t *ek, uint8_t *dk, uint8_t *e
     wt_copy(ek + wt_mlkem_vector_size(run->params), rho, WT_MLKEM_SEED);
 
     /* What the first part of t needs goes first; the other rows then run beside H(ek). */
-    wt_fan noise;
+    wt_fan noise[2];
     wt_mlkem_start_rows(run, matrix, rho, 0, 1, false);
-    wt_mlkem_start_noise(run, &noise, sigma, 0, 2 * k, eta);
+    wt_mlkem_start_noise(run, noise, sigma, 2 * k, 0);
     wt_mlkem_start_rows(run, matrix, rho, 1, k, false);
     wt_mlkem_open_hash(run, &hash, ek_hash, WT_MLKEM_H);
 
-    wt_lanes_wait_fan(&run->lanes, &noise);
+    wt_lanes_wait_fan(&run->lanes, &noise[0]);
     for (size_t i = 0; i < k; i++) {
         sample_noise(run, i, eta);
         kernels->ntt(&work->term);
@@ -76,39 +75,45 @@ void wt_mlkem_pke_keygen(wt_mlkem_run *run, uint8_t *ek, uint8_t *dk, uint8_t *e
 }
 
 void wt_mlkem_encrypt(wt_mlkem_run *run, uint8_t *ciphertext, const wt_mlkem_poly *expanded,
-                      const uint8_t *message, const uint8_t *r) {
+                      const uint8_t *message, const uint8_t *r, wt_mlkem_hash *hash) {
     const wt_mlkem_params *params = run->params;
     const wt_mlkem_kernels *kernels = run->kernels;
     const unsigned k = params->k;
     wt_mlkem_scratch *work = &run->scratch;
 
-    wt_fan y;
-    wt_fan errors;
-    wt_mlkem_start_noise(run, &y, r, 0, k, params->eta1);
-    wt_mlkem_start_noise(run, &errors, r, k, k + 1, WT_MLKEM_ETA2);
-    wt_lanes_wait_fan(&run->lanes, &y);
+    wt_fan noise[2]; /* y, then the errors */
+    wt_mlkem_start_noise(run, noise, r, k, k + 1);
+    wt_lanes_wait_fan(&run->lanes, &noise[0]);
     for (size_t i = 0; i < k; i++) {
         sample_noise(run, i, params->eta1);
         kernels->ntt(&work->term);
         kernels->make_factor(&work->factors[i], &work->term);
     }
-    wt_lanes_wait_fan(&run->lanes, &errors);
+    wt_lanes_wait_fan(&run->lanes, &noise[1]);
 
     /* Rows 0 to k - 1 give u, and row k gives v. */
     for (size_t i = 0; i <= k; i++) {
         if (run->sampling && i < k) {
             wt_lanes_wait_fan(&run->lanes, &run->rows[i]);
         }
+        wt_mlkem_overlap(run);
         kernels->dot(&work->sum, expanded + i * k, work->factors, k);
+        wt_mlkem_overlap(run);
         kernels->inverse_ntt(&work->sum);
+        wt_mlkem_overlap(run);
         sample_noise(run, k + i, WT_MLKEM_ETA2);
         kernels->add(&work->sum, &work->term);
         if (i == k) {
             kernels->decode(&work->term, message, 1);
             kernels->add(&work->sum, &work->term);
         }
-        kernels->encode(ciphertext + i * 32 * params->du, &work->sum,
-                        i < k ? params->du : params->dv);
+        uint8_t *part = ciphertext + i * 32 * params->du;
+        const unsigned bits = i < k ? params->du : params->dv;
+        wt_mlkem_overlap(run);
+        kernels->encode(part, &work->sum, bits);
+        if (hash != NULL) {
+            wt_mlkem_feed_hash(run, hash, part, (size_t)32 * bits);
+        }
     }
 }
 

@@ -2,7 +2,7 @@
 #ifndef WT_SCHEMES_MLKEM_PKE_H
 #define WT_SCHEMES_MLKEM_PKE_H
 
-#include "schemes/mlkem/run.h"
+#include "schemes/mlkem/symmetric.h"
 
 /* An expanded public key is k + 1 rows of k polynomials: the transposed matrix, then t. */
 enum { WT_MLKEM_MAX_EXPANDED = (WT_MLKEM_MAX_K + 1) * WT_MLKEM_MAX_K };
@@ -19,9 +19,9 @@ uint32_t wt_mlkem_decode_vector(const wt_mlkem_run *run, wt_mlkem_poly *vector,
 void wt_mlkem_pke_keygen(wt_mlkem_run *run, uint8_t *ek, uint8_t *dk, uint8_t *ek_hash,
                          wt_mlkem_poly *matrix, const uint8_t *d);
 
-/* Algorithm 14. */
+/* Algorithm 14. The ciphertext is fed to `hash` as it grows, unless that is NULL. */
 void wt_mlkem_encrypt(wt_mlkem_run *run, uint8_t *ciphertext, const wt_mlkem_poly *expanded,
-                      const uint8_t *message, const uint8_t *r);
+                      const uint8_t *message, const uint8_t *r, wt_mlkem_hash *hash);
 
 /* Algorithm 15. */
 void wt_mlkem_decrypt(wt_mlkem_run *run, uint8_t *message, const wt_mlkem_poly *s,

@@ -1,5 +1,6 @@
 #include "schemes/mlkem/symmetric.h"
 
+#include "base/bytes.h"
 #include "base/secret.h"
 #include "hash/aes.h"
 
@@ -16,31 +17,59 @@ static wt_sink sink_of(uint8_t *output, wt_mlkem_function function) {
 
 void wt_mlkem_open_hash(wt_mlkem_run *run, wt_mlkem_hash *hash, uint8_t *output,
                         wt_mlkem_function function) {
-    if (is_90s(run)) {
-        wt_sha2_begin(&hash->sha2.state, function == WT_MLKEM_G ? &wt_sha512 : &wt_sha256);
-        hash->sha2.output = output;
-    } else {
+    if (!is_90s(run)) {
         wt_lanes_open(&run->lanes, &hash->job, sink_of(output, function), sponges[function]);
+        return;
     }
+    wt_mlkem_sha2 *sha2 = &hash->sha2;
+    sha2->kind = function == WT_MLKEM_G ? &wt_sha512 : &wt_sha256;
+    sha2->compress = sha2->kind->kernels()->one;
+    sha2->output = output;
+    sha2->len = 0;
+    sha2->hashed = 0;
+    wt_sha2_start(&sha2->state, sha2->kind);
+    run->background = sha2;
 }
 
 void wt_mlkem_feed_hash(wt_mlkem_run *run, wt_mlkem_hash *hash, const uint8_t *input, size_t len) {
     if (is_90s(run)) {
-        wt_sha2_update(&hash->sha2.state, input, len);
+        hash->sha2.input = input - hash->sha2.len;
+        hash->sha2.len += len;
     } else {
         wt_lanes_feed(&run->lanes, &hash->job, input, len);
     }
 }
 
-void wt_mlkem_close_hash(const wt_mlkem_run *run, wt_mlkem_hash *hash) {
-    if (!is_90s(run)) {
-        wt_job_close(&hash->job);
+void wt_mlkem_sha2_advance(wt_mlkem_sha2 *sha2, size_t most) {
+    const size_t blocks = wt_min(most, wt_sha2_blocks(sha2->kind, sha2->len - sha2->hashed));
+    if (blocks > 0) {
+        sha2->compress(&sha2->state, sha2->input + sha2->hashed, blocks);
+        sha2->hashed += blocks * sha2->kind->block_size;
     }
+}
+
+/* Every input is a whole number of seeds, so what is left always shares a block with its padding
+ * (FIPS 180-4, section 5.1). Pieces of a fixed size spare the calls of wt_sha2_pad(). */
+static void finish_sha2(wt_mlkem_sha2 *sha2) {
+    WT_ALIGNED uint8_t tail[WT_SHA2_MAX_BLOCK];
+    wt_mlkem_sha2_advance(sha2, SIZE_MAX);
+    const size_t rest = sha2->len - sha2->hashed;
+    WT_UNROLL
+    for (size_t at = 0; at < sizeof tail; at += WT_MLKEM_SEED) {
+        static const uint8_t fillers[2][WT_MLKEM_SEED] = {{0}, {0x80}};
+        wt_copy(tail + at, at < rest ? sha2->input + sha2->hashed + at : fillers[at == rest],
+                WT_MLKEM_SEED);
+    }
+    wt_store_be64(tail + sha2->kind->block_size - 8, (uint64_t)sha2->len << 3);
+    sha2->compress(&sha2->state, tail, 1);
+    wt_sha2_output(sha2->output, sha2->kind->digest_size, sha2->kind, &sha2->state);
+    wt_wipe(tail, (size_t)2 * WT_MLKEM_SEED);
 }
 
 void wt_mlkem_wait_hash(wt_mlkem_run *run, wt_mlkem_hash *hash) {
     if (is_90s(run)) {
-        wt_sha2_finish(&hash->sha2.state, hash->sha2.output, hash->sha2.state.kind->digest_size);
+        run->background = NULL;
+        finish_sha2(&hash->sha2);
     } else {
         wt_lanes_wait(&run->lanes, &hash->job);
     }
@@ -59,22 +88,27 @@ void wt_mlkem_start_hash(wt_mlkem_run *run, wt_mlkem_hash *hash, uint8_t *output
 
 /* The sampler takes blocks of SHAKE128's length, so the key stream is cut into those. The first
  * three are nearly always enough. */
-static void sample_from_aes(const wt_aes_kernels *aes, const wt_aes_key *key, uint32_t nonce,
-                            wt_sampler *sampler, wt_mlkem_poly *entry) {
-    enum { USUAL = 3 * WT_SHAKE128_RATE, USUAL_GROUPS = 8, LATER_GROUPS = 3 };
-    WT_ALIGNED uint8_t stream[USUAL_GROUPS * WT_AES_GROUP];
-    aes->stream(stream, USUAL_GROUPS, key, nonce, 0);
+static void sample_from_aes(const wt_mlkem_run *run, const wt_aes_kernels *aes,
+                            const wt_aes_key *key, uint32_t nonce, void *entry) {
+    enum { USUAL = 3 * WT_SHAKE128_RATE, HALF_GROUPS = 4, LATER_GROUPS = 3 };
+    WT_ALIGNED uint8_t stream[2 * HALF_GROUPS * WT_AES_GROUP];
+    for (uint32_t at = 0; at < sizeof stream; at += sizeof stream / 2) {
+        wt_mlkem_overlap(run);
+        aes->stream(stream + at, HALF_GROUPS, key, nonce, at >> 4);
+    }
+    wt_mlkem_overlap(run);
     size_t have = 0;
-    for (size_t at = 0; have < WT_MLKEM_N; at += WT_SHAKE128_RATE) {
+    for (uint32_t at = 0; have < WT_MLKEM_N; at += WT_SHAKE128_RATE) {
         if (at >= USUAL) {
-            aes->stream(stream, LATER_GROUPS, key, nonce, (uint32_t)(at >> 4));
+            aes->stream(stream, LATER_GROUPS, key, nonce, at >> 4);
         }
-        have = sampler(entry, have, stream + (at < USUAL ? at : at & (WT_AES_BLOCK - 1)));
+        have = run->kernels->sample_uniform(entry, have,
+                                            stream + (at < USUAL ? at : at & (WT_AES_BLOCK - 1)));
     }
 }
 
 /* What the lanes would do with a fan, with AES under its seed in place of each sponge. */
-static void run_with_aes(wt_fan *fans, size_t count) {
+static void run_with_aes(const wt_mlkem_run *run, wt_fan *fans, size_t count) {
     const wt_aes_kernels *aes = wt_aes_current();
     wt_aes_key key;
     aes->expand(&key, fans->seed);
@@ -83,20 +117,23 @@ static void run_with_aes(wt_fan *fans, size_t count) {
             const uint32_t nonce = fan->nonce + i * fan->nonce_step;
             void *output = (uint8_t *)fan->sink.output + i * fan->stride;
             if (fan->sink.sampler != NULL) {
-                sample_from_aes(aes, &key, nonce, fan->sink.sampler, output);
+                sample_from_aes(run, aes, &key, nonce, output);
             } else {
                 aes->stream(output, fan->sink.want >> 6, &key, nonce, 0);
             }
         }
         fan->finished = fan->count;
     }
-    wt_wipe(&key, sizeof key);
+    /* The matrix is public. */
+    if (fans->sink.sampler == NULL) {
+        wt_wipe(&key, sizeof key);
+    }
 }
 
 /* The fans, of which there is at least one, share their seed. */
 static void start_fans(wt_mlkem_run *run, wt_fan *fans, size_t count) {
     if (is_90s(run)) {
-        run_with_aes(fans, count);
+        run_with_aes(run, fans, count);
         return;
     }
     for (size_t i = 0; i < count; i++) {
@@ -104,36 +141,40 @@ static void start_fans(wt_mlkem_run *run, wt_fan *fans, size_t count) {
     }
 }
 
+/* Field by field: gcc clears and copies a compound literal of this size slowly. */
+WT_INLINE void set_fan(wt_fan *fan, wt_sponge_kind kind, const uint8_t *seed, unsigned nonce_len,
+                       unsigned nonce, unsigned nonce_step, unsigned count) {
+    fan->kind = kind;
+    fan->seed = seed;
+    fan->seed_len = WT_MLKEM_SEED;
+    fan->nonce_len = nonce_len;
+    fan->nonce = nonce;
+    fan->nonce_step = nonce_step;
+    fan->count = count;
+}
+
 /* Entry (i, j) of the matrix is sampled from rho || j || i. */
 void wt_mlkem_start_rows(wt_mlkem_run *run, wt_mlkem_poly *matrix, const uint8_t *rho,
                          unsigned first, unsigned end, bool transposed) {
     const unsigned k = run->params->k;
     for (unsigned i = first; i < end; i++) {
-        run->rows[i] =
-            (wt_fan){.kind = WT_SHAKE128,
-                     .seed = rho,
-                     .seed_len = WT_MLKEM_SEED,
-                     .nonce_len = 2,
-                     .nonce = transposed ? i : i << 8,
-                     .nonce_step = transposed ? 1 << 8 : 1,
-                     .count = k,
-                     .sink = {matrix + (size_t)i * k, WT_MLKEM_N, run->kernels->sample_uniform},
-                     .stride = sizeof *matrix};
+        wt_fan *row = &run->rows[i];
+        set_fan(row, WT_SHAKE128, rho, 2, transposed ? i : i << 8, transposed ? 1 << 8 : 1, k);
+        row->sink = (wt_sink){matrix + (size_t)i * k, WT_MLKEM_N, run->kernels->sample_uniform};
+        row->stride = sizeof *matrix;
     }
     start_fans(run, run->rows + first, end - first);
     run->sampling = true;
 }
 
-void wt_mlkem_start_noise(wt_mlkem_run *run, wt_fan *fan, const uint8_t *seed, unsigned first,
-                          unsigned count, unsigned eta) {
-    *fan = (wt_fan){.kind = WT_SHAKE256,
-                    .seed = seed,
-                    .seed_len = WT_MLKEM_SEED,
-                    .nonce_len = 1,
-                    .nonce = first,
-                    .nonce_step = 1,
-                    .count = count,
-                    .sink = wt_sink_bytes(run->scratch.noise[first], (size_t)64 * eta),
-                    .stride = sizeof run->scratch.noise[0]};
-    start_fans(run, fan, 1);
+void wt_mlkem_start_noise(wt_mlkem_run *run, wt_fan fans[2], const uint8_t *seed, unsigned wide,
+                          unsigned narrow) {
+    for (unsigned i = 0; i < 2; i++) {
+        const unsigned first = i * wide;
+        const size_t eta = i == 0 ? run->params->eta1 : WT_MLKEM_ETA2;
+        set_fan(&fans[i], WT_SHAKE256, seed, 1, first, 1, i == 0 ? wide : narrow);
+        fans[i].sink = wt_sink_bytes(run->scratch.noise[first], 64 * eta);
+        fans[i].stride = sizeof run->scratch.noise[0];
+    }
+    start_fans(run, fans, 2);
 }
