@@ -40,6 +40,10 @@ TAINT_CASE(falcon_trapdoor) {
     check_kernels(WT_FALCON_SIGNING_FOR(wattle_backend_current()), 10, 3);
 }
 
+/* MemorySanitizer loses the marks in the emulation's masks. It is the same code on every back end,
+ * so valgrind's runs cover it. */
+#ifndef WT_TAINT_MSAN
 TAINT_CASE(falcon_emulated_trapdoor) {
     check_kernels(&wt_falcon_signing_emulated, 9, 1);
 }
+#endif

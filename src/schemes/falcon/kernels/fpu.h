@@ -18,7 +18,8 @@ _Static_assert(sizeof(1.0) == 8 && DBL_MANT_DIG == 53, "constants must be binary
 
 #if defined(WT_EMULATE_FLOAT) || !defined(__GNUC__)
 #define WT_NATIVE_FLOAT 0
-#elif defined(__x86_64__) && defined(__SSE2_MATH__) && __FLT_EVAL_METHOD__ == 0
+/* Method 16 differs from 0 only for half precision. */
+#elif defined(__x86_64__) && defined(__SSE2_MATH__) && __FLT_EVAL_METHOD__ % 16 == 0
 #define WT_NATIVE_FLOAT 1
 #define WT_FLOAT_REGISTER "x"
 /* MXCSR: exceptions masked, round to nearest, flush to zero. */

@@ -7,6 +7,7 @@
 
 typedef double real;
 enum { REAL_IS_EMULATED = 0 };
+#define QUAD_ARITHMETIC WT_INLINE
 
 /* Hides where a result came from, so that no compiler option can fuse or reorder operations.
  * MemorySanitizer would report the operand. */
