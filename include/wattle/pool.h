@@ -22,8 +22,8 @@ typedef struct wattle_pool wattle_pool;
 /* NULL means the defaults, and so does a zeroed struct. */
 typedef struct wattle_pool_options {
     uint32_t flags;
-    /* At most this many attempts meet a message side by side. Zero is as many as the back end has
-     * lanes. With fewer, a signature spends fewer, and its slow cases are slower. */
+    /* How many attempts meet a message side by side: up to 8, or zero for as many as the back end
+     * hashes at once. With fewer, a signature spends fewer, and its slow cases are slower. */
     uint32_t lanes;
     /* In entries. Zero is 512 attempts; or a 64th of the leaves that the key has left, but at least
      * one, and at most 64 and 4 MiB. */

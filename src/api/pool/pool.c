@@ -15,11 +15,12 @@ enum {
 static const wattle_pool_options defaults;
 
 static wattle_status check_options(const wattle_pool_options *options) {
-    bool unknown = (options->flags & ~WATTLE_POOL_NO_FALLBACK) != 0;
+    bool refused =
+        (options->flags & ~WATTLE_POOL_NO_FALLBACK) != 0 || options->lanes > WT_POOL_MAX_WAVE;
     for (size_t i = 0; i < WT_COUNT(options->reserved); i++) {
-        unknown |= options->reserved[i] != NULL;
+        refused |= options->reserved[i] != NULL;
     }
-    if (unknown) {
+    if (refused) {
         return WATTLE_ERR_OPTION;
     }
     return options->capacity > WATTLE_MAX_POOL_CAPACITY ? WATTLE_ERR_POOL_CAPACITY : WATTLE_OK;
@@ -106,7 +107,7 @@ wattle_status wt_pool_place(wattle_pool **pool, void *memory, const wt_pool_layo
     wattle_pool *made = memory;
     *made = (wattle_pool){.key = key,
                           .flags = options->flags,
-                          .most_lanes = options->lanes != 0 ? options->lanes : UINT32_MAX,
+                          .lanes = key->signer != NULL ? 1 : options->lanes,
                           .follows_key = key->signer != NULL && options->capacity == 0,
                           .randomness = {false, options->random, options->random_state},
                           .memory = memory,
@@ -152,7 +153,7 @@ void wattle_pool_free(wattle_pool *pool) {
 }
 
 size_t wt_pool_lanes(const wattle_pool *pool) {
-    return pool->key->signer != NULL ? 1 : wt_min(wt_keccak_current()->lanes, pool->most_lanes);
+    return pool->lanes != 0 ? pool->lanes : wt_keccak_current()->lanes;
 }
 
 void wattle_pool_count(wattle_pool_counters *counters, const wattle_pool *pool) {

@@ -23,7 +23,7 @@ struct wattle_pool {
     /* Constant. */
     WT_ALIGNED const wattle_key *key; /* the caller's if it is stateful, or else a prepared copy */
     uint32_t flags;
-    uint32_t most_lanes;
+    uint32_t lanes;   /* zero for the back end's */
     bool follows_key; /* whether `limit` is a share of the leaves that remain */
     wt_randomness randomness;
     void *memory;
