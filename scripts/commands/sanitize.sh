@@ -22,3 +22,11 @@ widest=portable
 ! cpu_has avx512vl || widest=avx512
 run_tests "$folder" --exclude-regex "$heavy"
 WATTLE_BACKEND=$widest run_tests "$folder" --tests-regex "$heavy"
+
+# Kernels share nothing between threads, so a build with few families and no vector code will do.
+say "building with the thread sanitizer"
+folder=$(variant sanitize-threads clang "-O1 -g1 -fsanitize=thread" -DWATTLE_TESTS=ON \
+    -DWATTLE_PROGRAMS=OFF -DWATTLE_VECTOR=OFF "-DWATTLE_LEAVE_OUT=mlkem;falcon;haetae;hawk;slhdsa" \
+    "-DWATTLE_HASH_KERNEL_FLAGS=-fno-sanitize=thread")
+compile "$folder" test_pool_threads test_stateful_sharing test_store_together
+run_tests "$folder" --tests-regex '^(pool\.threads|stateful\.sharing|store\.together)$'

@@ -2,8 +2,10 @@
  * call runs in a thread on a painted stack of the test's own. */
 #include "support/support.h"
 
+#include "api/pool/pool.h"
 #include "hash/aes.h"
 #include "hash/sponge.h"
+#include "schemes/mldsa/offline.h"
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -17,6 +19,7 @@ static struct {
     wattle_scheme scheme;
     wattle_scheme_info info;
     const wattle_key *key;
+    wattle_pool *pool;
     uint8_t random[64];
     uint8_t public_key[2592];
     uint8_t secret_key[4896];
@@ -222,6 +225,80 @@ static void ml_dsa(void **state) {
     }
 }
 
+static wattle_status fill_pool(const wattle_options *options) {
+    (void)options;
+    return wattle_pool_fill(job.pool, 2);
+}
+
+static wattle_status sign_online(const wattle_options *options) {
+    size_t len = 0;
+    return wattle_pool_sign(job.output, sizeof job.output, &len, job.pool, "", 0, options);
+}
+
+static int same_random(void *state, uint8_t *output, size_t len) {
+    memcpy(output, state, len);
+    return 0;
+}
+
+/* Looks for the start of each polynomial of w0 and y: packed, and with or without c * s added. */
+static void assert_attempt_gone(const uint8_t *stored) {
+    const wt_mldsa_params *params = wt_mldsa_params_of(job.scheme);
+    for (size_t i = 0; i < params->k + params->l; i++) {
+        const uint8_t *packed = stored + wt_mldsa_stored_w0_offset(params, i);
+        wt_mldsa_poly p;
+        wt_mldsa_current()->unpack(&p, packed, params->z_bits);
+        assert_false(on_stack(packed, 64));
+        size_t found = 0;
+        for (size_t at = 0; at < STACK; at += 32) {
+            int32_t words[8];
+            size_t close = 0;
+            memcpy(words, stack + at, sizeof words);
+            while (close < 8 && llabs((long long)words[close] - p.c[close]) < 200) {
+                close++;
+            }
+            found += close == 8;
+        }
+        assert_int_equal(found, 0);
+    }
+}
+
+static void ml_dsa_pools(void **state) {
+    (void)state;
+    enum { CAPACITY = 64 };
+    static uint8_t attempts[CAPACITY * 10624];
+    const wattle_scheme schemes[] = {WATTLE_ML_DSA_44, WATTLE_ML_DSA_65, WATTLE_ML_DSA_87};
+    for (size_t set = 0; set < 3; set++) {
+        wattle_key *keys[2];
+        begin(keys, schemes[set], 96 * KIB);
+        const wattle_pool_options options = {.flags = WATTLE_POOL_NO_FALLBACK,
+                                             .lanes = 2,
+                                             .capacity = CAPACITY,
+                                             .random = same_random,
+                                             .random_state = job.random + 32};
+        assert_ok(wattle_pool_create(&job.pool, keys[0], &options));
+        assert_in_range(run(fill_pool), KIB, 48 * KIB);
+        assert_false(on_stack(job.random + 32, 32) || on_stack(job.secret_key + 32, 32));
+        uint8_t input[93] = "Wattle ML-DSA pool v1";
+        uint8_t seed[64];
+        memcpy(input + 21, job.secret_key + 32, 32);
+        memcpy(input + 53, job.random + 32, 32);
+        input[85] = 3;
+        assert_sponge_gone(seed, WT_SHAKE256, (wattle_bytes){input, 93}, (wattle_bytes){0}, 0);
+        assert_attempt_gone(wt_ring_entry(&job.pool->ring, 3));
+
+        const wt_ring *ring = &job.pool->ring;
+        assert_ok(wattle_pool_fill(job.pool, WATTLE_POOL_ALL));
+        memcpy(attempts, ring->entries, CAPACITY * ring->entry_size);
+        assert_in_range(run(sign_online), KIB, 32 * KIB);
+        /* The last wave. */
+        assert_attempt_gone(attempts + (job.pool->spent - 1) * ring->entry_size);
+        assert_attempt_gone(attempts + (job.pool->spent - 2) * ring->entry_size);
+        wattle_pool_free(job.pool);
+        wattle_key_free(keys[0]);
+        wattle_key_free(keys[1]);
+    }
+}
+
 static wattle_status careless(const wattle_options *options) {
     volatile uint64_t copy[200];
     for (size_t i = 0; i < 200; i++) {
@@ -242,7 +319,7 @@ static void the_search_finds_what_is_left(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(ml_kem), cmocka_unit_test(kyber),
-                                       cmocka_unit_test(ml_dsa),
+                                       cmocka_unit_test(ml_dsa), cmocka_unit_test(ml_dsa_pools),
                                        cmocka_unit_test(the_search_finds_what_is_left)};
     return run_on_each_backend(tests);
 }

@@ -1,4 +1,4 @@
-# The programs in examples/, and every C block of the README and the library guide, are built
+# The programs in examples/, and every C block of the README and the guides named below, are built
 # against the public headers and run.
 if(TARGET wattle::shared)
   set(library wattle::shared)
@@ -19,7 +19,7 @@ foreach(source IN LISTS sources)
   add_example(${name} ${source})
 endforeach()
 
-foreach(page README.md docs/library.md)
+foreach(page README.md docs/library.md docs/pools.md)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${page})
   file(READ ${PROJECT_SOURCE_DIR}/${page} text)
   get_filename_component(stem ${page} NAME_WE)

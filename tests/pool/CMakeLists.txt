@@ -12,3 +12,7 @@ if(CMAKE_SYSTEM_NAME STREQUAL Linux)
   target_link_options(test_pool_online PRIVATE
                       LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=aligned_alloc)
 endif()
+
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+add_test(NAME pool.sizing COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/sizing.py)
+set_tests_properties(pool.sizing PROPERTIES LABELS pool)
