@@ -1,5 +1,6 @@
 /* Writes the fuzz targets' first inputs, from keys made here: fuzz_seeds DIR. */
 #include "fuzz.h"
+#include "keyfile/der.h"
 #include "keyfile/record.h"
 
 #include <stdio.h>
@@ -80,10 +81,56 @@ static void save_state_files(void) {
          record.count * WT_RECORD_RANGE_SIZE);
 }
 
+/* For each KEM, protocol and message: intact, and with one bit changed. */
+static void save_exchanges(void) {
+    for (uint8_t choice = 0; choice < 4 * 9; choice++) {
+        save("exchange", &choice, 1, (uint8_t[]){0, 0, choice, choice % 3 != 0}, 4);
+    }
+}
+
+static uint8_t *put_element(uint8_t *at, unsigned tag, size_t len) {
+    return wt_der_put_header(at, tag, len) + len;
+}
+
+/* Round-3 keys as sequences of fields, all zeros, and a raw key of a 90s set. */
+static void save_round3(void) {
+    static uint8_t file[FILE_SIZE];
+    wattle_scheme_info info;
+    must(wattle_scheme_describe(&info, WATTLE_DILITHIUM_2) == WATTLE_OK);
+    const size_t bits = wt_der_size(1 + info.public_key_size);
+    const size_t fields = wt_der_size(1) + wt_der_size(1 + 32) +
+                          wt_der_size(info.secret_key_size - 32) + wt_der_size(bits);
+    const size_t algorithm = wt_der_size(info.oid_len);
+    uint8_t *at = wt_der_put_header(file, WT_DER_SEQUENCE,
+                                    wt_der_size(1) + wt_der_size(algorithm) +
+                                        wt_der_size(wt_der_size(fields)));
+    at = wt_der_put_header(put_element(at, WT_DER_INTEGER, 1), WT_DER_SEQUENCE, algorithm);
+    at = put_element(at, WT_DER_OID, info.oid_len);
+    memcpy(at - info.oid_len, info.oid, info.oid_len);
+    at = wt_der_put_header(wt_der_put_header(at, WT_DER_OCTETS, wt_der_size(fields)),
+                           WT_DER_SEQUENCE, fields);
+    at = put_element(put_element(at, WT_DER_INTEGER, 1), WT_DER_BITS, 1 + 32);
+    at = put_element(at, WT_DER_OCTETS, info.secret_key_size - 32);
+    at = put_element(wt_der_put_header(at, WT_DER_CONSTRUCTED + 1, bits), WT_DER_BITS,
+                     1 + info.public_key_size);
+    save("der", NULL, 0, file, (size_t)(at - file));
+
+    uint8_t index = 0;
+    while (wattle_scheme_at(index) != WATTLE_KYBER_512_90S) {
+        index++;
+    }
+    wattle_key *key = NULL;
+    must(wattle_key_import(&key, WATTLE_KYBER_512_90S, WATTLE_KEY_SEED, file, 64) == WATTLE_OK);
+    save_raw_keys(key, index);
+    wattle_key_free(key);
+}
+
 int main(int argc, char **argv) {
     must(argc == 2);
     corpus = argv[1];
     save_state_files();
+    save_exchanges();
+    save_round3();
     wattle_scheme_info info;
     const char *last_family = "";
     for (size_t i = 0; wattle_scheme_describe(&info, wattle_scheme_at(i)) == WATTLE_OK; i++) {
