@@ -28,6 +28,9 @@ typedef struct output {
     mode_t mode;
     bool keeps_owner;
     const buffer *contents; /* set by the caller before outputs_write() */
+    /* Instead, for contents of any size: lends the next piece, which is empty at the end. */
+    bool (*next_piece)(void *source, buffer *piece);
+    void *source;
 } output;
 
 bool output_plan(output *planned, const char *path, unsigned flags);

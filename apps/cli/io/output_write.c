@@ -40,9 +40,36 @@ bool output_send(int fd, const buffer *contents) {
     return true;
 }
 
+static const int interrupt_signals[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT};
+enum { INTERRUPT_COUNT = sizeof interrupt_signals / sizeof *interrupt_signals };
+
+/* Whether a signal that was deferred is waiting to end the program. */
+static bool is_interrupted(void) {
+    sigset_t pending;
+    bool found = false;
+    for (size_t i = 0; i < INTERRUPT_COUNT && sigpending(&pending) == 0; i++) {
+        struct sigaction action;
+        found |= sigismember(&pending, interrupt_signals[i]) == 1 &&
+                 sigaction(interrupt_signals[i], NULL, &action) == 0 &&
+                 action.sa_handler != SIG_IGN;
+    }
+    return found;
+}
+
+static bool send_contents(int fd, const output *out) {
+    if (out->next_piece == NULL) {
+        return output_send(fd, out->contents) || cannot_write(out);
+    }
+    bool ok = true;
+    for (buffer piece = {.len = 1}; ok && piece.len > 0;) {
+        ok = (!is_interrupted() || app_fail("%s: interrupted", out->name)) &&
+             out->next_piece(out->source, &piece) && (output_send(fd, &piece) || cannot_write(out));
+    }
+    return ok;
+}
+
 static bool write_and_close(int fd, const output *out) {
-    const bool written =
-        (output_send(fd, out->contents) && sync_if_possible(fd)) || cannot_write(out);
+    const bool written = send_contents(fd, out) && (sync_if_possible(fd) || cannot_write(out));
     return (close(fd) == 0 || !written || cannot_write(out)) && written;
 }
 
@@ -154,11 +181,8 @@ static void defer_interrupts(sigset_t *earlier, const output *outputs, size_t co
     sigset_t interrupts;
     sigemptyset(&interrupts);
     for (size_t i = 0; i < count; i++) {
-        if (outputs[i].kind == OUTPUT_FILE) {
-            sigaddset(&interrupts, SIGINT);
-            sigaddset(&interrupts, SIGTERM);
-            sigaddset(&interrupts, SIGHUP);
-            sigaddset(&interrupts, SIGQUIT);
+        for (size_t k = 0; outputs[i].kind == OUTPUT_FILE && k < INTERRUPT_COUNT; k++) {
+            sigaddset(&interrupts, interrupt_signals[k]);
         }
     }
     sigprocmask(SIG_BLOCK, &interrupts, earlier);
