@@ -92,6 +92,10 @@ int fsync(int fd) {
     return spoiled_on("sync", fd) ? -1 : REAL(fsync)(fd);
 }
 
+int fdatasync(int fd) {
+    return spoiled_on("sync", fd) ? -1 : REAL(fdatasync)(fd);
+}
+
 int flock(int fd, int operation) {
     return operation == LOCK_EX && spoiled_on("lock", fd) ? -1 : REAL(flock)(fd, operation);
 }
