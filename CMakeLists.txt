@@ -5,7 +5,7 @@ string(REGEX MATCH "[0-9]+\\.[0-9]+\\.[0-9]+" version "${version_line}")
 project(wattle VERSION ${version} LANGUAGES C)
 
 string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" top_level)
-option(WATTLE_PROGRAMS "Build the wattle command (needs libcrypto and jansson)" ${top_level})
+option(WATTLE_PROGRAMS "Build the wattle command (see docs/development.md for its libraries)" ${top_level})
 option(WATTLE_TESTS "Build the tests and examples (needs cmocka)" OFF)
 option(WATTLE_FUZZ "Build the fuzz targets (needs clang)" OFF)
 option(WATTLE_SHARED "Build the shared library beside the static one" ON)

@@ -2,7 +2,8 @@
 # Finding and installing what the scripts need. Needs are named by their Debian packages.
 
 library_packages=(gcc libc6-dev cmake ninja-build)
-program_packages=("${library_packages[@]}" pkg-config libssl-dev libjansson-dev)
+program_packages=("${library_packages[@]}" pkg-config libssl-dev libjansson-dev libsqlite3-dev
+    libcsv-dev)
 test_packages=("${program_packages[@]}" libcmocka-dev python3)
 clang_packages=(clang libclang-rt-dev)
 
@@ -17,6 +18,8 @@ is_installed() {
     libc6-dev) "${CC:-cc}" -E -include stdio.h - </dev/null &>/dev/null ;;
     libssl-dev) pkg-config --exists 'libcrypto >= 3' 2>/dev/null ;;
     libjansson-dev) pkg-config --exists jansson 2>/dev/null ;;
+    libsqlite3-dev) pkg-config --exists sqlite3 2>/dev/null ;;
+    libcsv-dev) "${CC:-cc}" -E -include csv.h - </dev/null &>/dev/null ;;
     libcmocka-dev) pkg-config --exists cmocka 2>/dev/null ;;
     libclang-rt-dev) compgen -G "$(clang -print-runtime-dir 2>/dev/null)/*fuzzer*" >/dev/null ;;
     ninja-build) have ninja ;;

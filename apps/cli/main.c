@@ -3,22 +3,31 @@
 #include "cli/sibling.h"
 #include "common/backend.h"
 #include "common/names.h"
+#include "common/process.h"
 #include "common/report.h"
 
-#include <fcntl.h>
-#include <signal.h>
 #include <string.h>
-#include <sys/resource.h>
-#include <unistd.h>
 
 /* Separate programs, so that signing never loads what they need. */
 static const command bench_command = {
     .name = "bench", .summary = "measure the schemes on this machine", .program = "wattle-bench"};
+static const command ledger_command = {.name = "ledger",
+                                       .summary = "run a chain of accounts on any scheme",
+                                       .program = "wattle-ledger"};
 
-static const command *const commands[] = {
-    &list_command,        &keygen_command,    &sign_command,     &verify_command,
-    &encap_command,       &decap_command,     &key_show_command, &key_public_command,
-    &key_convert_command, &key_split_command, &bench_command,    NULL};
+static const command *const commands[] = {&list_command,
+                                          &keygen_command,
+                                          &sign_command,
+                                          &verify_command,
+                                          &encap_command,
+                                          &decap_command,
+                                          &key_show_command,
+                                          &key_public_command,
+                                          &key_convert_command,
+                                          &key_split_command,
+                                          &bench_command,
+                                          &ledger_command,
+                                          NULL};
 
 static void print_overview(FILE *stream) {
     (void)fputs("usage: wattle COMMAND [OPTIONS]\n\n"
@@ -83,14 +92,6 @@ static int print_version(void) {
     return APP_EXIT_OK;
 }
 
-/* A lost reader or a size limit should be an error that we report, and secrets stay out of core
- * files. */
-static void prepare_process(void) {
-    (void)signal(SIGPIPE, SIG_IGN);
-    (void)signal(SIGXFSZ, SIG_IGN);
-    (void)setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
-}
-
 static int dispatch(char **argv) {
     static char help_option[] = "--help";
     const bool wants_help = is_help(argv[1]);
@@ -108,29 +109,19 @@ static int dispatch(char **argv) {
         if (used == 0) {
             continue;
         }
-        char *help_words[] = {words[0], help_option, NULL};
+        /* As in "help ledger send", a separate program may have commands of its own. */
+        char *help_words[] = {words[0], help_option, (*each)->program != NULL ? words[1] : NULL,
+                              NULL};
         char **rest = wants_help ? help_words : words + used - 1;
         if ((*each)->program != NULL) {
             return sibling_run((*each)->program, argv[0], rest);
         }
-        prepare_process();
+        app_prepare_process();
         return request_run(*each, rest + 1);
     }
     return unknown_command(words);
 }
 
-/* A closed standard stream's number would go to the next file opened. The stand-in is opened the
- * wrong way round, so that using the stream still fails. */
-static bool occupy_closed_streams(void) {
-    for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++) {
-        if (fcntl(fd, F_GETFD) < 0 &&
-            open("/dev/null", fd == STDIN_FILENO ? O_WRONLY : O_RDONLY) != fd) {
-            return false;
-        }
-    }
-    return true;
-}
-
 int main(int argc, char **argv) {
-    return argc > 0 && occupy_closed_streams() ? app_finish(dispatch(argv)) : APP_EXIT_ERROR;
+    return argc > 0 && app_occupy_closed_streams() ? app_finish(dispatch(argv)) : APP_EXIT_ERROR;
 }

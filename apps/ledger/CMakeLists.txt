@@ -5,3 +5,19 @@ find_package(Threads REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS chain/*.c study/*.c)
 add_library(wattle_app_ledger STATIC ${sources})
 target_link_libraries(wattle_app_ledger PUBLIC wattle_app_bench Threads::Threads)
+
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(sqlite REQUIRED IMPORTED_TARGET GLOBAL sqlite3>=3.31)
+find_path(CSV_INCLUDE_DIR csv.h REQUIRED)
+find_library(CSV_LIBRARY csv REQUIRED)
+
+# Storage, CSV and the commands: all but main(), so that tests and fuzz targets can reach them.
+file(GLOB sources CONFIGURE_DEPENDS store/*.c sheet/*.c commands/*.c)
+add_library(wattle_ledger_parts STATIC ${sources})
+target_include_directories(wattle_ledger_parts SYSTEM PRIVATE ${CSV_INCLUDE_DIR})
+target_link_libraries(wattle_ledger_parts PUBLIC wattle_app_ledger wattle_cli_parts
+                      PkgConfig::sqlite ${CSV_LIBRARY})
+
+add_executable(wattle_ledger main.c)
+set_target_properties(wattle_ledger PROPERTIES OUTPUT_NAME wattle-ledger)
+target_link_libraries(wattle_ledger PRIVATE wattle_ledger_parts)

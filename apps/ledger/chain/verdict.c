@@ -20,6 +20,7 @@ static const char *const names[] = {
     [LEDGER_BAD_SIGNATURE] = "bad signature",
     [LEDGER_WRONG_HEIGHT] = "wrong height",
     [LEDGER_WRONG_PARENT] = "wrong parent",
+    [LEDGER_CONFLICTING_BLOCK] = "conflicting block",
     [LEDGER_WRONG_ROOT] = "wrong Merkle root",
     [LEDGER_WRONG_STATE] = "wrong state root",
     [LEDGER_DAMAGED_DATABASE] = "damaged database",

@@ -1,0 +1,51 @@
+#include "ledger/commands/status.h"
+
+#include "ledger/commands/commands.h"
+#include "ledger/commands/show.h"
+#include "ledger/store/queue.h"
+
+static json_t *describe_schemes(const ledger_rules *rules) {
+    json_t *schemes = json_array();
+    for (size_t i = 0; i < rules->scheme_count; i++) {
+        if (json_array_append_new(schemes, json_of_scheme(rules->schemes[i])) != 0) {
+            json_decref(schemes);
+            return NULL;
+        }
+    }
+    return schemes;
+}
+
+bool show_status(invocation *asked) {
+    ledger_store *store = &asked->store;
+    uint64_t pending = 0;
+    uint64_t supply = 0;
+    if (!store_begin(store, STORE_READ) || !queue_count(store, &pending) ||
+        !sql_count(&store->database, &supply, "SELECT sum(balance) FROM accounts", SQL_PLAIN)) {
+        return false;
+    }
+    store_end(store);
+    const ledger_header *head = &store_state(store)->head;
+    const ledger_hash hash = ledger_header_hash(head);
+    return show_object(
+        asked, json_pack("{so ss sI so sI sI sI so}", "chain", json_of_hash(&store->rules.chain),
+                         "layout", ledger_layout_name(store->rules.layout), "height",
+                         (json_int_t)head->height, "head", json_of_hash(&hash), "accounts",
+                         (json_int_t)head->account_count, "supply", (json_int_t)supply, "pending",
+                         (json_int_t)pending, "schemes", describe_schemes(&store->rules)));
+}
+
+static bool run(invocation *asked) {
+    return invocation_open(asked) && show_status(asked);
+}
+
+const ledger_command status_command = {
+    .name = "status",
+    .summary = "show a chain's id, last block and schemes",
+    .usage = "DIR [--json]",
+    .help = "Two ledgers with the same head have the same blocks and balances.\n\n"
+            "Examples:\n"
+            "  wattle ledger status chain\n",
+    .optional = WITH(ARG_JSON),
+    .operands = {"DIR"},
+    .run = run,
+};

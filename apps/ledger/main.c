@@ -1,0 +1,69 @@
+/* wattle-ledger, which `wattle ledger` runs. */
+#include "common/names.h"
+#include "common/process.h"
+#include "common/report.h"
+#include "ledger/commands/commands.h"
+
+static const ledger_command *const commands[] = {&init_command,         &address_command,
+                                                 &send_command,         &rekey_command,
+                                                 &seal_command,         &status_command,
+                                                 &balances_command,     &blocks_command,
+                                                 &transactions_command, &export_command,
+                                                 &import_command,       &replay_command,
+                                                 &study_command,        NULL};
+
+static void print_overview(FILE *stream) {
+    (void)fputs("usage: wattle ledger COMMAND [DIR] [OPTIONS]\n\n"
+                "A chain of accounts on any signature scheme, kept in the folder DIR. Wallets are\n"
+                "ordinary key files. WHO is an address, or the file of a key.\n\nCommands:\n",
+                stream);
+    for (const ledger_command *const *each = commands; *each != NULL; each++) {
+        (void)fprintf(stream, "  %-13s %s\n", (*each)->name, (*each)->summary);
+    }
+    (void)fputs("\nWallets for the examples:\n"
+                "  wattle keygen -s ML-DSA-44 -o alice\n"
+                "  wattle keygen -s ML-DSA-65 -o bob\n\n"
+                "Examples:\n"
+                "  wattle ledger init chain alice.pub=1000\n"
+                "  wattle ledger send chain -k alice.key --to bob.pub --amount 250\n"
+                "  wattle ledger seal chain\n"
+                "  wattle ledger balances chain\n"
+                "  wattle ledger verify chain\n\n"
+                "'wattle ledger help COMMAND' tells more.\n"
+                "Exit status: 0 done or valid, 1 a block is not valid, 2 anything else.\n",
+                stream);
+}
+
+static bool is_help(const char *word) {
+    return strcmp(word, "help") == 0 || strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0;
+}
+
+static int dispatch(char **words) {
+    static char help_option[] = "--help";
+    char *const help_words[] = {help_option, NULL};
+    const bool wants_help = words[0] != NULL && is_help(words[0]);
+    const char *name = words[wants_help];
+    if (name == NULL) {
+        print_overview(wants_help ? stdout : stderr);
+        return app_exit_status(wants_help);
+    }
+    app_nearest nearest = {.typed = name};
+    for (const ledger_command *const *each = commands; *each != NULL; each++) {
+        if (strcmp((*each)->name, name) == 0) {
+            return invocation_run(*each, wants_help ? help_words : words + 1);
+        }
+        app_nearest_offer(&nearest, (*each)->name);
+    }
+    if (app_nearest_is_close(&nearest)) {
+        app_error("unknown command 'ledger %s'; did you mean 'ledger %s'?", name, nearest.best);
+    } else {
+        app_error("unknown command 'ledger %s'; see 'wattle ledger --help'", name);
+    }
+    return APP_EXIT_ERROR;
+}
+
+int main(int argc, char **argv) {
+    app_prepare_process();
+    return argc > 0 && app_occupy_closed_streams() ? app_finish(dispatch(argv + 1))
+                                                   : APP_EXIT_ERROR;
+}

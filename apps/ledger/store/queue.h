@@ -1,0 +1,38 @@
+/* Transactions that wait for a block, in the order of their coming. Each call needs a transaction
+ * of the store. */
+#ifndef LEDGER_QUEUE_H
+#define LEDGER_QUEUE_H
+
+#include "ledger/chain/validator.h"
+#include "ledger/store/store.h"
+
+enum { QUEUE_MOST_PENDING = LEDGER_MOST_TRANSACTIONS };
+
+bool queue_count(ledger_store *store, uint64_t *count);
+
+/* The accounts as they will be once the queue is sealed. Imported blocks may have made some of its
+ * transactions impossible, and those are passed over. */
+bool queue_foresee(ledger_store *store, ledger_changes *changes);
+
+/* Appends the ledger_hash addresses of all accounts that will then have this key. */
+bool queue_accounts_of_key(ledger_store *store, ledger_list *addresses, ledger_changes *foreseen,
+                           const ledger_hash *key_id);
+
+/* One that is waiting already goes to the end of the queue. */
+bool queue_add(ledger_store *store, const ledger_hash *id, wattle_bytes encoded);
+
+/* Start with all zero. */
+typedef struct queue_proposal {
+    ledger_block block;   /* without entries if no transaction was valid */
+    ledger_list refusals; /* ledger_verdict, of the transactions that were dropped */
+    ledger_list bytes;
+} queue_proposal;
+
+/* Builds the next block from the first `most` transactions, for the caller to append. Those that it
+ * refuses move from the queue to the table of dropped ones. */
+bool queue_propose(ledger_store *store, queue_proposal *proposal, ledger_validator *validator,
+                   uint64_t most);
+
+void queue_proposal_free(queue_proposal *proposal);
+
+#endif

@@ -1,0 +1,171 @@
+#include "ledger/store/state_tables.h"
+
+#include "common/report.h"
+
+bool state_tables_create(sql_database *database) {
+    return sql_script(database,
+                      "CREATE TABLE accounts (number INTEGER PRIMARY KEY,"
+                      " address BLOB NOT NULL UNIQUE, key_id BLOB NOT NULL,"
+                      " balance INTEGER NOT NULL, nonce INTEGER NOT NULL);"
+                      "CREATE INDEX rekeyed_accounts ON accounts (key_id) WHERE key_id != address;"
+                      "CREATE TABLE keys (id BLOB NOT NULL UNIQUE, scheme INTEGER NOT NULL,"
+                      " bytes BLOB NOT NULL);"
+                      "CREATE TABLE pages (level INTEGER, number INTEGER, children BLOB NOT NULL,"
+                      " PRIMARY KEY (level, number)) WITHOUT ROWID;");
+}
+
+ledger_account account_of_row(sqlite3_stmt *row) {
+    return (ledger_account){sql_hash(row, 0), sql_hash(row, 1), sql_number(row, 2),
+                            sql_number(row, 3), sql_number(row, 4)};
+}
+
+static bool damaged(const state_tables *tables, const char *what) {
+    return app_fail("%s: the database is damaged: %s; 'wattle ledger export' saves its blocks, and "
+                    "'import' makes a new ledger of them",
+                    tables->database->name, what);
+}
+
+static bool find_account(void *keeper, ledger_account *account, bool *found,
+                         const ledger_hash *address) {
+    state_tables *tables = keeper;
+    sqlite3_stmt *row = NULL;
+    if (!sql_first(tables->database, &row,
+                   "SELECT " ACCOUNT_COLUMNS " FROM accounts WHERE address = ?",
+                   SQL_WITH(SQL_HASH(address)))) {
+        return false;
+    }
+    *found = row != NULL;
+    if (row != NULL) {
+        *account = account_of_row(row);
+    }
+    return row == NULL ||
+           (account->number < tables->state.head.account_count &&
+            ledger_same(&account->address, address)) ||
+           damaged(tables, "it has an account that the chain lacks");
+}
+
+static bool load_key(void *keeper, ledger_key *key, const ledger_hash *id) {
+    state_tables *tables = keeper;
+    sqlite3_stmt *row = NULL;
+    if (!sql_first(tables->database, &row, "SELECT scheme, bytes FROM keys WHERE id = ?",
+                   SQL_WITH(SQL_HASH(id)))) {
+        return false;
+    }
+    if (row == NULL) {
+        return damaged(tables, "an account's key is missing");
+    }
+    ledger_identity *lent = ledger_list_add(&tables->lent_keys, 1, sizeof *lent);
+    if (lent == NULL ||
+        !ledger_identity_copy(lent, &(ledger_key){sql_number(row, 0), sql_bytes(row, 1)})) {
+        return false;
+    }
+    *key = lent->key;
+    return ledger_same(&lent->id, id) || damaged(tables, "an account's key has changed");
+}
+
+static bool load_page(void *keeper, ledger_page *page) {
+    state_tables *tables = keeper;
+    sqlite3_stmt *row = NULL;
+    if (!sql_first(tables->database, &row,
+                   "SELECT children FROM pages WHERE level = ? AND number = ?",
+                   SQL_WITH(SQL_NUMBER(page->level), SQL_NUMBER(page->index)))) {
+        return false;
+    }
+    const wattle_bytes children = row != NULL ? sql_bytes(row, 0) : (wattle_bytes){0};
+    if (children.len == 0 || children.len > sizeof page->children) {
+        return damaged(tables, "a part of the accounts' tree is missing");
+    }
+    memcpy(page->children, children.data, children.len);
+    page->count = (unsigned)(children.len / LEDGER_HASH_SIZE);
+    return true;
+}
+
+void state_tables_attach(state_tables *tables, sql_database *database) {
+    *tables = (state_tables){.state = {.keeper = tables,
+                                       .find_account = find_account,
+                                       .load_key = load_key,
+                                       .load_page = load_page},
+                             .database = database};
+}
+
+void state_tables_release(state_tables *tables) {
+    ledger_identity *lent = tables->lent_keys.items;
+    for (size_t i = 0; i < tables->lent_keys.count; i++) {
+        ledger_identity_free(&lent[i]);
+    }
+    ledger_list_free(&tables->lent_keys);
+}
+
+static bool save_account(sql_database *database, const ledger_account *account, bool is_new) {
+    const sql_value values[] = {SQL_NUMBER(account->number), SQL_HASH(&account->key_id),
+                                SQL_NUMBER(account->balance), SQL_NUMBER(account->nonce),
+                                SQL_HASH(&account->address)};
+    return is_new ? sql_run(database,
+                            "INSERT INTO accounts (number, key_id, balance, nonce, address)"
+                            " VALUES (?, ?, ?, ?, ?)",
+                            (sql_values){values, 5})
+                  : sql_run(database,
+                            "UPDATE accounts SET key_id = ?2, balance = ?3, nonce = ?4"
+                            " WHERE number = ?1",
+                            (sql_values){values, 4});
+}
+
+bool state_tables_apply(state_tables *tables, const ledger_header *header,
+                        const ledger_changes *changes) {
+    sql_database *database = tables->database;
+    const ledger_touched *touched = changes->accounts.records.items;
+    const ledger_shown_key *keys = changes->keys.items;
+    const ledger_page *pages = changes->pages.items;
+    bool ok = true;
+    for (size_t i = 0; ok && i < changes->accounts.records.count; i++) {
+        const ledger_account *account = &touched[i].account;
+        ok = save_account(database, account, account->number >= tables->state.head.account_count);
+    }
+    for (size_t i = 0; ok && i < changes->keys.count; i++) {
+        const ledger_key *key = &keys[i].key;
+        ok = sql_run(database, "INSERT OR IGNORE INTO keys VALUES (?, ?, ?)",
+                     SQL_WITH(SQL_HASH(&keys[i].id), SQL_NUMBER(key->scheme),
+                              SQL_BYTES(key->bytes.data, key->bytes.len)));
+    }
+    for (size_t i = 0; ok && i < changes->pages.count; i++) {
+        ok = sql_run(database, "INSERT OR REPLACE INTO pages VALUES (?, ?, ?)",
+                     SQL_WITH(SQL_NUMBER(pages[i].level), SQL_NUMBER(pages[i].index),
+                              SQL_BYTES(pages[i].children, pages[i].count * sizeof(ledger_hash))));
+    }
+    tables->state.head = *header;
+    state_tables_release(tables);
+    return ok;
+}
+
+static bool same_row(sqlite3_stmt *a, sqlite3_stmt *b) {
+    bool same = true;
+    for (int column = 0; same && column < sqlite3_column_count(a); column++) {
+        same = sqlite3_column_type(a, column) == sqlite3_column_type(b, column);
+        const wattle_bytes first = sql_bytes(a, column);
+        const wattle_bytes second = sql_bytes(b, column);
+        same = same && first.len == second.len &&
+               (first.len == 0 || memcmp(first.data, second.data, first.len) == 0);
+    }
+    return same;
+}
+
+bool state_tables_compare(const char **differing, state_tables *a, state_tables *b) {
+    /* In the order of the indexes that look-ups use, so that those are compared too. */
+    static const char *const tables[][2] = {
+        {"accounts", "SELECT " ACCOUNT_COLUMNS " FROM accounts ORDER BY address"},
+        {"keys", "SELECT id, scheme, bytes FROM keys ORDER BY id"},
+        {"pages", "SELECT level, number, children FROM pages ORDER BY level, number"}};
+    bool ok = true;
+    *differing = NULL;
+    for (size_t i = 0; ok && *differing == NULL && i < sizeof tables / sizeof *tables; i++) {
+        sqlite3_stmt *first = NULL;
+        sqlite3_stmt *second = NULL;
+        ok = sql_first(a->database, &first, tables[i][1], SQL_PLAIN) &&
+             sql_first(b->database, &second, tables[i][1], SQL_PLAIN);
+        while (ok && first != NULL && second != NULL && same_row(first, second)) {
+            ok = sql_next(a->database, &first) && sql_next(b->database, &second);
+        }
+        *differing = first != NULL || second != NULL ? tables[i][0] : NULL;
+    }
+    return ok;
+}

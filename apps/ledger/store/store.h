@@ -1,0 +1,60 @@
+/* A ledger's folder: its blocks and its state in one SQLite database. All reading and writing
+ * happens between store_begin() and store_commit() or store_end(). */
+#ifndef LEDGER_STORE_H
+#define LEDGER_STORE_H
+
+#include "ledger/chain/block.h"
+#include "ledger/store/state_tables.h"
+
+#include <limits.h>
+
+/* It must stay in place, and be closed even after a failure. A zeroed one may be closed. */
+typedef struct ledger_store {
+    const char *folder;
+    char path[PATH_MAX];
+    sql_database database;
+    state_tables tables;
+    ledger_rules rules;
+} ledger_store;
+
+/* Whether the folder has a ledger. One whose creation was cut short is none. */
+bool store_exists(bool *exists, const char *folder);
+
+/* Makes the folder if need be, and leaves a transaction open that holds the first block. `existed`
+ * says that there is a ledger already, which is left as it is. */
+bool store_create(ledger_store *store, bool *existed, const char *folder, const ledger_rules *rules,
+                  const ledger_block *first);
+
+/* The verdict is on the first block's header and rules. */
+bool store_open(ledger_store *store, ledger_verdict *verdict, const char *folder);
+
+void store_close(ledger_store *store);
+
+typedef enum store_use { STORE_READ, STORE_WRITE } store_use;
+
+/* Waits for its turn, and brings the state's head up to date. A reader holds up commits, so it
+ * should not wait for a pipe or a person. */
+bool store_begin(ledger_store *store, store_use use);
+
+/* Once this returns true, the changes survive a crash and a loss of power. */
+bool store_commit(ledger_store *store);
+void store_end(ledger_store *store);
+
+static inline const ledger_state *store_state(const ledger_store *store) {
+    return &store->tables.state;
+}
+
+/* Adds a block that was checked or built on the store's state, and takes its transactions out of
+ * the queue. */
+bool store_append(ledger_store *store, const ledger_block *block);
+
+/* Replaces the contents of a list of bytes. It is empty if the block is missing. */
+bool store_load_block(ledger_store *store, ledger_list *bytes, uint64_t height);
+
+/* Keys that the chain has shown, and those that were named here by their files. `identity` has no
+ * scheme if the key is neither. */
+bool store_find_key(ledger_store *store, ledger_identity *identity, const ledger_hash *id);
+bool store_has_shown_key(ledger_store *store, bool *shown, const ledger_hash *id);
+bool store_remember_key(ledger_store *store, const ledger_identity *identity);
+
+#endif
