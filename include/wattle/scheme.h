@@ -70,6 +70,8 @@ typedef enum wattle_standing {
 #define WATTLE_IS_UNCOMMON 0x400U
 /* Its standing is WATTLE_BROKEN: generating keys and signing need WATTLE_ALLOW_BROKEN. */
 #define WATTLE_IS_BROKEN 0x800U
+/* Signatures of one key differ in length, and signature_size is the largest. */
+#define WATTLE_LENGTH_VARIES 0x1000U
 
 #define WATTLE_MAX_NAME_SIZE 96
 #define WATTLE_MAX_OID_SIZE 16

@@ -1,0 +1,212 @@
+/* Randomness, streams and batches. */
+#include "falcon/fixtures.h"
+
+#include <sys/wait.h>
+#include <unistd.h>
+
+static const wattle_bytes text = {(const uint8_t *)"text", 4};
+
+static bool same_salt(const signature *a, const signature *b) {
+    return memcmp(a->bytes + 1, b->bytes + 1, 40) == 0;
+}
+
+static signature finish(wattle_stream *stream, wattle_bytes message) {
+    signature made = {{0}, 0};
+    feed_in_pieces(stream, message);
+    assert_ok(wattle_sign_finish(stream, made.bytes, MAX_SIGNATURE, &made.len));
+    return made;
+}
+
+static void every_way_of_signing_gives_the_same_bytes(void **state) {
+    (void)state;
+    /* With the salt, 96 bytes fill the first block. */
+    const size_t lengths[] = {0, 1, 95, 96, 97, 1000};
+    uint8_t body[1000];
+    seeded_fill(&(uint64_t){1}, body, sizeof body);
+    for (size_t set = 0; set < SETS; set++) {
+        pair made;
+        make_pair(&made, set, 1);
+        for (size_t i = 0; i < 6; i++) {
+            const wattle_bytes message = {body, lengths[i]};
+            const signature expected = sign_seeded(made.prepared, message, i);
+            uint64_t seed = i;
+            const wattle_options options = {.random = seeded_random, .random_state = &seed};
+            signature other = {{0}, 0};
+            assert_ok(wattle_sign_raw(other.bytes, MAX_SIGNATURE, &other.len, made.scheme,
+                                      made.secret_key, made.info.secret_key_size, body, message.len,
+                                      &options));
+            assert_true(same_signature(&other, &expected));
+            wattle_stream *stream = NULL;
+            seed = i;
+            assert_ok(wattle_sign_begin(&stream, i % 2 ? made.key : made.prepared, &options));
+            other = finish(stream, message);
+            wattle_stream_free(stream);
+            assert_true(same_signature(&other, &expected));
+            assert_ok(verdict_of(made.scheme,
+                                 (wattle_bytes){made.public_key, made.info.public_key_size},
+                                 (wattle_bytes){expected.bytes, expected.len}, message));
+        }
+        free_pair(&made);
+    }
+}
+
+static void the_salt_depends_on_randomness_key_and_form(void **state) {
+    (void)state;
+    wattle_key *keys[] = {seeded_key(sets[0], 1), seeded_key(sets[0], 2), seeded_key(sets[2], 1)};
+    signature made[6];
+    for (size_t i = 0; i < 4; i++) {
+        made[i] = sign_seeded(keys[i % 3], text, i / 3);
+    }
+    for (size_t i = 4; i < 6; i++) {
+        assert_ok(
+            wattle_sign(made[i].bytes, MAX_SIGNATURE, &made[i].len, keys[0], "text", 4, NULL));
+    }
+    for (size_t i = 0; i < 6; i++) {
+        for (size_t j = 0; j < i; j++) {
+            assert_false(same_salt(&made[i], &made[j]));
+        }
+    }
+    wattle_bytes too_few = {made[0].bytes, 47};
+    const wattle_options failing = {.random = fixed_random, .random_state = &too_few};
+    wattle_stream *stream = NULL;
+    assert_int_equal(wattle_sign_begin(&stream, keys[0], &failing), WATTLE_ERR_RANDOM);
+    assert_int_equal(
+        wattle_sign(made[1].bytes, MAX_SIGNATURE, &made[1].len, keys[0], "", 0, &failing),
+        WATTLE_ERR_RANDOM);
+    for (size_t i = 0; i < 3; i++) {
+        wattle_key_free(keys[i]);
+    }
+}
+
+/* With one sampler seed, the samples for two points would lie side by side. */
+static void a_stuck_source_still_samples_each_message_afresh(void **state) {
+    (void)state;
+    pair made;
+    make_pair(&made, 0, 3);
+    int16_t first[MAX_N];
+    double correlation = 0;
+    enum { MESSAGES = 50 };
+    for (uint8_t message = 0; message <= MESSAGES; message++) {
+        const signature sig = sign_seeded(made.prepared, (wattle_bytes){&message, 1}, 7);
+        int16_t s2[MAX_N];
+        assert_true(model_decompress(s2, sig.bytes + 41, 8 * (sig.len - 41), 512) > 0);
+        for (size_t i = 0; i < 512; i++) {
+            correlation += message == 0 ? 0 : first[i] * s2[i] / (165.7 * 165.7 * 512 * MESSAGES);
+            first[i] = s2[i];
+        }
+    }
+    /* Five standard deviations. */
+    assert_true(correlation > -0.032 && correlation < 0.032);
+    free_pair(&made);
+}
+
+static void a_copied_stream_never_gives_a_second_sample(void **state) {
+    (void)state;
+    wattle_key *key = seeded_key(sets[0], 4);
+    const size_t size = wattle_stream_size(sets[0]);
+    uint8_t *memory = test_malloc(size);
+    uint8_t *saved = test_malloc(size + 64);
+    wattle_stream *stream = NULL;
+    assert_ok(wattle_sign_begin_in(&stream, memory, size, key, NULL));
+    uint8_t *copy = saved + ((uintptr_t)memory - (uintptr_t)saved) % 64;
+    memcpy(copy, memory, size);
+    signature refused;
+    void *moved = copy + ((uint8_t *)stream - memory);
+    assert_int_equal(wattle_sign_finish(moved, refused.bytes, MAX_SIGNATURE, &refused.len),
+                     WATTLE_ERR_STREAM);
+    const signature first = finish(stream, text);
+    assert_int_equal(wattle_sign_finish(stream, refused.bytes, MAX_SIGNATURE, &refused.len),
+                     WATTLE_ERR_STREAM);
+
+    /* Nothing can tell memory that was put back where it was. */
+    memcpy(memory, copy, size);
+    const signature restored = finish(stream, text);
+    assert_true(same_signature(&restored, &first));
+    test_free(memory);
+    test_free(saved);
+    wattle_key_free(key);
+}
+
+static void a_forked_stream_never_gives_a_second_sample(void **state) {
+    (void)state;
+    wattle_key *key = seeded_key(sets[0], 5);
+    wattle_stream *stream = NULL;
+    int ends[2];
+    assert_ok(wattle_sign_begin(&stream, key, NULL));
+    assert_int_equal(pipe(ends), 0);
+    const pid_t child = fork();
+    signature theirs = {{0}, 0};
+    if (child == 0) {
+        _exit(wattle_sign_finish(stream, theirs.bytes, MAX_SIGNATURE, &theirs.len) != WATTLE_OK ||
+              write(ends[1], &theirs, sizeof theirs) != sizeof theirs);
+    }
+    int status = 1;
+    assert_int_equal(waitpid(child, &status, 0), child);
+    assert_int_equal(status, 0);
+    assert_int_equal(read(ends[0], &theirs, sizeof theirs), sizeof theirs);
+    const signature ours = finish(stream, (wattle_bytes){NULL, 0});
+    assert_true(same_signature(&ours, &theirs));
+    assert_int_equal(close(ends[0]) | close(ends[1]), 0);
+    wattle_stream_free(stream);
+    wattle_key_free(key);
+}
+
+enum { BATCH = 100, MAX_MESSAGE = 700 };
+
+static void a_batch_has_one_verdict_for_each_signature(void **state) {
+    (void)state;
+    static signature signatures[BATCH];
+    static uint8_t messages[BATCH][MAX_MESSAGE];
+    static const uint8_t headless[MAX_PUBLIC];
+    pair pairs[6];
+    wattle_batch_item items[BATCH];
+    wattle_status expected[BATCH];
+    uint64_t seed = 6;
+    for (size_t i = 0; i < 6; i++) {
+        make_pair(&pairs[i], i < 3 ? 0 : i - 2, i);
+    }
+    for (size_t i = 0; i < BATCH; i++) {
+        const pair *signer = &pairs[seeded_next(&seed) % 6];
+        const wattle_bytes message = {messages[i], 1 + seeded_next(&seed) % MAX_MESSAGE};
+        seeded_fill(&seed, messages[i], MAX_MESSAGE);
+        signatures[i] = sign_seeded(signer->prepared, message, i);
+        items[i] = (wattle_batch_item){.signature = signatures[i].bytes,
+                                       .signature_len = signatures[i].len,
+                                       .message = message.data,
+                                       .message_len = message.len};
+        const uint64_t fault = seeded_next(&seed) % 10;
+        if (i % 3 == 0 && fault != 3) {
+            items[i].key = signer->prepared;
+        } else {
+            items[i].scheme = signer->scheme;
+            items[i].public_key = fault == 3 ? headless : signer->public_key;
+            items[i].public_key_len = signer->info.public_key_size;
+        }
+        signatures[i].bytes[100] ^= fault == 0;
+        messages[i][message.len - 1] ^= fault == 1;
+        items[i].signature_len = fault == 2 ? i % 42 : signatures[i].len;
+        expected[i] = fault < 3    ? WATTLE_ERR_SIGNATURE
+                      : fault == 3 ? WATTLE_ERR_KEY_PARAMETERS
+                                   : WATTLE_OK;
+    }
+    for (size_t count = 1; count <= BATCH; count += 1 + count / 3) {
+        wattle_status verdicts[BATCH];
+        const wattle_status overall = wattle_verify_batch(verdicts, items + BATCH - count, count);
+        assert_memory_equal(verdicts, expected + BATCH - count, count * sizeof *verdicts);
+        assert_int_equal(overall == WATTLE_OK, all_zero(verdicts, count * sizeof *verdicts));
+    }
+    for (size_t i = 0; i < 6; i++) {
+        free_pair(&pairs[i]);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_way_of_signing_gives_the_same_bytes),
+        cmocka_unit_test(the_salt_depends_on_randomness_key_and_form),
+        cmocka_unit_test(a_stuck_source_still_samples_each_message_afresh),
+        cmocka_unit_test(a_copied_stream_never_gives_a_second_sample),
+        cmocka_unit_test(a_forked_stream_never_gives_a_second_sample),
+        cmocka_unit_test(a_batch_has_one_verdict_for_each_signature)};
+    return run_on_each_backend(tests);
+}
