@@ -6,6 +6,10 @@ bool wt_layout_has_choice(const wattle_scheme_info *scheme) {
     return wt_same_name(scheme->family, "ML-DSA") || wt_same_name(scheme->family, "ML-KEM");
 }
 
+bool wt_layout_appends_public(const wattle_scheme_info *scheme) {
+    return wt_same_name(scheme->family, "Falcon");
+}
+
 /* By length alone, since a bare secret may begin with any bytes. */
 static bool split_bare(wt_key_parts *parts, const wattle_scheme_info *scheme, wt_der field) {
     const size_t secret_size = scheme->secret_key_size;

@@ -18,6 +18,10 @@ typedef struct wt_key_parts {
  * is the bare secret key (RFC 9909, section 7). */
 bool wt_layout_has_choice(const wattle_scheme_info *scheme);
 
+/* Whether the field is an OCTET STRING of the secret key and then the public key, as oqs-provider
+ * has it. */
+bool wt_layout_appends_public(const wattle_scheme_info *scheme);
+
 /* Takes every layout in use, whatever the scheme's standard says. Lengths are not checked. */
 void wt_layout_split(wt_key_parts *parts, const wattle_scheme_info *scheme, wt_der field);
 

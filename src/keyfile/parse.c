@@ -1,5 +1,6 @@
 #include "keyfile/parse.h"
 
+#include "keyfile/falcon.h"
 #include "keyfile/fields.h"
 #include "keyfile/pem.h"
 #include "keyfile/share.h"
@@ -48,7 +49,9 @@ static bool find_scheme(wattle_scheme_info *scheme, wattle_keyfile_info *info, w
             return true;
         }
     }
-    return false;
+    const wattle_scheme renamed = wt_falcon_file_old_scheme(oid);
+    info->scheme = wattle_scheme_describe(scheme, renamed) == WATTLE_OK ? renamed : 0;
+    return info->scheme != 0;
 }
 
 static wattle_status parse_algorithm(wattle_scheme_info *scheme, wattle_keyfile_info *info,
@@ -152,6 +155,7 @@ static wattle_status parse_key(wt_key_parts *parts, wattle_keyfile_info *info, u
     const wattle_status status = parse_der(parts, info, der);
     if (status == WATTLE_OK) {
         wt_fields_join(parts, info->scheme, scratch, der.at);
+        wt_falcon_file_join(parts, info->scheme, scratch, der.at);
     }
     return status;
 }

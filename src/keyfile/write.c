@@ -58,6 +58,9 @@ static size_t field_len(const wattle_scheme_info *scheme, wattle_keyfile_form fo
     case WATTLE_FORM_BOTH:
         return wt_der_size(both_len(scheme));
     default:
+        if (wt_layout_appends_public(scheme)) {
+            return wt_der_size(scheme->secret_key_size + scheme->public_key_size);
+        }
         return wt_layout_has_choice(scheme) ? wt_der_size(scheme->secret_key_size)
                                             : scheme->secret_key_size;
     }
@@ -110,6 +113,13 @@ static wattle_status put_private_field(uint8_t *at, const plan *p) {
     }
     if (wt_layout_has_choice(&p->scheme)) {
         at = wt_der_put_header(at, WT_DER_OCTETS, secret_size);
+    } else if (wt_layout_appends_public(&p->scheme)) {
+        const size_t public_size = p->scheme.public_key_size;
+        at = wt_der_put_header(at, WT_DER_OCTETS, secret_size + public_size);
+        const wattle_status status = put_part(at + secret_size, public_size, p, WATTLE_KEY_PUBLIC);
+        if (status != WATTLE_OK) {
+            return status;
+        }
     }
     return put_part(at, secret_size, p, WATTLE_KEY_SECRET);
 }

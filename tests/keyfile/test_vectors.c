@@ -81,6 +81,17 @@ static bool lattice_round;
 static size_t records_checked;
 static size_t records_passed_over;
 
+/* oqs-provider's Falcon records state the earlier OIDs, but their keys have the current ones. */
+static const char *oid_of(const record *r) {
+    if (record_is(r, "vendor", "oqs-provider") && record_is(r, "oid", "1.3.9999.3.6")) {
+        return "1.3.9999.3.11";
+    }
+    if (record_is(r, "vendor", "oqs-provider") && record_is(r, "oid", "1.3.9999.3.9")) {
+        return "1.3.9999.3.14";
+    }
+    return record_text(r, "oid");
+}
+
 static void check_vendor_key(record *r, const char *field) {
     const wattle_bytes der = record_bytes(r, field);
     const wattle_bytes spki = record_bytes(r, "spki");
@@ -91,7 +102,7 @@ static void check_vendor_key(record *r, const char *field) {
                  info.detail);
     }
     assert_int_equal(info.scheme, record_scheme(r));
-    assert_string_equal(info.oid, record_text(r, "oid"));
+    assert_string_equal(info.oid, oid_of(r));
     assert_writes(key, WATTLE_FORM_PUBLIC, WATTLE_FORMAT_DER, spki.data, spki.len);
     if (record_has(r, "ct") && info.form != WATTLE_FORM_PUBLIC) {
         const wattle_bytes ciphertext = record_bytes(r, "ct");
