@@ -53,7 +53,9 @@ static void write_heading(FILE *stream, const bench_row *row, const layout *l) {
     } else {
         (void)fprintf(stream, "\n%s   bytes: public key %zu", info->name, info->public_key_size);
         write_size(stream, "secret key", info->secret_key_size);
-        write_size(stream, "signature", info->signature_size);
+        write_size(stream,
+                   info->abilities & WATTLE_LENGTH_VARIES ? "signature at most" : "signature",
+                   info->signature_size);
         write_size(stream, "ciphertext", info->ciphertext_size);
     }
     (void)fprintf(stream, "\n  %*s %10s %10s %10s %13s %9s %9s\n",

@@ -114,6 +114,12 @@ bool app_find_scheme(wattle_scheme *scheme, const char *name) {
     if (wattle_scheme_find(scheme, name) == WATTLE_OK) {
         return true;
     }
+    char letters[MAX_LETTERS];
+    if (significant_letters(letters, name) >= 5 && memcmp(letters, "FNDSA", 5) == 0) {
+        return app_fail("unknown scheme '%s': FN-DSA is the name of FIPS 206, which is not out and "
+                        "will differ from Falcon; for today's scheme use Falcon-512 or Falcon-1024",
+                        name);
+    }
     app_nearest nearest = {.typed = name};
     for (size_t i = 0; wattle_scheme_at(i) != 0; i++) {
         const wattle_scheme_info info = app_describe(wattle_scheme_at(i));

@@ -20,6 +20,19 @@ class Published(Case):
             der = self.wattle("key public - --format der", input=bytes.fromhex(record["cert"]))
             self.assertEqual(der.hex(), record["spki"])
 
+    def test_falcon_certificates_verify_themselves(self):
+        vendors = records("keys/vendors/*.txt", "Falcon")
+        self.assertEqual(len(vendors), 4)
+        for record in vendors:
+            certificate = bytes.fromhex(record["cert"])
+            der = self.wattle("key public - --format der", input=certificate)
+            self.assertEqual(der.hex(), record["spki"])
+            # The signed part, a short algorithm, then a BIT STRING; the long lengths take two bytes.
+            end = 8 + int.from_bytes(certificate[6:8], "big")
+            write("signed", certificate[4:end])
+            write("signed.sig", certificate[end + 2 + certificate[end + 1] + 5 :])
+            self.wattle("verify -p - signed", input=certificate)
+
     def test_each_inconsistent_key_is_told_apart(self):
         causes = {
             "seed and the expanded key disagree": ("DSA-44-1", "KEM-512-1", "KEM-512-4"),

@@ -28,13 +28,14 @@ static json_t *abilities_json(uint32_t abilities) {
 
 static json_t *scheme_json(const wattle_scheme_info *info) {
     return json_pack(
-        "{ss ss ss ss ss si so sb sI sI sI sI sI sI}", "name", info->name, "family", info->family,
-        "kind", kind_of(info), "specification", info->specification, "standing",
+        "{ss ss ss ss ss si so sb sI sI sI sI sb sI sI}", "name", info->name, "family",
+        info->family, "kind", kind_of(info), "specification", info->specification, "standing",
         wattle_standing_name(info->standing), "level", (int)info->level, "abilities",
         abilities_json(info->abilities), "stateful", (info->abilities & WATTLE_IS_STATEFUL) != 0,
         "seed_size", (json_int_t)info->seed_size, "public_key_size",
         (json_int_t)info->public_key_size, "secret_key_size", (json_int_t)info->secret_key_size,
-        "signature_size", (json_int_t)info->signature_size, "ciphertext_size",
+        "signature_size", (json_int_t)info->signature_size, "signature_size_varies",
+        (info->abilities & WATTLE_LENGTH_VARIES) != 0, "ciphertext_size",
         (json_int_t)info->ciphertext_size, "shared_secret_size",
         (json_int_t)info->shared_secret_size);
 }
@@ -61,10 +62,13 @@ static void print_table(bool all) {
             hidden++;
             continue;
         }
-        printf("%-26s %-9s %5u %10zu %9zu  %s (%s)\n", info.name, kind_of(&info),
-               (unsigned)info.level, info.public_key_size,
-               info.signature_size + info.ciphertext_size, wattle_standing_name(info.standing),
-               info.specification);
+        char size[32];
+        (void)snprintf(size, sizeof size, "%s%zu",
+                       info.abilities & WATTLE_LENGTH_VARIES ? "<=" : "",
+                       info.signature_size + info.ciphertext_size);
+        printf("%-26s %-9s %5u %10zu %9s  %s (%s)\n", info.name, kind_of(&info),
+               (unsigned)info.level, info.public_key_size, size,
+               wattle_standing_name(info.standing), info.specification);
     }
     if (hidden > 0) {
         printf("... and %zu less common sets, which --all shows\n", hidden);

@@ -3,7 +3,9 @@
 #include "cli/commands/message.h"
 #include "cli/io/input.h"
 #include "cli/io/text.h"
+#include "cli/keys/forms.h"
 #include "cli/keys/recognise.h"
+#include "common/names.h"
 #include "common/report.h"
 
 typedef struct signature_file {
@@ -18,9 +20,19 @@ static bool read_signature(signature_file *signature, const request *asked, cons
            text_unwrap(&signature->bytes, &signature->written_as, asked->info.signature_size);
 }
 
+static const char *inputs_besides_data(uint32_t abilities) {
+    if (abilities & WATTLE_CAN_PREHASH) {
+        return ", the key, the context or the pre-hash";
+    }
+    return abilities & WATTLE_CAN_CONTEXT ? ", the key or the context" : " or the key";
+}
+
 static void explain_invalid(const signature_file *signature, const request *asked,
                             const char *path) {
     const char *fault = *signature->written_as == '\0' ? text_fault(&signature->bytes) : NULL;
+    const wattle_scheme scheme = wattle_key_scheme(asked->loaded.key);
+    const bool varies = (asked->info.abilities & WATTLE_LENGTH_VARIES) != 0;
+    const bool has_own_form = has_signature_form(&signature->bytes, scheme);
     if (fault != NULL) {
         app_error("%s: signature invalid: %s holds %s", input_name(path),
                   input_name(signature->path), fault);
@@ -30,10 +42,25 @@ static void explain_invalid(const signature_file *signature, const request *aske
                   "bytes%s of %s are not an intact signature of %s",
                   input_name(path), signature->bytes.len, signature->written_as,
                   input_name(signature->path), asked->info.name);
-    } else if (signature->bytes.len == asked->info.signature_size) {
-        app_error("%s: signature invalid: the data, the key, the context or the pre-hash is not "
-                  "the signer's, or the signature is damaged",
-                  input_name(path));
+    } else if (!has_own_form && has_signature_form(&signature->bytes, other_form(scheme))) {
+        const wattle_scheme_info other = app_describe(other_form(scheme));
+        app_error("%s: signature invalid: the %zu bytes%s of %s look like %s signature, which %s "
+                  "does not take; if that is the signer's form, add -s %s",
+                  input_name(path), signature->bytes.len, signature->written_as,
+                  input_name(signature->path), varies ? "a padded" : "an unpadded",
+                  asked->info.name, other.name);
+    } else if (has_own_form || signature->bytes.len == asked->info.signature_size) {
+        app_error("%s: signature invalid: the data%s is not the signer's, or the signature is "
+                  "damaged",
+                  input_name(path), inputs_besides_data(asked->info.abilities));
+    } else if (varies) {
+        app_error(
+            "%s: signature invalid: the %zu bytes%s of %s%s are not in the form of a signature "
+            "of %s, which has at most %zu",
+            input_name(path), signature->bytes.len, signature->written_as,
+            input_name(signature->path),
+            holds_key_file(&signature->bytes) ? " look like a key, and" : "", asked->info.name,
+            asked->info.signature_size);
     } else {
         app_error("%s: signature invalid: %s has %zu bytes%s%s, and a signature of %s has %zu",
                   input_name(path), input_name(signature->path), signature->bytes.len,

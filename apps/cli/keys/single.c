@@ -2,6 +2,7 @@
 
 #include "cli/keys/certificate.h"
 #include "cli/keys/encrypted.h"
+#include "cli/keys/forms.h"
 #include "common/names.h"
 #include "common/report.h"
 
@@ -35,7 +36,19 @@ void key_import(key_attempt *attempt, wattle_scheme scheme, wattle_key_part part
         .scheme = scheme, .key_len = len, .detail = wattle_status_message(attempt->status)};
 }
 
+static void take_other_form(key_attempt *attempt) {
+    wattle_key *renamed = key_in_other_form(attempt->loaded.key);
+    if (renamed != NULL) {
+        wattle_key_free(attempt->loaded.key);
+        attempt->loaded.key = renamed;
+        attempt->info.scheme = wattle_key_scheme(renamed);
+    }
+}
+
 void key_conform(key_attempt *attempt, wattle_scheme wanted) {
+    if (attempt->status == WATTLE_OK && wanted != 0 && wanted == other_form(attempt->info.scheme)) {
+        take_other_form(attempt);
+    }
     if (attempt->status != WATTLE_OK || wanted == attempt->info.scheme || !is_stateful(wanted) ||
         !is_stateful(attempt->info.scheme)) {
         return;

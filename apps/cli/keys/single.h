@@ -19,7 +19,8 @@ void key_import(key_attempt *attempt, wattle_scheme scheme, wattle_key_part part
                 const uint8_t *bytes, size_t len);
 
 /* A stateful public key answers to several names: its set's, its family's, and for one level both
- * LMS and HSS. Gives the key the name `wanted`, if that is one of them. */
+ * LMS and HSS. A Falcon key answers to both forms. Gives the key the name `wanted`, if that is one
+ * of them. */
 void key_conform(key_attempt *attempt, wattle_scheme wanted);
 
 /* HSS of two levels or more. */
