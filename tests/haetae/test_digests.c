@@ -5,28 +5,13 @@
 
 enum { RECORDS = 100, MAX_MESSAGE = 33 * RECORDS };
 
-/* drbg_generate() for any length. */
-static void draw(uint8_t *drbg, uint8_t *output, size_t len) {
-    uint8_t stream[MAX_MESSAGE + 16 + DRBG_SIZE];
-    const size_t whole_blocks = (len + 15) / 16 * 16;
-    key_stream(drbg, stream, whole_blocks + DRBG_SIZE);
-    memcpy(output, stream, len);
-    memcpy(drbg, stream + whole_blocks, DRBG_SIZE);
-}
-
-static void add_number(wattle_hasher *text, const char *name, size_t number) {
-    char line[32];
-    (void)snprintf(line, sizeof line, "%s = %zu", name, number);
-    add_line(text, line, NULL, 0);
-}
-
 static void add_record(wattle_hasher *text, uint8_t *requests, wattle_scheme scheme, size_t count) {
     const wattle_scheme_info info = scheme_info(scheme);
     const size_t message_len = 33 * (count + 1);
     uint8_t seed[DRBG_SIZE];
     uint8_t message[MAX_MESSAGE];
-    draw(requests, seed, sizeof seed);
-    draw(requests, message, message_len);
+    drbg_generate(requests, seed, sizeof seed);
+    drbg_generate(requests, message, message_len);
 
     uint8_t drbg[DRBG_SIZE];
     uint8_t pk[MAX_PUBLIC];
@@ -37,9 +22,9 @@ static void add_record(wattle_hasher *text, uint8_t *requests, wattle_scheme sch
     uint8_t rnd[32];
     uint8_t context[WATTLE_MAX_CONTEXT_SIZE];
     uint8_t context_len = 0;
-    draw(drbg, rnd, sizeof rnd);
-    draw(drbg, &context_len, 1);
-    draw(drbg, context, context_len);
+    drbg_generate(drbg, rnd, sizeof rnd);
+    drbg_generate(drbg, &context_len, 1);
+    drbg_generate(drbg, context, context_len);
     wattle_bytes random = {rnd, sizeof rnd};
     const wattle_options options = {.context = context,
                                     .context_len = context_len,
@@ -69,17 +54,9 @@ static void check_digest(record *r) {
     if (strncmp(record_text(r, "scheme"), "HAETAE", 6) != 0 || !record_is(r, "version", "1.2.0")) {
         return;
     }
-    uint8_t entropy[DRBG_SIZE];
     uint8_t requests[DRBG_SIZE];
-    for (size_t i = 0; i < sizeof entropy; i++) {
-        entropy[i] = (uint8_t)i;
-    }
-    drbg_seed(requests, entropy);
     wattle_hasher text;
-    char title[64];
-    (void)snprintf(title, sizeof title, "# %s\n", record_text(r, "title"));
-    assert_ok(wattle_hasher_begin(&text, WATTLE_SHA2_256));
-    add_line(&text, title, NULL, 0);
+    begin_whole_file(&text, requests, record_text(r, "title"));
     for (size_t count = 0; count < RECORDS; count++) {
         add_record(&text, requests, record_scheme(r), count);
     }
