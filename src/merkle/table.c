@@ -22,27 +22,22 @@ void wt_merkle_table_make(uint8_t *table, const wt_merkle_tree *tree, uint32_t l
     wt_batch_wipe(&walks);
 }
 
-/* With a constant n and width, a chain costs a few instructions, so that many loads wait for memory
- * together. The digits are those of wt_merkle_write_digits(). */
+/* The table is seldom in a near cache. Asking for all values before copying any lets the most loads
+ * wait for memory together. */
 WT_INLINE void gather(uint8_t *signature, const uint8_t *table, const uint8_t *digest, unsigned n,
                       unsigned width) {
-    const unsigned largest = (1U << width) - 1;
-    size_t chain = 0;
-    unsigned checksum = 0;
-    for (size_t i = 0; i < n; i++) {
-        const unsigned byte = digest[i];
-        for (unsigned below = 8; below > 0; chain++) {
-            below -= width;
-            const unsigned digit = byte >> below & largest;
-            checksum += largest - digit;
-            wt_copy(signature + chain * n, table + ((chain << width) + digit) * n, n);
-        }
+    uint8_t digits[WT_MERKLE_MAX_CHAINS];
+    const size_t chains = wt_merkle_chain_count(n, width);
+    wt_merkle_write_digits(digits, digest, n, width, chains, 0);
+    for (size_t chain = 0; chain < chains; chain++) {
+        wt_prefetch(table + ((chain << width) + digits[chain]) * n, 1);
     }
-    for (size_t last = wt_merkle_chain_count(n, width); last-- > chain; checksum >>= width) {
-        wt_copy(signature + last * n, table + ((last << width) + (checksum & largest)) * n, n);
+    for (size_t chain = 0; chain < chains; chain++) {
+        wt_copy(signature + chain * n, table + ((chain << width) + digits[chain]) * n, n);
     }
 }
 
+/* With constants, the digits take no loop and the copies no call. */
 void wt_merkle_table_sign(uint8_t *signature, const uint8_t *table, const uint8_t *digest,
                           unsigned n, unsigned width) {
     if (n == 32 && width == 4) {

@@ -5,6 +5,10 @@
 #include "base/secret.h"
 #include "base/system.h"
 
+/* The oldest entries are used next, and filling has just pushed them out of the cache. This covers
+ * what a signature is likely to spend. */
+enum { WARMED_SIZE = 64 * 1024 };
+
 /* A lock that bears another process's mark was held by a thread that a fork left behind. */
 static void lock(wattle_pool *pool, uint64_t epoch) {
     const unsigned mark = (unsigned)(epoch + (epoch >> 32)) << 1 | 1;
@@ -121,6 +125,7 @@ wattle_status wattle_pool_fill(wattle_pool *pool, size_t most) {
     if (wanted > 0) {
         status = pool->key->signer != NULL ? fill_leaves(pool, wanted, epoch)
                                            : fill_attempts(pool, wanted, epoch);
+        wt_ring_prefetch_front(&pool->ring, WARMED_SIZE);
     }
     if (wt_system_epoch() != epoch) {
         return WATTLE_ERR_FORKED;

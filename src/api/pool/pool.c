@@ -171,9 +171,11 @@ void wattle_pool_count(wattle_pool_counters *counters, const wattle_pool *pool) 
     counters->capacity = atomic_load(&pool->limit);
     counters->entry_size = pool->ring.entry_size;
     counters->made = atomic_load(&pool->made);
-    counters->spent = atomic_load(&pool->spent);
-    counters->judged = atomic_load(&pool->judged);
-    counters->signatures = atomic_load(&pool->signatures);
+    const size_t signatures = atomic_load(&pool->signatures);
+    const size_t judged = signatures + atomic_load(&pool->rejected);
+    counters->signatures = signatures;
+    counters->judged = judged;
+    counters->spent = judged + atomic_load(&pool->unjudged);
     counters->misses = atomic_load(&pool->misses);
     counters->lanes = (uint32_t)wt_pool_lanes(pool);
     counters->fill_status = (wattle_status)atomic_load(&pool->fill_status);

@@ -46,9 +46,9 @@ struct wattle_pool {
     atomic_int fill_status;
 
     /* Written by those who sign. */
-    WT_ALIGNED atomic_size_t spent;
-    atomic_size_t judged;
-    atomic_size_t signatures;
+    WT_ALIGNED atomic_size_t signatures;
+    atomic_size_t rejected; /* attempts */
+    atomic_size_t unjudged; /* attempts that were spent behind an accepted one */
     atomic_size_t misses;
 };
 

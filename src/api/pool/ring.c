@@ -81,3 +81,9 @@ size_t wt_ring_take(wt_wave *taken, wt_ring *ring, size_t most) {
 void wt_ring_give_back(wt_ring *ring, size_t slot, size_t count) {
     mark(ring, slot, count, 0);
 }
+
+void wt_ring_prefetch_front(const wt_ring *ring, size_t size) {
+    const size_t slot = atomic_load(&ring->front) % ring->capacity;
+    wt_prefetch(wt_ring_entry(ring, slot),
+                wt_min(size, (ring->capacity - slot) * ring->entry_size));
+}

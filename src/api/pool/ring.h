@@ -38,6 +38,9 @@ void wt_ring_add(wt_ring *ring, size_t count);
 size_t wt_ring_take(wt_wave *taken, wt_ring *ring, size_t most);
 void wt_ring_give_back(wt_ring *ring, size_t slot, size_t count);
 
+/* Starts fetching `size` bytes from the front, or as many as lie before the end of the memory. */
+void wt_ring_prefetch_front(const wt_ring *ring, size_t size);
+
 /* `count` is at most the capacity. */
 WT_INLINE size_t wt_ring_slot_after(const wt_ring *ring, size_t slot, size_t count) {
     return slot + count - (slot + count >= ring->capacity ? ring->capacity : 0);

@@ -46,8 +46,8 @@ static bool sign_with_attempts(uint8_t *signature, wattle_pool *pool, const wt_m
         }
         slot = wt_ring_take(&wave, ring, lanes);
     }
-    wt_pool_tally(&pool->spent, spent);
-    wt_pool_tally(&pool->judged, judged);
+    wt_pool_tally(&pool->rejected, judged - (accepted != 0));
+    wt_pool_tally(&pool->unjudged, spent - judged);
     return accepted != 0;
 }
 
@@ -61,8 +61,6 @@ static bool sign_with_leaf(uint8_t *signature, wattle_pool *pool, const wt_messa
     wt_ready_leaf_prefetch(wt_ring_entry(ring, wt_ring_slot_after(ring, slot, 1)));
     wt_ready_leaf_sign(signature, leaf.entries[0], &pool->key->signer->forest.key, message);
     wt_ring_give_back(ring, slot, 1);
-    wt_pool_tally(&pool->spent, 1);
-    wt_pool_tally(&pool->judged, 1);
     return true;
 }
 
