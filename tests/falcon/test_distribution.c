@@ -9,7 +9,7 @@
 #define THRESHOLD 4.5
 
 enum { PLANTED_SIGNATURES = 300 };
-static size_t shipped_signatures = 2000;
+static size_t shipped_signatures = INSTRUMENTED ? 200 : 2000;
 
 typedef enum statistic {
     MEAN,
@@ -207,7 +207,7 @@ static void planted_samplers_are_caught(void **state) {
                   {leaves_pulled_together, VARIANCE_BY_LEAF},
                   {second_follows_first, WITHIN_LEAVES}};
     make_model_key(&key, 9, 1);
-    for (size_t i = 0; i < WT_COUNT(plants); i++) {
+    for (size_t i = 0; i < (INSTRUMENTED ? 1 : WT_COUNT(plants)); i++) {
         const verdict found = measure(PLANTED_SIGNATURES, plants[i].sampler);
         if (!(fabs(found.secret[plants[i].shows_in]) > THRESHOLD)) {
             fail_msg("planted bias %zu was missed", i);

@@ -41,7 +41,7 @@ static double random_center(uint64_t *seed) {
 static void a_million_samples_agree(void **state) {
     (void)state;
     /* The emulation is slow, and gives the native bits in every other test. */
-    const size_t leaves = WT_NATIVE_FLOAT && is_emulated() ? 25000 : 500000;
+    const size_t leaves = INSTRUMENTED || (WT_NATIVE_FLOAT && is_emulated()) ? 25000 : 500000;
     const uint8_t sampler_seed[48] = {7};
     uint64_t seed = 1;
     wt_falcon_sampler sampler;

@@ -16,7 +16,13 @@
 
 /* RCDT of Table 3.1, in limbs of 10, 31 and 31 bits. */
 enum { THREE_LIMBS_END = 6, TWO_LIMBS_END = 13, TAILS = 18 };
-static const uint32_t tails[TAILS][3] = {
+typedef struct limbs {
+    uint32_t top;
+    uint32_t middle;
+    uint32_t low;
+} limbs;
+
+static const limbs tails[TAILS] = {
     {0x28f, 0x6fe85da7, 0x2c391802}, {0x153, 0x2656303e, 0x3f7ddb82},
     {0x089, 0x7b9ba126, 0x4829c1ff}, {0x02b, 0x22ea86ef, 0x47994ae4},
     {0x00a, 0x2b08d95d, 0x733f1f6f}, {0x001, 0x6e958ea9, 0x6d74bd5f},
@@ -39,16 +45,16 @@ WT_INLINE wt_lanes32 words_below(wt_lanes32 a, uint32_t b) {
 /* Algorithm 12. A comparison's all-ones result is the borrow from the next limb. */
 WT_INLINE wt_lanes32 base_sample(wt_lanes32 top, wt_lanes32 middle, wt_lanes32 low) {
     /* Hidden from the compiler, the entries are broadcast from memory, which is fastest. */
-    const uint32_t(*const table)[3] = tails + (WT_LANES32 > 1 ? wt_opaque(0) : 0);
+    const limbs *table = tails + (WT_LANES32 > 1 ? wt_opaque(0) : 0);
     wt_lanes32 counts[3] = {wt_splat32(0), wt_splat32(0), wt_splat32(0)};
     WT_UNROLL
     for (size_t i = 0; i < TAILS; i++) {
-        wt_lanes32 below = words_below(low, table[i][2]);
+        wt_lanes32 below = words_below(low, table[i].low);
         if (i < TWO_LIMBS_END) {
-            below = words_below(middle + below, table[i][1]);
+            below = words_below(middle + below, table[i].middle);
         }
         if (i < THREE_LIMBS_END) {
-            below = words_below(top + below, table[i][0]);
+            below = words_below(top + below, table[i].top);
         }
         counts[(i >= THREE_LIMBS_END) + (i >= TWO_LIMBS_END)] -= below;
     }
