@@ -16,7 +16,8 @@ static void check_signature(const sample *s, const uint8_t *signature) {
 }
 
 /* The input itself as a short stream, which a search can make valid. */
-static void check_stream(const wt_rans_code *code, size_t count, const uint8_t *stream, size_t len) {
+static void check_stream(const wt_rans_code *code, size_t count, const uint8_t *stream,
+                         size_t len) {
     int16_t values[2][UINT8_MAX];
     uint8_t again[WT_RANS_MAX_LEN];
     if (wt_rans_decode_var(&(wt_rans_part){code, stream, len, values[0], count},

@@ -10,6 +10,10 @@ bool wt_layout_appends_public(const wattle_scheme_info *scheme) {
     return wt_same_name(scheme->family, "Falcon");
 }
 
+bool wt_layout_wraps_keys(const wattle_scheme_info *scheme) {
+    return wt_same_name(scheme->family, "HAETAE") || wt_same_name(scheme->family, "Hawk");
+}
+
 /* By length alone, since a bare secret may begin with any bytes. */
 static bool split_bare(wt_key_parts *parts, const wattle_scheme_info *scheme, wt_der field) {
     const size_t secret_size = scheme->secret_key_size;

@@ -22,6 +22,10 @@ bool wt_layout_has_choice(const wattle_scheme_info *scheme);
  * has it. */
 bool wt_layout_appends_public(const wattle_scheme_info *scheme);
 
+/* Whether the secret key and the public key each have an OCTET STRING of their own around them, as
+ * Bouncy Castle has it. */
+bool wt_layout_wraps_keys(const wattle_scheme_info *scheme);
+
 /* Takes every layout in use, whatever the scheme's standard says. Lengths are not checked. */
 void wt_layout_split(wt_key_parts *parts, const wattle_scheme_info *scheme, wt_der field);
 

@@ -114,11 +114,14 @@ static wattle_status parse_public(wt_key_parts *parts, wattle_keyfile_info *info
     if (!wt_der_take_bits(&parts->public_key, &rest, WT_DER_BITS) || rest.len > 0) {
         return damaged(info, "the public key is not one BIT STRING of whole bytes");
     }
-    /* Encoders from before RFC 9802 add an OCTET STRING. A bare key begins with a zero byte. */
+    /* Encoders from before RFC 9802 add an OCTET STRING. A bare key begins with a zero byte. Where
+     * the layout has one, a bare key may begin with anything, and is known by its length. */
+    const bool may_be_wrapped =
+        (scheme.abilities & WATTLE_IS_STATEFUL) ||
+        (wt_layout_wraps_keys(&scheme) && parts->public_key.len != scheme.public_key_size);
     wt_der wrapped = parts->public_key;
     wt_der inner;
-    if ((scheme.abilities & WATTLE_IS_STATEFUL) && wt_der_take(&inner, &wrapped, WT_DER_OCTETS) &&
-        wrapped.len == 0) {
+    if (may_be_wrapped && wt_der_take(&inner, &wrapped, WT_DER_OCTETS) && wrapped.len == 0) {
         parts->public_key = inner;
     }
     return WATTLE_OK;

@@ -49,10 +49,15 @@ static size_t both_len(const wattle_scheme_info *scheme) {
     return wt_der_size(scheme->seed_size) + wt_der_size(scheme->secret_key_size);
 }
 
+static bool wraps_secret(const wattle_scheme_info *scheme) {
+    return wt_layout_has_choice(scheme) || wt_layout_wraps_keys(scheme);
+}
+
 static size_t field_len(const wattle_scheme_info *scheme, wattle_keyfile_form form) {
     switch (form) {
     case WATTLE_FORM_PUBLIC:
-        return 1 + scheme->public_key_size;
+        return 1 + (wt_layout_wraps_keys(scheme) ? wt_der_size(scheme->public_key_size)
+                                                 : scheme->public_key_size);
     case WATTLE_FORM_SEED:
         return wt_der_size(scheme->seed_size);
     case WATTLE_FORM_BOTH:
@@ -61,8 +66,8 @@ static size_t field_len(const wattle_scheme_info *scheme, wattle_keyfile_form fo
         if (wt_layout_appends_public(scheme)) {
             return wt_der_size(scheme->secret_key_size + scheme->public_key_size);
         }
-        return wt_layout_has_choice(scheme) ? wt_der_size(scheme->secret_key_size)
-                                            : scheme->secret_key_size;
+        return wraps_secret(scheme) ? wt_der_size(scheme->secret_key_size)
+                                    : scheme->secret_key_size;
     }
 }
 
@@ -111,7 +116,7 @@ static wattle_status put_private_field(uint8_t *at, const plan *p) {
         }
         at += seed_size;
     }
-    if (wt_layout_has_choice(&p->scheme)) {
+    if (wraps_secret(&p->scheme)) {
         at = wt_der_put_header(at, WT_DER_OCTETS, secret_size);
     } else if (wt_layout_appends_public(&p->scheme)) {
         const size_t public_size = p->scheme.public_key_size;
@@ -139,6 +144,9 @@ static wattle_status put_der(uint8_t *at, const plan *p) {
     }
     at = wt_der_put_header(at, WT_DER_BITS, p->field_len);
     *at++ = 0; /* no unused bits */
+    if (wt_layout_wraps_keys(&p->scheme)) {
+        at = wt_der_put_header(at, WT_DER_OCTETS, p->scheme.public_key_size);
+    }
     wt_copy(at, one_level, p->prefix_len);
     return put_part(at + p->prefix_len, p->scheme.public_key_size, p, WATTLE_KEY_PUBLIC);
 }

@@ -1,4 +1,5 @@
-/* The rANS code and the signature's frame: one encoding for each value, and no read past the end. */
+/* The rANS code and the signature's frame: one encoding for each value, and no read past the end.
+ */
 #include "haetae/sets.h"
 
 #include "schemes/haetae/signature.h"
@@ -171,7 +172,8 @@ static void frames_fit_up_to_the_last_byte(void **state) {
         for (size_t rare = 0; rare < 20; rare++) {
             coded.hint[rare] = params->hint.code.bound;
         }
-        for (size_t rare = 0; rare < (size_t)params->l * N; coded.high[rare++] = params->z1.code.bound) {
+        for (size_t rare = 0; rare < (size_t)params->l * N;
+             coded.high[rare++] = params->z1.code.bound) {
             if (!wt_haetae_encode_var(signature, &coded, params)) {
                 continue;
             }

@@ -52,10 +52,10 @@ static wide model_square(wide y) {
 }
 
 static uint64_t model_chance(candidate c) {
-    static const int64_t coefficients[] = {
-        281474976710657, -281474976710650, 140737488354861, -46912496106200,
-        11728123872951,  -2345623661771,   390932311155,    -55833338892,
-        6953427278,      -743564434,       55868746};
+    static const int64_t coefficients[] = {281474976710657, -281474976710650, 140737488354861,
+                                           -46912496106200, 11728123872951,   -2345623661771,
+                                           390932311155,    -55833338892,     6953427278,
+                                           -743564434,      55868746};
     const wide x = model_step(c);
     const wide exponent = (model_square(model_y(c)) - (x * x << 68) + (1 << 28)) >> 29;
     signed_wide sum = 0;
@@ -215,8 +215,8 @@ static void the_factor_reaches_the_radius(void **state) {
         for (unsigned percent = 50; percent <= 150; percent++) {
             const double x = (256.0 * (params->l + params->k) + 2) * percent / 100;
             const uint64_t high = (uint64_t)ldexp(x, 40);
-            const wt_haetae_fixed factor =
-                wt_haetae_scale_factor(UINT64_C(9) << 36, high - 9, params->radius, &params->tangent);
+            const wt_haetae_fixed factor = wt_haetae_scale_factor(UINT64_C(9) << 36, high - 9,
+                                                                  params->radius, &params->tangent);
             const double found = ldexp(factor.words[2], -12) + ldexp(factor.words[1], -44) +
                                  ldexp(factor.words[0], -76);
             assert_true(fabs(found * 8192 * sqrt(x) / params->radius - 1) < 1e-14);

@@ -35,7 +35,8 @@ static void rounding_every_residue(void **state) {
         wt_haetae_entry a;
         wt_haetae_small s2;
         for (size_t n = 0; n < N; n++) {
-            t.c[n] = Q / 2 + model_pattern(&seed, (unsigned)first / N % MODEL_PATTERNS, n, 3 * Q / 4);
+            t.c[n] =
+                Q / 2 + model_pattern(&seed, (unsigned)first / N % MODEL_PATTERNS, n, 3 * Q / 4);
             s2.c[n] = (int8_t)model_pattern(&seed, MODEL_PATTERNS - 1, n, 1);
             a.c[n] = (uint16_t)model_mod(first + (int64_t)n - t.c[n] - s2.c[n], Q);
         }
@@ -99,7 +100,8 @@ static void peaks_are_close_to_exact_and_the_same_everywhere(void **state) {
         const unsigned count = 1 + round % (WT_HAETAE_MAX_POLYS - 1);
         wt_haetae_small s[WT_HAETAE_MAX_POLYS];
         for (size_t n = 0; n < count * N; n++) {
-            s[n / N].c[n % N] = (int8_t)model_pattern(&seed, pattern, n % N, round % 3 == 2 ? 1 : 2);
+            s[n / N].c[n % N] =
+                (int8_t)model_pattern(&seed, pattern, n % N, round % 3 == 2 ? 1 : 2);
         }
         wt_haetae_spectrum scratch;
         int32_t peaks[WT_HAETAE_PEAKS];
