@@ -4,48 +4,39 @@
 #include "base/secret.h"
 #include "schemes/falcon/poly.h"
 
-/* Big-endian fields of at most 32 bits. Bytes go out four at a time, and the rest at the end. */
+/* Big-endian fields of at most 32 bits, that fill a whole number of 32-bit words. */
 typedef struct writer {
-    uint8_t *next;
     uint64_t pending;
     unsigned count;
 } writer;
 
-WT_INLINE void put(writer *w, uint32_t field, unsigned bits) {
+/* Returns where the next word goes. */
+WT_INLINE uint8_t *put(uint8_t *next, writer *w, uint32_t field, unsigned bits) {
     w->pending = w->pending << bits | field;
     w->count += bits;
-    if (w->count >= 32) {
-        w->count -= 32;
-        wt_store_be32(w->next, (uint32_t)(w->pending >> w->count));
-        w->next += 4;
+    if (w->count < 32) {
+        return next;
     }
-}
-
-/* Fills the last byte with zeros, and returns the end. */
-WT_INLINE uint8_t *finish(writer *w) {
-    uint32_t rest = (uint32_t)(w->pending << (32 - w->count));
-    for (unsigned done = 0; done < w->count; done += 8, rest <<= 8) {
-        *w->next++ = (uint8_t)(rest >> 24);
-    }
-    return w->next;
+    w->count -= 32;
+    wt_store_be32(next, (uint32_t)(w->pending >> w->count));
+    return next + 4;
 }
 
 void wt_falcon_encode_public(uint8_t *public_key, const int16_t *h, unsigned logn) {
     public_key[0] = (uint8_t)(WT_FALCON_PUBLIC_HEADER + logn);
-    writer w = {public_key + 1, 0, 0};
+    uint8_t *next = public_key + 1;
+    writer w = {0};
     for (size_t i = 0; i < (size_t)1 << logn; i++) {
-        put(&w, (uint32_t)h[i], WT_FALCON_H_BITS);
+        next = put(next, &w, (uint32_t)h[i], WT_FALCON_H_BITS);
     }
-    finish(&w);
 }
 
 static uint8_t *pack_signed(uint8_t *bytes, const int8_t *values, unsigned bits, unsigned logn) {
-    writer w = {NULL, 0, 0};
-    w.next = bytes;
+    writer w = {0};
     for (size_t i = 0; i < (size_t)1 << logn; i++) {
-        put(&w, (uint8_t)values[i] & ((1U << bits) - 1), bits);
+        bytes = put(bytes, &w, (uint8_t)values[i] & ((1U << bits) - 1), bits);
     }
-    return finish(&w);
+    return bytes;
 }
 
 void wt_falcon_encode_secret(uint8_t *secret_key, const wt_falcon_secret *secret, unsigned logn) {
@@ -127,13 +118,22 @@ size_t wt_falcon_encode_signature_var(uint8_t *signature, const wt_falcon_params
                                       const uint8_t *salt, const int16_t *s2) {
     signature[0] = (uint8_t)(WT_FALCON_SIGNATURE_HEADER + params->logn);
     wt_copy(signature + 1, salt, WT_FALCON_SALT_BYTES);
-    writer w = {signature + WT_FALCON_S2_OFFSET, 0, 0};
-    for (size_t i = 0; i < (size_t)1 << params->logn; i++) {
-        unsigned bits = 0;
-        const uint32_t code = code_of(&bits, s2[i]);
-        put(&w, code, bits);
+    /* Whole words are stored whatever is pending, since a branch on that cannot be predicted. */
+    uint8_t body[WT_FALCON_MAX_SIGNATURE];
+    size_t used = 0;
+    uint64_t pending = 0;
+    for (size_t i = 0; i < (size_t)1 << params->logn; i += 2) {
+        unsigned first_bits = 0;
+        unsigned second_bits = 0;
+        const uint64_t first = code_of(&first_bits, s2[i]);
+        const uint64_t second = code_of(&second_bits, s2[i + 1]);
+        const unsigned bits = first_bits + second_bits;
+        pending = pending << bits | first << second_bits | second;
+        wt_store_be64(body + (used >> 3), pending << (64 - (used & 7) - bits));
+        used += bits;
     }
-    const size_t len = (size_t)(finish(&w) - signature);
+    const size_t len = WT_FALCON_S2_OFFSET + ((used + 7) >> 3);
+    wt_copy(signature + WT_FALCON_S2_OFFSET, body, len - WT_FALCON_S2_OFFSET);
     if (!params->padded) {
         return len;
     }

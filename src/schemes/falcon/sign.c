@@ -5,9 +5,6 @@
 #include "schemes/falcon/keys.h"
 #include "schemes/falcon/point.h"
 
-/* This many coefficients name a point as well as SHAKE256's capacity can. */
-enum { NAMING_COEFFICIENTS = 40 };
-
 /* salt || secret = SHAKE256(key digest || random bytes || padded). The secret key keeps a weak
  * source from being predicted. The two forms get different salts, since a sample that one of them
  * publishes may be too long for the other, which would then publish a second. */
@@ -16,7 +13,6 @@ wattle_status wt_falcon_sign_begin(wt_falcon_draft *draft, const wt_key *key,
     const wt_falcon_params *params = wt_falcon_params_of(key->scheme);
     const wt_falcon_prepared *prepared = key->prepared;
     uint8_t input[WT_FALCON_KEY_DIGEST_BYTES + WT_FALCON_RANDOM_BYTES + 1];
-    uint8_t output[sizeof draft->salt + sizeof draft->secret];
     const wattle_status status =
         wt_random_bytes(input + WT_FALCON_KEY_DIGEST_BYTES, WT_FALCON_RANDOM_BYTES, randomness);
     if (status != WATTLE_OK) {
@@ -28,30 +24,27 @@ wattle_status wt_falcon_sign_begin(wt_falcon_draft *draft, const wt_key *key,
         wt_falcon_digest_key(input, key->secret_key, params->logn);
     }
     input[sizeof input - 1] = params->padded;
-    wt_sponge_hash(output, sizeof output, WT_SHAKE256, input, sizeof input);
-    wt_copy(draft->salt, output, sizeof draft->salt);
-    wt_copy(draft->secret, output + sizeof draft->salt, sizeof draft->secret);
+    wt_sponge_hash(draft->bytes, WT_FALCON_SALT_BYTES + WT_FALCON_SECRET_BYTES, WT_SHAKE256, input,
+                   sizeof input);
     wt_wipe(input, sizeof input);
-    wt_wipe(output, sizeof output);
     /* The salt is part of the signature. */
-    wt_declassify(draft->salt, sizeof draft->salt);
-    wt_falcon_point_begin(&draft->sponge, draft->salt);
+    wt_declassify(draft->bytes, WT_FALCON_SALT_BYTES);
+    wt_falcon_point_begin(&draft->sponge, draft->bytes);
     return WATTLE_OK;
 }
 
-static void seed_sampler(wt_falcon_sampler *sampler, const wt_falcon_draft *draft,
+static void seed_sampler(wt_falcon_sampler *sampler, wt_falcon_draft *draft,
                          const wt_falcon_point *point) {
-    uint8_t seed[WT_FALCON_SECRET_BYTES + 2 * NAMING_COEFFICIENTS];
-    wt_copy(seed, draft->secret, WT_FALCON_SECRET_BYTES);
-    for (size_t i = 0; i < NAMING_COEFFICIENTS; i++) {
+    uint8_t *seed = draft->bytes + WT_FALCON_SALT_BYTES;
+    for (size_t i = 0; i < WT_FALCON_NAMING_COEFFICIENTS; i++) {
         wt_store_le(seed + WT_FALCON_SECRET_BYTES + 2 * i, point->c[i], 2);
     }
-    wt_falcon_sampler_begin(sampler, seed, sizeof seed);
-    wt_wipe(seed, sizeof seed);
+    wt_falcon_sampler_begin(sampler, seed, WT_FALCON_SAMPLER_SEED_BYTES);
 }
 
-static wattle_status sample_raw(int16_t *s2, wt_falcon_sampler *sampler, const uint8_t *secret_key,
-                                const wt_falcon_point *point, unsigned logn) {
+static WT_NOINLINE wattle_status sample_raw(int16_t *s2, wt_falcon_sampler *sampler,
+                                            const uint8_t *secret_key, const wt_falcon_point *point,
+                                            unsigned logn) {
     wt_falcon_secret secret;
     wattle_status status = wt_falcon_load_secret(&secret, secret_key, logn);
     if (status == WATTLE_OK) {
@@ -83,7 +76,7 @@ wattle_status wt_falcon_sign_finish(wt_falcon_draft *draft, uint8_t *signature,
     if (status == WATTLE_OK) {
         /* This one is the signature, and has replaced any that was not. */
         wt_declassify(s2.c, sizeof *s2.c << logn);
-        *signature_len = wt_falcon_encode_signature_var(signature, params, draft->salt, s2.c);
+        *signature_len = wt_falcon_encode_signature_var(signature, params, draft->bytes, s2.c);
     }
     wt_wipe(&sampler, sizeof sampler);
     wt_wipe(draft, sizeof *draft);

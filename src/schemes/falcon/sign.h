@@ -10,12 +10,19 @@
 #include "schemes/falcon/poly.h"
 #include "schemes/family.h"
 
-enum { WT_FALCON_RANDOM_BYTES = 48, WT_FALCON_SECRET_BYTES = 48 };
+enum {
+    WT_FALCON_RANDOM_BYTES = 48,
+    WT_FALCON_SECRET_BYTES = 48,
+    /* This many coefficients name a point as well as SHAKE256's capacity can. */
+    WT_FALCON_NAMING_COEFFICIENTS = 40,
+    WT_FALCON_SAMPLER_SEED_BYTES = WT_FALCON_SECRET_BYTES + 2 * WT_FALCON_NAMING_COEFFICIENTS
+};
 
 typedef struct wt_falcon_draft {
     wt_sponge sponge; /* absorbs the message */
-    uint8_t salt[WT_FALCON_SALT_BYTES];
-    uint8_t secret[WT_FALCON_SECRET_BYTES];
+    /* The salt, then the sampler's seed: a secret, and the start of the point. They are made in
+     * place, because a compiler may leave a copy of what is copied. */
+    uint8_t bytes[WT_FALCON_SALT_BYTES + WT_FALCON_SAMPLER_SEED_BYTES];
 } wt_falcon_draft;
 
 wattle_status wt_falcon_sign_begin(wt_falcon_draft *draft, const wt_key *key,
