@@ -125,12 +125,56 @@ static void save_round3(void) {
     wattle_key_free(key);
 }
 
+static uint8_t *put_octets(uint8_t *at, const uint8_t *bytes, size_t len) {
+    return (uint8_t *)memcpy(wt_der_put_header(at, WT_DER_OCTETS, len), bytes, len) + len;
+}
+
+/* Each Falcon set's signature, and a key as a sequence of its polynomials. */
+static void save_falcon(void) {
+    static uint8_t file[FILE_SIZE];
+    static const wattle_scheme sets[] = {WATTLE_FALCON_512, WATTLE_FALCON_1024,
+                                         WATTLE_FALCON_PADDED_512, WATTLE_FALCON_PADDED_1024};
+    const uint8_t seed[48] = {0};
+    uint8_t secret[1281];
+    uint8_t public_key[897];
+    size_t len = 0;
+    for (uint8_t set = 0; set < 4; set++) {
+        wattle_key *key = NULL;
+        must(wattle_key_import(&key, sets[set], WATTLE_KEY_SEED, seed, sizeof seed) == WATTLE_OK);
+        must(wattle_sign(file, sizeof file, &len, key, "", 0, NULL) == WATTLE_OK);
+        save("falcon_signature", &set, 1, file, len);
+        save("falcon_key", &set, 1, seed, 2);
+        must(set > 0 ||
+             (wattle_key_export(secret, sizeof secret, &len, key, WATTLE_KEY_SECRET) == WATTLE_OK &&
+              wattle_key_export(public_key, sizeof public_key, &len, key, WATTLE_KEY_PUBLIC) ==
+                  WATTLE_OK));
+        wattle_key_free(key);
+    }
+    static const uint8_t head[] = {2, 1, 0, 0x30, 7, 6, 5, 0x2b, 0xce, 0x0f, 3, 11};
+    const size_t fields =
+        wt_der_size(1) + 2 * wt_der_size(384) + wt_der_size(512) + wt_der_size(wt_der_size(896));
+    memset(file, 0, sizeof file);
+    uint8_t *at =
+        wt_der_put_header(file, WT_DER_SEQUENCE, sizeof head + wt_der_size(wt_der_size(fields)));
+    memcpy(at, head, sizeof head);
+    at = wt_der_put_header(at + sizeof head, WT_DER_OCTETS, wt_der_size(fields));
+    at = put_element(wt_der_put_header(at, WT_DER_SEQUENCE, fields), WT_DER_INTEGER, 1);
+    at = put_octets(put_octets(put_octets(at, secret + 1, 384), secret + 385, 384), secret + 769,
+                    512);
+    at = put_octets(wt_der_put_header(at, WT_DER_SEQUENCE, wt_der_size(896)), public_key + 1, 896);
+    wattle_key *key = NULL;
+    must(wattle_keyfile_read(&key, NULL, file, (size_t)(at - file)) == WATTLE_OK);
+    wattle_key_free(key);
+    save("der", NULL, 0, file, (size_t)(at - file));
+}
+
 int main(int argc, char **argv) {
     must(argc == 2);
     corpus = argv[1];
     save_state_files();
     save_exchanges();
     save_round3();
+    save_falcon();
     wattle_scheme_info info;
     const char *last_family = "";
     for (size_t i = 0; wattle_scheme_describe(&info, wattle_scheme_at(i)) == WATTLE_OK; i++) {

@@ -1,6 +1,10 @@
 /* Randomness, streams and batches. */
 #include "falcon/fixtures.h"
 
+#include "api/key.h"
+#include "schemes/falcon/keys.h"
+#include "schemes/falcon/point.h"
+
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -78,25 +82,59 @@ static void the_salt_depends_on_randomness_key_and_form(void **state) {
     }
 }
 
-/* With one sampler seed, the samples for two points would lie side by side. */
-static void a_stuck_source_still_samples_each_message_afresh(void **state) {
+/* The derivation of docs/schemes.md, step by step. Returns the number of samples that it took. */
+static int assert_derivation(const pair *made, uint64_t seed) {
+    uint8_t input[64 + 48 + 1];
+    uint8_t derived[40 + 48 + 80];
+    wt_sponge_hash(input, 64, WT_SHAKE256, made->secret_key, made->info.secret_key_size);
+    seeded_fill(&(uint64_t){seed}, input + 64, 48);
+    input[112] = (made->info.abilities & WATTLE_LENGTH_VARIES) == 0;
+    wt_sponge_hash(derived, 40 + 48, WT_SHAKE256, input, sizeof input);
+    wt_sponge sponge;
+    wt_falcon_point point;
+    wt_falcon_point_begin(&sponge, derived);
+    wt_sponge_absorb(&sponge, text.data, text.len);
+    wt_falcon_point_finish(&point, &sponge, made->logn);
+    for (size_t i = 0; i < 80; i++) {
+        derived[88 + i] = (uint8_t)(point.c[i / 2] >> i % 2 * 8);
+    }
+    wt_falcon_sampler sampler;
+    wt_falcon_sampler_begin(&sampler, derived + 40, 48 + 80);
+    const wt_falcon_prepared *prepared = made->prepared->view.prepared;
+    uint8_t expected[2 * MAX_SIGNATURE];
+    int samples = 0;
+    size_t bits = 0;
+    do {
+        int16_t s2[MAX_N];
+        wt_falcon_sample(s2, &sampler, made->logn, prepared->expanded, point.c);
+        memset(expected, 0, sizeof expected);
+        bits = model_compress(expected, s2, (size_t)1 << made->logn);
+        samples++;
+    } while (bits > 8 * (made->info.signature_size - 41));
+    for (int i = 0; i < 2; i++) {
+        const signature sig = sign_seeded(i == 0 ? made->key : made->prepared, text, seed);
+        assert_memory_equal(sig.bytes + 1, derived, 40);
+        assert_memory_equal(sig.bytes + 41, expected, sig.len - 41);
+    }
+    return samples;
+}
+
+static void salt_and_sample_are_derived_as_documented(void **state) {
+    (void)state;
+    for (size_t set = 0; set < SETS; set++) {
+        pair made;
+        make_pair(&made, set, 3);
+        assert_int_equal(assert_derivation(&made, 0), 1);
+        free_pair(&made);
+    }
+}
+
+/* About one sample in a thousand is too long for Falcon-padded-1024, and this seed gives one. */
+static void a_sample_that_does_not_fit_is_drawn_again(void **state) {
     (void)state;
     pair made;
-    make_pair(&made, 0, 3);
-    int16_t first[MAX_N];
-    double correlation = 0;
-    enum { MESSAGES = 50 };
-    for (uint8_t message = 0; message <= MESSAGES; message++) {
-        const signature sig = sign_seeded(made.prepared, (wattle_bytes){&message, 1}, 7);
-        int16_t s2[MAX_N];
-        assert_true(model_decompress(s2, sig.bytes + 41, 8 * (sig.len - 41), 512) > 0);
-        for (size_t i = 0; i < 512; i++) {
-            correlation += message == 0 ? 0 : first[i] * s2[i] / (165.7 * 165.7 * 512 * MESSAGES);
-            first[i] = s2[i];
-        }
-    }
-    /* Five standard deviations. */
-    assert_true(correlation > -0.032 && correlation < 0.032);
+    make_pair(&made, 3, 3);
+    assert_int_equal(assert_derivation(&made, 570), 2);
     free_pair(&made);
 }
 
@@ -204,7 +242,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_way_of_signing_gives_the_same_bytes),
         cmocka_unit_test(the_salt_depends_on_randomness_key_and_form),
-        cmocka_unit_test(a_stuck_source_still_samples_each_message_afresh),
+        cmocka_unit_test(salt_and_sample_are_derived_as_documented),
+        cmocka_unit_test(a_sample_that_does_not_fit_is_drawn_again),
         cmocka_unit_test(a_copied_stream_never_gives_a_second_sample),
         cmocka_unit_test(a_forked_stream_never_gives_a_second_sample),
         cmocka_unit_test(a_batch_has_one_verdict_for_each_signature)};
