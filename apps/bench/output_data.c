@@ -102,6 +102,7 @@ static json_t *describe_row(const bench_results *results, const bench_row *row) 
         {"pool_entries", figure(row->pool.entries, 1e4)},
         {"pool_bytes", figure(row->pool.bytes, 1)},
         {"sustainable_per_second", figure(bench_sustainable_rate(row), 10)},
+        {"standing", bench_json_text(wattle_standing_name(info->standing))},
     };
     return OBJECT_OF(fields);
 }

@@ -48,10 +48,12 @@ static void write_size(FILE *stream, const char *name, size_t size) {
 
 static void write_heading(FILE *stream, const bench_row *row, const layout *l) {
     const wattle_scheme_info *info = &row->scheme.info;
+    (void)fprintf(stream, "\n%s%s", row->scheme.id != 0 ? info->name : "Hash",
+                  info->standing == WATTLE_BROKEN ? " (broken)" : "");
     if (row->is_part) {
-        (void)fprintf(stream, "\n%s kernels", row->scheme.id != 0 ? info->name : "Hash");
+        (void)fputs(" kernels", stream);
     } else {
-        (void)fprintf(stream, "\n%s   bytes: public key %zu", info->name, info->public_key_size);
+        (void)fprintf(stream, "   bytes: public key %zu", info->public_key_size);
         write_size(stream, "secret key", info->secret_key_size);
         write_size(stream,
                    info->abilities & WATTLE_LENGTH_VARIES ? "signature at most" : "signature",

@@ -123,7 +123,11 @@ bool app_find_scheme(wattle_scheme *scheme, const char *name) {
     app_nearest nearest = {.typed = name};
     for (size_t i = 0; wattle_scheme_at(i) != 0; i++) {
         const wattle_scheme_info info = app_describe(wattle_scheme_at(i));
-        offer_scheme(&nearest, info.name);
+        /* A broken scheme is suggested only to someone who has typed its family's name. */
+        if (info.standing != WATTLE_BROKEN ||
+            strncasecmp(name, info.family, strlen(info.family)) == 0) {
+            offer_scheme(&nearest, info.name);
+        }
     }
     const bool names_levels =
         strncasecmp(name, "LMS-", 4) == 0 || strncasecmp(name, "HSS-", 4) == 0;

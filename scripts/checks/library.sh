@@ -7,8 +7,14 @@ build_programs
 
 # Plain CMake with its default generator, and without the vector back ends: no other build lacks them.
 folder=$root/build/variants/plain
-quietly cmake -S "$root" -B "$folder" -DWATTLE_PROGRAMS=OFF -DWATTLE_VECTOR=OFF -DWATTLE_WERROR=ON
-compile "$folder"
+for left_out in hawk ""; do
+    quietly cmake -S "$root" -B "$folder" -DWATTLE_PROGRAMS=OFF -DWATTLE_VECTOR=OFF \
+        -DWATTLE_WERROR=ON -DWATTLE_LEAVE_OUT="$left_out"
+    compile "$folder"
+    missing=hawk
+    [[ $(nm "$folder/libwattle.so") != *wt_hawk_* ]] || missing=
+    [[ $missing == "$left_out" ]] || fail "WATTLE_LEAVE_OUT='$left_out' left out '$missing'"
+done
 
 for library in "$root/build/libwattle.so" "$folder/libwattle.so"; do
     exported=$(nm --dynamic --defined-only --format=just-symbols "$library")

@@ -9,7 +9,7 @@ from harness import KEM_OPERATIONS, SIGNER_OPERATIONS, BenchTest, rows_of
 ROW_FIELDS = """scheme operation implementation implementation_version measured quoted samples
     mean_ns p50_ns p99_ns mean_cycles p50_cycles p99_cycles ratio hashing_ns hashing_share
     batch_size public_key_bytes secret_key_bytes signature_bytes ciphertext_bytes
-    p10_ns p90_ns p999_ns offline_ns pool_entries pool_bytes sustainable_per_second"""
+    p10_ns p90_ns p999_ns offline_ns pool_entries pool_bytes sustainable_per_second standing"""
 KEM_ROWS = KEM_OPERATIONS + [
     f"{protocol}-{step}" for protocol in ("uake", "ake") for step in ("begin", "respond", "finish")
 ]
@@ -54,7 +54,7 @@ class Output(BenchTest):
         self.assert_ratio(
             online["sustainable_per_second"], 1e9, online["offline_ns"] + online["mean_ns"]
         )
-        self.assertEqual([rows["sign"][name] for name in ROW_FIELDS.split()[-4:]], [None] * 4)
+        self.assertEqual([rows["sign"][name] for name in ROW_FIELDS.split()[-5:-1]], [None] * 4)
         self.assertRegex(self.run_bench(words).stdout, r"s offline and [\d.]+ kB of pool; one core")
 
     def test_csv(self):
@@ -72,6 +72,17 @@ class Output(BenchTest):
         text = self.run_bench("-s ML-DSA-65 --operation keygen --operation verify").stdout
         self.assertIn("ML-DSA-65   bytes: public key 1952, secret key 4032, signature 3309", text)
         self.assertRegex(text, r"\n  keygen( +[\d.]+ [num]?s){3} .*\n  verify .*\n\n")
+
+    def test_a_broken_scheme_needs_no_leave_and_is_marked(self):
+        words = "-s Hawk-512 --operation sign --parts"
+        text = self.run_bench(words).stdout
+        self.assertIn("Hawk-512 (broken)   bytes: public key 1024", text)
+        self.assertIn("Hawk-512 (broken) kernels", text)
+        document = self.measure(words + " -s ML-DSA-44")
+        self.assertEqual(
+            {row["scheme"]: row["standing"] for row in document["results"] + document["parts"]},
+            {"Hawk-512": "broken", "ML-DSA-44": "standard", None: None},
+        )
 
     def test_a_family_stands_for_its_sets(self):
         document = self.measure("-s mlkem --operation decap")
