@@ -8,6 +8,7 @@ foreach(source IN LISTS targets)
   target_link_options(${target} PRIVATE -fsanitize=fuzzer)
 endforeach()
 target_link_libraries(fuzz_lines PRIVATE wattle_cli_parts)
+target_link_libraries(fuzz_results PRIVATE wattle_app_compare)
 target_link_libraries(fuzz_text PRIVATE wattle_cli_parts)
 
 add_executable(fuzz_seeds seeds.c)

@@ -3,6 +3,7 @@
 #define FUZZ_H
 
 #include <stdbool.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <wattle.h>
@@ -13,6 +14,16 @@ static inline void must(bool holds) {
     if (!holds) {
         abort();
     }
+}
+
+/* In place of stderr, or the messages about bad input would fill the log. */
+static inline FILE *silence(void) {
+    static FILE *stream;
+    if (stream == NULL) {
+        stream = fopen("/dev/null", "w");
+        must(stream != NULL);
+    }
+    return stream;
 }
 
 /* A key that was accepted can be written, read again, and written the same. */

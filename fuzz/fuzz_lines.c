@@ -5,8 +5,6 @@
 
 #include "cli/io/lines.h"
 #include "fuzz.h"
-
-#include <stdio.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -30,19 +28,13 @@ static void compare(line_reader *reader, const uint8_t *at, const uint8_t *end) 
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    /* Or the messages about long lines would fill the log. */
-    static FILE *silence;
-    if (silence == NULL) {
-        silence = fopen("/dev/null", "w");
-        must(silence != NULL);
-    }
     if (size == 0) {
         return 0;
     }
     const int fd = memfd_create("lines", 0);
     must(pwrite(fd, data + 1, size - 1, 0) == (ssize_t)size - 1);
     FILE *messages = stderr;
-    stderr = silence;
+    stderr = silence();
     line_reader reader;
     must(lines_open(&reader, fd, "input", data[0]));
     compare(&reader, data + 1, data + size);

@@ -5,21 +5,13 @@
 #include "cli/keys/recognise.h"
 #include "fuzz.h"
 
-#include <stdio.h>
-
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    /* Or the messages about bad keys would fill the log. */
-    static FILE *silence;
-    if (silence == NULL) {
-        silence = fopen("/dev/null", "w");
-        must(silence != NULL);
-    }
     buffer contents;
     if (size == 0 || !buffer_copy(&contents, data + 1, size - 1)) {
         return 0;
     }
     FILE *messages = stderr;
-    stderr = silence;
+    stderr = silence();
     passphrase phrase = {.option = "--passphrase", .variable = "=never set"};
     const key_query query = {"input", data[0] & 4 ? wattle_scheme_at(data[0] >> 3) : 0,
                              data[0] & 1 ? NEED_SECRET : NEED_PUBLIC, &phrase};

@@ -168,10 +168,27 @@ static void save_falcon(void) {
     save("der", NULL, 0, file, (size_t)(at - file));
 }
 
+static void save_results(void) {
+    static const char text[] =
+        "{'format_version':1,'format':'wattle-bench','machine':{'cpu':'<a>'},'notes':['b'],"
+        "'results':[{'scheme':'ML-DSA-44','operation':'verify','quoted':'mean','mean_ns':5,"
+        "'p99_ns':9,'public_key_bytes':1312,'signature_bytes':2420},"
+        "{'scheme':'Hawk-512','operation':'sign','p50_ns':1,'p50_cycles':2}],"
+        "'footprints':[{'scheme':'Ed25519','sign_stack_bytes':7}],"
+        "'ledger':[{'scheme':'Falcon-512','layout':'compact','transactions':2,'block_bytes':1500,"
+        "'validate_ns':3e4}]}";
+    char json[sizeof text];
+    for (size_t i = 0; i < sizeof text; i++) {
+        json[i] = (char)(text[i] == '\'' ? '"' : text[i]);
+    }
+    save("results", NULL, 0, json, sizeof json - 1);
+}
+
 int main(int argc, char **argv) {
     must(argc == 2);
     corpus = argv[1];
     save_state_files();
+    save_results();
     save_exchanges();
     save_round3();
     save_falcon();

@@ -127,6 +127,7 @@ run_tests() {
             say "the conformance tests were skipped: no data in $vectors (set WATTLE_VECTORS)"
         [[ -n ${WATTLE_OPENSSL:-} ]] ||
             say "the tests against OpenSSL were skipped: no openssl 3.5+ (set WATTLE_OPENSSL)"
+        have chromedriver || say "the report's page was not tested: no chromium and chromedriver"
         [[ -z ${WATTLE_NO_SKIPS:-} ]] || fail "no test may be skipped here"
     fi
 }

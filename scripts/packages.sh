@@ -3,7 +3,7 @@
 
 library_packages=(gcc libc6-dev cmake ninja-build)
 program_packages=("${library_packages[@]}" pkg-config libssl-dev libjansson-dev libsqlite3-dev
-    libcsv-dev)
+    libcsv-dev libsodium-dev libsecp256k1-dev libjs-chart.js)
 test_packages=("${program_packages[@]}" libcmocka-dev python3)
 clang_packages=(clang libclang-rt-dev)
 
@@ -20,6 +20,9 @@ is_installed() {
     libjansson-dev) pkg-config --exists jansson 2>/dev/null ;;
     libsqlite3-dev) pkg-config --exists sqlite3 2>/dev/null ;;
     libcsv-dev) "${CC:-cc}" -E -include csv.h - </dev/null &>/dev/null ;;
+    libsodium-dev | libsecp256k1-dev) pkg-config --exists "${1%-dev}" 2>/dev/null ;;
+    libjs-chart.js) compgen -G '/usr/*/javascript/chart.js/chart.*js' >/dev/null ;;
+    chromium-driver) have chromedriver ;;
     libcmocka-dev) pkg-config --exists cmocka 2>/dev/null ;;
     libclang-rt-dev) compgen -G "$(clang -print-runtime-dir 2>/dev/null)/*fuzzer*" >/dev/null ;;
     ninja-build) have ninja ;;

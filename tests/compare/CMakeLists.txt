@@ -1,0 +1,12 @@
+if(NOT TARGET wattle_compare)
+  return()
+endif()
+find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
+
+file(GLOB scripts CONFIGURE_DEPENDS test_*.py)
+foreach(script IN LISTS scripts)
+  string(REGEX REPLACE ".*/test_([^/]+)\\.py$" "compare.\\1" name ${script})
+  add_test(NAME ${name} COMMAND Python3::Interpreter -B ${script})
+  set_tests_properties(${name} PROPERTIES LABELS compare SKIP_RETURN_CODE 77
+                       ENVIRONMENT "WATTLE=$<TARGET_FILE:wattle_cli>")
+endforeach()
