@@ -10,13 +10,18 @@ typedef int32_t words __attribute__((vector_size(WT_VEC_BYTES)));
 
 enum { GROUPS = WT_HAETAE_CANDIDATES / WT_VEC_WORDS, SHUFFLE_BYTES = 16 };
 
+/* Each byte of each limb, in rows of 16 tails. A shuffle needs its row in both halves. */
+#define PLACE(k, limb, byte, half) [limb][byte][(k) / 16][16 * (half) + (k) % 16]
+#define BYTE(k, limb, byte, value)                                                                 \
+    PLACE(k, limb, byte, 0) = (value) >> 8 * (byte)&0xff,                                          \
+                         PLACE(k, limb, byte, 1) = (value) >> 8 * (byte)&0xff,
 #define LIMB_BYTES(k, limb, value)                                                                 \
-    [limb][0][k] = (value)&0xff, [limb][1][k] = (value) >> 8 & 0xff,                               \
-    [limb][2][k] = (value) >> 16 & 0xff, [limb][3][k] = (value) >> 24,
+    BYTE(k, limb, 0, value) BYTE(k, limb, 1, value) BYTE(k, limb, 2, value) BYTE(k, limb, 3, value)
 #define TAIL_BYTES(k, low, middle, high)                                                           \
     LIMB_BYTES(k, 0, low) LIMB_BYTES(k, 1, middle) LIMB_BYTES(k, 2, high)
-static WT_ALIGNED const uint8_t tail_bytes[3][4][WT_HAETAE_TAIL_ROOM] = {
-    WT_HAETAE_TAILS(TAIL_BYTES)};
+static WT_ALIGNED const uint8_t
+    tail_bytes[3][4][WT_HAETAE_TAIL_ROOM / SHUFFLE_BYTES][WT_VEC_BYTES] = {
+        WT_HAETAE_TAILS(TAIL_BYTES)};
 
 /* 16 bytes of one candidate, and of the one `apart` later. */
 WT_INLINE wt_vec load_two(const uint8_t *bytes, size_t apart) {
@@ -73,8 +78,8 @@ WT_INLINE void fetch_limb(words fetched[GROUPS], wt_vec indexes, size_t limb) {
         WT_UNROLL
         for (size_t byte = 0; byte < 4; byte++) {
             if (!is_past_top(limb, byte, k)) {
-                const __m128i table = _mm_load_si128((const void *)&tail_bytes[limb][byte][k]);
-                bytes[byte] |= _mm256_shuffle_epi8(wt_vec_splat128(table), control);
+                bytes[byte] |= _mm256_shuffle_epi8(
+                    wt_vec_load(tail_bytes[limb][byte][k / SHUFFLE_BYTES]), control);
             }
         }
     }
