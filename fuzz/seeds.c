@@ -2,6 +2,7 @@
 #include "fuzz.h"
 #include "keyfile/der.h"
 #include "keyfile/record.h"
+#include "ledger_sample.h"
 
 #include <stdio.h>
 #include <sys/stat.h>
@@ -184,11 +185,42 @@ static void save_results(void) {
     save("results", NULL, 0, json, sizeof json - 1);
 }
 
+static void save_ledgers(void) {
+    for (uint8_t choice = 0; choice < 2; choice++) {
+        const sample_chain *chain = sample_chain_for(choice);
+        for (size_t i = 0; i < SAMPLE_TRANSACTIONS; i++) {
+            const wattle_bytes each = chain->transactions[i];
+            save("ledger_transaction", &choice, 1, each.data, each.len);
+        }
+        save("ledger_block", &choice, 1, chain->second.bytes.data, chain->second.bytes.len);
+        const ledger_archive_heading heading = {chain->rules.chain, 0, 1 + choice};
+        ledger_list file = {0};
+        must(ledger_archive_put_heading(&file, &heading) &&
+             ledger_archive_put_block(&file, chain->first.bytes) &&
+             (choice == 0 || ledger_archive_put_block(&file, chain->second.bytes)));
+        save("ledger_export", NULL, 0, file.items, file.count);
+        ledger_list_free(&file);
+    }
+}
+
+static void save_sheets(void) {
+    static const char *const sheets[] = {
+        "Title\r\n\r\nTo,Memo,Amount\r\nbob.pub,\"a,\n\"\"b\",\"1,234.00\"\r\n# end\r\n",
+        "\ufeffsep=;\nwt26531888a3bd0163ec26a7cb2d1b338f5d103e4e45580ee7731a5abba7599f5592eb3bc4;"
+        "1\u00a0234\n"};
+    for (size_t i = 0; i < sizeof sheets / sizeof *sheets; i++) {
+        save("ledger_csv", NULL, 0, sheets[i], strlen(sheets[i]));
+    }
+    save("ledger_csv", (uint8_t[]){0xff, 0xfe}, 2, "a\0\t\0001\0\n", 8);
+}
+
 int main(int argc, char **argv) {
     must(argc == 2);
     corpus = argv[1];
     save_state_files();
     save_results();
+    save_ledgers();
+    save_sheets();
     save_exchanges();
     save_round3();
     save_falcon();
