@@ -1,8 +1,7 @@
 /* How much stack the trapdoor's calls use, and that they leave no secret on it. Each runs in a
  * thread on a painted stack. */
 #include "fourier_model.h"
-
-#include "schemes/falcon/kernels/fpu.h"
+#include "signing_kernels.h"
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -35,12 +34,11 @@ static bool expand_and_sample(void) {
     return wt_falcon_expand_and_sample(s2, &sampler, &key.basis, point) == WT_FALCON_SOUND;
 }
 
-/* The kernel alone, which wipes nothing. */
+/* The kernels alone, which wipe nothing. */
 static bool leave_secrets(void) {
     static WT_ALIGNED double work[WT_FALCON_SAMPLING_WORK(WT_FALCON_MAX_LOGN)];
-    wt_falcon_sampler_begin(&sampler, seed, sizeof seed);
-    return WT_FALCON_SIGNING_FOR(wattle_backend_current())
-        ->attempt(s2, work, &sampler, key.basis.logn, key.expanded, point, 1 << 29);
+    return kernels->expand(key.expanded, &key.basis) == WT_FALCON_SOUND &&
+           kernels->attempt(s2, work, &sampler, key.basis.logn, key.expanded, point, 1 << 29);
 }
 
 static void *in_thread(void *unused) {
@@ -94,14 +92,17 @@ static void calls_are_bounded_and_wipe(void **state) {
     random_point(point, &points);
     for (unsigned logn = 9; logn <= 10; logn++) {
         make_model_key(&key, logn, 0);
-        assert_true(run(leave_secrets).numbers > 0);
-        assert_clean_within(expand, 5);
-        assert_clean_within(sample, 21);
-        assert_clean_within(expand_and_sample, logn == 9 ? 49 : 79);
+        wt_falcon_sampler_begin(&sampler, seed, sizeof seed);
+        const traces unwiped = run(leave_secrets);
+        assert_true(unwiped.numbers > 0);
+        assert_in_range(unwiped.depth, KIB, WT_FALCON_KERNEL_STACK);
+        assert_clean_within(expand, 9);
+        assert_clean_within(sample, 25);
+        assert_clean_within(expand_and_sample, logn == 9 ? 53 : 83);
     }
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(calls_are_bounded_and_wipe)};
-    return run_on_each_backend(tests);
+    return run_on_each_kernel_table(tests);
 }

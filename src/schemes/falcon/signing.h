@@ -31,6 +31,9 @@ enum {
 #define WT_FALCON_EXPANDED(logn) ((size_t)(4 * WT_FALCON_AT_SLOPES - 1 + (logn)) << ((logn)-2))
 #define WT_FALCON_SAMPLING_WORK(logn) ((size_t)2 << (logn))
 
+/* The most stack that an optimised kernel uses, in bytes. */
+enum { WT_FALCON_KERNEL_STACK = 8192 };
+
 /* Word w of ChaCha20 blocks 8h to 8h + 7 is row 16h + w. */
 typedef struct wt_falcon_bits {
     WT_ALIGNED uint32_t rows[32][8];

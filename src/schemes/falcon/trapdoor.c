@@ -8,6 +8,12 @@ static const wt_falcon_signing *kernels(void) {
     return WT_FALCON_SIGNING_FOR(wattle_backend_current());
 }
 
+/* The walk's recursion can go deeper than wt_wipe_stack() reaches. */
+static WT_NOINLINE void wipe_kernel_stack(void) {
+    uint8_t below[WT_FALCON_KERNEL_STACK];
+    wt_wipe(below, sizeof below);
+}
+
 size_t wt_falcon_expanded_size(unsigned logn) {
     return WT_FALCON_EXPANDED(logn) * sizeof(double);
 }
@@ -16,7 +22,7 @@ wt_falcon_flaw wt_falcon_expand(void *expanded, const wt_falcon_basis *basis) {
     const wt_fpu_state callers = wt_fpu_enter();
     const wt_falcon_flaw flaw = kernels()->expand(expanded, basis);
     wt_fpu_leave(callers);
-    wt_wipe_stack();
+    wipe_kernel_stack();
     return flaw;
 }
 
@@ -30,7 +36,7 @@ WT_NOINLINE void wt_falcon_sample(int16_t *s2, wt_falcon_sampler *sampler, unsig
     }
     wt_fpu_leave(callers);
     wt_wipe(work, WT_FALCON_SAMPLING_WORK(logn) * sizeof(double));
-    wt_wipe_stack();
+    wipe_kernel_stack();
 }
 
 /* What to do with a key that is expanded for one use. Without a sampler it is only checked. */

@@ -7,6 +7,13 @@
 #define REAL(constant) real_load(&(const double){constant})
 #define QUAD(constant) quad_splat(REAL(constant))
 
+/* Calls would pass quads through the stack, but instrumented copies are slow to compile. */
+#ifdef WT_KEEP_LOOPS
+#define QUAD_ARITHMETIC static
+#else
+#define QUAD_ARITHMETIC WT_INLINE
+#endif
+
 /* The bits of 1 and of sqrt(1/2). */
 #define ONE_BITS ((uint64_t)0x3ff << 52)
 #define ROOT_HALF_BITS ((uint64_t)0x3fe6a09e667f3bcd)

@@ -6,8 +6,6 @@
 
 typedef uint64_t real;
 enum { REAL_IS_EMULATED = 1 };
-/* Inlining four calls would only make the code larger. */
-#define QUAD_ARITHMETIC static WT_NOINLINE
 
 WT_INLINE real real_load(const double *source) {
     real a;

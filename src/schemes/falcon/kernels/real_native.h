@@ -7,11 +7,6 @@
 
 typedef double real;
 enum { REAL_IS_EMULATED = 0 };
-#ifdef WT_KEEP_LOOPS
-#define QUAD_ARITHMETIC static
-#else
-#define QUAD_ARITHMETIC WT_INLINE
-#endif
 
 /* Hides where a result came from, so that no compiler option can fuse or reorder operations.
  * MemorySanitizer would report the operand. */
