@@ -9,6 +9,8 @@
 #include "schemes/falcon/point.h"
 #include "schemes/haetae/hyperball.h"
 #include "schemes/haetae/secret.h"
+#include "schemes/hawk/basis.h"
+#include "schemes/hawk/keygen.h"
 #include "schemes/mldsa/offline.h"
 
 #include <pthread.h>
@@ -24,7 +26,7 @@ static struct {
     wattle_scheme_info info;
     const wattle_key *key;
     wattle_pool *pool;
-    uint8_t random[64];
+    uint8_t random[80];
     uint8_t public_key[2592];
     uint8_t secret_key[4896];
     uint8_t output[4627];
@@ -59,7 +61,8 @@ static wattle_status verify(const wattle_options *options) {
 
 static void *in_thread(void *unused) {
     wattle_bytes random = {job.random, sizeof job.random};
-    const wattle_options options = {.random = fixed_random, .random_state = &random};
+    const wattle_options options = {
+        .flags = WATTLE_ALLOW_BROKEN, .random = fixed_random, .random_state = &random};
     job.top = (const uint8_t *)&options;
     job.status = job.call(&options);
     return unused;
@@ -445,6 +448,67 @@ static void haetae(void **state) {
     }
 }
 
+/* The seed, F and G modulo 2, and the ends of (f, g), (F, G) and their forms for signing. */
+static void assert_hawk_key_gone(const wt_hawk_params *params) {
+    const size_t n = wt_hawk_degree(params);
+    static wt_hawk_solution solution;
+    static wt_hawk_basis basis;
+    assert_true(wt_hawk_solve(&solution, params, job.secret_key, params->most_dual_norm));
+    wt_hawk_expand_basis(&basis, params, job.secret_key);
+    assert_false(on_stack(job.secret_key, wt_hawk_key_hash_offset(params)));
+    assert_false(on_stack((const uint8_t *)solution.fg + 2 * n - 64, 64));
+    assert_false(on_stack((const uint8_t *)solution.big_fg + 2 * n - 64, 64));
+    assert_false(on_stack((const uint8_t *)(basis.joined + n - 16), 64));
+    assert_false(on_stack(basis.parities, n / 4));
+}
+
+/* The ends of the streams that the first attempt sampled from. */
+static void assert_hawk_streams_gone(const wt_hawk_params *params) {
+    static uint8_t streams[WT_HAWK_STREAMS * 5 * WT_HAWK_MAX_N];
+    const size_t stream_size = 5 * wt_hawk_degree(params);
+    const size_t seed_size = params->seed_size;
+    uint8_t input[64 + WT_HAWK_MAX_SEED + 4 + 40] = {0};
+    wt_sponge_hash(input, 64, WT_SHAKE256, job.secret_key + wt_hawk_key_hash_offset(params),
+                   params->key_hash_size);
+    memcpy(input + 64, job.secret_key, seed_size);
+    input[64 + seed_size] = 1;
+    memcpy(input + 68 + seed_size, job.random + seed_size, 40);
+    wt_hawk_hash_streams(streams, stream_size, input, 108 + seed_size);
+    for (size_t i = 1; i <= WT_HAWK_STREAMS; i++) {
+        assert_false(on_stack(streams + i * stream_size - 80, 80));
+    }
+    assert_false(on_stack(job.random, sizeof job.random));
+}
+
+static wattle_status import_secret(const wattle_options *options) {
+    (void)options;
+    wattle_key *key = NULL;
+    const wattle_status status = wattle_key_import(&key, job.scheme, WATTLE_KEY_SECRET,
+                                                   job.secret_key, job.info.secret_key_size);
+    wattle_key_free(key);
+    return status;
+}
+
+static void hawk(void **state) {
+    (void)state;
+    for (size_t set = 0; set < 2; set++) {
+        const wt_hawk_params *params = wt_hawk_params_at(set);
+        wattle_key *keys[2];
+        begin(keys, params->scheme, 104 * KIB);
+        assert_hawk_key_gone(params);
+        assert_in_range(run(import_secret), KIB, 104 * KIB);
+        assert_hawk_key_gone(params);
+        for (size_t i = 0; i < 2; i++) {
+            job.key = keys[i];
+            assert_in_range(run(sign), KIB, 48 * KIB);
+            assert_hawk_key_gone(params);
+            assert_hawk_streams_gone(params);
+            assert_in_range(run(verify), KIB, (i == 0 ? 40 : 20) * KIB);
+            wattle_key_free(keys[i]);
+        }
+    }
+}
+
 static wattle_status careless(const wattle_options *options) {
     volatile uint64_t copy[200];
     for (size_t i = 0; i < 200; i++) {
@@ -470,6 +534,7 @@ int main(void) {
                                        cmocka_unit_test(ml_dsa_pools),
                                        cmocka_unit_test(falcon),
                                        cmocka_unit_test(haetae),
+                                       cmocka_unit_test(hawk),
                                        cmocka_unit_test(the_search_finds_what_is_left)};
     return run_on_each_backend(tests);
 }
