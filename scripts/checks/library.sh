@@ -11,9 +11,9 @@ for left_out in hawk ""; do
     quietly cmake -S "$root" -B "$folder" -DWATTLE_PROGRAMS=OFF -DWATTLE_VECTOR=OFF \
         -DWATTLE_WERROR=ON -DWATTLE_LEAVE_OUT="$left_out"
     compile "$folder"
-    missing=hawk
-    [[ $(nm "$folder/libwattle.so") != *wt_hawk_* ]] || missing=
-    [[ $missing == "$left_out" ]] || fail "WATTLE_LEAVE_OUT='$left_out' left out '$missing'"
+    absent=hawk
+    [[ $(nm "$folder/libwattle.so") != *wt_hawk_* ]] || absent=
+    [[ $absent == "$left_out" ]] || fail "WATTLE_LEAVE_OUT='$left_out' left out '$absent'"
 done
 
 for library in "$root/build/libwattle.so" "$folder/libwattle.so"; do
