@@ -59,8 +59,12 @@ static bool use(ledger_key_cache *cache, const ledger_hash *id, const ledger_key
     assert_true(ledger_cache_begin_round(cache));
     ledger_cache_slot *slot = ledger_cache_see(cache, id);
     assert_non_null(slot);
-    assert_true(slot->prepared != NULL || ledger_cache_offer(cache, slot, key));
-    ledger_cache_prepare(cache, 1);
+    bool wanted = false;
+    assert_true(ledger_cache_offer(cache, &wanted, slot, key->scheme));
+    if (wanted) {
+        ledger_cache_fill(slot, key);
+    }
+    ledger_cache_end_round(cache);
     assert_true(cache->bytes <= cache->most_bytes);
     return slot->prepared != NULL;
 }

@@ -15,7 +15,8 @@ typedef struct ledger_entry {
     /* The key that has to have signed: its id, and its bytes or its prepared form. */
     ledger_hash signer_id;
     ledger_key signer;
-    const ledger_cache_slot *cached;
+    ledger_cache_slot *cached; /* or NULL */
+    bool prepares;             /* it is this entry's job to fill that slot */
 
     /* For each party: whether the carried key is the right one, and what its signature gave. */
     bool key_fits[LEDGER_PARTIES];

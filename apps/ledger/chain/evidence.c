@@ -54,8 +54,7 @@ static wattle_batch_item claim_of(const ledger_entry *entry, size_t party, const
                               .signature_len = signature.len,
                               .message = message,
                               .message_len = LEDGER_SIGNED_SIZE};
-    if (party == LEDGER_SENDER && entry->cached != NULL && entry->cached->prepared != NULL) {
-        item.key = entry->cached->prepared;
+    if (party == LEDGER_SENDER && (item.key = ledger_cache_prepared(entry->cached)) != NULL) {
         return item;
     }
     const ledger_key *key =
@@ -89,6 +88,11 @@ void ledger_evidence_examine(ledger_entry *entries, ledger_node *leaves, size_t 
     signed_bytes messages[LEDGER_GROUP];
     hash_entries(entries, leaves, messages, count);
     check_keys(entries, count);
+    for (size_t i = 0; i < count; i++) {
+        if (entries[i].prepares) {
+            ledger_cache_fill(entries[i].cached, &entries[i].signer);
+        }
+    }
     verify_signatures(entries, messages, count);
 }
 

@@ -10,7 +10,8 @@
  * hashing and verifying, and that the threads finish together. */
 enum { LEDGER_GROUP = 16 };
 
-/* For up to LEDGER_GROUP entries: sets their ids, their findings and their leaves' hashes. */
+/* For up to LEDGER_GROUP entries: sets their ids, their findings and their leaves' hashes, and
+ * prepares the keys that are theirs to prepare. */
 void ledger_evidence_examine(ledger_entry *entries, ledger_node *leaves, size_t count);
 
 /* The findings as a verdict, of which it sets only the reason and the detail, and those only for

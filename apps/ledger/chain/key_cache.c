@@ -1,7 +1,6 @@
 #include "ledger/chain/key_cache.h"
 
 #include "common/report.h"
-#include "ledger/chain/workers.h"
 
 #include <stdlib.h>
 
@@ -12,16 +11,13 @@ enum {
     /* A key that was used this lately keeps its memory. Otherwise, with more senders than room,
      * each key would be prepared and then pushed out before its next use. */
     IDLE_ROUNDS = 16,
-    MOST_LOOKS_FOR_ROOM = 64,
-    KEYS_A_TASK = 8
+    MOST_LOOKS_FOR_ROOM = 64
 };
 
-typedef struct wanted_key {
-    ledger_cache_slot *slot;
-    ledger_key key;
-} wanted_key;
-
 static void drop_prepared(ledger_key_cache *cache, ledger_cache_slot *slot) {
+    if (slot->bytes == 0) {
+        return;
+    }
     cache->prepared_count -= slot->prepared != NULL;
     cache->bytes -= slot->bytes;
     wattle_key_free(slot->prepared);
@@ -30,20 +26,19 @@ static void drop_prepared(ledger_key_cache *cache, ledger_cache_slot *slot) {
 }
 
 /* Gives back the room of those that were not prepared after all. */
-static void settle_wanted(ledger_key_cache *cache) {
-    const wanted_key *wanted = cache->wanted.items;
+void ledger_cache_end_round(ledger_key_cache *cache) {
+    ledger_cache_slot *const *wanted = cache->wanted.items;
     for (size_t i = 0; i < cache->wanted.count; i++) {
-        if (wanted[i].slot->prepared != NULL) {
+        if (wanted[i]->prepared != NULL) {
             cache->prepared_count++;
         } else {
-            drop_prepared(cache, wanted[i].slot);
+            drop_prepared(cache, wanted[i]);
         }
     }
     cache->wanted.count = 0;
 }
 
 bool ledger_cache_begin_round(ledger_key_cache *cache) {
-    settle_wanted(cache);
     cache->round++;
     if (cache->slots == NULL && cache->most_bytes > 0) {
         cache->slots = calloc(SLOTS, sizeof *cache->slots);
@@ -95,56 +90,35 @@ static bool make_room(ledger_key_cache *cache, size_t bytes) {
     return cache->bytes + bytes <= cache->most_bytes;
 }
 
-bool ledger_cache_offer(ledger_key_cache *cache, ledger_cache_slot *slot, const ledger_key *key) {
+bool ledger_cache_offer(ledger_key_cache *cache, bool *wanted, ledger_cache_slot *slot,
+                        wattle_scheme scheme) {
+    *wanted = false;
     if (!slot->seen_again || slot->bytes > 0 || slot->gains_nothing) {
         return true;
     }
-    const size_t bytes = wattle_key_prepared_size(key->scheme, WATTLE_KEY_PUBLIC);
-    slot->gains_nothing = bytes <= wattle_key_size(key->scheme, WATTLE_KEY_PUBLIC);
+    const size_t bytes = wattle_key_prepared_size(scheme, WATTLE_KEY_PUBLIC);
+    slot->gains_nothing = bytes <= wattle_key_size(scheme, WATTLE_KEY_PUBLIC);
     if (slot->gains_nothing || !make_room(cache, bytes)) {
         return true;
     }
-    if (!ledger_list_append(&cache->wanted, &(wanted_key){slot, *key}, 1, sizeof(wanted_key))) {
-        return false;
-    }
-    slot->bytes = (uint32_t)bytes;
-    cache->bytes += bytes;
-    return true;
+    *wanted = ledger_list_append(&cache->wanted, &slot, 1, sizeof(ledger_cache_slot *));
+    slot->bytes = *wanted ? (uint32_t)bytes : 0;
+    cache->bytes += slot->bytes;
+    return *wanted;
 }
 
 /* A key that cannot be prepared is verified from its bytes, which gives the verdict. */
-static void prepare_one(const wanted_key *wanted, const ledger_hash *id) {
-    const ledger_key *key = &wanted->key;
+void ledger_cache_fill(ledger_cache_slot *slot, const ledger_key *key) {
+    const ledger_hash id = ledger_key_id(key);
     wattle_key *plain = NULL;
-    if (ledger_same(id, &wanted->slot->id) &&
+    wattle_key *prepared = NULL;
+    if (ledger_same(&id, &slot->id) &&
         wattle_key_import(&plain, key->scheme, WATTLE_KEY_PUBLIC, key->bytes.data,
                           key->bytes.len) == WATTLE_OK &&
-        wattle_key_prepare(&wanted->slot->prepared, plain) != WATTLE_OK) {
-        wanted->slot->prepared = NULL;
+        wattle_key_prepare(&prepared, plain) == WATTLE_OK) {
+        atomic_store_explicit(&slot->prepared, prepared, memory_order_release);
     }
     wattle_key_free(plain);
-}
-
-static void prepare_some(void *work, size_t task) {
-    const ledger_list *list = work;
-    const wanted_key *wanted = (const wanted_key *)list->items + task * KEYS_A_TASK;
-    const size_t rest = list->count - task * KEYS_A_TASK;
-    const size_t count = rest < KEYS_A_TASK ? rest : KEYS_A_TASK;
-    const ledger_key *keys[KEYS_A_TASK] = {0};
-    ledger_hash ids[KEYS_A_TASK];
-    for (size_t i = 0; i < count; i++) {
-        keys[i] = &wanted[i].key;
-    }
-    ledger_key_ids(ids, keys, count);
-    for (size_t i = 0; i < count; i++) {
-        prepare_one(&wanted[i], &ids[i]);
-    }
-}
-
-void ledger_cache_prepare(ledger_key_cache *cache, unsigned threads) {
-    ledger_in_parallel(threads, prepare_some, &cache->wanted,
-                       (cache->wanted.count + KEYS_A_TASK - 1) / KEYS_A_TASK);
-    settle_wanted(cache);
 }
 
 void ledger_cache_free(ledger_key_cache *cache) {

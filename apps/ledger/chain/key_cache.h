@@ -5,14 +5,16 @@
 
 #include "ledger/chain/block.h"
 
+#include <stdatomic.h>
+
 /* Enough for a block of 1,000 senders with the largest prepared keys. */
 enum { LEDGER_CACHE_BYTES = 96 << 20 };
 
 struct ledger_cache_slot {
     ledger_hash id;
-    wattle_key *prepared; /* or NULL */
-    uint64_t last_round;  /* zero for a free slot */
-    uint32_t bytes;       /* set aside for it */
+    _Atomic(wattle_key *) prepared; /* or NULL */
+    uint64_t last_round;            /* zero for a free slot */
+    uint32_t bytes;                 /* set aside for it */
     bool seen_again;
     bool gains_nothing;
 };
@@ -25,21 +27,28 @@ typedef struct ledger_key_cache {
     uint64_t round;
     size_t hand; /* where the search for room goes on */
     ledger_cache_slot *slots;
-    ledger_list wanted;
+    ledger_list wanted; /* this round's slots to be filled */
 } ledger_key_cache;
 
-/* A slot stays with its key until the next round. */
+/* A slot stays with its key to the round's end. */
 bool ledger_cache_begin_round(ledger_key_cache *cache);
+void ledger_cache_end_round(ledger_key_cache *cache);
 
 /* Notes one use of a key. NULL if there is no slot for it. */
 ledger_cache_slot *ledger_cache_see(ledger_key_cache *cache, const ledger_hash *id);
 
-/* Offers the bytes for a slot that has no prepared key. They must last until the next call of
- * ledger_cache_prepare(), which passes over them if they are not that key's. */
-bool ledger_cache_offer(ledger_key_cache *cache, ledger_cache_slot *slot, const ledger_key *key);
+/* Sets room aside if the slot's key is worth preparing. `wanted` then says that the caller should
+ * have ledger_cache_fill() called, which it says only once in a round. */
+bool ledger_cache_offer(ledger_key_cache *cache, bool *wanted, ledger_cache_slot *slot,
+                        wattle_scheme scheme);
 
-/* Prepares the offered keys that are worth it. */
-void ledger_cache_prepare(ledger_key_cache *cache, unsigned threads);
+/* These two are for any thread, beside the one that makes the other calls. Filling passes over
+ * bytes that are not those of the slot's key. */
+void ledger_cache_fill(ledger_cache_slot *slot, const ledger_key *key);
+
+static inline const wattle_key *ledger_cache_prepared(ledger_cache_slot *slot) {
+    return slot != NULL ? atomic_load_explicit(&slot->prepared, memory_order_acquire) : NULL;
+}
 
 /* Leaves it empty, and fit for use. */
 void ledger_cache_free(ledger_key_cache *cache);

@@ -5,6 +5,7 @@
 #include "common/report.h"
 #include "ledger/chain/address.h"
 
+#include <errno.h>
 #include <stdlib.h>
 
 json_t *json_of_hash(const ledger_hash *hash) {
@@ -146,6 +147,6 @@ bool listing_of_shown(invocation *asked, const listing_column *columns,
 
 void confirm_if_unheard(const char *done) {
     if (fflush(stdout) != 0 || ferror(stdout)) {
-        app_advise("%s; only the output was lost", done);
+        app_advise("%s; only the output was lost: %s", done, strerror(errno));
     }
 }
