@@ -3,8 +3,9 @@
 
 library_packages=(gcc libc6-dev cmake ninja-build)
 program_packages=("${library_packages[@]}" pkg-config libssl-dev libjansson-dev libsqlite3-dev
-    libcsv-dev libsodium-dev libsecp256k1-dev libjs-chart.js)
-test_packages=("${program_packages[@]}" libcmocka-dev python3)
+    libcsv-dev libsodium-dev libsecp256k1-dev libjs-chart.js libcurl4-openssl-dev)
+cluster_packages=(python3 etcd-server etcd-client)
+test_packages=("${program_packages[@]}" "${cluster_packages[@]}" libcmocka-dev openssl)
 clang_packages=(clang libclang-rt-dev)
 
 have() {
@@ -22,6 +23,9 @@ is_installed() {
     libcsv-dev) "${CC:-cc}" -E -include csv.h - </dev/null &>/dev/null ;;
     libsodium-dev | libsecp256k1-dev) pkg-config --exists "${1%-dev}" 2>/dev/null ;;
     libjs-chart.js) compgen -G '/usr/*/javascript/chart.js/chart.*js' >/dev/null ;;
+    libcurl4-openssl-dev) pkg-config --exists 'libcurl >= 7.80' 2>/dev/null ;;
+    etcd-server) have etcd ;;
+    etcd-client) have etcdctl ;;
     chromium-driver) have chromedriver ;;
     libcmocka-dev) pkg-config --exists cmocka 2>/dev/null ;;
     libclang-rt-dev) compgen -G "$(clang -print-runtime-dir 2>/dev/null)/*fuzzer*" >/dev/null ;;
@@ -33,8 +37,25 @@ is_installed() {
     esac
 }
 
+# install_etcd_alone INSTALL_COMMAND..., as root. Debian would start an etcd of the system's, now and
+# at every boot, and only a policy-rc.d that answers 101 keeps it from that.
+install_etcd_alone() {
+    local policy=/usr/sbin/policy-rc.d answer=0
+    if [[ ! -e $policy ]]; then
+        trap 'rm -f /usr/sbin/policy-rc.d' EXIT
+        printf '#!/bin/sh\nexit 101\n' >$policy && chmod +x $policy
+    fi
+    $policy etcd start || answer=$?
+    if ((answer != 101)); then
+        echo "$policy would let etcd start as a service; please install etcd-server yourself"
+        return 1
+    fi
+    "$@" && update-rc.d etcd disable && rm -f /etc/systemd/system/etcd2.service \
+        /etc/systemd/system/multi-user.target.wants/etcd.service
+}
+
 need() {
-    local package missing=() as_root=()
+    local package missing=() as_root=() guard=()
     for package in "$@"; do
         is_installed "$package" || missing+=("$package")
     done
@@ -47,9 +68,12 @@ need() {
         as_root=(sudo)
     fi
     say "installing ${missing[*]}"
+    if [[ " ${missing[*]} " == *" etcd-server "* ]]; then
+        guard=(bash -c "$(declare -f install_etcd_alone); install_etcd_alone \"\$@\"" -)
+    fi
     # Standard input may be the data for `./dev run`.
     "${as_root[@]}" apt-get update -qq </dev/null >&2
-    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    "${as_root[@]}" "${guard[@]}" env DEBIAN_FRONTEND=noninteractive \
         apt-get install -qq -y --no-install-recommends "${missing[@]}" </dev/null >&2
 }
 

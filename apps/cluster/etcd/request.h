@@ -1,0 +1,18 @@
+/* Requests as the gateway takes them. Each function returns NULL if memory runs out. */
+#ifndef CLUSTER_ETCD_REQUEST_H
+#define CLUSTER_ETCD_REQUEST_H
+
+#include "cluster/etcd/client.h"
+
+#include <jansson.h>
+
+json_t *etcd_json_number(int64_t number);
+
+/* Keys must have at most ETCD_MAX_KEY_SIZE bytes. */
+json_t *etcd_json_query(const etcd_query *query);
+json_t *etcd_json_transaction(const etcd_transaction *transaction);
+
+/* The same keys without `prefix`; the result may point into `end`. */
+etcd_keys etcd_keys_spelt_out(uint8_t end[ETCD_MAX_KEY_SIZE], etcd_keys keys);
+
+#endif
