@@ -62,13 +62,16 @@ class Hawk(Case):
             self.wattle(f"keygen -s {name} -o h --force --allow-broken")
             secret = self.wattle("key convert h.key -o - --format raw")
             public = self.wattle("key public h.key --format raw")
-            algorithm = element(0x30, element(6, bytes.fromhex("2b0601040181b01a020f"), bytes([arc])))
+            algorithm = element(
+                0x30, element(6, bytes.fromhex("2b0601040181b01a020f"), bytes([arc]))
+            )
             self.assertEqual(
                 der_of(read("h.key")),
                 element(0x30, element(2, b"\0"), algorithm, element(4, element(4, secret))),
             )
             self.assertEqual(
-                der_of(read("h.pub")), element(0x30, algorithm, element(3, b"\0", element(4, public)))
+                der_of(read("h.pub")),
+                element(0x30, algorithm, element(3, b"\0", element(4, public))),
             )
             self.assertEqual(self.wattle("key public h.key"), read("h.pub"))
 

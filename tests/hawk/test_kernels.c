@@ -232,7 +232,8 @@ static void fft_evaluates_and_inverts(void **state) {
                 real += a[k] * cos(angle * (double)k) * 0x1p16 / (double)n;
                 imaginary += a[k] * sin(angle * (double)k) * 0x1p16 / (double)n;
             }
-            assert_true(hypot(values[i] - real, values[n / 2 + i] - imaginary) < 8);
+            const int32_t *imaginaries = values + n / 2;
+            assert_true(hypot(values[i] - real, imaginaries[i] - imaginary) < 8);
         }
         wt_hawk_current()->inverse_fft(values, logn);
         for (size_t i = 0; i < n; i++) {

@@ -38,7 +38,7 @@ static bool rebuild_w0(int32_t *w0, const wt_hawk_params *params, const int32_t 
             const int32_t bit = bit_of(byte, k);
             const uint32_t twice = (uint32_t)w0[i + k] + ((uint32_t)(bit + 1) << point);
             const int32_t s0 = (int32_t)twice >> (point + 1);
-            sizes |= s0 ^ s0 >> 31;
+            sizes |= s0 < 0 ? ~s0 : s0;
             w0[i + k] = bit - 2 * s0;
         }
     }

@@ -67,7 +67,7 @@ bool wt_hawk_compute_gram(wt_hawk_gram *gram, const wt_hawk_params *params, cons
 
 bool wt_hawk_publish(uint8_t *public_key, const wt_hawk_params *params, const int8_t *fg,
                      const int8_t *big_fg) {
-    wt_hawk_gram gram;
+    wt_hawk_gram gram = {0};
     return wt_hawk_compute_gram(&gram, params, fg, big_fg) &&
            wt_hawk_encode_public(public_key, params, gram.q00, gram.q01) &&
            wt_hawk_is_public_key(params, public_key);

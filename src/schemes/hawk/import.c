@@ -52,7 +52,7 @@ static WT_NOINLINE void follow_other_rounding(wt_hawk_solution *s, const wt_hawk
     }
     const unsigned point = wt_hawk_project(ratio, params, ffts, ratio);
     const int32_t half = 1 << (point + params->s1.bits - 1);
-    const int32_t nearly_half = half - half / 64;
+    const int32_t nearly_half = half - (half >> 6);
     for (size_t i = 0; point != 0 && i < n; i++) {
         if (ratio[i] > nearly_half || ratio[i] < -nearly_half) {
             follow_parities(s, stored, n, i, ratio[i] > 0 ? -1 : 1);

@@ -36,7 +36,7 @@ void wt_hawk_part_run(wattle_scheme scheme, size_t index, size_t repeats) {
     uint8_t code[2 * WT_HAWK_MAX_N];
     wt_sponge_hash(streams, n, WT_SHAKE128, NULL, 0);
     for (size_t i = 0; i < n; i++) {
-        s1[i] = (streams[i] - 128) * (1 << params->s1.low_bits) / 32;
+        s1[i] = (streams[i] - 128) * (1 << params->s1.low_bits) >> 5;
     }
     wt_hawk_encode_var(code, sizeof code, s1, n, params->s1);
     for (size_t i = 0; i < repeats; i++) {

@@ -35,7 +35,7 @@ bool wt_hawk_decode_public(int32_t *q00, int32_t *q01, const wt_hawk_params *par
     if (at == 0 || q00[0] < 0 || q00[0] >> (15 - spare_bits(params)) != 0) {
         return false;
     }
-    q00[0] <<= spare_bits(params);
+    q00[0] *= 1 << spare_bits(params);
     for (unsigned i = 0; i < spare_bits(params); i++, at++) {
         q00[0] |= (public_key[at / 8] >> (at & 7) & 1) << i;
     }

@@ -3,7 +3,7 @@
 #include "base/bytes.h"
 
 WT_INLINE uint32_t folded(int32_t value) {
-    return (uint32_t)(value ^ value >> 31);
+    return (uint32_t)value ^ -((uint32_t)value >> 31);
 }
 
 /* Zero if a value is out of range. */

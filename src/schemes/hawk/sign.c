@@ -142,16 +142,14 @@ wattle_status wt_hawk_sign_absorbed(uint8_t *signature, const wt_hawk_params *pa
                                     const wt_randomness *randomness) {
     const wt_hawk_prepared *prepared = key->prepared;
     wt_hawk_basis basis;
-    signer s;
-    s.params = params;
-    s.kernels = wt_hawk_current();
-    s.basis = prepared != NULL ? prepared->basis : &basis;
-    s.secret_key = key->secret_key;
-    s.randomness = randomness;
-    s.counter = 0;
     if (prepared == NULL) {
-        wt_hawk_expand_basis(&basis, params, s.secret_key);
+        wt_hawk_expand_basis(&basis, params, key->secret_key);
     }
+    signer s = {.params = params,
+                .kernels = wt_hawk_current(),
+                .basis = prepared != NULL ? prepared->basis : &basis,
+                .secret_key = key->secret_key,
+                .randomness = randomness};
     wt_hawk_finish_digest(s.input, message, params, s.secret_key + wt_hawk_key_hash_offset(params));
     /* A hash of the message and the public key. */
     wt_declassify(s.input, WT_HAWK_DIGEST);
