@@ -1,6 +1,8 @@
-"""haetae.py write|check ROOT: the constants of HAETAE's hyperball sampler."""
+"""haetae.py write|check ROOT: the tables of HAETAE's sampler and of its FFT."""
 
+import math
 import sys
+from collections.abc import Iterable
 from decimal import Decimal, getcontext
 from pathlib import Path
 
@@ -37,12 +39,23 @@ enum {{ WT_HAETAE_TAIL_ROOM = {room} }};
 /* A wt_haetae_tangent at d = 256n + 2. */
 {tangents}
 
-/* F(k, low, middle, high): in limbs of {limb} bits, how many of the 2^{precision} draws give a step above k. */
+/* F(k, low, middle, high), in {limb}-bit limbs: how many of 2^{precision} draws step past k. */
 #define WT_HAETAE_TAILS(F) \\
 {tails}
 /* clang-format on */
 
 #endif
+"""
+
+CIRCLE = """\
+/* Written by scripts/tables/haetae.py. */
+#include "schemes/haetae/kernels/circle.h"
+
+/* clang-format off */
+const wt_haetae_points wt_haetae_circle = {{
+{twist},
+{twiddle}}};
+/* clang-format on */
 """
 
 
@@ -83,12 +96,31 @@ def header() -> str:
     )
 
 
+def braced_rows(numbers: Iterable[int]) -> str:
+    items = [f"{number}," for number in numbers]
+    rows = (" ".join(items[i : i + 8]) for i in range(0, len(items), 8))
+    return "{" + "\n      ".join(rows) + "}"
+
+
+def points(indexes: Iterable[int]) -> str:
+    """exp(-i pi n / 256) with 16 bits behind the point: the real parts, then the imaginary ones."""
+    angles = [-math.pi * n / 256 for n in indexes]
+    parts = (braced_rows(round(65536 * f(x)) for x in angles) for f in (math.cos, math.sin))
+    return "    {" + ",\n     ".join(parts) + "}"
+
+
+def circle() -> str:
+    bit_reversed = (int(f"{group:08b}"[::-1], 2) for group in range(128))
+    return CIRCLE.format(twist=points(range(256)), twiddle=points(bit_reversed))
+
+
 def main(action: str, root: str) -> str | None:
-    path = Path(root, "src/schemes/haetae/gaussian_table.h")
-    if action == "write":
-        path.write_text(header(), encoding="utf-8")
-    elif path.read_text(encoding="utf-8") != header():
-        return f"{path} does not follow from its definition"
+    for name, text in (("gaussian_table.h", header()), ("kernels/tables_circle.c", circle())):
+        path = Path(root, "src/schemes/haetae", name)
+        if action == "write":
+            path.write_text(text, encoding="utf-8")
+        elif path.read_text(encoding="utf-8") != text:
+            return f"{path} does not follow from its definition"
     return None
 
 

@@ -14,7 +14,7 @@ enum { WT_HAETAE_TAIL_ROOM = 176 };
 #define WT_HAETAE_TANGENT_11 \
     {{{0x588eed31, 0xbd405768, 0x73}}, {{0xf3e8890d, 0x702700f, 0x0}}}
 
-/* F(k, low, middle, high): in limbs of 31 bits, how many of the 2^83 draws give a step above k. */
+/* F(k, low, middle, high), in 31-bit limbs: how many of 2^83 draws step past k. */
 #define WT_HAETAE_TAILS(F) \
     F(0, 0x7724e1d7, 0x6ab51a86, 0x1e716b) F(1, 0x6f9b4d11, 0x618fbe32, 0x1ce39e) \
     F(2, 0x2ebe78fb, 0x52e47764, 0x1b5824) F(3, 0x64684e22, 0x34f0bf64, 0x19d082) \
