@@ -1,8 +1,5 @@
 /* The reader of sign --lines, against a plain splitting of the same bytes. The first byte is the
  * limit, which is also about how much one read takes. */
-/* For memfd_create(). NOLINTNEXTLINE(bugprone-reserved-identifier) */
-#define _GNU_SOURCE
-
 #include "cli/io/lines.h"
 #include "fuzz.h"
 #include <sys/mman.h>

@@ -29,7 +29,8 @@ typedef struct wattle_pool_options {
      * one, and at most 64 and 4 MiB. */
     size_t capacity;
     /* Replaces the operating system as the source for filling. It must never repeat, across forks
-     * and restarts too. One pool makes one call at a time, and a call must not use the pool. */
+     * and restarts too. One pool makes one call at a time, which must neither use the pool
+     * nor fork. */
     wattle_random_fn *random;
     void *random_state;
     /* Room for later options; leave it zero. */

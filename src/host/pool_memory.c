@@ -49,8 +49,9 @@ wattle_status wattle_pool_create(wattle_pool **pool, const wattle_key *key,
     if (status != WATTLE_OK) {
         return status;
     }
-    void *memory =
-        mmap(NULL, layout.size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    const int flags = MAP_PRIVATE | MAP_ANONYMOUS;
+    /* cppcheck-suppress invalidFunctionArg ; an anonymous mapping has no descriptor */
+    void *memory = mmap(NULL, layout.size, PROT_READ | PROT_WRITE, flags, -1, 0);
     if (memory == MAP_FAILED) {
         return WATTLE_ERR_MEMORY;
     }

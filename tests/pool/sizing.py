@@ -36,7 +36,9 @@ class Sizing(unittest.TestCase):
         self.assertEqual(len(rows), 9)
         for scheme, lanes, cells in rows:
             sizes = [
-                " / ".join(f"{capacity(scheme, int(lanes), burst, miss):,}" for miss in (1e-3, 1e-9))
+                " / ".join(
+                    f"{capacity(scheme, int(lanes), burst, miss):,}" for miss in (1e-3, 1e-9)
+                )
                 for burst in (1, 10, 100, 1000)
             ]
             self.assertEqual(cells.split(" | "), [f"{mean_spent(scheme, int(lanes)):.1f}", *sizes])

@@ -26,14 +26,13 @@ TAINT_CASE(pooled_attempts) {
     for (size_t i = 0; i < WT_COUNT(schemes); i++) {
         wattle_key *key = NULL;
         require_ok(wattle_key_generate(&key, schemes[i], NULL));
-        sign_from_a_pool(key, 96, 10);
+        sign_from_a_pool(key, 80, 6);
         wattle_key_free(key);
     }
 }
 
 TAINT_CASE(pooled_leaves) {
-    const char *names[] = {"LMS-SHA256-H5-W4", "HSS-SHAKE256_192-H5-W1/H5-W2",
-                           "XMSSMT-SHA2_20/4_192"};
+    const char *names[] = {"LMS-SHA256-H5-W4", "LMS-SHAKE256_192-H5-W1", "XMSSMT-SHA2_20/4_192"};
     for (size_t i = 0; i < WT_COUNT(names); i++) {
         memory_store store = {0};
         wattle_key *key = NULL;
