@@ -528,13 +528,10 @@ static void the_search_finds_what_is_left(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(ml_kem),
-                                       cmocka_unit_test(kyber),
-                                       cmocka_unit_test(ml_dsa),
-                                       cmocka_unit_test(ml_dsa_pools),
-                                       cmocka_unit_test(falcon),
-                                       cmocka_unit_test(haetae),
-                                       cmocka_unit_test(hawk),
-                                       cmocka_unit_test(the_search_finds_what_is_left)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(ml_kem), cmocka_unit_test(kyber),
+        cmocka_unit_test(ml_dsa), cmocka_unit_test(ml_dsa_pools),
+        cmocka_unit_test(falcon), cmocka_unit_test(haetae),
+        cmocka_unit_test(hawk),   cmocka_unit_test(the_search_finds_what_is_left)};
     return run_on_each_backend(tests);
 }

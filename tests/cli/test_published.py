@@ -27,7 +27,7 @@ class Published(Case):
             certificate = bytes.fromhex(record["cert"])
             der = self.wattle("key public - --format der", input=certificate)
             self.assertEqual(der.hex(), record["spki"])
-            # The signed part, a short algorithm, then a BIT STRING; the long lengths take two bytes.
+            # The signed part, a short algorithm, then a BIT STRING. Long lengths take two bytes.
             end = 8 + int.from_bytes(certificate[6:8], "big")
             write("signed", certificate[4:end])
             write("signed.sig", certificate[end + 2 + certificate[end + 1] + 5 :])

@@ -155,6 +155,18 @@ static void a_secret_key_must_solve_the_equation_exactly(void **state) {
             assert_true(wt_falcon_complete_basis(bad.big_g, bad.f, bad.g, bad.big_f, made.logn));
             assert_secret(&made, &bad, WATTLE_ERR_KEY_EQUATION);
         }
+        free_pair(&made);
+    }
+}
+
+static void a_damaged_secret_key_is_refused(void **state) {
+    (void)state;
+    for (size_t set = 0; set < 2; set++) {
+        pair made;
+        wt_falcon_secret good;
+        make_pair(&made, set, 3);
+        assert_ok(wt_falcon_decode_secret(&good, made.secret_key, made.logn));
+        const size_t n = (size_t)1 << made.logn;
         for (int kind = 0; kind < 5; kind++) {
             wt_falcon_secret bad = good;
             int8_t *const targets[] = {bad.f, bad.g + n / 2, bad.big_f + n - 1};
@@ -229,6 +241,7 @@ int main(void) {
         cmocka_unit_test(no_bit_of_a_signature_can_change),
         cmocka_unit_test(a_bad_public_key_is_no_verdict),
         cmocka_unit_test(a_secret_key_must_solve_the_equation_exactly),
+        cmocka_unit_test(a_damaged_secret_key_is_refused),
         cmocka_unit_test(a_true_basis_that_is_too_long_is_refused),
         cmocka_unit_test(options_that_falcon_lacks_are_errors)};
     return run_on_each_backend(tests);

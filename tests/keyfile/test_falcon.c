@@ -70,7 +70,7 @@ static void assert_read(der file, const wattle_key *expected, wattle_key_part pa
     memset(file.bytes + file.len, 0, 2);
     for (size_t bit = 0; bit < 8 * file.len || bit % 24 != 0; bit += 6) {
         const unsigned window = (unsigned)file.bytes[bit / 8] << 8 | file.bytes[bit / 8 + 1];
-        pem[len++] = bit < 8 * file.len ? digits[window >> (10 - bit % 8) & 63] : '=';
+        pem[len++] = (char)(bit < 8 * file.len ? digits[window >> (10 - bit % 8) & 63] : '=');
     }
     memcpy(pem + len, "\n-----END KEY-----\n", 20);
     for (int as_pem = 0; as_pem < 2; as_pem++) {

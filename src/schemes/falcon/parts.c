@@ -28,7 +28,7 @@ static void make_s2(int16_t *s2, wt_sponge *sponge, unsigned logn) {
     for (size_t i = 0; i < (size_t)1 << logn; i++) {
         uint8_t bytes[4];
         wt_sponge_squeeze(sponge, bytes, sizeof bytes);
-        s2[i] = (int16_t)((bytes[0] + bytes[1] - bytes[2] - bytes[3]) * 9 / 8);
+        s2[i] = (int16_t)((bytes[0] + bytes[1] - bytes[2] - bytes[3]) * 9 >> 3);
     }
 }
 
