@@ -42,7 +42,8 @@ class Round3(Case):
             ("CRYSTALS-Kyber-768", None),
             ("Kyber", "Kyber512"),
         ):
-            self.refused(f"keygen -s {typed} -o x", f"did you mean {meant}?" if meant else "unknown")
+            advice = f"did you mean {meant}?" if meant else "unknown scheme"
+            self.refused(f"keygen -s {typed} -o x", advice)
             self.assertNotIn("ML-", self.message)
         for typed in ("ML-KEM-768-90s", "ML-DSA-3"):
             self.refused(f"keygen -s {typed} -o x", "did you mean ML-")

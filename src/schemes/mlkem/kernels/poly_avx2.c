@@ -59,8 +59,8 @@ static size_t sample_uniform(void *output, size_t have, const uint8_t *block) {
     int16_t *c = output;
     WT_UNROLL
     for (size_t at = 0; at < WT_SHAKE128_RATE; at += 24) {
-        /* The excess holds two steps. */
-        have = at % 48 == 0 ? wt_min(have, WT_MLKEM_N) : have;
+        /* At every other step, since the excess holds two. */
+        have = (at & 8) == 0 ? wt_min(have, WT_MLKEM_N) : have;
         const wt_vec candidates = unpack12(block + at, at > 0);
         const wt_vec below = _mm256_cmpgt_epi16(wt_vec_splat16(Q), candidates);
         const unsigned good =
