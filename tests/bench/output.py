@@ -28,7 +28,8 @@ class Output(BenchTest):
         kem, signer = rows_of(document, "ML-KEM-768"), rows_of(document, "ML-DSA-44")
         self.assertEqual((list(kem), list(signer)), (KEM_ROWS, SIGNER_OPERATIONS))
         self.assertEqual(len(document["results"]), len(kem) + len(signer))
-        sizes = [f"{part}_bytes" for part in "public_key secret_key signature ciphertext".split()]
+        parts = ("public_key", "secret_key", "signature", "ciphertext")
+        sizes = [f"{part}_bytes" for part in parts]
         self.assertEqual([kem["encap"][size] for size in sizes], [1184, 2400, None, 1088])
         self.assertEqual([signer["sign"][size] for size in sizes], [1312, 2560, 2420, None])
         self.assertGreaterEqual(signer["verify-batch"]["batch_size"], 2)
