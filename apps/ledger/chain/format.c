@@ -17,7 +17,7 @@ void ledger_hash_many(ledger_hash *hashes, const wattle_bytes *messages, size_t 
 }
 
 ledger_hash ledger_hash_of(const void *message, size_t len) {
-    ledger_hash hash;
+    ledger_hash hash = {{0}};
     insist(wattle_hash(hash.bytes, sizeof hash.bytes, WATTLE_SHA2_256, message, len));
     return hash;
 }

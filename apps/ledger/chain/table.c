@@ -83,8 +83,7 @@ void ledger_table_clear(ledger_table *table) {
     if (table->slot_bits > LEAST_SLOT_BITS &&
         table->records.count * MOST_SLOTS_A_RECORD < (size_t)1 << table->slot_bits) {
         ledger_table_free(table);
-    }
-    if (table->slots != NULL) {
+    } else if (table->slots != NULL) {
         memset(table->slots, 0, sizeof *table->slots << table->slot_bits);
     }
     table->records.count = 0;

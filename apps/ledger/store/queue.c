@@ -99,7 +99,7 @@ bool queue_propose(ledger_store *store, queue_proposal *proposal, ledger_validat
               ledger_list_reserve(&verdicts, loaded.ids.count, sizeof(ledger_verdict)) &&
               ledger_block_build(&proposal->block, verdicts.items, &judged, validator,
                                  store_state(store), loaded.encoded.items, loaded.encoded.count);
-    for (size_t i = 0; ok && i < judged; i++) {
+    for (size_t i = 0; ok && i < judged && i < loaded.ids.count; i++) {
         ledger_verdict *verdict = (ledger_verdict *)verdicts.items + i;
         ok = ledger_is_valid(verdict) ||
              drop(store, proposal, verdict, (const ledger_hash *)loaded.ids.items + i);
