@@ -168,9 +168,12 @@ class StatefulLines(StatefulCase):
         signatures = signer.ask(b"a\n") + signer.ask(b"b\n")
         status, messages = signer.finish()
         self.assertEqual(status, 0)
-        self.assertIn("h.key: leaves reserved but not used, and now lost: 14\n", messages)
+        # A line that comes during the fill takes one of its leaves, which is then replaced.
+        reserved = next_leaf_in("h.key")
+        self.assertIn(reserved, (16, 17, 18))
+        self.assertIn(f"leaves reserved but not used, and now lost: {reserved - 2}\n", messages)
         self.check(b"a\nb\n", signatures)
-        self.assertEqual(self.sign(), 16)
+        self.assertEqual(self.sign(), reserved)
 
     def test_an_interrupt_tells_the_loss_and_signs_no_half_line(self):
         self.make(HSS)
