@@ -76,6 +76,11 @@ static void save_state_files(void) {
                             .secret_len = 4};
     save("share", NULL, 0, file + WT_ENVELOPE_HEAD,
          wt_share_encode(file, &share) - WT_ENVELOPE_OVERHEAD);
+    wt_share bound = share;
+    bound.next = bound.end;
+    bound.binding_len = 4;
+    save("share", NULL, 0, file + WT_ENVELOPE_HEAD,
+         wt_share_encode(file, &bound) - WT_ENVELOPE_OVERHEAD);
     wt_record record = {.file = file};
     wt_record_add(&record, &share);
     save("record", (uint8_t[]){2, 1, 4, 9, 1}, 5, file + WT_ENVELOPE_HEAD + WT_RECORD_FIXED_SIZE,
@@ -214,6 +219,29 @@ static void save_sheets(void) {
     save("ledger_csv", (uint8_t[]){0xff, 0xfe}, 2, "a\0\t\0001\0\n", 8);
 }
 
+static void save_etcd(void) {
+    static const char *const answers[] = {
+        "{'header':{'cluster_id':'9','revision':'3'},'more':true,'count':'2','kvs':[{'key':'YQ==',"
+        "'value':'YWJj','version':'1','mod_revision':'2'}]}",
+        "{'header':{'revision':'3'},'succeeded':true,'responses':[{'response_range':{'kvs':[{'key':"
+        "'YWI='}]}},{'response_delete_range':{'deleted':'1'}}]}",
+        "{'header':{'revision':'1'},'dbSize':'4096','raftIndex':'7','alarms':[{'alarm':'NOSPACE'}]"
+        "}",
+        "{'code':14,'message':'etcdserver: no leader'}"};
+    for (size_t i = 0; i < sizeof answers / sizeof *answers; i++) {
+        char json[256];
+        const size_t len = strlen(answers[i]);
+        for (size_t at = 0; at < len; at++) {
+            json[at] = (char)(answers[i][at] == '\'' ? '"' : answers[i][at]);
+        }
+        save("etcd_response", NULL, 0, json, len);
+    }
+    static const uint8_t zeros[172];
+    save("bound_key", (const uint8_t *)"wattle-leafnext\n\0\0\0\1", 20, zeros, sizeof zeros);
+    save("bound_key", (const uint8_t *)"wattle-leafseen\n\0\0\0\1", 20, zeros, 64);
+    save("bound_key", NULL, 0, "wattle-etcd 1 x", 15);
+}
+
 int main(int argc, char **argv) {
     must(argc == 2);
     corpus = argv[1];
@@ -221,6 +249,7 @@ int main(int argc, char **argv) {
     save_results();
     save_ledgers();
     save_sheets();
+    save_etcd();
     save_exchanges();
     save_round3();
     save_falcon();

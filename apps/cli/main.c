@@ -18,13 +18,11 @@ static const command compare_command = {.name = "compare",
                                         .summary = "report on the schemes, and advise which to use",
                                         .program = "wattle-compare"};
 
-static const command *const commands[] = {&list_command,        &keygen_command,
-                                          &sign_command,        &verify_command,
-                                          &encap_command,       &decap_command,
-                                          &key_show_command,    &key_public_command,
-                                          &key_convert_command, &key_split_command,
-                                          &bench_command,       &compare_command,
-                                          &ledger_command,      NULL};
+static const command *const commands[] = {
+    &list_command,        &keygen_command,    &sign_command,     &verify_command,
+    &encap_command,       &decap_command,     &key_show_command, &key_public_command,
+    &key_convert_command, &key_split_command, &key_bind_command, &key_advance_command,
+    &bench_command,       &compare_command,   &ledger_command,   NULL};
 
 static void print_overview(FILE *stream) {
     (void)fputs("usage: wattle COMMAND [OPTIONS]\n\n"

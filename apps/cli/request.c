@@ -5,6 +5,7 @@
 #include "cli/keys/single.h"
 #include "common/arguments.h"
 #include "common/backend.h"
+#include "common/etcd_options.h"
 #include "common/names.h"
 #include "common/report.h"
 
@@ -31,6 +32,7 @@ static const app_option all_options[OPTION_COUNT] = {
     [OPT_FORMAT] = {"format", 0, "FORMAT", "pem (the default), der, raw or hex"},
     [OPT_FORM] = {"form", 0, "FORM", "of a private key: seed, expanded or both"},
     [OPT_LEAVES] = {"count", 'n', "N", "how many signatures, or 'all'"},
+    [OPT_TO] = {"to", 0, "LEAF", "the highest seen_leaf of any signer, or more"},
     [OPT_ALL] = {"all", 0, NULL, "include the less common sets"},
     [OPT_JSON] = {"json", 0, NULL, "print JSON"},
     [OPT_QUIET] = {"quiet", 'q', NULL, "print nothing for a valid signature"},
@@ -43,6 +45,11 @@ static const app_option all_options[OPTION_COUNT] = {
     [OPT_NEW_PASSPHRASE_ENV] = {"new-passphrase-env", 0, "NAME", "likewise"},
     [OPT_NEW_PASSPHRASE_FD] = {"new-passphrase-fd", 0, "N", "likewise"},
     [OPT_NO_PASSPHRASE] = {"no-passphrase", 0, NULL, "write an encrypted key unencrypted"},
+    [OPT_ETCD] = APP_OPTION_ETCD,
+    [OPT_ETCD_CACERT] = APP_OPTION_ETCD_CACERT,
+    [OPT_ETCD_CERT] = APP_OPTION_ETCD_CERT,
+    [OPT_ETCD_KEY] = APP_OPTION_ETCD_KEY,
+    [OPT_ETCD_TIMEOUT] = APP_OPTION_ETCD_TIMEOUT,
 };
 
 static void options_of(app_option options[OPTION_COUNT], const command *chosen) {
@@ -135,7 +142,9 @@ int request_run(const command *chosen, char *const *arguments) {
     while (arguments[count] != NULL) {
         count++;
     }
-    request asked = {.operands = calloc(count + 1, sizeof *asked.operands)};
+    request asked = {.command_name = chosen->name,
+                     .arguments = arguments,
+                     .operands = calloc(count + 1, sizeof *asked.operands)};
     if (asked.operands == NULL) {
         app_error("out of memory");
         return APP_EXIT_ERROR;

@@ -25,6 +25,7 @@ typedef enum option_id {
     OPT_FORMAT,
     OPT_FORM,
     OPT_LEAVES,
+    OPT_TO,
     OPT_ALL,
     OPT_JSON,
     OPT_QUIET,
@@ -37,6 +38,11 @@ typedef enum option_id {
     OPT_NEW_PASSPHRASE_ENV,
     OPT_NEW_PASSPHRASE_FD,
     OPT_NO_PASSPHRASE,
+    OPT_ETCD,
+    OPT_ETCD_CACERT,
+    OPT_ETCD_CERT,
+    OPT_ETCD_KEY,
+    OPT_ETCD_TIMEOUT,
     OPTION_COUNT
 } option_id;
 
@@ -46,8 +52,13 @@ typedef enum option_id {
     (WITH(OPT_PASSPHRASE_FILE) | WITH(OPT_PASSPHRASE_ENV) | WITH(OPT_PASSPHRASE_FD))
 #define WITH_KEY_READING (WITH(OPT_SCHEME) | WITH_PASSPHRASE)
 #define WITH_MESSAGE (WITH(OPT_CONTEXT) | WITH(OPT_CONTEXT_HEX) | WITH(OPT_PREHASH))
+#define WITH_ETCD                                                                                  \
+    (WITH(OPT_ETCD) | WITH(OPT_ETCD_CACERT) | WITH(OPT_ETCD_CERT) | WITH(OPT_ETCD_KEY) |           \
+     WITH(OPT_ETCD_TIMEOUT))
 
 typedef struct request {
+    const char *command_name;
+    char *const *arguments;          /* as they were typed */
     const char *value[OPTION_COUNT]; /* NULL for an option not given */
     const char **operands;
     size_t operand_count;

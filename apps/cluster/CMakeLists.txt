@@ -8,3 +8,12 @@ file(GLOB sources CONFIGURE_DEPENDS etcd/*.c)
 add_library(wattle_app_etcd STATIC ${sources})
 target_link_libraries(wattle_app_etcd PUBLIC wattle_app_common PkgConfig::curl PkgConfig::jansson
                       OpenSSL::Crypto)
+
+# Bound keys: all but main(), so that the fuzz targets can reach the formats.
+file(GLOB sources CONFIGURE_DEPENDS keys/*.c)
+add_library(wattle_cluster_parts STATIC ${sources})
+target_link_libraries(wattle_cluster_parts PUBLIC wattle_app_etcd wattle_cli_parts)
+
+add_executable(wattle_cluster main.c)
+set_target_properties(wattle_cluster PROPERTIES OUTPUT_NAME wattle-cluster)
+target_link_libraries(wattle_cluster PRIVATE wattle_cluster_parts)

@@ -15,6 +15,7 @@
 #include <wattle/state.h>
 
 #define WATTLE_MAX_SEALED_SECRET_SIZE 4096
+#define WATTLE_MAX_BINDING_SIZE 1024
 
 /* Encrypts a key's secret, or decrypts it. The store keeps the result without looking into it, and
  * returns a failure unchanged. */
@@ -81,6 +82,9 @@ typedef struct wattle_file_store_info {
     wattle_count remaining;
     size_t public_key_len;
     uint8_t public_key[256];
+    /* Nonzero for a bound key, of whose leaves none remain in the file. */
+    size_t binding_len;
+    uint8_t binding[WATTLE_MAX_BINDING_SIZE];
     size_t reserved[8];
 } wattle_file_store_info;
 
@@ -95,6 +99,22 @@ WATTLE_CHECKED wattle_status wattle_file_store_describe(wattle_file_store_info *
 WATTLE_CHECKED wattle_status wattle_file_store_split(const char *share_path, const char *path,
                                                      const wattle_count *count,
                                                      const wattle_file_store_options *options);
+
+/* A split whose leaves pass to a counter of the caller's, such as one that many machines share. The
+ * new file, a bound key, has the secret, the range and no count, so it may be copied. Opening it in
+ * the usual way, or splitting it, is WATTLE_ERR_STORE_BOUND. `binding` is at least one byte, kept
+ * for the caller to find the counter by. Start the counter once, and only after this succeeds. */
+WATTLE_CHECKED wattle_status wattle_file_store_bind(const char *bound_path, const char *path,
+                                                    const wattle_count *count,
+                                                    const uint8_t *binding, size_t binding_len,
+                                                    const wattle_file_store_options *options);
+
+/* Opens a bound key: the secret and the cache are the file's, and reserve(), remaining() and
+ * close() are the counter's. `id` names the share that the counter is for; any other file is
+ * WATTLE_ERR_STORE_REPLACED. Leaves outside its range are WATTLE_ERR_STORE_RANGE. */
+WATTLE_CHECKED wattle_status wattle_file_store_open_bound(
+    wattle_key **key, const char *path, const uint8_t id[16], const wattle_store *counter,
+    const wattle_file_store_options *options, const wattle_state_options *state_options);
 
 /* Passes the secret through `unseal`, if it is sealed, and then `seal`, if that is given: sets,
  * changes or removes a passphrase, in place. Signers may be running meanwhile. */

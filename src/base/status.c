@@ -124,6 +124,8 @@ const char *wattle_status_message(wattle_status status) {
     case WATTLE_ERR_STORE_BEHIND:
         return "the key file is an old copy, so it skips the leaves that were used or given away "
                "since";
+    case WATTLE_ERR_STORE_BOUND:
+        return "the key is bound to a shared counter, and its file has no leaves of its own";
     case WATTLE_ERR_RECORD_MISSING:
         return "there is no record of the key here, so an old copy of it would go unnoticed";
     case WATTLE_ERR_RECORD_ACCESS:

@@ -12,13 +12,6 @@ static bool replaces(const wt_store *store) {
     return (store->options.flags & WATTLE_FILE_STORE_REPLACE) != 0;
 }
 
-/* For every call but creation. */
-static wattle_status init_existing(wt_store *store, const char *path,
-                                   const wattle_file_store_options *options) {
-    const wattle_status status = wt_store_init(store, path, options);
-    return !status && replaces(store) ? WATTLE_ERR_OPTION : status;
-}
-
 /* With `trial`, stops short of touching the path. An earlier key's lock is taken so that a signer
  * of that key cannot rename its next version over the new one. */
 static wattle_status write_new(const wt_store *store, const wt_share *share, bool trial) {
@@ -105,6 +98,14 @@ wattle_status wattle_file_store_create(wattle_key **key, wattle_scheme scheme, c
     return status;
 }
 
+static wattle_status refuse_bound(wt_store *store) {
+    wt_share share;
+    wattle_status status = wt_store_read(&share, store);
+    status = status ? status : wt_store_check_unbound(store, &share);
+    wt_wipe(&share, sizeof share);
+    return status;
+}
+
 wattle_status wattle_file_store_open(wattle_key **key, const char *path,
                                      const wattle_file_store_options *options,
                                      const wattle_state_options *state_options) {
@@ -114,7 +115,8 @@ wattle_status wattle_file_store_open(wattle_key **key, const char *path,
     *key = NULL;
     wt_store *store = malloc(sizeof *store);
     const wattle_store calls = calls_of(store);
-    wattle_status status = store ? init_existing(store, path, options) : WATTLE_ERR_MEMORY;
+    wattle_status status = store ? wt_store_init_existing(store, path, options) : WATTLE_ERR_MEMORY;
+    status = status ? status : refuse_bound(store);
     status = status ? status : wattle_key_open(key, &calls, state_options);
     if (status) {
         free(store);
@@ -144,6 +146,8 @@ static wattle_status fill_info(wattle_file_store_info *info, const wt_store *sto
     info->public_key_len = share->public_key_len;
     _Static_assert(sizeof info->public_key == sizeof share->public_key, "any stored key fits");
     memcpy(info->public_key, share->public_key, share->public_key_len);
+    info->binding_len = share->binding_len;
+    memcpy(info->binding, share->binding, share->binding_len);
     return wattle_count_subtract(&info->remaining, &info->end, &info->next);
 }
 
@@ -155,34 +159,49 @@ wattle_status wattle_file_store_describe(wattle_file_store_info *info, const cha
     memset(info, 0, sizeof *info);
     wt_store store;
     wt_share share;
-    wattle_status status = init_existing(&store, path, options);
+    wattle_status status = wt_store_init_existing(&store, path, options);
     status = status ? status : wt_store_peek(&share, &info->next, &store, true);
     status = status ? status : fill_info(info, &store, &share);
     wt_wipe(&share, sizeof share);
     return status;
 }
 
-wattle_status wattle_file_store_split(const char *share_path, const char *path,
-                                      const wattle_count *count,
-                                      const wattle_file_store_options *options) {
+static wattle_status split(const char *share_path, const char *path, const wattle_count *count,
+                           const uint8_t *binding, size_t binding_len,
+                           const wattle_file_store_options *options) {
     if (!share_path || !count || wattle_count_clamp(count) == 0) {
         return WATTLE_ERR_ARGUMENT;
     }
     wt_store store;
     char resolved[WT_PATH_SIZE];
-    wattle_status status = init_existing(&store, path, options);
+    wattle_status status = wt_store_init_existing(&store, path, options);
     status = status
                  ? status
                  : wt_store_check_write(&store, share_path, wt_path_resolve(resolved, share_path));
-    status = status ? status : wt_store_split(&store, resolved, count);
+    status = status ? status : wt_store_split(&store, resolved, count, binding, binding_len);
     if (!status) {
         wt_store_copy_cache(resolved, &store);
     }
     return status;
 }
 
+wattle_status wattle_file_store_split(const char *share_path, const char *path,
+                                      const wattle_count *count,
+                                      const wattle_file_store_options *options) {
+    return split(share_path, path, count, NULL, 0, options);
+}
+
+wattle_status wattle_file_store_bind(const char *bound_path, const char *path,
+                                     const wattle_count *count, const uint8_t *binding,
+                                     size_t binding_len, const wattle_file_store_options *options) {
+    if (!binding || binding_len == 0 || binding_len > WATTLE_MAX_BINDING_SIZE) {
+        return WATTLE_ERR_ARGUMENT;
+    }
+    return split(bound_path, path, count, binding, binding_len, options);
+}
+
 wattle_status wattle_file_store_reseal(const char *path, const wattle_file_store_options *options) {
     wt_store store;
-    const wattle_status status = init_existing(&store, path, options);
+    const wattle_status status = wt_store_init_existing(&store, path, options);
     return status ? status : wt_store_reseal(&store);
 }

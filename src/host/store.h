@@ -24,6 +24,10 @@ typedef struct wt_store {
 wattle_status wt_store_init(wt_store *store, const char *path,
                             const wattle_file_store_options *options);
 
+/* The same for every call but creation. */
+wattle_status wt_store_init_existing(wt_store *store, const char *path,
+                                     const wattle_file_store_options *options);
+
 void wt_store_report(const wt_store *store, wattle_file_store_event event);
 
 /* Reports a failure, and returns `what`. */
@@ -34,6 +38,9 @@ wattle_status wt_store_check_write(const wt_store *store, const char *path, int 
 
 /* The key file as it is now, without its lock. The caller wipes `share`. */
 wattle_status wt_store_read(wt_share *share, wt_store *store);
+
+/* WATTLE_ERR_STORE_BOUND for a bound key. */
+wattle_status wt_store_check_unbound(const wt_store *store, const wt_share *share);
 
 /* The key file under its lock, and its next version. */
 typedef struct wt_key_edit {
@@ -92,7 +99,10 @@ wattle_status wt_store_peek(wt_share *share, wattle_count *next, wt_store *store
 
 wattle_status wt_store_reserve(void *state, wattle_count *first, uint64_t count);
 wattle_status wt_store_remaining(void *state, wattle_count *count);
-wattle_status wt_store_split(wt_store *store, const char *share_path, const wattle_count *count);
+
+/* With a binding, of at most WATTLE_MAX_BINDING_SIZE bytes, the new share is a bound key. */
+wattle_status wt_store_split(wt_store *store, const char *share_path, const wattle_count *count,
+                             const uint8_t *binding, size_t binding_len);
 
 /* ---- store_cache.c: these report nothing, as the key gives its own notices ---- */
 

@@ -62,6 +62,17 @@ wattle_status wt_store_init(wt_store *store, const char *path,
     return error ? wt_store_fail(store, WATTLE_ERR_STORE_READ, path, error) : WATTLE_OK;
 }
 
+wattle_status wt_store_init_existing(wt_store *store, const char *path,
+                                     const wattle_file_store_options *options) {
+    const wattle_status status = wt_store_init(store, path, options);
+    return !status && store->options.flags != 0 ? WATTLE_ERR_OPTION : status;
+}
+
+wattle_status wt_store_check_unbound(const wt_store *store, const wt_share *share) {
+    return share->binding_len > 0 ? wt_store_fail(store, WATTLE_ERR_STORE_BOUND, store->path, 0)
+                                  : WATTLE_OK;
+}
+
 /* Remembers the first share that it sees, and refuses any other from then on. */
 static wattle_status recognise(wt_store *store, const wt_share *share) {
     uint8_t name[WT_RECORD_NAME_SIZE];

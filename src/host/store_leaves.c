@@ -4,6 +4,7 @@
 #include "host/store.h"
 
 #include <errno.h>
+#include <string.h>
 
 /* Both files under their locks. The key's keeps out other users of this file, and the record's the
  * users of its copies. */
@@ -67,6 +68,7 @@ static wattle_status begin(transaction *both, wattle_count *end, wt_store *store
                            const wattle_count *count) {
     both->record = (wt_record_edit){.fd = -1, .draft = {.fd = -1}};
     wattle_status status = wt_key_edit_begin(&both->key, store);
+    status = status ? status : wt_store_check_unbound(store, &both->key.share);
     status = status ? status : wt_record_edit_begin(&both->record, store);
     if (status) {
         return status;
@@ -127,7 +129,8 @@ static wattle_status hand_over(transaction *both, wt_store *store, const wt_shar
     return status;
 }
 
-wattle_status wt_store_split(wt_store *store, const char *share_path, const wattle_count *count) {
+wattle_status wt_store_split(wt_store *store, const char *share_path, const wattle_count *count,
+                             const uint8_t *binding, size_t binding_len) {
     wattle_count end;
     transaction both;
     wattle_status status = begin(&both, &end, store, count);
@@ -137,6 +140,12 @@ wattle_status wt_store_split(wt_store *store, const char *share_path, const watt
         child.first = child.next;
         child.run = child.next;
         child.end = end;
+        if (binding_len > 0) {
+            /* To the file and to the record, all the leaves of a bound key are spent. */
+            child.next = end;
+            child.binding_len = binding_len;
+            memcpy(child.binding, binding, binding_len);
+        }
         if (child.generation == WT_GENERATION_SPENT) {
             status = wt_store_fail(store, WATTLE_ERR_STATE_DAMAGED, store->path, 0);
         } else if (!wt_system_entropy(child.id, sizeof child.id)) {
@@ -151,9 +160,14 @@ wattle_status wt_store_split(wt_store *store, const char *share_path, const watt
 }
 
 wattle_status wt_store_peek(wt_share *share, wattle_count *next, wt_store *store, bool lenient) {
-    wattle_status status = store->known ? WATTLE_OK : wt_store_read(share, store);
+    const bool first_look = !store->known;
+    wattle_status status = first_look ? wt_store_read(share, store) : WATTLE_OK;
     if (status) {
         return status;
+    }
+    if (first_look && share->binding_len > 0) {
+        *next = share->end;
+        return WATTLE_OK;
     }
     /* The reverse of the order of writing, so that a running signer never makes the key look old.
      */

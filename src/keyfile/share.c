@@ -4,9 +4,10 @@
 
 static const wt_format share_format = {"wattle-statekey\n", 1};
 
-enum { FLAG_SEALED = 1 };
+enum { FLAG_SEALED = 1, FLAG_BOUND = 2 };
 
-/* The start of the body; the public key and the secret follow. Numbers are big-endian. */
+/* The start of the body; the public key, the secret and any binding follow. Numbers are big-endian.
+ */
 typedef struct fixed_part {
     uint8_t flags[4];
     uint8_t scheme[8];
@@ -27,12 +28,22 @@ static bool is_consistent(const wt_share *share, size_t rest_len) {
     const size_t most_secret = share->sealed ? sizeof share->secret : WATTLE_MAX_STORED_SECRET_SIZE;
     return share->public_key_len > 0 && share->public_key_len <= sizeof share->public_key &&
            share->secret_len > 0 && share->secret_len <= most_secret &&
-           share->public_key_len + share->secret_len == rest_len &&
+           share->public_key_len + share->secret_len + share->binding_len == rest_len &&
            share->generation != WT_GENERATION_SPENT &&
            wattle_count_compare(&share->first, &share->end) < 0 &&
            wattle_count_compare(&share->first, &share->run) <= 0 &&
            wattle_count_compare(&share->run, &share->next) <= 0 &&
            wattle_count_compare(&share->next, &share->end) <= 0;
+}
+
+/* The binding has no length of its own, and takes what is left of the body. */
+static bool find_binding(wt_share *share, size_t rest_len) {
+    const uint64_t before = (uint64_t)share->public_key_len + share->secret_len;
+    if (before >= rest_len || rest_len - before > sizeof share->binding) {
+        return false;
+    }
+    share->binding_len = (size_t)(rest_len - before);
+    return wattle_count_compare(&share->next, &share->end) == 0;
 }
 
 wattle_status wt_share_decode(wt_share *share, const uint8_t *file, size_t len) {
@@ -46,32 +57,36 @@ wattle_status wt_share_decode(wt_share *share, const uint8_t *file, size_t len) 
     }
     wt_copy(&fixed, file + WT_ENVELOPE_HEAD, sizeof fixed);
     const uint32_t flags = wt_load_be32(fixed.flags);
-    if (flags > FLAG_SEALED) {
+    if (flags > (FLAG_SEALED | FLAG_BOUND)) {
         return WATTLE_ERR_STATE_VERSION;
     }
     *share = (wt_share){.scheme = wt_load_be64(fixed.scheme),
                         .generation = wt_load_be32(fixed.generation),
-                        .sealed = flags == FLAG_SEALED,
+                        .sealed = (flags & FLAG_SEALED) != 0,
                         .first = fixed.first,
                         .run = fixed.run,
                         .next = fixed.next,
                         .end = fixed.end,
                         .public_key_len = wt_load_be32(fixed.public_key_len),
                         .secret_len = wt_load_be32(fixed.secret_len)};
-    if (!is_consistent(share, len - WT_ENVELOPE_OVERHEAD - sizeof fixed)) {
+    const size_t rest_len = len - WT_ENVELOPE_OVERHEAD - sizeof fixed;
+    if (((flags & FLAG_BOUND) != 0 && !find_binding(share, rest_len)) ||
+        !is_consistent(share, rest_len)) {
         return WATTLE_ERR_STATE_DAMAGED;
     }
     const uint8_t *rest = file + WT_ENVELOPE_HEAD + sizeof fixed;
     wt_copy(share->id, fixed.id, sizeof share->id);
     wt_copy(share->public_key, rest, share->public_key_len);
     wt_copy(share->secret, rest + share->public_key_len, share->secret_len);
+    wt_copy(share->binding, rest + rest_len - share->binding_len, share->binding_len);
     return WATTLE_OK;
 }
 
 size_t wt_share_encode(uint8_t file[WT_SHARE_MAX_FILE], const wt_share *share) {
     fixed_part fixed = {
         .first = share->first, .run = share->run, .next = share->next, .end = share->end};
-    wt_store_be32(fixed.flags, share->sealed ? FLAG_SEALED : 0);
+    wt_store_be32(fixed.flags,
+                  (share->sealed ? FLAG_SEALED : 0U) | (share->binding_len > 0 ? FLAG_BOUND : 0U));
     wt_store_be64(fixed.scheme, share->scheme);
     wt_copy(fixed.id, share->id, sizeof fixed.id);
     wt_store_be32(fixed.generation, share->generation);
@@ -82,6 +97,7 @@ size_t wt_share_encode(uint8_t file[WT_SHARE_MAX_FILE], const wt_share *share) {
     wt_copy(body, &fixed, sizeof fixed);
     wt_copy(body + sizeof fixed, share->public_key, share->public_key_len);
     wt_copy(body + sizeof fixed + share->public_key_len, share->secret, share->secret_len);
-    return wt_envelope_close(file, &share_format,
-                             sizeof fixed + share->public_key_len + share->secret_len);
+    const size_t unbound_len = sizeof fixed + share->public_key_len + share->secret_len;
+    wt_copy(body + unbound_len, share->binding, share->binding_len);
+    return wt_envelope_close(file, &share_format, unbound_len + share->binding_len);
 }

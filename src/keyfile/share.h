@@ -12,7 +12,7 @@ enum {
     WT_SHARE_MAX_PUBLIC = 256,
     WT_SHARE_FIXED_SIZE = 168,
     WT_SHARE_MAX_FILE = WT_ENVELOPE_OVERHEAD + WT_SHARE_FIXED_SIZE + WT_SHARE_MAX_PUBLIC +
-                        WATTLE_MAX_SEALED_SECRET_SIZE
+                        WATTLE_MAX_SEALED_SECRET_SIZE + WATTLE_MAX_BINDING_SIZE
 };
 
 /* Above every share's; the record gives it to leaves that no one may use. */
@@ -29,6 +29,9 @@ typedef struct wt_share {
     size_t public_key_len, secret_len;
     uint8_t public_key[WT_SHARE_MAX_PUBLIC];
     uint8_t secret[WATTLE_MAX_SEALED_SECRET_SIZE];
+    /* Nonzero if the range has passed to a counter elsewhere; then next = end. */
+    size_t binding_len;
+    uint8_t binding[WATTLE_MAX_BINDING_SIZE];
 } wt_share;
 
 /* Whether the file begins as a share's does, intact or not. */

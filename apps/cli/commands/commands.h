@@ -14,5 +14,7 @@ extern const command key_show_command;
 extern const command key_public_command;
 extern const command key_convert_command;
 extern const command key_split_command;
+extern const command key_bind_command;
+extern const command key_advance_command;
 
 #endif

@@ -1,3 +1,4 @@
+#include "cli/bound.h"
 #include "cli/commands/commands.h"
 #include "cli/io/json.h"
 #include "cli/keys/save.h"
@@ -52,7 +53,7 @@ static void print_fields(json_t *fields) {
 
 static int run(request *asked) {
     char fingerprint[FINGERPRINT_SIZE];
-    if (!request_load_key(asked, asked->operands[0], NEED_EITHER, 0) ||
+    if (!request_load_key(asked, asked->operands[0], NEED_EITHER, 0) || !bound_prepare(asked) ||
         !key_fingerprint(fingerprint, asked->loaded.key)) {
         return APP_EXIT_ERROR;
     }
@@ -60,12 +61,13 @@ static int run(request *asked) {
     if (asked->loaded.in_store) {
         fields = add_state(fields, &asked->loaded.share);
     }
+    const bool ok = fields == NULL || !is_bound(asked) || bound_calls->show(fields, asked);
     if (asked->value[OPT_JSON] != NULL || fields == NULL) {
-        return app_exit_status(print_json(fields));
+        return app_exit_status(print_json(fields) && ok);
     }
     print_fields(fields);
     json_decref(fields);
-    return APP_EXIT_OK;
+    return app_exit_status(ok);
 }
 
 const command key_show_command = {
@@ -74,11 +76,12 @@ const command key_show_command = {
     .usage = "FILE [--json]",
     .help = "Checks a key or certificate and shows its scheme and fingerprint, never its\n"
             "secret. The fingerprint is the SHA-256 of the public key in DER, and so the same\n"
-            "for both halves of a pair. Of a stateful key it shows how many signatures remain.\n\n"
+            "for both halves of a pair. Of a stateful key it shows how many signatures remain,\n"
+            "and of a bound key the state of its counter in etcd.\n\n"
             "Examples:\n"
             "  wattle key show release.key\n"
             "  wattle key show -s ML-DSA-65 key.hex --json\n",
-    .optional = WITH(OPT_JSON) | WITH_KEY_READING,
+    .optional = WITH(OPT_JSON) | WITH_KEY_READING | WITH_ETCD,
     .operand = "FILE",
     .operand_role = "the key",
     .run = run,

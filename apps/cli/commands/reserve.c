@@ -1,5 +1,6 @@
 #include "cli/commands/reserve.h"
 
+#include "cli/bound.h"
 #include "common/report.h"
 
 #include <inttypes.h>
@@ -28,6 +29,10 @@ bool open_stateful_key(request *asked) {
     store->state_options.scheme =
         wattle_key_scheme(*key) != asked->loaded.share.scheme ? asked->scheme : 0;
     wattle_key_free(*key);
+    *key = NULL;
+    if (is_bound(asked)) {
+        return bound_calls->open(asked);
+    }
     return key_store_check(store, wattle_file_store_open(key, store->name, &store->file_options,
                                                          &store->state_options));
 }

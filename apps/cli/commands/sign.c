@@ -1,3 +1,4 @@
+#include "cli/bound.h"
 #include "cli/commands/by_line.h"
 #include "cli/commands/commands.h"
 #include "cli/commands/message.h"
@@ -66,7 +67,8 @@ static int run(request *asked) {
     message_options message;
     if (!sign_lines_check(asked) || !message_options_parse(&message, asked) ||
         !request_load_key(asked, asked->value[OPT_KEY], NEED_SECRET, WATTLE_CAN_SIGN) ||
-        !request_permits_scheme(asked) || !message_options_apply(&message, asked)) {
+        !bound_prepare(asked) || !request_permits_scheme(asked) ||
+        !message_options_apply(&message, asked)) {
         return APP_EXIT_ERROR;
     }
     if (asked->value[OPT_LINES] != NULL) {
@@ -92,7 +94,8 @@ const command sign_command = {
     .help = "Writes each file's signature to FILE.sig, as the standard's raw bytes. The\n"
             "signature of standard input (-) goes to standard output. Any size will do.\n"
             "A stateful key spends one of its signatures on each file. With a one-level key,\n"
-            "-s LMS or -s HSS chooses the form of the signature.\n\n"
+            "-s LMS or -s HSS chooses the form of the signature. A key from 'key bind'\n"
+            "takes its signatures from etcd.\n\n"
             "With --lines, each line of standard input (or of one FILE) is signed as it\n"
             "arrives, and answered with a line of base64. A line has at most 1 MiB, and its\n"
             "LF or CRLF is not signed. ML-DSA, LMS and XMSS work ahead in a pool while they\n"
@@ -104,7 +107,7 @@ const command sign_command = {
     .required = WITH(OPT_KEY),
     .optional = WITH(OPT_OUTPUT) | WITH(OPT_DETERMINISTIC) | WITH(OPT_ALLOW_BROKEN) |
                 WITH(OPT_FORCE) | WITH(OPT_LINES) | WITH(OPT_POOL) | WITH(OPT_STATS) |
-                WITH_MESSAGE | WITH_KEY_READING,
+                WITH_MESSAGE | WITH_KEY_READING | WITH_ETCD,
     .operand = "FILE",
     .operand_role = "the data",
     .many_operands = true,

@@ -21,6 +21,8 @@ static const char *advice_on(wattle_status what) {
         return "; remove the other name ('find -samefile' shows it)";
     case WATTLE_ERR_STATE_DAMAGED:
         return "; go on with another share of the key";
+    case WATTLE_ERR_STORE_BOUND:
+        return "; only 'wattle sign' can take them, from etcd";
     case WATTLE_ERR_RECORD_MISSING:
         return "; if another copy of this key file has signed, stop using this one";
     case WATTLE_ERR_RECORD_ACCESS:

@@ -117,7 +117,14 @@ etcd_outcome etcd_scan(etcd_client *client, const etcd_query *query, etcd_visit_
 
 /* ---- Writing ---- */
 
-typedef enum etcd_target { ETCD_VERSION, ETCD_CREATED, ETCD_MODIFIED, ETCD_VALUE } etcd_target;
+typedef enum etcd_target {
+    ETCD_VERSION,
+    ETCD_CREATED,
+    ETCD_MODIFIED,
+    ETCD_VALUE,
+    ETCD_ALL_CREATED /* ETCD_CREATED for every key that starts with the given one */
+} etcd_target;
+
 typedef enum etcd_relation { ETCD_EQUAL, ETCD_NOT_EQUAL, ETCD_LESS, ETCD_GREATER } etcd_relation;
 
 /* A missing key's numbers are zero, and every comparison of its value fails. So {.key = key} alone

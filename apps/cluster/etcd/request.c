@@ -89,12 +89,16 @@ static json_t *json_comparison(const etcd_comparison *comparison) {
     } targets[] = {[ETCD_VERSION] = {"VERSION", "version"},
                    [ETCD_CREATED] = {"CREATE", "create_revision"},
                    [ETCD_MODIFIED] = {"MOD", "mod_revision"},
-                   [ETCD_VALUE] = {"VALUE", "value"}};
-    return json_pack("{so ss ss so}", "key", json_bytes(comparison->key), "result",
-                     relations[comparison->relation], "target", targets[comparison->target].name,
-                     targets[comparison->target].field,
-                     comparison->target == ETCD_VALUE ? json_bytes(comparison->value)
-                                                      : etcd_json_number(comparison->number));
+                   [ETCD_VALUE] = {"VALUE", "value"},
+                   [ETCD_ALL_CREATED] = {"CREATE", "create_revision"}};
+    const etcd_target target = comparison->target;
+    json_t *request =
+        json_keys((etcd_keys){.key = comparison->key, .prefix = target == ETCD_ALL_CREATED});
+    request = with(request, "result", json_string(relations[comparison->relation]));
+    request = with(request, "target", json_string(targets[target].name));
+    return with(request, targets[target].field,
+                target == ETCD_VALUE ? json_bytes(comparison->value)
+                                     : etcd_json_number(comparison->number));
 }
 
 static json_t *json_operations(const etcd_operation *operations, size_t count) {
