@@ -37,11 +37,14 @@ WT_INLINE void gather(uint8_t *signature, const uint8_t *table, const uint8_t *d
     }
 }
 
-/* With constants, the digits take no loop and the copies no call. */
+/* With a constant n, the copies take no call. */
 void wt_merkle_table_sign(uint8_t *signature, const uint8_t *table, const uint8_t *digest,
                           unsigned n, unsigned width) {
-    if (n == 32 && width == 4) {
-        gather(signature, table, digest, 32, 4);
+    void (*const usual)(uint8_t *, const uint8_t *, const uint8_t *) =
+        WT_X86_KERNEL(wt_merkle_table_sign_avx2);
+    if (usual != NULL && n == 32 && width == 4 &&
+        wattle_backend_current() != WATTLE_BACKEND_PORTABLE) {
+        usual(signature, table, digest);
     } else if (n == 32) {
         gather(signature, table, digest, 32, width);
     } else if (n == 24) {

@@ -16,4 +16,7 @@ void wt_merkle_table_make(uint8_t *table, const wt_merkle_tree *tree, uint32_t l
 void wt_merkle_table_sign(uint8_t *signature, const uint8_t *table, const uint8_t *digest,
                           unsigned n, unsigned width);
 
+/* The same for n = 32 and a width of 4, the usual case. */
+void wt_merkle_table_sign_avx2(uint8_t *signature, const uint8_t *table, const uint8_t *digest);
+
 #endif
