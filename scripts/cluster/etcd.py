@@ -203,7 +203,7 @@ class Cluster:
             )
 
     def start(self, *members: Member) -> None:
-        """Starts those named, or else all, unless they run. With a quorum, waits until it serves."""
+        """Starts those named, or else all, unless they run. With a quorum, waits for service."""
         for member in members or self.members:
             if not member.running:
                 self.kill(member)

@@ -174,8 +174,12 @@ class Faults(ClientCase):
         self.connect(self.dead, WATTLE_ETCD_TIMEOUT="1")
         self.call("put", "unavailable", f"gave up after 1 s [{self.dead}: ", key=b"k")
         self.connect(self.relay.url, WATTLE_ETCD_TIMEOUT="1")
-        self.relay.plan = ["hang"]
-        self.call("put", "unknown", "timed out", key=b"k")
+        self.relay.plan = ["hang"] * 100
+        # On a slow machine the time can run out before anything is sent.
+        while (answer := self.call("put", None, key=b"k"))["outcome"] == "unavailable":
+            self.assertEqual(self.relay.bodies, [])
+        self.assertEqual(answer["outcome"], "unknown")
+        self.assertIn("timed out", answer["error"])
 
     def test_a_scan_halves_a_page_that_is_too_large(self):
         self.put_all({b"a": b"", b"b": b"", b"c": b""})

@@ -21,8 +21,11 @@ static bool try_base(record_file *file, const char *base, const char *below) {
 
 /* Services often run without HOME. */
 static bool try_account(record_file *file) {
-    const struct passwd *account = getpwuid(geteuid());
-    return account != NULL && try_base(file, account->pw_dir, "/.local/state");
+    struct passwd account;
+    struct passwd *found = NULL;
+    char strings[PATH_MAX];
+    return getpwuid_r(geteuid(), &account, strings, sizeof strings, &found) == 0 && found != NULL &&
+           try_base(file, account.pw_dir, "/.local/state");
 }
 
 void record_locate(record_file *file, const wattle_file_store_info *share) {
