@@ -14,7 +14,19 @@ from harness import WATTLE, read
 from leaves import LMS, StatefulCase
 
 COUNTER = struct.Struct(">16sIIQQQ16s32s32s32s32s")
-COUNTER_FIELDS = ['name', 'version', 'halt', 'cluster', 'term', 'index', 'epoch', 'first', 'base', 'next', 'end']
+COUNTER_FIELDS = [
+    "name",
+    "version",
+    "halt",
+    "cluster",
+    "term",
+    "index",
+    "epoch",
+    "first",
+    "base",
+    "next",
+    "end",
+]
 
 
 def number(data):

@@ -41,7 +41,15 @@ class Use(BoundCase):
         self.move_to_machine("other")
         self.assertEqual([self.sign("copy.key"), self.sign("b.key")], [3, 4])
         shown = self.show("b.key")
-        fields = ['remaining', 'first_leaf', 'next_leaf', 'end_leaf', 'seen_leaf', 'counter', 'etcd']
+        fields = [
+            "remaining",
+            "first_leaf",
+            "next_leaf",
+            "end_leaf",
+            "seen_leaf",
+            "counter",
+            "etcd",
+        ]
         self.assertEqual(
             [shown[name] for name in fields],
             ["2", "2", "5", "7", "5", "ready", self.cluster.endpoints],
