@@ -38,7 +38,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     const sample *s = sample_of(data[0]);
     uint8_t *bytes = changed_copy(s->secret_key, s->secret_len, data, size);
     check_public(s, bytes);
-    check_secret(s, bytes);
+    if (memcmp(bytes, s->secret_key, s->secret_len) != 0) {
+        check_secret(s, bytes);
+    }
     free(bytes);
     return 0;
 }

@@ -12,7 +12,8 @@
 enum { N = WT_HAETAE_N, Q = WT_HAETAE_Q };
 enum { SETS = 3, MAX_PUBLIC = 2080, MAX_SECRET = 2752, MAX_SIGNATURE = 2948 };
 
-#define EACH_SET(params)                                                                           \
+/* A loop that sets `params`. */
+#define EACH_SET()                                                                                 \
     for (const wt_haetae_params *params = wt_haetae_params_at(0);                                  \
          params != wt_haetae_params_at(0) + SETS; params++)
 

@@ -8,8 +8,9 @@ enum { COUNT = 200, EMPTY_LEN = 4 };
 
 static const uint8_t empty_stream[EMPTY_LEN] = {0, 0, 0x80, 0};
 
-#define EACH_CODE(code)                                                                            \
-    EACH_SET(params)                                                                               \
+/* A loop that sets `code`. */
+#define EACH_CODE()                                                                                \
+    EACH_SET()                                                                                     \
     for (const wt_rans_code *code = &params->z1.code; code != NULL;                                \
          code = code == &params->z1.code ? &params->hint.code : NULL)
 
@@ -69,7 +70,7 @@ static void any_values(int16_t *values, size_t count, uint64_t *seed, int bound)
 
 static void frequencies_fill_the_slots(void **state) {
     (void)state;
-    EACH_CODE(code) {
+    EACH_CODE() {
         unsigned total = 0;
         for (int symbol = 0; symbol < WT_RANS_MAX_SYMBOLS; symbol++) {
             assert_int_equal(code->frequencies[symbol] > 0, symbol < wt_rans_symbols(code));
@@ -82,7 +83,7 @@ static void frequencies_fill_the_slots(void **state) {
 static void round_trips_in_exactly_their_room(void **state) {
     (void)state;
     uint64_t seed = 1;
-    EACH_CODE(code) {
+    EACH_CODE() {
         for (int round = 0; round < 200; round++) {
             int16_t values[COUNT];
             int16_t decoded[COUNT];
@@ -105,7 +106,7 @@ static void round_trips_in_exactly_their_room(void **state) {
 static void streams_of_any_other_length_are_refused(void **state) {
     (void)state;
     uint64_t seed = 2;
-    EACH_CODE(code) {
+    EACH_CODE() {
         int16_t values[COUNT];
         uint8_t stream[WT_RANS_MAX_LEN + 1] = {0};
         any_values(values, COUNT, &seed, code->bound);
@@ -139,7 +140,7 @@ static void altered_streams_are_refused_or_canonical(void **state) {
     (void)state;
     uint64_t seed = 3;
     size_t accepted = 0;
-    EACH_CODE(code) {
+    EACH_CODE() {
         int16_t values[COUNT];
         uint8_t stream[2 * COUNT + 4];
         any_values(values, COUNT, &seed, code->bound);
@@ -161,7 +162,7 @@ static void altered_streams_are_refused_or_canonical(void **state) {
 /* Each rare value costs about a byte more than a zero, so the lengths pass through every value. */
 static void frames_fit_up_to_the_last_byte(void **state) {
     (void)state;
-    EACH_SET(params) {
+    EACH_SET() {
         const size_t size = params->signature_size;
         const size_t lengths = wt_haetae_lengths_offset(params);
         uint8_t *signature = test_calloc(1, size);

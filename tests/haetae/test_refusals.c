@@ -42,16 +42,30 @@ static wattle_status import(const sample *s, wattle_key_part part) {
     return status;
 }
 
+static wattle_key *prepared_public(const sample *s) {
+    wattle_key *plain = NULL;
+    wattle_key *prepared = NULL;
+    assert_ok(
+        wattle_key_import(&plain, s->scheme, WATTLE_KEY_PUBLIC, s->sk, s->info.public_key_size));
+    assert_ok(wattle_key_prepare(&prepared, plain));
+    wattle_key_free(plain);
+    return prepared;
+}
+
 static void every_byte_of_a_signature_counts(void **state) {
     (void)state;
-    EACH_SET(params) {
+    EACH_SET() {
         sample s = sample_of(params, 1);
         const size_t size = s.info.signature_size;
+        wattle_key *key = prepared_public(&s);
         for (size_t at = 0; at < size; at++) {
             s.signature[at] ^= (uint8_t)(1 << at % 8);
-            assert_int_equal(verify_raw(&s, size, NULL), WATTLE_ERR_SIGNATURE);
+            assert_int_equal(wattle_verify(key, s.signature, size, "m", 1, NULL),
+                             WATTLE_ERR_SIGNATURE);
             s.signature[at] ^= (uint8_t)(1 << at % 8);
         }
+        assert_ok(wattle_verify(key, s.signature, size, "m", 1, NULL));
+        wattle_key_free(key);
         assert_int_equal(verify_raw(&s, 0, NULL), WATTLE_ERR_SIGNATURE);
         assert_int_equal(verify_raw(&s, size - 1, NULL), WATTLE_ERR_SIGNATURE);
         assert_int_equal(verify_raw(&s, size + 1, NULL), WATTLE_ERR_SIGNATURE);
@@ -61,7 +75,7 @@ static void every_byte_of_a_signature_counts(void **state) {
 
 static void public_coefficients_at_their_edge(void **state) {
     (void)state;
-    EACH_SET(params) {
+    EACH_SET() {
         const sample genuine = sample_of(params, 2);
         const uint32_t largest = params->level == 5 ? 64512 : 32256;
         for (size_t n = 0; n < params->k * N; n += n % N < 16 || n % N == N - 1 ? 1 : N - 17) {
@@ -98,7 +112,7 @@ static void check_secret_field(const sample *genuine, size_t offset, size_t n, u
 
 static void secret_coefficients_at_their_edge(void **state) {
     (void)state;
-    EACH_SET(params) {
+    EACH_SET() {
         sample s = sample_of(params, 3);
         size_t offset = s.info.public_key_size;
         for (size_t i = 0; i < params->l - 1 + params->k; i++) {
@@ -119,7 +133,8 @@ static sample key_of_ones(size_t ones) {
     wt_haetae_small secret[WT_HAETAE_MAX_POLYS] = {0};
     wt_haetae_poly b = {0};
     for (size_t n = 0; n < ones; n++) {
-        b.c[n] = secret[params->l - 1].c[n] = 1;
+        b.c[n] = 1;
+        secret[params->l - 1].c[n] = 1;
     }
     wt_haetae_ring_current()->ntt(&b);
     for (size_t n = 0; n < N; n++) {
@@ -197,7 +212,7 @@ static void the_norm_is_checked_at_its_bound(void **state) {
 static void options(void **state) {
     (void)state;
     static const uint8_t context[WATTLE_MAX_CONTEXT_SIZE + 1] = {0};
-    EACH_SET(params) {
+    EACH_SET() {
         sample s = sample_of(params, 4);
         const size_t size = s.info.signature_size;
         wattle_options longest = {.context = context, .context_len = WATTLE_MAX_CONTEXT_SIZE};
@@ -228,7 +243,7 @@ static void batches_give_each_its_own_verdict(void **state) {
     (void)state;
     enum { ITEMS = 21, FAULTS = 7 };
     static sample samples[ITEMS];
-    EACH_SET(params) {
+    EACH_SET() {
         wattle_batch_item items[ITEMS];
         wattle_key *keys[ITEMS] = {NULL};
         wattle_status expected[ITEMS];
@@ -247,11 +262,7 @@ static void batches_give_each_its_own_verdict(void **state) {
             s->signature[wt_haetae_lengths_offset(params) + 5] |= fault == 3 ? 0x80 : 0;
             s->signature[40] ^= fault == 5 ? 2 : 0;
             if (i % 3 == 1) {
-                wattle_key *plain = NULL;
-                assert_ok(wattle_key_import(&plain, s->scheme, WATTLE_KEY_PUBLIC, s->sk,
-                                            s->info.public_key_size));
-                assert_ok(wattle_key_prepare(&keys[i], plain));
-                wattle_key_free(plain);
+                keys[i] = prepared_public(s);
                 items[i].key = keys[i];
                 items[i].public_key = NULL;
                 items[i].public_key_len = 0;

@@ -211,7 +211,7 @@ static void scaling_rounds_exactly(void **state) {
 
 static void the_factor_reaches_the_radius(void **state) {
     (void)state;
-    EACH_SET(params) {
+    EACH_SET() {
         for (unsigned percent = 50; percent <= 150; percent++) {
             const double x = (256.0 * (params->l + params->k) + 2) * percent / 100;
             const uint64_t high = (uint64_t)ldexp(x, 40);

@@ -88,11 +88,7 @@ static void check_part(const struct set *set, const wattle_key *key, wattle_key_
 static void keys_are_written_wrapped_and_read_either_way(void **state) {
     (void)state;
     for (size_t i = 0; i < sizeof sets / sizeof sets[0]; i++) {
-        wattle_scheme_info info;
-        /* A build may leave a family out. */
-        if (wattle_scheme_describe(&info, sets[i].scheme) != WATTLE_OK) {
-            continue;
-        }
+        const wattle_scheme_info info = scheme_info(sets[i].scheme);
         const uint8_t seed[64] = {1};
         wattle_key *key = NULL;
         assert_ok(wattle_key_import(&key, sets[i].scheme, WATTLE_KEY_SEED, seed, info.seed_size));

@@ -29,6 +29,16 @@ const wt_haetae_keying_kernels *wt_haetae_keying_current(void) {
     return WT_AVX2_KERNELS_FOR(wt_haetae_keying, backend);
 }
 
+static void begin(work *w, wattle_scheme scheme) {
+    wt_haetae_begin(&w->run, scheme);
+    w->kernels = wt_haetae_keying_current();
+}
+
+WT_INLINE void end(work *w) {
+    wt_lanes_end(&w->run.lanes);
+    wt_wipe(&w->own, sizeof w->own);
+}
+
 static bool is_short(work *w, const wt_haetae_small *s) {
     const wt_haetae_params *params = w->run.params;
     w->kernels->peaks(w->own.peaks, &w->own.spectrum, s, wt_haetae_stored_polys(params));
@@ -113,8 +123,7 @@ static void pack_public(uint8_t *public_key, const secrets *own, const wt_haetae
 wattle_status wt_haetae_keygen(uint8_t *public_key, uint8_t *secret_key, wattle_scheme scheme,
                                const uint8_t *seed) {
     work w;
-    wt_haetae_begin(&w.run, scheme);
-    w.kernels = wt_haetae_keying_current();
+    begin(&w, scheme);
     const wt_haetae_params *params = w.run.params;
     wt_sponge_hash(w.own.seeds, sizeof w.own.seeds, WT_SHAKE256, seed, WT_HAETAE_SEED);
     /* The matrix's seed is part of the public key. */
@@ -126,8 +135,7 @@ wattle_status wt_haetae_keygen(uint8_t *public_key, uint8_t *secret_key, wattle_
     wt_haetae_pack_secret(secret_key, s, params);
     wt_copy(secret_key + wt_haetae_k_offset(params), w.own.seeds + WT_HAETAE_SEED + WT_HAETAE_HASH,
             WT_HAETAE_SEED);
-    wt_lanes_end(&w.run.lanes);
-    wt_wipe(&w.own, sizeof w.own);
+    end(&w);
     return WATTLE_OK;
 }
 
@@ -153,8 +161,7 @@ static bool solves_matrix(work *w, const wt_haetae_small *s, const uint8_t *publ
 wattle_status wt_haetae_check_secret(uint8_t *public_key, wattle_scheme scheme,
                                      const uint8_t *secret_key) {
     work w;
-    wt_haetae_begin(&w.run, scheme);
-    w.kernels = wt_haetae_keying_current();
+    begin(&w, scheme);
     const wt_haetae_params *params = w.run.params;
     wt_haetae_small *s = w.own.s[0];
     wt_copy(public_key, secret_key, wt_haetae_public_size(params));
@@ -169,7 +176,6 @@ wattle_status wt_haetae_check_secret(uint8_t *public_key, wattle_scheme scheme,
             status = WATTLE_OK;
         }
     }
-    wt_lanes_end(&w.run.lanes);
-    wt_wipe(&w.own, sizeof w.own);
+    end(&w);
     return status;
 }

@@ -25,10 +25,15 @@ typedef struct wt_haetae_small {
     _Alignas(32) int8_t c[WT_HAETAE_N + 32];
 } wt_haetae_small;
 
+/* All ones if `x` is negative, and zero if not. */
+WT_INLINE int32_t wt_haetae_sign_mask(int32_t x) {
+    return -(int32_t)((uint32_t)x >> 31);
+}
+
 /* `x` less `modulus` if it is that large, and plus `modulus` if it is negative. */
 WT_INLINE int32_t wt_haetae_wrap(int32_t x, int32_t modulus) {
-    x += modulus & x >> 31;
-    return x - (modulus & (modulus - 1 - x) >> 31);
+    x += modulus & wt_haetae_sign_mask(x);
+    return x - (modulus & wt_haetae_sign_mask(modulus - 1 - x));
 }
 
 /* To [0, q), from below 2^21 in magnitude. 2^16 is 1023 modulo q. */
@@ -50,7 +55,7 @@ WT_INLINE int32_t wt_haetae_high_values(unsigned low_bits) {
 /* HighBits of a number in [0, 2q). */
 WT_INLINE int32_t wt_haetae_high_bits(int32_t w, unsigned low_bits) {
     const int32_t high = (w + (1 << (low_bits - 1))) >> low_bits;
-    return high & (high - wt_haetae_high_values(low_bits)) >> 31;
+    return high & wt_haetae_sign_mask(high - wt_haetae_high_values(low_bits));
 }
 
 /* `low_bits` is 8 or 9, and `parity` holds 0 or 1 for each coefficient. */

@@ -13,8 +13,8 @@ enum {
 
 /* The symbols stand for -bound to bound. They count up from `first`, and wrap around. */
 typedef struct wt_rans_code {
-    int8_t bound;
-    int8_t first;
+    int16_t bound;
+    int16_t first;
     uint16_t frequencies[WT_RANS_MAX_SYMBOLS]; /* they add up to 2^WT_RANS_SLOT_BITS */
 } wt_rans_code;
 

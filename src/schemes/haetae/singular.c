@@ -10,7 +10,7 @@ uint32_t wt_haetae_is_too_long(const int32_t peaks[WT_HAETAE_PEAKS],
     const uint32_t left = (uint32_t)(WT_HAETAE_N - last * params->tau);
     uint32_t total = 0;
     for (size_t i = 0; i <= last; i++) {
-        const uint32_t higher = wt_opaque((uint32_t)((peaks[last] - peaks[i]) >> 31));
+        const uint32_t higher = wt_opaque((uint32_t)wt_haetae_sign_mask(peaks[last] - peaks[i]));
         /* With the power of the polynomial 1, and 6 bits behind the point. */
         const uint32_t power = ((uint32_t)peaks[i] + (1U << 16) + (1U << 9)) >> 10;
         total += power * (left + (higher & (params->tau - left)));

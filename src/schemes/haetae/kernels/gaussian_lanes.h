@@ -14,7 +14,6 @@
 WT_INLINE wt_lanes64 times(wt_lanes64 a, wt_lanes64 b);
 
 #define LOW_BITS(count) ((UINT64_C(1) << (count)) - 1)
-#define EVERY_LANE(value) ((wt_lanes64){0} + (value))
 
 /* The coin and the fraction lie in two 8-byte words from this byte on. */
 enum { COIN_WORD = 10, EXP_DEGREE = 10 };
@@ -82,12 +81,8 @@ WT_INLINE wt_lanes64 scaled(wt_lanes64 magnitude, const wt_lanes64 factor[3]) {
 }
 
 /* The 83 random bits are complemented and split like the table, so x is the number of tails that
- * exceed them. The includer's words may be scalars or vectors. */
+ * exceed them. */
 #define TAIL_LIMB(k, low, middle, high) [0][k] = (low), [1][k] = (middle), [2][k] = (high),
 static const int32_t tails[3][WT_HAETAE_TAIL_ROOM] = {WT_HAETAE_TAILS(TAIL_LIMB)};
-
-/* Negative if the number in limbs u is below that in limbs t. */
-#define TAIL_DIFFERENCE(u0, u1, u2, t0, t1, t2)                                                    \
-    ((u2) - (t2) + (((u1) - (t1) + (((u0) - (t0)) >> 31)) >> 31))
 
 #endif

@@ -7,7 +7,7 @@ WT_INLINE int32_t multiply(int32_t a, int32_t b) {
 
 /* The difference must fit 32 bits. */
 WT_INLINE int32_t smaller(int32_t a, int32_t b) {
-    return b + ((a - b) & (a - b) >> 31);
+    return b + ((a - b) & wt_haetae_sign_mask(a - b));
 }
 
 static void transform(int32_t *real, int32_t *imaginary) {
@@ -28,7 +28,8 @@ static void transform(int32_t *real, int32_t *imaginary) {
 }
 
 WT_INLINE int32_t add_square(int32_t power, int32_t x) {
-    const int32_t amplitude = smaller((x ^ x >> 31) - (x >> 31), AMPLITUDE_CAP);
+    const int32_t negative = wt_haetae_sign_mask(x);
+    const int32_t amplitude = smaller((x ^ negative) - negative, AMPLITUDE_CAP);
     return power + smaller(multiply(amplitude, amplitude), WT_HAETAE_POWER_CAP - power);
 }
 

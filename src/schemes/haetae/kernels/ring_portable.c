@@ -38,7 +38,7 @@ static void inverse_ntt(wt_haetae_poly *p) {
         p->c[n] = divide_by_word((int64_t)p->c[n] * wt_haetae_inverse_zetas[0]);
     }
     for (size_t n = 0; n < WT_HAETAE_N; n++) {
-        p->c[n] += Q & p->c[n] >> 31;
+        p->c[n] += Q & wt_haetae_sign_mask(p->c[n]);
     }
 }
 

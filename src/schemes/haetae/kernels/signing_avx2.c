@@ -11,6 +11,10 @@ WT_INLINE wt_lanes64 times(wt_lanes64 a, wt_lanes64 b) {
     return (wt_lanes64)_mm256_mul_epu32((wt_vec)a, (wt_vec)b);
 }
 
+WT_INLINE wt_lanes64 every_lane(uint64_t value) {
+    return (wt_lanes64)_mm256_set1_epi64x((long long)value);
+}
+
 WT_INLINE uint64_t add_lanes(wt_lanes64 a) {
     return a[0] + a[1] + a[2] + a[3];
 }
@@ -38,7 +42,7 @@ static size_t sample(uint64_t *magnitudes, wt_haetae_squares *squares, const uin
         for (size_t i = 0; i < AT_ONCE; i++) {
             const size_t n = first + i * WT_LANES64;
             tried[i] = load_candidates(steps + n, candidates + n * WT_HAETAE_CANDIDATE);
-            chances[i] = EVERY_LANE(exp_coefficients[0]);
+            chances[i] = every_lane(exp_coefficients[0]);
         }
         WT_UNROLL
         for (size_t step = 1; step <= EXP_DEGREE; step++) {
@@ -66,8 +70,8 @@ static size_t sample(uint64_t *magnitudes, wt_haetae_squares *squares, const uin
 }
 
 static uint64_t scale(wt_haetae_poly *y, const wt_haetae_gaussians *from, wt_haetae_fixed factor) {
-    const wt_lanes64 factors[3] = {EVERY_LANE(factor.words[0]), EVERY_LANE(factor.words[1]),
-                                   EVERY_LANE(factor.words[2])};
+    const wt_lanes64 factors[3] = {every_lane(factor.words[0]), every_lane(factor.words[1]),
+                                   every_lane(factor.words[2])};
     wt_lanes64 norm = {0};
     for (size_t n = 0; n < WT_HAETAE_N; n += WT_VEC_WORDS) {
         const wt_lanes64 left = scaled((wt_lanes64)wt_vec_load(from->magnitudes + n), factors);

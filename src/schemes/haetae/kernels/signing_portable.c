@@ -15,7 +15,9 @@ static uint32_t step_of(const uint8_t *bytes) {
     const int32_t high = (int32_t)((first >> 62 | second << 2) & LOW_BITS(21));
     int32_t x = 0;
     for (size_t k = 0; k < WT_HAETAE_TAIL_ROOM; k++) {
-        x -= TAIL_DIFFERENCE(low, middle, high, tails[0][k], tails[1][k], tails[2][k]) >> 31;
+        const int32_t low_borrow = wt_haetae_sign_mask(low - tails[0][k]);
+        const int32_t middle_borrow = wt_haetae_sign_mask(middle - tails[1][k] + low_borrow);
+        x -= wt_haetae_sign_mask(high - tails[2][k] + middle_borrow);
     }
     return (uint32_t)x;
 }

@@ -11,10 +11,9 @@ typedef int32_t words __attribute__((vector_size(WT_VEC_BYTES)));
 enum { GROUPS = WT_HAETAE_CANDIDATES / WT_VEC_WORDS, SHUFFLE_BYTES = 16 };
 
 /* Each byte of each limb, in rows of 16 tails. A shuffle needs its row in both halves. */
-#define PLACE(k, limb, byte, half) [limb][byte][(k) / 16][16 * (half) + (k) % 16]
-#define BYTE(k, limb, byte, value)                                                                 \
-    PLACE(k, limb, byte, 0) = (value) >> 8 * (byte)&0xff,                                          \
-                         PLACE(k, limb, byte, 1) = (value) >> 8 * (byte)&0xff,
+#define HALF(k, limb, byte, value, half)                                                           \
+    [limb][byte][(k) / 16][16 * (half) + (k) % 16] = (value) >> 8 * (byte)&0xff,
+#define BYTE(k, limb, byte, value) HALF(k, limb, byte, value, 0) HALF(k, limb, byte, value, 1)
 #define LIMB_BYTES(k, limb, value)                                                                 \
     BYTE(k, limb, 0, value) BYTE(k, limb, 1, value) BYTE(k, limb, 2, value) BYTE(k, limb, 3, value)
 #define TAIL_BYTES(k, low, middle, high)                                                           \
@@ -113,9 +112,12 @@ static WT_NOINLINE void find_steps(uint32_t steps[WT_HAETAE_CANDIDATES],
     }
     WT_UNROLL
     for (size_t i = 0; i < GROUPS; i++) {
-        const words difference = TAIL_DIFFERENCE(limbs[i][0], limbs[i][1], limbs[i][2],
-                                                 fetched[0][i], fetched[1][i], fetched[2][i]);
-        wt_vec_store(steps + i * WT_VEC_WORDS, (wt_vec)(estimates[i] - (difference >> 31)));
+        words borrow = {0};
+        WT_UNROLL
+        for (size_t limb = 0; limb < 3; limb++) {
+            borrow = (limbs[i][limb] - fetched[limb][i] + borrow) >> 31;
+        }
+        wt_vec_store(steps + i * WT_VEC_WORDS, (wt_vec)(estimates[i] - borrow));
     }
 }
 
