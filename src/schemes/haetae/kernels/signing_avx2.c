@@ -80,7 +80,7 @@ static uint64_t scale(wt_haetae_poly *y, const wt_haetae_gaussians *from, wt_hae
         const wt_words sizes = (wt_words)_mm256_permute4x64_epi64(
             (wt_vec)_mm256_shuffle_ps((__m256)left, (__m256)right, 0x88), 0xd8);
         const wt_words signs = (wt_words)_mm256_set1_epi8((char)from->signs[n / 8]);
-        const wt_words negative = (wt_words)((words)(signs << (31 - WT_WORD_INDEX)) >> 31);
+        const wt_words negative = (wt_words)sign_masks((words)(signs << (31 - WT_WORD_INDEX)));
         wt_vec_store(y->c + n, (wt_vec)((sizes ^ negative) - negative));
     }
     return add_lanes(norm);

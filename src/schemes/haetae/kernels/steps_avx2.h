@@ -22,6 +22,10 @@ static WT_ALIGNED const uint8_t
     tail_bytes[3][4][WT_HAETAE_TAIL_ROOM / SHUFFLE_BYTES][WT_VEC_BYTES] = {
         WT_HAETAE_TAILS(TAIL_BYTES)};
 
+WT_INLINE words sign_masks(words x) {
+    return (words)_mm256_srai_epi32((wt_vec)x, 31);
+}
+
 /* 16 bytes of one candidate, and of the one `apart` later. */
 WT_INLINE wt_vec load_two(const uint8_t *bytes, size_t apart) {
     return _mm256_loadu2_m128i((const void *)(bytes + apart * WT_HAETAE_CANDIDATE),
@@ -115,7 +119,7 @@ static WT_NOINLINE void find_steps(uint32_t steps[WT_HAETAE_CANDIDATES],
         words borrow = {0};
         WT_UNROLL
         for (size_t limb = 0; limb < 3; limb++) {
-            borrow = (limbs[i][limb] - fetched[limb][i] + borrow) >> 31;
+            borrow = sign_masks(limbs[i][limb] - fetched[limb][i] + borrow);
         }
         wt_vec_store(steps + i * WT_VEC_WORDS, (wt_vec)(estimates[i] - borrow));
     }
