@@ -15,8 +15,8 @@ if (($# == 1)); then
     exit
 fi
 
-# These regenerate whole trees, so here they get only the widest back end.
-heavy='^((lms|xmss)\.conformance|slhdsa\.(vectors|sets))$'
+# These regenerate whole trees or files of known answers, so here they get only the widest back end.
+heavy='^((lms|xmss)\.conformance|haetae\.digests|slhdsa\.(vectors|sets))$'
 widest=portable
 ! cpu_has avx2 || widest=avx2
 ! cpu_has avx512vl || widest=avx512
