@@ -161,8 +161,7 @@ static uint32_t equation_fails(solver *s) {
     return stray | (0U - stray);
 }
 
-/* In a frame of its own, so that wt_wipe_stack() reaches what it spills. */
-static WT_NOINLINE wt_ntru_outcome solve_odd(solver *s) {
+static wt_ntru_outcome solve_odd(solver *s) {
     for (size_t k = 0; k < 2; k++) {
         wt_spectrum_of(s->basis[k], s->polys[k], s->logn, SHORT_SCALE, s->spare);
     }
@@ -194,6 +193,30 @@ static uint32_t is_even(const int8_t *poly, size_t n) {
     return wt_opaque((sum & 1U) - 1);
 }
 
+/* In a frame of its own, so that wt_wipe_stack() reaches what it spills. */
+static WT_NOINLINE wt_ntru_outcome solve_either(solver *s, int8_t *big_f, int8_t *big_g,
+                                                const int8_t *f, const int8_t *g) {
+    const size_t n = s->n;
+    /* The tower needs an odd resultant first. If (G, F) solves for (g, f), (-F, -G) does for
+     * (f, g). */
+    const int32_t swap = (int32_t)is_even(f, n);
+    for (size_t i = 0; i < n; i++) {
+        const int32_t change = (f[i] ^ g[i]) & swap;
+        s->polys[0][i] = (int8_t)(f[i] ^ change);
+        s->polys[1][i] = (int8_t)(g[i] ^ change);
+    }
+    /* A pair of even resultants is thrown away. */
+    const wt_ntru_outcome outcome =
+        wt_reveal(is_even(s->polys[0], n)) != 0 ? WT_NTRU_COMMON_FACTOR : solve_odd(s);
+    const bool solved = outcome == WT_NTRU_SOLVED;
+    for (size_t i = 0; i < n; i++) {
+        const int32_t change = (s->polys[0][i] ^ s->polys[1][i]) & swap;
+        big_f[i] = (int8_t)(solved ? (s->polys[0][i] ^ change ^ swap) - swap : 0);
+        big_g[i] = (int8_t)(solved ? (s->polys[1][i] ^ change ^ swap) - swap : 0);
+    }
+    return outcome;
+}
+
 wt_ntru_outcome wt_ntru_attempt(int8_t *big_f, int8_t *big_g, const int8_t *f, const int8_t *g,
                                 unsigned logn, uint32_t q) {
     solver s;
@@ -201,24 +224,7 @@ wt_ntru_outcome wt_ntru_attempt(int8_t *big_f, int8_t *big_g, const int8_t *f, c
     s.n = (size_t)1 << logn;
     s.logn = logn;
     s.q = q;
-
-    /* The tower needs an odd resultant first. If (G, F) solves for (g, f), (-F, -G) does for
-     * (f, g). */
-    const int32_t swap = (int32_t)is_even(f, s.n);
-    for (size_t i = 0; i < s.n; i++) {
-        const int32_t change = (f[i] ^ g[i]) & swap;
-        s.polys[0][i] = (int8_t)(f[i] ^ change);
-        s.polys[1][i] = (int8_t)(g[i] ^ change);
-    }
-    /* A pair of even resultants is thrown away. */
-    const wt_ntru_outcome outcome =
-        wt_reveal(is_even(s.polys[0], s.n)) != 0 ? WT_NTRU_COMMON_FACTOR : solve_odd(&s);
-    const bool solved = outcome == WT_NTRU_SOLVED;
-    for (size_t i = 0; i < s.n; i++) {
-        const int32_t change = (s.polys[0][i] ^ s.polys[1][i]) & swap;
-        big_f[i] = (int8_t)(solved ? (s.polys[0][i] ^ change ^ swap) - swap : 0);
-        big_g[i] = (int8_t)(solved ? (s.polys[1][i] ^ change ^ swap) - swap : 0);
-    }
+    const wt_ntru_outcome outcome = solve_either(&s, big_f, big_g, f, g);
     wt_wipe(&s, sizeof s);
     wt_wipe_stack();
     return outcome;

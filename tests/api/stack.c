@@ -5,6 +5,8 @@
 #include "api/pool/pool.h"
 #include "hash/aes.h"
 #include "hash/sponge.h"
+#include "ntru/solve.h"
+#include "schemes/falcon/keygen.h"
 #include "schemes/falcon/keys.h"
 #include "schemes/falcon/point.h"
 #include "schemes/haetae/hyperball.h"
@@ -365,6 +367,35 @@ static void falcon(void **state) {
     }
 }
 
+static wt_falcon_secret ntru;
+
+static wattle_status solve_ntru(const wattle_options *options) {
+    (void)options;
+    const bool solved = wt_ntru_solve(ntru.big_f, ntru.big_g, ntru.f, ntru.g, 9, WT_FALCON_Q);
+    return solved ? WATTLE_OK : WATTLE_ERR_KEY_EQUATION;
+}
+
+/* No search finds a single secret bit, such as the parity of f, so whole stacks are compared. */
+static void the_ntru_solver_leaves_one_stack_for_all_keys(void **state) {
+    (void)state;
+    static uint8_t first[STACK];
+    bool parities[2] = {false, false};
+    for (uint8_t number = 0; !parities[0] || !parities[1]; number++) {
+        const uint8_t seed[WT_FALCON_KEYGEN_SEED_BYTES] = {number};
+        wt_falcon_derive_basis(ntru.f, ntru.g, ntru.big_f, ntru.big_g, seed, 9);
+        unsigned sum = 0;
+        for (size_t i = 0; i < 512; i++) {
+            sum += (uint8_t)ntru.f[i];
+        }
+        parities[sum % 2] = true;
+        const size_t used = run(solve_ntru);
+        if (number == 0) {
+            memcpy(first, stack, STACK);
+        }
+        assert_memory_equal(job.top - used, first + (job.top - used - stack), used);
+    }
+}
+
 static int compare_words(const void *a, const void *b) {
     return memcmp(a, b, 8);
 }
@@ -529,9 +560,14 @@ static void the_search_finds_what_is_left(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(ml_kem), cmocka_unit_test(kyber),
-        cmocka_unit_test(ml_dsa), cmocka_unit_test(ml_dsa_pools),
-        cmocka_unit_test(falcon), cmocka_unit_test(haetae),
-        cmocka_unit_test(hawk),   cmocka_unit_test(the_search_finds_what_is_left)};
+        cmocka_unit_test(ml_kem),
+        cmocka_unit_test(kyber),
+        cmocka_unit_test(ml_dsa),
+        cmocka_unit_test(ml_dsa_pools),
+        cmocka_unit_test(falcon),
+        cmocka_unit_test(the_ntru_solver_leaves_one_stack_for_all_keys),
+        cmocka_unit_test(haetae),
+        cmocka_unit_test(hawk),
+        cmocka_unit_test(the_search_finds_what_is_left)};
     return run_on_each_backend(tests);
 }
