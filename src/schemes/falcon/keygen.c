@@ -22,8 +22,10 @@ enum { STREAMS = 8, LABEL_BYTES = 11, INPUT_BYTES = WT_FALCON_KEYGEN_SEED_BYTES 
  * rounding errors of any signer's own check from refusing a key. */
 enum { MAX_SQUARED_NORM = 16822 };
 
-void wt_falcon_draw_candidate(int8_t *f, int8_t *g, const uint8_t seed[WT_FALCON_KEYGEN_SEED_BYTES],
-                              unsigned logn, uint32_t candidate) {
+/* In a frame of its own, so that its buffers do not lie above the solver's. */
+WT_NOINLINE void wt_falcon_draw_candidate(int8_t *f, int8_t *g,
+                                          const uint8_t seed[WT_FALCON_KEYGEN_SEED_BYTES],
+                                          unsigned logn, uint32_t candidate) {
     const size_t n = (size_t)1 << logn;
     WT_ALIGNED uint8_t random[STREAMS * WT_NTRU_MAX_N];
     uint8_t input[INPUT_BYTES];
