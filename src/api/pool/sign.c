@@ -16,7 +16,14 @@ static void prefetch_attempts(const wt_ring *ring, size_t slot, size_t count) {
     }
 }
 
-static bool sign_with_attempts(uint8_t *signature, wattle_pool *pool, const wt_message *message) {
+/* A signal handler may fork at any point. The entries are then the parent's: the child must neither
+ * give out a second signature from them, nor go on with a ring that may be shared. */
+static bool has_forked(uint64_t epoch) {
+    return wt_system_epoch() != epoch;
+}
+
+static wattle_status sign_with_attempts(uint8_t *signature, wattle_pool *pool,
+                                        const wt_message *message, uint64_t epoch) {
     const wattle_key *key = pool->key;
     const wt_family *family = key->scheme.family;
     wt_ring *ring = &pool->ring;
@@ -24,12 +31,15 @@ static bool sign_with_attempts(uint8_t *signature, wattle_pool *pool, const wt_m
     wt_wave wave;
     size_t slot = wt_ring_take(&wave, ring, lanes);
     if (wave.count == 0) {
-        return false;
+        return WATTLE_ERR_POOL_EMPTY;
     }
     prefetch_attempts(ring, slot, wave.count);
     uint8_t computed[WATTLE_MU_SIZE];
     if (!message->is_mu) {
         family->compute_mu(computed, &key->view, message);
+    }
+    if (has_forked(epoch)) {
+        return WATTLE_ERR_FORKED;
     }
     const uint8_t *mu = message->is_mu ? message->body : computed;
     size_t accepted = 0;
@@ -38,6 +48,9 @@ static bool sign_with_attempts(uint8_t *signature, wattle_pool *pool, const wt_m
     while (wave.count > 0) {
         prefetch_attempts(ring, wt_ring_slot_after(ring, slot, wave.count), lanes);
         accepted = family->pooling->spend(signature, &wave, &key->view, mu);
+        if (has_forked(epoch)) {
+            return WATTLE_ERR_FORKED;
+        }
         wt_ring_give_back(ring, slot, wave.count);
         spent += wave.count;
         judged += accepted != 0 ? accepted : wave.count;
@@ -48,33 +61,38 @@ static bool sign_with_attempts(uint8_t *signature, wattle_pool *pool, const wt_m
     }
     wt_pool_tally(&pool->rejected, judged - (accepted != 0));
     wt_pool_tally(&pool->unjudged, spent - judged);
-    return accepted != 0;
+    return accepted != 0 ? WATTLE_OK : WATTLE_ERR_POOL_EMPTY;
 }
 
-static bool sign_with_leaf(uint8_t *signature, wattle_pool *pool, const wt_message *message) {
+static wattle_status sign_with_leaf(uint8_t *signature, wattle_pool *pool,
+                                    const wt_message *message, uint64_t epoch) {
     wt_ring *ring = &pool->ring;
     wt_wave leaf;
     const size_t slot = wt_ring_take(&leaf, ring, 1);
     if (leaf.count == 0) {
-        return false;
+        return WATTLE_ERR_POOL_EMPTY;
     }
     wt_ready_leaf_prefetch(wt_ring_entry(ring, wt_ring_slot_after(ring, slot, 1)));
     wt_ready_leaf_sign(signature, leaf.entries[0], &pool->key->signer->forest.key, message);
+    if (has_forked(epoch)) {
+        return WATTLE_ERR_FORKED;
+    }
     wt_ring_give_back(ring, slot, 1);
-    return true;
+    return WATTLE_OK;
 }
 
-/* False if the pool runs out. */
-static bool sign_online(uint8_t *signature, wattle_pool *pool, const wt_message *message) {
-    if (!wt_pool_is_owned(pool, wt_system_epoch())) {
-        return false;
+static wattle_status sign_online(uint8_t *signature, wattle_pool *pool, const wt_message *message) {
+    const uint64_t epoch = wt_system_epoch();
+    if (!wt_pool_is_owned(pool, epoch)) {
+        return WATTLE_ERR_POOL_EMPTY;
     }
-    const bool done = pool->key->signer != NULL ? sign_with_leaf(signature, pool, message)
-                                                : sign_with_attempts(signature, pool, message);
-    if (done) {
+    const wattle_status status = pool->key->signer != NULL
+                                     ? sign_with_leaf(signature, pool, message, epoch)
+                                     : sign_with_attempts(signature, pool, message, epoch);
+    if (status == WATTLE_OK) {
         wt_pool_tally(&pool->signatures, 1);
     }
-    return done;
+    return status;
 }
 
 static wattle_status miss(uint8_t *signature, wattle_pool *pool, const wt_message *message,
@@ -89,8 +107,9 @@ static wattle_status miss(uint8_t *signature, wattle_pool *pool, const wt_messag
     /* The key's last leaves may be on their way into the pool. */
     if (status == WATTLE_ERR_EXHAUSTED && writable) {
         wt_pool_await_fill(pool);
-        if (sign_online(signature, pool, message)) {
-            return WATTLE_OK;
+        const wattle_status retried = sign_online(signature, pool, message);
+        if (retried != WATTLE_ERR_POOL_EMPTY) {
+            return retried;
         }
     }
     if (writable) {
@@ -113,7 +132,10 @@ wattle_status wattle_pool_sign(uint8_t *signature, size_t signature_size, size_t
         status = wt_options_message(&framed, digest, message, message_len, options,
                                     pool->key->scheme.shape.abilities & ~WATTLE_CAN_DETERMINISTIC);
     }
-    if (status == WATTLE_OK && !sign_online(signature, pool, &framed)) {
+    if (status == WATTLE_OK) {
+        status = sign_online(signature, pool, &framed);
+    }
+    if (status == WATTLE_ERR_POOL_EMPTY) {
         status = miss(signature, pool, &framed, options);
     }
     if (status != WATTLE_OK) {

@@ -35,16 +35,18 @@ wattle_status wt_ready_leaf_make(void *entry, wt_signer *signer, const wt_random
     return status;
 }
 
-void wt_ready_leaf_sign(uint8_t *signature, void *entry, const wt_hypertree *key,
+void wt_ready_leaf_sign(uint8_t *signature, const void *entry, const wt_hypertree *key,
                         const wt_message *message) {
-    ready_leaf *leaf = entry;
+    const ready_leaf *leaf = entry;
     const wt_level *level = lowest_level(key);
     const size_t chains_size = (size_t)wt_merkle_chain_count(key->n, level->width) * key->n;
     const size_t rest_at = level->chains_at + chains_size;
     wt_prefetch(leaf->bytes + rest_at, (size_t)level->height * key->n + WT_ALIGNMENT);
     uint8_t digest[WT_MERKLE_MAX_N];
-    wt_tree_hash_update(&leaf->hash, message->body, message->body_len);
-    wt_tree_hash_finish(&leaf->hash, digest);
+    /* A copy, since a child that is forked meanwhile may share the entry. */
+    wt_tree_hash hash = leaf->hash;
+    wt_tree_hash_update(&hash, message->body, message->body_len);
+    wt_tree_hash_finish(&hash, digest);
     wt_merkle_table_sign(signature + level->chains_at, leaf->bytes + table_offset(key), digest,
                          key->n, level->width);
     /* The chains are in the signature. */

@@ -12,7 +12,7 @@ wattle_status wt_ready_leaf_make(void *entry, wt_signer *signer, const wt_random
 
 /* Only once for an entry. Its table of chains is left for the next entry to overwrite: wiping it
  * would take several times as long as the signature, and the open key can derive it anyway. */
-void wt_ready_leaf_sign(uint8_t *signature, void *entry, const wt_hypertree *key,
+void wt_ready_leaf_sign(uint8_t *signature, const void *entry, const wt_hypertree *key,
                         const wt_message *message);
 
 /* Starts fetching what signing reads first. */
