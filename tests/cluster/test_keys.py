@@ -7,6 +7,7 @@ import shutil
 import signal
 import subprocess
 import unittest
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from etcd import HOST, free_port
@@ -123,6 +124,17 @@ class Use(BoundCase):
             self.assertIn("bound already", self.message)
             self.refused("key advance b.key --to 0", "bound already")
         self.assertEqual(self.sign("c.key"), 0)
+
+    def test_processes_of_one_account_never_take_each_other_for_a_rollback(self):
+        self.bind(24)
+        command = [WATTLE, "sign", "-k", "b.key", "data", "-o", "-"]
+        with ThreadPoolExecutor(6) as threads:
+            runs = list(
+                threads.map(lambda _: subprocess.run(command, capture_output=True), range(24))
+            )
+        self.assertEqual([run.stderr for run in runs if run.returncode != 0], [])
+        self.assertEqual(sorted(self.ledger.add(run.stdout) for run in runs), list(range(2, 26)))
+        self.assertEqual(self.show("b.key")["seen_leaf"], "26")
 
     def test_only_a_bound_key_loads_libcurl(self):
         self.bind()
@@ -245,6 +257,18 @@ class Refusals(BoundCase):
         self.refused("sign -k b.key data", "the signer's record", "cannot be written")
         self.move_to_machine("other")
         self.assertEqual(self.sign("b.key"), 3)
+
+    def test_a_full_store(self):
+        self.bind()
+        member = self.cluster.call("maintenance/status", {})["header"]["member_id"]
+        alarm = {"memberID": member, "alarm": "NOSPACE"}
+        self.cluster.call("maintenance/alarm", alarm | {"action": "ACTIVATE"})
+        try:
+            self.refused("sign -k b.key data", "quota is used up")
+            self.refused(f"key bind h.key -o c.key -n 1 --etcd {self.cluster.endpoints}", "quota")
+        finally:
+            self.cluster.call("maintenance/alarm", alarm | {"action": "DEACTIVATE"})
+        self.assertEqual(self.sign("b.key"), 2)
 
     def test_an_unknown_outcome_wastes_the_range_if_it_was_applied(self):
         self.bind()

@@ -16,7 +16,7 @@ from signers import BoundCase, LineSigner, number
 
 SCHEME = "LMS-SHA256_192-H15-W2"
 SIGNATURES = 10_000
-POOLS = (["--pool", "0"], ["--pool", "16"], ["--pool", "64"], [])
+POOLS = (["--pool", "0"], ["--pool", "48"], ["--pool", "128"], [])
 
 
 class Team:
@@ -50,7 +50,7 @@ class Team:
                 WATTLE_ETCD_TIMEOUT="6",
             )
             while self.may_go_on(index):
-                batch = list(itertools.islice(lines, 25))
+                batch = list(itertools.islice(lines, 50))
                 signatures = signer.sign(batch)
                 self.signed[index] += zip(batch, signatures, strict=False)
                 if len(signatures) < len(batch):
@@ -59,9 +59,9 @@ class Team:
 
     def reach(self, count):
         """Returns when each has signed that many, while some have more to do."""
-        self.allow(count + 400)
+        self.allow(count + 200)
         wait_for(f"{count} signatures each", lambda: min(map(len, self.signed)) >= count)
-        self.allow(count + 800)
+        self.allow(count + 500)
 
 
 class Faults(BoundCase):
@@ -75,19 +75,19 @@ class Faults(BoundCase):
         shutil.copytree("m0", "backup", ignore=shutil.ignore_patterns(".*"))
         leader = self.cluster.leader()
         self.cluster.kill(leader)
-        team.reach(1200)
+        team.reach(1050)
         self.cluster.start(leader)
         self.cluster.kill()
         for signer in team.signers[1:3]:
             signer.process.kill()
         self.cluster.start()
-        team.reach(2100)
+        team.reach(1800)
         # The key file and the signer's record go back together, as with a restored home directory.
         for folder, _, names in os.walk("backup"):
             for name in names:
                 os.replace(f"{folder}/{name}", f"{folder.replace('backup', 'm0', 1)}/{name}")
         team.signers[0].process.kill()
-        team.reach(3000)
+        team.reach(SIGNATURES // len(POOLS))
 
     def check_without_a_quorum(self):
         """Returns the leaves that a signer held when the quorum went."""
