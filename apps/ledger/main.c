@@ -1,16 +1,18 @@
 /* wattle-ledger, which `wattle ledger` runs. */
+#include "cli/sibling.h"
 #include "common/names.h"
 #include "common/process.h"
 #include "common/report.h"
 #include "ledger/commands/commands.h"
 
-static const ledger_command *const commands[] = {&init_command,         &address_command,
-                                                 &send_command,         &rekey_command,
-                                                 &seal_command,         &status_command,
-                                                 &balances_command,     &blocks_command,
-                                                 &transactions_command, &export_command,
-                                                 &import_command,       &replay_command,
-                                                 &study_command,        NULL};
+/* A program of its own, so that the others load no libcurl. */
+static const ledger_command node_command = {
+    .name = "node", .summary = "keep the ledger in step with others, through etcd"};
+
+static const ledger_command *const commands[] = {
+    &init_command,   &address_command,  &send_command,   &rekey_command,        &seal_command,
+    &status_command, &balances_command, &blocks_command, &transactions_command, &export_command,
+    &import_command, &replay_command,   &node_command,   &study_command,        NULL};
 
 static void print_overview(FILE *stream) {
     (void)fputs("usage: wattle ledger COMMAND [DIR] [OPTIONS]\n\n"
@@ -38,9 +40,9 @@ static bool is_help(const char *word) {
     return strcmp(word, "help") == 0 || strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0;
 }
 
-static int dispatch(char **words) {
+static int dispatch(const char *own_name, char **words) {
     static char help_option[] = "--help";
-    char *const help_words[] = {help_option, NULL};
+    char *help_words[] = {NULL, help_option, NULL};
     const bool wants_help = words[0] != NULL && is_help(words[0]);
     const char *name = words[wants_help];
     if (name == NULL) {
@@ -50,7 +52,9 @@ static int dispatch(char **words) {
     app_nearest nearest = {.typed = name};
     for (const ledger_command *const *each = commands; *each != NULL; each++) {
         if (strcmp((*each)->name, name) == 0) {
-            return invocation_run(*each, wants_help ? help_words : words + 1);
+            char **rest = wants_help ? help_words : words;
+            return *each == &node_command ? sibling_run("wattle-ledger-node", own_name, rest)
+                                          : invocation_run(*each, rest + 1);
         }
         app_nearest_offer(&nearest, (*each)->name);
     }
@@ -64,6 +68,6 @@ static int dispatch(char **words) {
 
 int main(int argc, char **argv) {
     app_prepare_process();
-    return argc > 0 && app_occupy_closed_streams() ? app_finish(dispatch(argv + 1))
+    return argc > 0 && app_occupy_closed_streams() ? app_finish(dispatch(argv[0], argv + 1))
                                                    : APP_EXIT_ERROR;
 }

@@ -211,7 +211,7 @@ class Commands(LedgerCase):
 
     def test_every_command_has_help_with_an_example(self):
         names = re.findall(r"^  (\w+)  +\w", self.ledger("--help").decode(), re.M)
-        self.assertEqual(len(names), 13)
+        self.assertEqual(len(names), 14)
         for name in names:
             self.assertIn(f"\n  wattle ledger {name} ".encode(), self.ledger(f"{name} --help"))
         self.assertEqual(self.wattle("help ledger send"), self.ledger("send --help"))

@@ -5,6 +5,7 @@
 #include "ledger/chain/validator.h"
 #include "ledger/commands/commands.h"
 #include "ledger/commands/show.h"
+#include "ledger/store/replica.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -90,6 +91,9 @@ static bool import_next(importing *run) {
     const uint64_t last = store_state(store)->head.height;
     if (height <= last) {
         return compare_with_held(run, height);
+    }
+    if (!replica_allows_local_block(store)) {
+        return false;
     }
     if (height > last + 1) {
         return app_fail("%s begins with block %" PRIu64 ", and the ledger ends with block %" PRIu64

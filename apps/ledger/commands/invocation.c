@@ -15,6 +15,7 @@ static const app_option all_options[ARG_COUNT] = {
     [ARG_AMOUNT] = {"amount", 0, "N", "a whole number"},
     [ARG_CSV] = {"csv", 0, "FILE", "rows of an account and an amount"},
     [ARG_FROM] = {"from", 0, "WHO", "the account, if the key has several"},
+    [ARG_WAIT] = {"wait", 0, "SECONDS", "wait this long at most for the commitment"},
     [ARG_SCHEMES] = {"scheme", 's', "SCHEME", "this scheme, or this family's common sets"},
     [ARG_RAW_SCHEME] = {"scheme", 's', "SCHEME", "the scheme of a raw key"},
     [ARG_LAYOUT] = {"layout", 0, "LAYOUT", "compact or full-keys"},

@@ -13,6 +13,7 @@ typedef enum ledger_option {
     ARG_AMOUNT,
     ARG_CSV,
     ARG_FROM,
+    ARG_WAIT,
     ARG_SCHEMES,
     ARG_RAW_SCHEME,
     ARG_LAYOUT,

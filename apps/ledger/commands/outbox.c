@@ -2,7 +2,7 @@
 
 #include "common/report.h"
 #include "ledger/chain/address.h"
-#include "ledger/commands/show.h"
+#include "ledger/commands/receipts.h"
 #include "ledger/store/queue.h"
 
 #include <inttypes.h>
@@ -14,7 +14,8 @@ typedef struct planned_transaction {
 } planned_transaction;
 
 bool outbox_open(outbox *box) {
-    return invocation_open(box->asked) && wallet_open(&box->sender, box->asked, ARG_KEY);
+    return invocation_number(&box->wait_seconds, box->asked, ARG_WAIT, 1, RECEIPTS_MOST_SECONDS) &&
+           invocation_open(box->asked) && wallet_open(&box->sender, box->asked, ARG_KEY);
 }
 
 static bool take_account(outbox *box, const ledger_hash *address) {
@@ -87,13 +88,14 @@ static bool sign_and_queue(outbox *box, planned_transaction *planned, wallet *co
 }
 
 /* The last checks before any leaf is spent. */
-static bool get_ready(outbox *box, wallet *cosigner, uint64_t *waiting) {
+static bool get_ready(outbox *box, wallet *cosigner) {
+    uint64_t waiting = 0;
     const size_t count = box->planned.count;
-    return queue_count(&box->asked->store, waiting) &&
-           (*waiting + count <= QUEUE_MOST_PENDING ||
-            app_fail("%" PRIu64 " transactions are waiting, and the limit is %d; 'wattle ledger "
-                     "seal' makes room",
-                     *waiting, QUEUE_MOST_PENDING)) &&
+    return queue_count(&box->asked->store, &waiting) &&
+           (waiting + count <= QUEUE_MOST_PENDING ||
+            app_fail("%" PRIu64
+                     " transactions are waiting, and the limit is %d; the next block makes room",
+                     waiting, QUEUE_MOST_PENDING)) &&
            wallet_can_sign(&box->sender, count, cosigner != NULL ? 0 : WALLET_KEPT_LEAVES) &&
            (cosigner == NULL || (wallet_can_sign(cosigner, count, WALLET_KEPT_LEAVES) &&
                                  wallet_reserve(cosigner, count))) &&
@@ -102,22 +104,21 @@ static bool get_ready(outbox *box, wallet *cosigner, uint64_t *waiting) {
 
 static bool print_sent(const outbox *box) {
     const planned_transaction *planned = box->planned.items;
-    listing shown = {.json = box->asked->json};
+    ledger_list receipts = {0};
     bool ok = true;
     for (size_t i = 0; ok && i < box->planned.count; i++) {
-        ok = listing_add(&shown, json_of_transaction(&planned[i].terms, planned[i].size,
-                                                     &(transaction_standing){.status = "pending"}));
+        const receipt queued = {.terms = planned[i].terms, .size = planned[i].size};
+        ok = ledger_list_append(&receipts, &queued, 1, sizeof queued);
     }
-    listing_end(&shown);
-    confirm_if_unheard("all was signed and queued, so do not send it again");
+    ok = ok && receipts_show(box->asked, receipts.items, receipts.count, box->wait_seconds);
+    ledger_list_free(&receipts);
     return ok;
 }
 
 bool outbox_send(outbox *box, wallet *cosigner) {
     planned_transaction *planned = box->planned.items;
-    uint64_t waiting = 0;
     ledger_list bytes = {0};
-    bool ok = get_ready(box, cosigner, &waiting);
+    bool ok = get_ready(box, cosigner);
     progress line = progress_begin("signing", false);
     for (size_t i = 0; ok && i < box->planned.count; i++) {
         ok = sign_and_queue(box, &planned[i], cosigner, &bytes);
@@ -125,13 +126,11 @@ bool outbox_send(outbox *box, wallet *cosigner) {
     }
     progress_end(&line);
     ledger_list_free(&bytes);
-    if (!ok || !store_commit(&box->asked->store) || !print_sent(box)) {
+    if (!ok || !store_commit(&box->asked->store)) {
         return false;
     }
-    app_note("queued; 'wattle ledger seal' puts what is waiting (%" PRIu64 " in all) into a block",
-             waiting + box->planned.count);
     wallet_warn_near_end(cosigner != NULL ? cosigner : &box->sender);
-    return true;
+    return print_sent(box);
 }
 
 void outbox_close(outbox *box) {

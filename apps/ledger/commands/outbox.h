@@ -13,6 +13,7 @@ typedef struct outbox {
     ledger_changes foreseen; /* with the queue, and with those planned */
     ledger_account account;  /* the sender's, before those planned */
     ledger_list planned;
+    uint64_t wait_seconds;
 } outbox;
 
 /* Opens the ledger and the wallet. */
@@ -25,7 +26,7 @@ bool outbox_begin(outbox *box);
 bool outbox_plan(outbox *box, ledger_tag kind, const ledger_hash *target, uint64_t amount,
                  const ledger_key *target_key);
 
-/* Signs, queues, commits and prints. `cosigner` is the new key, or NULL. */
+/* Signs, queues, commits, waits if asked to, and prints. `cosigner` is the new key, or NULL. */
 bool outbox_send(outbox *box, wallet *cosigner);
 
 void outbox_close(outbox *box);

@@ -24,8 +24,8 @@ const ledger_command rekey_command = {
             "  wattle keygen -s SLH-DSA-SHA2-128f -o alice2\n"
             "  wattle ledger rekey chain -k alice.key --new-key alice2.key\n",
     .required = WITH(ARG_KEY) | WITH(ARG_NEW_KEY),
-    .optional = WITH(ARG_FROM) | WITH(ARG_ALLOW_BROKEN) | WITH(ARG_JSON) | WITH_WALLET |
-                WITH(ARG_NEW_PASSPHRASE_FILE) | WITH(ARG_NEW_PASSPHRASE_ENV) |
+    .optional = WITH(ARG_FROM) | WITH(ARG_WAIT) | WITH(ARG_ALLOW_BROKEN) | WITH(ARG_JSON) |
+                WITH_WALLET | WITH(ARG_NEW_PASSPHRASE_FILE) | WITH(ARG_NEW_PASSPHRASE_ENV) |
                 WITH(ARG_NEW_PASSPHRASE_FD),
     .operands = {"DIR"},
     .run = run,

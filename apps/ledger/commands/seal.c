@@ -2,6 +2,7 @@
 #include "ledger/commands/commands.h"
 #include "ledger/commands/show.h"
 #include "ledger/store/queue.h"
+#include "ledger/store/replica.h"
 
 #include <inttypes.h>
 
@@ -56,6 +57,7 @@ static bool run(invocation *asked) {
     uint64_t pending = 0;
     bool ok = invocation_number(&most, asked, ARG_TRANSACTIONS, 1, most) &&
               invocation_open(asked) && store_begin(store, STORE_WRITE) &&
+              replica_allows_local_block(store) &&
               queue_propose(store, &proposal, &validator, most) &&
               (proposal.block.entries.count == 0 || store_append(store, &proposal.block)) &&
               queue_count(store, &pending) && store_commit(store);

@@ -127,12 +127,13 @@ const ledger_command send_command = {
             "checked whole before anything is signed: all its payments are queued, or none.\n"
             "Its rows are a recipient and an amount; under a header that names the columns\n"
             "'to' and 'amount', they may have other columns too.\n"
-            "A stateful key keeps its last 3 signatures for 'wattle ledger rekey'.\n\n"
+            "A stateful key keeps its last 3 signatures for 'wattle ledger rekey'.\n"
+            "With --wait, status 0 says that all are in blocks; see 'wattle ledger help node'.\n\n"
             "Examples:\n"
             "  wattle ledger send chain -k alice.key --to bob.pub --amount 250\n"
             "  wattle ledger send chain -k alice.key --csv payroll.csv --json\n",
     .required = WITH(ARG_KEY),
-    .optional = WITH(ARG_TO) | WITH(ARG_AMOUNT) | WITH(ARG_CSV) | WITH(ARG_FROM) |
+    .optional = WITH(ARG_TO) | WITH(ARG_AMOUNT) | WITH(ARG_CSV) | WITH(ARG_FROM) | WITH(ARG_WAIT) |
                 WITH(ARG_ALLOW_BROKEN) | WITH(ARG_JSON) | WITH_WALLET,
     .operands = {"DIR"},
     .run = run_send,

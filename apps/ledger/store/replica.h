@@ -1,0 +1,46 @@
+/* What the folder of a node holds beyond a ledger: the log in etcd that it follows, how far it has
+ * read, and the entries that it refused. Each call needs a transaction of the store. */
+#ifndef LEDGER_REPLICA_H
+#define LEDGER_REPLICA_H
+
+#include "ledger/store/store.h"
+
+enum { REPLICA_NAME_SIZE = 65, REPLICA_TROUBLE_SIZE = 1024 };
+
+typedef struct replica_place {
+    uint64_t entries;       /* those read so far, which is the number of the next */
+    uint64_t blocks;        /* the valid ones among them, which is the height of the next */
+    ledger_hash last_entry; /* the hash of its value */
+} replica_place;
+
+typedef struct replica {
+    char log[REPLICA_NAME_SIZE]; /* empty if the folder follows none */
+    replica_place place;
+    uint64_t refused_entries;
+    char trouble[REPLICA_TROUBLE_SIZE]; /* what keeps the node from working, if anything */
+} replica;
+
+bool replica_read(ledger_store *store, replica *found);
+
+bool replica_join(ledger_store *store, const char *log);
+bool replica_leave(ledger_store *store);
+
+bool replica_advance(ledger_store *store, const replica_place *place);
+bool replica_note_trouble(ledger_store *store, const char *trouble);
+
+/* `block` is the hash that the entry states. */
+bool replica_note_refusal(ledger_store *store, uint64_t entry, const ledger_hash *block,
+                          const char *reason);
+bool replica_has_refused(ledger_store *store, bool *refused, const ledger_hash *block,
+                         const char *reason);
+
+/* Fails if the folder follows a log, where a block from anywhere else would be a fork. */
+bool replica_allows_local_block(ledger_store *store);
+
+/* Takes the folder for this process's node, until the process ends. */
+bool replica_lock(const char *folder);
+
+/* For other processes than the node, which would lose its lock by asking. */
+bool replica_is_locked(const char *folder);
+
+#endif

@@ -1,0 +1,7 @@
+#!/usr/bin/env bash
+# ./dev cluster [-s SCHEME]... [--transactions N] [--allow-broken] [--json]
+source "$(dirname "$0")/../common.sh"
+
+need "${cluster_packages[@]}"
+build_programs </dev/null
+exec python3 "$root/scripts/cluster/measure.py" "$root/build/wattle" "$@"
