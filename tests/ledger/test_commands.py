@@ -264,6 +264,8 @@ class Spreadsheets(LedgerCase):
             ("to,amount\n,5\n", "line 2", "has no account"),
             ("to,amount\nbob.pub,5\nTotal,5\n", "line 3", "'Total' is neither"),
             ("bob.pub,5\nto,amount\nbob.pub,5\n", "line 1", "above the header"),
+            ("bob.key,5\nto,amount\nbob.pub,5\n", "line 1", "above the header"),
+            ("5,rent,bob\namount,memo,to\n5,,bob.pub\n", "line 1", "above the header"),
             ("to,amount,value\nbob.pub,5,6\n", "could be the amount"),
             ("from,to,amount\ncarol.pub,bob.pub,5\n", "'from' would be ignored"),
             ("an,betrag\nbob.pub,5\n", "name its columns 'to' and 'amount'"),

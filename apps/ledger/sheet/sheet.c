@@ -126,8 +126,19 @@ static bool check_header(parsing *run, const csv_row *row) {
     return run->faults == 0;
 }
 
-/* A title may stand above the header, but no payment may be lost there. */
+static const char *cell_at(const csv_row *row, size_t place) {
+    return place < row->count ? row->cells[place] : "";
+}
+
+/* A title may stand above the header, but no payment may be lost there, as when the header was
+ * sorted with the rows. A key's file may have any name. */
 static bool check_title(parsing *run, const csv_row *row) {
+    const size_t *places = run->form.header.places;
+    const char *who = cell_at(row, places[WHO]);
+    uint64_t amount = 0;
+    if (*who != '\0' && amount_parse(&amount, cell_at(row, places[AMOUNT])) == NULL) {
+        return fault(run, row, "'", who, "' and an amount stand above the header");
+    }
     for (size_t i = 0; i < row->count; i++) {
         const char *ending = strrchr(row->cells[i], '.');
         if (row->filled > 1 && (ledger_address_is_meant(row->cells[i]) ||
@@ -160,10 +171,6 @@ static bool add_item(parsing *run, const csv_row *row, const char *who, const ch
     const bool added = sheet_add(run->list, who, amount, row->line);
     run->faults += !added;
     return added;
-}
-
-static const char *cell_at(const csv_row *row, size_t place) {
-    return place < row->count ? row->cells[place] : "";
 }
 
 static bool parse_under_header(parsing *run, const csv_row *row) {
