@@ -21,8 +21,8 @@ CREATE TABLE blocks (height INTEGER PRIMARY KEY, header BLOB NOT NULL, body BLOB
 CREATE TABLE transactions (height INTEGER, position INTEGER, id BLOB NOT NULL UNIQUE,
  terms BLOB NOT NULL, size INTEGER NOT NULL, PRIMARY KEY (height, position)) WITHOUT ROWID;
 CREATE TABLE pending (turn INTEGER PRIMARY KEY, id BLOB NOT NULL UNIQUE, terms BLOB NOT NULL,
- bytes BLOB NOT NULL);
-CREATE INDEX pending_terms ON pending (turn, terms);
+ signer BLOB NOT NULL, bytes BLOB NOT NULL);
+CREATE INDEX pending_terms ON pending (turn, terms, signer);
 CREATE TABLE dropped (id BLOB NOT NULL UNIQUE, terms BLOB NOT NULL, size INTEGER NOT NULL,
  reason BLOB NOT NULL);
 CREATE TABLE named_keys (id BLOB NOT NULL UNIQUE, scheme INTEGER NOT NULL, bytes BLOB NOT NULL);
@@ -84,7 +84,7 @@ class Formats(LedgerCase):
         rows = {
             "blocks": [(block.height, block.header(), block.body) for block in chain.blocks],
             "transactions": [(1, 0, sealed.id, sealed.terms(), len(bytes(sealed)))],
-            "pending": [(1, waiting.id, waiting.terms(), bytes(waiting))],
+            "pending": [(1, waiting.id, waiting.terms(), alice.id, bytes(waiting))],
             "accounts": [(0, alice.id, alice.id, 750, 1), (1, bob.id, bob.id, 250, 0)],
             "keys": [(alice.id, 0x0102, alice.public)],
             "pages": [(0, 0, b"".join(chain.leaves())), (1, 0, chain.state_root())],

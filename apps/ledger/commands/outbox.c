@@ -82,7 +82,7 @@ static bool sign_and_queue(outbox *box, planned_transaction *planned, wallet *co
     const ledger_hash id = ledger_transaction_id(&planned->terms);
     bytes->count = 0;
     const bool ok = ledger_transaction_encode(bytes, &store->rules, &transaction) &&
-                    queue_add(store, &id, ledger_list_bytes(bytes));
+                    queue_add(store, &id, &box->sender.identity.id, ledger_list_bytes(bytes));
     planned->size = bytes->count;
     return ok;
 }

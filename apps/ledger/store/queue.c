@@ -4,20 +4,30 @@ bool queue_count(ledger_store *store, uint64_t *count) {
     return sql_count(&store->database, count, "SELECT count(*) FROM pending", SQL_PLAIN);
 }
 
+/* Sealing will refuse a transaction whose key is no longer the account's, so it takes no nonce. */
+static bool foresee_row(ledger_changes *changes, sqlite3_stmt *row) {
+    ledger_reader from = ledger_reader_of(sql_bytes(row, 0));
+    const ledger_hash signed_by = sql_hash(row, 1);
+    ledger_terms terms;
+    ledger_touched *sender = NULL;
+    if (ledger_terms_decode(&terms, &from) &&
+        !ledger_changes_find(changes, &sender, &terms.sender)) {
+        return false;
+    }
+    ledger_verdict verdict = {0};
+    ledger_signer signer;
+    return sender == NULL || !ledger_same(&sender->account.key_id, &signed_by) ||
+           ledger_changes_apply(changes, &verdict, &signer, &terms);
+}
+
 bool queue_foresee(ledger_store *store, ledger_changes *changes) {
     sqlite3_stmt *row = NULL;
     ledger_changes_begin(changes, store_state(store));
-    bool ok =
-        sql_first(&store->database, &row,
-                  "SELECT terms FROM pending INDEXED BY pending_terms ORDER BY turn", SQL_PLAIN);
+    bool ok = sql_first(&store->database, &row,
+                        "SELECT terms, signer FROM pending INDEXED BY pending_terms ORDER BY turn",
+                        SQL_PLAIN);
     while (ok && row != NULL) {
-        ledger_reader from = ledger_reader_of(sql_bytes(row, 0));
-        ledger_terms terms;
-        ledger_verdict verdict = {0};
-        ledger_signer signer;
-        ok = (!ledger_terms_decode(&terms, &from) ||
-              ledger_changes_apply(changes, &verdict, &signer, &terms)) &&
-             sql_next(&store->database, &row);
+        ok = foresee_row(changes, row) && sql_next(&store->database, &row);
     }
     return ok;
 }
@@ -43,11 +53,12 @@ bool queue_accounts_of_key(ledger_store *store, ledger_list *addresses, ledger_c
     return ok;
 }
 
-bool queue_add(ledger_store *store, const ledger_hash *id, wattle_bytes encoded) {
+bool queue_add(ledger_store *store, const ledger_hash *id, const ledger_hash *signer,
+               wattle_bytes encoded) {
     return sql_run(&store->database,
-                   "INSERT OR REPLACE INTO pending (id, terms, bytes) VALUES (?, ?, ?)",
+                   "INSERT OR REPLACE INTO pending (id, terms, signer, bytes) VALUES (?, ?, ?, ?)",
                    SQL_WITH(SQL_HASH(id), SQL_BYTES(encoded.data, LEDGER_TERMS_SIZE),
-                            SQL_BYTES(encoded.data, encoded.len))) &&
+                            SQL_HASH(signer), SQL_BYTES(encoded.data, encoded.len))) &&
            sql_run(&store->database, "DELETE FROM dropped WHERE id = ?", SQL_WITH(SQL_HASH(id)));
 }
 

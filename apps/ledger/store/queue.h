@@ -18,8 +18,10 @@ bool queue_foresee(ledger_store *store, ledger_changes *changes);
 bool queue_accounts_of_key(ledger_store *store, ledger_list *addresses, ledger_changes *foreseen,
                            const ledger_hash *key_id);
 
-/* One that is waiting already goes to the end of the queue. */
-bool queue_add(ledger_store *store, const ledger_hash *id, wattle_bytes encoded);
+/* `signer` is the id of the sender's key. One that is waiting already goes to the end of the queue.
+ */
+bool queue_add(ledger_store *store, const ledger_hash *id, const ledger_hash *signer,
+               wattle_bytes encoded);
 
 /* Start with all zero. */
 typedef struct queue_proposal {
