@@ -57,10 +57,18 @@ class Team:
                     break
             self.messages += signer.finish()[1].splitlines()
 
+    def alarms(self):
+        """None of these faults may make a signer distrust the counter."""
+        return [text for text in self.messages if "key advance" in text]
+
     def reach(self, count):
         """Returns when each has signed that many, while some have more to do."""
         self.allow(count + 200)
-        wait_for(f"{count} signatures each", lambda: min(map(len, self.signed)) >= count)
+        wait_for(
+            f"{count} signatures each",
+            lambda: min(map(len, self.signed)) >= count or self.alarms(),
+        )
+        assert not self.alarms(), self.alarms()
         self.allow(count + 500)
 
 
@@ -140,7 +148,7 @@ class Faults(BoundCase):
             "signatures", b"".join(base64.b64encode(signature) + b"\n" for _, signature in signed)
         )
         self.wattle("verify -p h.pub --lines lines --signature signatures -q")
-        self.assertEqual([text for text in team.messages if "key advance" in text], [])
+        self.assertEqual(team.alarms(), [])
 
         leaves = [number(signature[:4]) for _, signature in signed]
         self.assertLess(max(leaves), int(self.show("b.key")["next_leaf"]))
