@@ -51,6 +51,21 @@ class StaleSigners(LedgerCase):
         self.import_from_d()
         self.assert_next_payment_is_sealed("carol", 3, [53, 47])
 
+    def test_a_void_payment_does_not_make_its_recipients_look_forged(self):
+        """Bob's rekeying goes through only if Alice's void payment is counted."""
+        self.pay("c", "alice", 10)
+        self.ledger("seal c")
+        self.ledger("import d -", input=self.ledger("export c -o -"))
+        for amount in (1, 60):
+            self.pay("c", "alice", amount)
+        self.pay("c", "bob", 50)
+        self.ledger("rekey c -k bob.key --new-key carol.key")
+        self.rekey("d")
+        self.import_from_d()
+        sent = [self.pay("c", "bob", 1)["id"] for _ in range(3)]
+        self.assertEqual(len(self.json("seal c", says=["bad signature"])["dropped"]), 4)
+        self.assertEqual([each["id"] for each in self.json("transactions c --block 3")], sent)
+
 
 if __name__ == "__main__":
     unittest.main()

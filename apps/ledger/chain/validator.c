@@ -116,20 +116,28 @@ bool ledger_block_check(ledger_block *block, ledger_verdict *verdict, ledger_val
     return ok;
 }
 
+/* A candidate is forged only under the key that it was checked with. Without an earlier forgery,
+ * its sender may turn out to have another. */
+typedef struct forgery {
+    bool found;
+    ledger_hash sender;
+    ledger_hash key_id;
+} forgery;
+
 typedef struct building {
-    const ledger_block *block;
+    ledger_block *block;
     ledger_verdict *verdicts;
     const wattle_bytes *candidates;
     size_t count;
     size_t judged;
-    bool *forged;        /* for each candidate */
+    forgery *forgeries;  /* for each candidate */
     ledger_table blamed; /* the senders of this attempt's forgeries */
 } building;
 
 /* A refusal for the state's sake is judged anew, as it may have come from a forgery before it. */
 static bool admit_candidates(ledger_pipeline *line, void *source) {
     building *work = source;
-    const ledger_block *block = work->block;
+    ledger_block *block = work->block;
     size_t size = LEDGER_HEADER_SIZE;
     for (work->judged = 0; work->judged < work->count; work->judged++) {
         const size_t i = work->judged;
@@ -138,7 +146,13 @@ static bool admit_candidates(ledger_pipeline *line, void *source) {
             (block->entries.count > 0 && len > LEDGER_MOST_BLOCK_BYTES - size)) {
             break;
         }
-        if (work->forged[i]) {
+        forgery *known = &work->forgeries[i];
+        ledger_touched *sender = NULL;
+        if (known->found && !ledger_changes_find(&block->changes, &sender, &known->sender)) {
+            return false;
+        }
+        known->found = sender != NULL && ledger_same(&sender->account.key_id, &known->key_id);
+        if (known->found) {
             continue;
         }
         ledger_reader from = ledger_reader_of(work->candidates[i]);
@@ -154,15 +168,16 @@ static bool admit_candidates(ledger_pipeline *line, void *source) {
 /* Only a sender's first, since a forged change of key makes its later transactions look forged. */
 static bool mark_forgeries(building *work) {
     const ledger_block *block = work->block;
-    bool *forged = work->forged;
     const ledger_entry *entries = block->entries.items;
     ledger_table_clear(&work->blamed);
     for (size_t i = 0; i < block->entries.count; i++) {
         const ledger_hash *sender = &entries[i].transaction.terms.sender;
         const size_t origin = entries[i].origin;
+        forgery *known = &work->forgeries[origin];
+        *known = (forgery){.sender = *sender, .key_id = entries[i].signer_id};
         if (ledger_table_find(&work->blamed, sender) == NULL &&
-            (!judge(&work->verdicts[origin], &forged[origin], &entries[i]) ||
-             (forged[origin] && ledger_table_put(&work->blamed, sender) == NULL))) {
+            (!judge(&work->verdicts[origin], &known->found, &entries[i]) ||
+             (known->found && ledger_table_put(&work->blamed, sender) == NULL))) {
             return false;
         }
     }
@@ -190,16 +205,16 @@ bool ledger_block_build(ledger_block *block, ledger_verdict *verdicts, size_t *j
                      .verdicts = verdicts,
                      .candidates = candidates,
                      .count = count,
-                     .forged = calloc(count + 1, sizeof(bool)),
+                     .forgeries = calloc(count + 1, sizeof(forgery)),
                      .blamed = {.record_size = sizeof(ledger_hash)}};
     const size_t most = count < LEDGER_MOST_TRANSACTIONS ? count : LEDGER_MOST_TRANSACTIONS;
-    bool ok = work.forged != NULL || app_fail("out of memory");
+    bool ok = work.forgeries != NULL || app_fail("out of memory");
     for (bool again = true; ok && again; again = work.blamed.records.count > 0) {
         ok = ledger_pipeline_run(block, validator, state, most, admit_candidates, &work) &&
              mark_forgeries(&work);
     }
     *judged = work.judged;
     ledger_table_free(&work.blamed);
-    free(work.forged);
+    free(work.forgeries);
     return ok && assemble(block);
 }
