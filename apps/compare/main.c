@@ -49,7 +49,8 @@ static void print_help(void) {
            "Measures the schemes on this machine beside Ed25519 and secp256k1, prints a\n"
            "summary with recommendations, and writes a page of tables and charts. Given up\n"
            "to %d files that 'bench --json', 'compare --json' or 'ledger bench --json' saved,\n"
-           "it shows those side by side instead, and advises from the first.\n\n"
+           "it shows those side by side instead, and advises from the first. It also shows\n"
+           "the results of './dev cluster --json'.\n\n"
            "Examples:\n"
            "  wattle compare --quick\n"
            "  wattle compare --quick --for ledger --level 3 --bandwidth 20\n"
@@ -134,10 +135,12 @@ static bool is_chosen(const bench_choice *choice, const json_t *scheme, const ch
     return chosen;
 }
 
+/* Those of clusters go last, since the advice comes from the first. */
 static bool load_runs(json_t *runs, const settings *s) {
+    size_t advising = 0;
     for (size_t i = 0; i < s->file_count; i++) {
         json_t *run = compare_load_run(s->files[i]);
-        if (json_array_append_new(runs, run) != 0) {
+        if (json_array_insert_new(runs, compare_is_of_cluster(run) ? i : advising++, run) != 0) {
             return run != NULL && app_fail("out of memory");
         }
         json_t *schemes = json_object_get(run, "schemes");
@@ -172,6 +175,9 @@ static bool measure_run(json_t *runs, settings *s) {
 static bool print_summary(const json_t *runs, const compare_question *question) {
     for (size_t i = 0; i < json_array_size(runs); i++) {
         compare_print_run(stdout, json_array_get(runs, i));
+    }
+    if (compare_is_of_cluster(json_array_get(runs, 0))) {
+        return true;
     }
     json_t *advice = compare_advise(json_array_get(runs, 0), question);
     if (advice == NULL) {

@@ -1,6 +1,7 @@
 #include "compare/page.h"
 
 #include "common/report.h"
+#include "compare/run.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -12,6 +13,9 @@ extern const unsigned char compare_page_after_data[];
 
 static json_t *advise_on_everything(const json_t *run, compare_question question) {
     json_t *all = json_array();
+    if (compare_is_of_cluster(run)) {
+        return all;
+    }
     question.use = NULL;
     for (question.level = 1; question.level <= COMPARE_HIGHEST_LEVEL; question.level++) {
         json_t *advice = compare_advise(run, &question);

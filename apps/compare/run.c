@@ -29,6 +29,7 @@ static const char *const footprint_names[] = {
 static const char *const block_names[] = {"transactions", "senders",     "threads",
                                           "block_bytes",  "validate_ns", "validate_cached_ns",
                                           "refuse_ns",    NULL};
+static const char *const cluster_names[] = {"nodes", "members", "transactions", "transactions_per_second", "latency_p50_ns", "latency_most_ns", "transaction_bytes", "upload_bytes", "download_bytes", "peer_bytes", "build_ns", "upload_ns", "download_ns", "check_ns", "store_ns", NULL};
 
 typedef struct reading {
     const char *source;
@@ -54,6 +55,10 @@ const char *compare_text(const json_t *object, const char *name) {
 
 bool compare_text_is(const json_t *object, const char *name, const char *value) {
     return strcmp(compare_text(object, name), value) == 0;
+}
+
+bool compare_is_of_cluster(const json_t *run) {
+    return json_is_true(json_object_get(run, "of_cluster"));
 }
 
 static bool bad_field(const reading *r, const char *name, const char *expected) {
@@ -151,6 +156,13 @@ static bool read_study(const reading *r, json_t *scheme, const json_t *row) {
              set(member(member(scheme, "times"), operations[i]), "ns", json_incref(ns));
     }
     return ok;
+}
+
+static bool read_cluster(const reading *r, json_t *scheme, const json_t *row) {
+    json_t *figures = member(scheme, "cluster");
+    return copy_figures(r, figures, row, cluster_names) &&
+           (compare_figure(figures, "transactions_per_second") > 0 ||
+            bad_field(r, "transactions_per_second", "above zero"));
 }
 
 /* Rows of the libraries that `bench --against` measures are left out. */
@@ -266,21 +278,22 @@ static bool copy_conditions(json_t *run, const json_t *document, const char *sou
     return ok;
 }
 
-static bool read_lists(reading *r, const json_t *document) {
+static bool read_lists(reading *r, const json_t *document, bool of_cluster) {
     const json_t *version = json_object_get(document, "format_version");
     const bool of_ledger = compare_text_is(document, "format", "wattle-ledger-bench");
     if (!json_is_integer(version) ||
-        (!of_ledger && !compare_text_is(document, "format", "wattle-bench"))) {
+        (!of_ledger && !of_cluster && !compare_text_is(document, "format", "wattle-bench"))) {
         return app_fail(
             "%s: found other JSON; expected what 'wattle bench --json', 'wattle compare "
-            "--json' or 'wattle ledger bench --json' writes",
+            "--json', 'wattle ledger bench --json' or './dev cluster --json' writes",
             r->source);
     }
     if (json_integer_value(version) != BENCH_FORMAT_VERSION) {
         return app_fail("%s: found results of format version %lld; this release reads version %d",
                         r->source, (long long)json_integer_value(version), BENCH_FORMAT_VERSION);
     }
-    return read_list(r, document, "results", of_ledger ? read_study : read_result) &&
+    row_reader *read_timed = of_ledger ? read_study : read_result;
+    return read_list(r, document, "results", of_cluster ? read_cluster : read_timed) &&
            read_list(r, document, "portable", read_portable) &&
            read_list(r, document, "footprints", read_footprint) &&
            read_list(r, document, "ledger", read_block) &&
@@ -290,7 +303,8 @@ static bool read_lists(reading *r, const json_t *document) {
 json_t *compare_run_from(const json_t *document, const char *source) {
     json_t *run = json_object();
     reading r = {.source = source, .schemes = member(run, "schemes")};
-    if (!set(run, "label", bench_json_text(source)) || !read_lists(&r, document) ||
+    const bool of_cluster = compare_text_is(document, "format", "wattle-cluster");
+    if (!set(run, "label", bench_json_text(source)) || !set(run, "of_cluster", json_boolean(of_cluster)) || !read_lists(&r, document, of_cluster) ||
         !complete_schemes(r.schemes) || !copy_conditions(run, document, source)) {
         json_decref(run);
         return NULL;

@@ -23,14 +23,25 @@ static void print_conditions(FILE *stream, const json_t *run) {
     }
 }
 
+static void print_name(FILE *stream, const char *name) {
+    app_print_escaped(stream, name);
+    (void)fprintf(stream, "%*s", strlen(name) < NAME_WIDTH ? NAME_WIDTH - (int)strlen(name) : 0, "");
+}
+
+static void print_standing(FILE *stream, const json_t *scheme) {
+    (void)fprintf(stream, " %s%s\n",
+                  compare_text_is(scheme, "standing", "broken") ? "BROKEN"
+                                                                : compare_text(scheme, "standing"),
+                  json_is_true(json_object_get(scheme, "stateful")) ? ", stateful" : "");
+}
+
 static void print_scheme(FILE *stream, const char *name, const json_t *scheme, bool signs) {
     const char *const operations[] = {"keygen", signs ? "sign" : "encap",
                                       signs ? "verify" : "decap"};
     const double mean = compare_figure(scheme, "mean_signature_bytes");
     const double sent = compare_figure(scheme, signs ? "signature_bytes" : "ciphertext_bytes");
-    app_print_escaped(stream, name);
-    (void)fprintf(stream, "%*s %5s %6s %7s",
-                  strlen(name) < NAME_WIDTH ? NAME_WIDTH - (int)strlen(name) : 0, "",
+    print_name(stream, name);
+    (void)fprintf(stream, " %5s %6s %7s",
                   compare_count(compare_figure(scheme, "level")).text,
                   compare_count(compare_figure(scheme, "public_key_bytes")).text,
                   compare_count(mean > 0 ? mean : sent).text);
@@ -46,10 +57,7 @@ static void print_scheme(FILE *stream, const char *name, const json_t *scheme, b
             block == NULL || (count == 1000 && !json_object_get(block, "estimated"));
         (void)fprintf(stream, " %8s%c", compare_time(ns).text, as_run ? ' ' : '*');
     }
-    (void)fprintf(stream, " %s%s\n",
-                  compare_text_is(scheme, "standing", "broken") ? "BROKEN"
-                                                                : compare_text(scheme, "standing"),
-                  json_is_true(json_object_get(scheme, "stateful")) ? ", stateful" : "");
+    print_standing(stream, scheme);
 }
 
 /* By level, with the classical schemes first. */
@@ -81,10 +89,39 @@ static void print_table(FILE *stream, const json_t *run, bool signs) {
     }
 }
 
+static void print_cluster(FILE *stream, const json_t *run) {
+    static const char *const sizes[] = {"transaction_bytes", "upload_bytes", "download_bytes",
+                                        "peer_bytes"};
+    json_t *schemes = json_object_get(run, "schemes");
+    (void)fprintf(stream, "\n%-*s A SECOND  LATENCY    SIZE      UP    DOWN   PEERS STANDING\n",
+                  NAME_WIDTH, "ON LEDGER NODES");
+    for (void *at = json_object_iter(schemes); at != NULL;
+         at = json_object_iter_next(schemes, at)) {
+        const json_t *scheme = json_object_iter_value(at);
+        const json_t *figures = json_object_get(scheme, "cluster");
+        print_name(stream, json_object_iter_key(at));
+        (void)fprintf(stream, " %8s %8s",
+                      compare_count(compare_figure(figures, "transactions_per_second")).text,
+                      compare_time(compare_figure(figures, "latency_p50_ns")).text);
+        for (size_t i = 0; i < sizeof sizes / sizeof *sizes; i++) {
+            (void)fprintf(stream, " %7s", compare_count(compare_figure(figures, sizes[i])).text);
+        }
+        print_standing(stream, scheme);
+    }
+    (void)fputs("Transactions committed a second, and the median time from sending one until all\n"
+                "nodes have it. The rest are bytes for each: in a block, from the nodes to etcd,\n"
+                "from etcd to the nodes, and among etcd's members.\n",
+                stream);
+}
+
 void compare_print_run(FILE *stream, const json_t *run) {
     print_conditions(stream, run);
+    if (compare_is_of_cluster(run)) {
+        print_cluster(stream, run);
+    } else {
     print_table(stream, run, true);
     print_table(stream, run, false);
+    }
     (void)fputc('\n', stream);
 }
 

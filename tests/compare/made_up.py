@@ -55,6 +55,13 @@ def document(results=None, **fields):
     }
 
 
+def cluster_document(**changes):
+    row = {"transactions_per_second": 1234, "latency_p50_ns": 5e7, "transaction_bytes": 2539}
+    row |= {"upload_bytes": 4000, "download_bytes": 7000, "peer_bytes": 9000, **changes}
+    results = [{"scheme": name, **row} for name in ("ML-DSA-44", "Hawk-512")]
+    return document(results, format="wattle-cluster")
+
+
 def save(name, contents):
     Path(name).write_bytes(
         contents if isinstance(contents, bytes) else json.dumps(contents).encode()

@@ -3,7 +3,7 @@
 import unittest
 
 from browser import Browser, require_browser
-from made_up import CompareTest, document, rows, save, usual_rows
+from made_up import CompareTest, cluster_document, document, rows, save, usual_rows
 
 WIDE, NARROW = 1280, 360
 MARKUP = "</script><img src=x onerror=document.title=1><!-- &amp;"
@@ -101,6 +101,16 @@ class Page(CompareTest):
             [line[1:3] for line in self.lines("speed", "ML-DSA-65")],
             [["a.json", "30 µs"], ["b.json", "90 µs"]],
         )
+
+    def test_results_of_a_cluster(self):
+        self.show(save("c.json", cluster_document()))
+        self.assertEqual(self.each("section", "node.id"), ["cluster", "published"])
+        expected = ["ML-DSA-44", "1,234", "50 ms", "2.54 kB", "4 kB", "7 kB", "9 kB"]
+        self.assertEqual(self.lines("cluster", "ML-DSA-44"), [expected])
+        self.assertEqual(self.charts("cluster")[2], [[20000, 20000]])
+        self.show("c.json", save("r.json", document()))
+        self.assertEqual(self.lines("cluster", "Hawk")[0][:2], ["Hawk-512broken", "c.json"])
+        self.assertIn("r.json", self.each("#advice", "node.textContent")[0])
 
     def test_text_stays_text_and_nothing_overflows_a_narrow_screen(self):
         results = usual_rows() + rows(MARKUP, 1, 1, sign=1) + rows("__proto__", 1, 1, sign=1)

@@ -11,27 +11,30 @@ const levelGroups = [[1, 2], [3, 4], [5]];
 function makeView() {
   const level = Number(byId("level").value);
   const group = levelGroups.find((levels) => levels.includes(level === 4 ? 5 : level));
-  const entries = data.runs
+  const all = data.runs
     .flatMap((run) => Object.entries(run.schemes).map(([name, scheme]) => ({ name, scheme, run })))
     .filter(({ scheme }) => scheme.level === 0 || group.includes(scheme.level));
+  const entries = all.filter(({ run }) => !run.of_cluster);
   const order = distinct(entries.map(({ name }) => name));
   entries.sort((a, b) => order.indexOf(a.name) - order.indexOf(b.name));
   const unit = byId("unit").value;
   return {
     level, entries, unit, runs: data.runs, format: unit === "ns" ? asTime : asShort,
     signers: entries.filter(({ scheme }) => scheme.kind === "signature"),
+    replicated: all.filter(({ run }) => run.of_cluster),
     kems: entries.filter(({ scheme }) => scheme.kind === "kem"),
   };
 }
 
 function draw() {
   const view = makeView();
-  const standings = [...standingColours].filter(([name]) => view.entries.some(({ scheme }) => scheme.standing === name));
+  const standings = [...standingColours].filter(([name]) =>
+    [...view.entries, ...view.replicated].some(({ scheme }) => scheme.standing === name));
   byId("key").replaceChildren(...(data.runs.length > 1 ? [] : standings).map(([name, colour]) =>
     element("span", { className: "swatch" }, element("i", { style: `background: ${colour}` }), name)));
   replaceWithCharts(byId("report"), adviceSection(view, data), sizeSection(view), speedSection(view),
-    latencySection(view), memorySection(view), ledgerSection(view, settings), kemSection(view), vectorSection(view),
-    publishedSection(view, embedded("studies")), notesSection(view));
+    latencySection(view), memorySection(view), ledgerSection(view, settings), clusterSection(view), kemSection(view),
+    vectorSection(view), publishedSection(view, embedded("studies")), notesSection(view));
 }
 
 // The level that was asked for, unless only higher ones were measured.

@@ -1,4 +1,4 @@
-// The sections of the report. A view is {entries, signers, kems, runs, level, unit, format}.
+// The sections of the report. A view is {entries, signers, kems, replicated, runs, level, unit, format}.
 
 const operationNames = new Map([
   ["keygen", "Key generation"], ["sign", "Signing"], ["verify", "Verification"],
@@ -168,6 +168,34 @@ function ledgerSection(view, settings) {
     "and a full-keys block carries both parties' keys in every payment. Throughput is the lesser of what the " +
     "link carries and what validation keeps up with.",
     paragraph(element("label", {}, "Link ", link, " Mbit/s")), figures);
+}
+
+function clusterSection(view) {
+  const figure = (name) => ({ scheme }) => scheme.cluster?.[name];
+  const column = (title, name, format, style) => [title, (entry) => format(figure(name)(entry)), style];
+  const moved = (entry) => ["upload", "download", "peer"].reduce((sum, way) => sum + (figure(`${way}_bytes`)(entry) ?? 0), 0);
+  return section("cluster", "On ledger nodes",
+    "Nodes that etcd keeps in step, all on one machine. Latency runs from the sending of one payment until every " +
+    "node has stored its block. Bytes and costs are for each transaction, lost races included in the bytes moved.",
+    grid(barChart("Committed a second", view.replicated, figure("transactions_per_second"), asShort, { moreIsBetter: true }),
+      barChart("Median latency", view.replicated, figure("latency_p50_ns"), asTime),
+      barChart("Bytes moved", view.replicated, moved, asBytes)),
+    schemeTable(view, view.replicated, [
+      column("Committed a second", "transactions_per_second", asCount),
+      column("Median latency", "latency_p50_ns", asTime),
+      column("slowest", "latency_most_ns", asTime, "faint"),
+      column("In a block", "transaction_bytes", asBytes),
+      column("To etcd", "upload_bytes", asBytes),
+      column("From etcd", "download_bytes", asBytes),
+      column("Within etcd", "peer_bytes", asBytes),
+      column("Building", "build_ns", asTime),
+      column("Upload", "upload_ns", asTime),
+      column("Download", "download_ns", asTime),
+      column("Validation", "check_ns", asTime),
+      column("Storing", "store_ns", asTime),
+      column("Transactions run", "transactions", asCount, "faint"),
+      column("Nodes", "nodes", asCount, "faint"),
+    ]));
 }
 
 function kemSection(view) {
