@@ -208,6 +208,14 @@ static void save_ledgers(void) {
     }
 }
 
+/* An entry for a block of 200 bytes, and its chunk. */
+static void save_log_entry(void) {
+    uint8_t values[57 + 1 + 200] = "\1wattle-entry";
+    values[56] = 200;
+    values[57] = 1;
+    save("ledger_entry", NULL, 0, values, sizeof values);
+}
+
 static void save_sheets(void) {
     static const char *const sheets[] = {
         "Title\r\n\r\nTo,Memo,Amount\r\nbob.pub,\"a,\n\"\"b\",\"1,234.00\"\r\n# end\r\n",
@@ -248,6 +256,7 @@ int main(int argc, char **argv) {
     save_state_files();
     save_results();
     save_ledgers();
+    save_log_entry();
     save_sheets();
     save_etcd();
     save_exchanges();

@@ -29,7 +29,11 @@ static const char *const footprint_names[] = {
 static const char *const block_names[] = {"transactions", "senders",     "threads",
                                           "block_bytes",  "validate_ns", "validate_cached_ns",
                                           "refuse_ns",    NULL};
-static const char *const cluster_names[] = {"nodes", "members", "transactions", "transactions_per_second", "latency_p50_ns", "latency_most_ns", "transaction_bytes", "upload_bytes", "download_bytes", "peer_bytes", "build_ns", "upload_ns", "download_ns", "check_ns", "store_ns", NULL};
+static const char *const cluster_names[] = {
+    "nodes",          "members",         "transactions",      "transactions_per_second",
+    "latency_p50_ns", "latency_most_ns", "transaction_bytes", "upload_bytes",
+    "download_bytes", "peer_bytes",      "build_ns",          "upload_ns",
+    "download_ns",    "check_ns",        "store_ns",          NULL};
 
 typedef struct reading {
     const char *source;
@@ -304,8 +308,10 @@ json_t *compare_run_from(const json_t *document, const char *source) {
     json_t *run = json_object();
     reading r = {.source = source, .schemes = member(run, "schemes")};
     const bool of_cluster = compare_text_is(document, "format", "wattle-cluster");
-    if (!set(run, "label", bench_json_text(source)) || !set(run, "of_cluster", json_boolean(of_cluster)) || !read_lists(&r, document, of_cluster) ||
-        !complete_schemes(r.schemes) || !copy_conditions(run, document, source)) {
+    if (!set(run, "label", bench_json_text(source)) ||
+        !set(run, "of_cluster", json_boolean(of_cluster)) ||
+        !read_lists(&r, document, of_cluster) || !complete_schemes(r.schemes) ||
+        !copy_conditions(run, document, source)) {
         json_decref(run);
         return NULL;
     }

@@ -25,7 +25,8 @@ static void print_conditions(FILE *stream, const json_t *run) {
 
 static void print_name(FILE *stream, const char *name) {
     app_print_escaped(stream, name);
-    (void)fprintf(stream, "%*s", strlen(name) < NAME_WIDTH ? NAME_WIDTH - (int)strlen(name) : 0, "");
+    (void)fprintf(stream, "%*s", strlen(name) < NAME_WIDTH ? NAME_WIDTH - (int)strlen(name) : 0,
+                  "");
 }
 
 static void print_standing(FILE *stream, const json_t *scheme) {
@@ -41,8 +42,7 @@ static void print_scheme(FILE *stream, const char *name, const json_t *scheme, b
     const double mean = compare_figure(scheme, "mean_signature_bytes");
     const double sent = compare_figure(scheme, signs ? "signature_bytes" : "ciphertext_bytes");
     print_name(stream, name);
-    (void)fprintf(stream, " %5s %6s %7s",
-                  compare_count(compare_figure(scheme, "level")).text,
+    (void)fprintf(stream, " %5s %6s %7s", compare_count(compare_figure(scheme, "level")).text,
                   compare_count(compare_figure(scheme, "public_key_bytes")).text,
                   compare_count(mean > 0 ? mean : sent).text);
     for (size_t i = 0; i < sizeof operations / sizeof *operations; i++) {
@@ -119,8 +119,8 @@ void compare_print_run(FILE *stream, const json_t *run) {
     if (compare_is_of_cluster(run)) {
         print_cluster(stream, run);
     } else {
-    print_table(stream, run, true);
-    print_table(stream, run, false);
+        print_table(stream, run, true);
+        print_table(stream, run, false);
     }
     (void)fputc('\n', stream);
 }

@@ -5,7 +5,7 @@ import os
 import unittest
 from pathlib import Path
 
-from made_up import CompareTest, document, rows, save
+from made_up import CompareTest, cluster_document, document, rows, save
 
 
 class Measuring(CompareTest):
@@ -79,6 +79,18 @@ class Reading(CompareTest):
                 self.assertIn("bad.json: ", run.stderr)
                 self.assertIn(message, run.stderr)
         self.assertEqual(Path("wattle-report.html").read_text(), "earlier")
+
+    def test_results_of_a_cluster_are_shown_and_give_no_advice(self):
+        summary = self.compare(save("c.json", cluster_document())).stdout
+        self.assertRegex(
+            summary, r"\nML-DSA-44 +1,234 +50(\.0)? ms +2,539 +4,000 +7,000 +9,000 sta"
+        )
+        self.assertRegex(summary, r"\nHawk-512 .* BROKEN\n")
+        self.assertNotIn("Recommended", summary)
+        both = self.compare("c.json", save("r.json", document())).stdout
+        self.assertIn("Recommended from r.json", both)
+        save("c.json", cluster_document(transactions_per_second=0))
+        self.assertIn("is not above zero", self.compare("c.json", status=2).stderr)
 
     def test_bad_arguments_are_refused_before_measuring(self):
         saved = save("r.json", document())

@@ -56,7 +56,9 @@ class Races(NodeCase):
         self.assertEqual(found, [(False, 1), (True, MANY)])
         self.assertEqual(loser.stop()["lost_races"], 1)
         self.assertEqual(self.balances("a")[0], MONEY - 1 - 2 * MANY)
-        self.assertEqual(self.chunk_places()[1:], [(1, blocks[0]["hash"]), *[(2, self.head("a"))] * 3])
+        self.assertEqual(
+            self.chunk_places()[1:], [(1, blocks[0]["hash"]), *[(2, self.head("a"))] * 3]
+        )
 
     def test_the_sender_hears_of_a_payment_that_lost_its_nonce(self):
         gate = Gate()
@@ -156,8 +158,7 @@ class Crashes(NodeCase):
         receipts += self.acknowledged(senders)
 
         total = len(receipts) + len(unawaited)
-        heads = lambda: {self.head(folder) for folder in self.wallets}  # noqa: E731
-        wait_for("one head", lambda: len(heads()) == 1)
+        wait_for("one head", lambda: len(set(map(self.head, self.wallets))) == 1)
         for node in nodes:
             node.stop()
         self.once("new")
@@ -172,16 +173,14 @@ class Crashes(NodeCase):
 
     def test_without_a_quorum(self):
         self.once("a")
-        node = self.node("b", ready=False)
+        node = self.node("b", "--etcd-timeout", "2", ready=False)
 
         def start_hastily():
             """A short time-out may also pass on a slow machine, with a quorum."""
             if node.process.poll() is not None:
                 node.start("--etcd-timeout", "2")
-            return len(node.events("ready")) > 1
+            return node.events("ready")
 
-        node.wait_until_ready()
-        node.process.kill()
         wait_for("the node", start_hastily)
         self.etcd.kill(*self.etcd.members[1:])
         self.addCleanup(self.etcd.start)
@@ -189,7 +188,9 @@ class Crashes(NodeCase):
         wait_for("a warning", lambda: "no quorum" in (self.json("status b")["node_trouble"] or ""))
         self.assertIn("no quorum", node.messages())
         says = ["not committed after 1 s", "no quorum", "do not send them again"]
-        self.assertEqual(self.pay("b", more="--wait 1", status=2, says=says)[0]["status"], "pending")
+        self.assertEqual(
+            self.pay("b", more="--wait 1", status=2, says=says)[0]["status"], "pending"
+        )
         self.etcd.start()
         node.wait_for_transactions(1)
         wait_for("the all-clear", lambda: self.json("status b")["node_trouble"] is None)

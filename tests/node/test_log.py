@@ -57,7 +57,9 @@ class Log(NodeCase):
         self.once("a")
         watching = self.node("watching")
         good, late = self.next_block(), self.next_block(2)
-        forged = replace(good, body=good.body[:-100] + bytes([good.body[-100] ^ 1]) + good.body[-99:])
+        forged = replace(
+            good, body=good.body[:-100] + bytes([good.body[-100] ^ 1]) + good.body[-99:]
+        )
         huge = entry_of(good)[:-4] + model.number(2**26 + 1, 4)
         self.append(1, forged)
         self.create({**self.chunks_of(2, good), self.entry_key(2): b"not an entry"})
@@ -151,7 +153,8 @@ class Log(NodeCase):
         self.once("c", status=2, says=["entry 2 builds on block 1, whose chunks are gone"])
         self.etcd.put(self.entry_key(3), entry_of(self.chain.blocks[3]))
         self.once("a", status=2, says=["entry 3 was overwritten"])
-        self.etcd.put(self.entry_key(3), entry_of(self.next_block()))
+        self.etcd.delete(self.entry_key(3))
+        self.append(3, self.next_block())
         self.once("a", status=2, says=["rolled back or replaced", "now another"])
 
     def test_what_this_build_cannot_judge_is_status_2(self):
