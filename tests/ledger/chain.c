@@ -224,32 +224,23 @@ static void no_byte_of_a_block_can_change(void **state) {
     ledger_sample_free(&sample);
 }
 
-static void both_encodings_of_a_signature_are_one_transaction(void **state) {
+static void an_lms_signature_has_one_encoding(void **state) {
     (void)state;
     ledger_sample sample;
-    ledger_list bare = {0};
-    ledger_list prefixed = {0};
-    ledger_block block = {0};
-    make_sample(&sample, &bare, "LMS-SHA256-H5-W2", 1, 1);
-    ledger_list *signature = &((ledger_signed_payment *)sample.payments.items)->signature;
+    ledger_list bytes = {0};
+    make_sample(&sample, &bytes, "LMS-SHA256-H5-W2", 1, 1);
+    ledger_signed_payment *payment = sample.payments.items;
+    ledger_list *signature = &payment->signature;
     assert_non_null(ledger_list_add(signature, 4, 1));
     memmove((uint8_t *)signature->items + 4, signature->items, signature->count - 4);
     memset(signature->items, 0, 4);
-    assert_true(ledger_sample_block(&prefixed, &sample));
 
-    ledger_validator validator = ledger_validator_make(&sample.rules, 1);
-    const ledger_state *before = &sample.accounts.state;
-    assert_int_equal(check(&block, &validator, before, ledger_list_bytes(&bare)), LEDGER_VALID);
-    const ledger_hash id = ((const ledger_entry *)block.entries.items)->id;
-    assert_int_equal(check(&block, &validator, before, ledger_list_bytes(&prefixed)), LEDGER_VALID);
-    assert_true(ledger_same(&id, &((const ledger_entry *)block.entries.items)->id));
-    memcpy(prefixed.items, bare.items, LEDGER_HEADER_SIZE);
-    assert_int_equal(check(&block, &validator, before, ledger_list_bytes(&prefixed)),
-                     LEDGER_WRONG_ROOT);
-    ledger_validator_free(&validator);
-    ledger_block_free(&block);
-    ledger_list_free(&bare);
-    ledger_list_free(&prefixed);
+    uint8_t message[LEDGER_SIGNED_SIZE];
+    ledger_signed_bytes(message, &payment->terms);
+    assert_ok(wattle_verify(((ledger_sender *)sample.senders.items)->key, signature->items,
+                            signature->count, message, sizeof message, NULL));
+    assert_false(ledger_sample_block(&bytes, &sample));
+    ledger_list_free(&bytes);
     ledger_sample_free(&sample);
 }
 
@@ -300,7 +291,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(money_is_conserved_and_only_valid_transactions_count),
         cmocka_unit_test(no_byte_of_a_block_can_change),
-        cmocka_unit_test(both_encodings_of_a_signature_are_one_transaction),
+        cmocka_unit_test(an_lms_signature_has_one_encoding),
         cmocka_unit_test(a_balance_cannot_overflow),
         cmocka_unit_test(a_full_block_leaves_the_rest),
     };

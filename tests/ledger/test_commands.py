@@ -161,7 +161,8 @@ class Commands(LedgerCase):
     def test_every_family_shares_a_chain(self):
         present = self.schemes()
         wanted = "Falcon-512 Hawk-512 HAETAE-2 Dilithium2 SLH-DSA-SHA2-128f LMS-SHA256-H5-W2"
-        schemes = [name for name in wanted.split() if name in present] + ["HSS-SHA256-H5-W2/H5-W1"]
+        schemes = [name for name in wanted.split() if name in present]
+        schemes += ["HSS-SHA256-H5-W2/H5-W1", "HSS-SHA256-H5-W1"]
         for i, scheme in enumerate(schemes):
             self.wattle(f"keygen -s {scheme} -o k{i} --allow-broken")
         opening = " ".join(f"k{i}.pub=10" for i in range(len(schemes)))

@@ -48,6 +48,10 @@ static void check_keys(ledger_entry *entries, size_t count) {
     }
 }
 
+static const ledger_key *signer_of(const ledger_entry *entry, size_t party) {
+    return party == LEDGER_SENDER ? &entry->signer : &entry->transaction.keys[party];
+}
+
 static wattle_batch_item claim_of(const ledger_entry *entry, size_t party, const uint8_t *message) {
     const wattle_bytes signature = entry->transaction.signatures[party];
     wattle_batch_item item = {.signature = signature.data,
@@ -57,8 +61,7 @@ static wattle_batch_item claim_of(const ledger_entry *entry, size_t party, const
     if (party == LEDGER_SENDER && (item.key = ledger_cache_prepared(entry->cached)) != NULL) {
         return item;
     }
-    const ledger_key *key =
-        party == LEDGER_SENDER ? &entry->signer : &entry->transaction.keys[party];
+    const ledger_key *key = signer_of(entry, party);
     item.scheme = key->scheme;
     item.public_key = key->bytes.data;
     item.public_key_len = key->bytes.len;
@@ -84,6 +87,24 @@ static void verify_signatures(ledger_entry *entries, signed_bytes *messages, siz
     }
 }
 
+/* The library also reads an LMS signature with HSS's prefix, and a transaction has one encoding. */
+static void refuse_other_lengths(ledger_entry *entries, size_t count) {
+    wattle_scheme scheme = 0;
+    size_t len = 0;
+    for (ledger_entry *entry = entries; entry < entries + count; entry++) {
+        for (size_t party = 0; party < ledger_signature_count(&entry->transaction.terms); party++) {
+            if (signer_of(entry, party)->scheme != scheme) {
+                scheme = signer_of(entry, party)->scheme;
+                len = ledger_signature_len(scheme);
+            }
+            if (len > 0 && entry->transaction.signatures[party].len != len &&
+                entry->verified[party] == WATTLE_OK) {
+                entry->verified[party] = WATTLE_ERR_SIGNATURE;
+            }
+        }
+    }
+}
+
 void ledger_evidence_examine(ledger_entry *entries, ledger_node *leaves, size_t count) {
     signed_bytes messages[LEDGER_GROUP];
     hash_entries(entries, leaves, messages, count);
@@ -94,6 +115,7 @@ void ledger_evidence_examine(ledger_entry *entries, ledger_node *leaves, size_t 
         }
     }
     verify_signatures(entries, messages, count);
+    refuse_other_lengths(entries, count);
 }
 
 /* Anyone can pay to the address of bytes that are no key, so these are verdicts too. */

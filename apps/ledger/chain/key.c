@@ -55,6 +55,11 @@ wattle_scheme ledger_scheme_on_chain(wattle_scheme scheme) {
     return wattle_scheme_find(&stated, name) == WATTLE_OK ? stated : scheme;
 }
 
+size_t ledger_signature_len(wattle_scheme on_chain) {
+    const wattle_scheme_info info = app_describe(on_chain);
+    return info.abilities & (WATTLE_LENGTH_VARIES | WATTLE_IS_GENERIC) ? 0 : info.signature_size;
+}
+
 static bool export_public(ledger_identity *identity, const wattle_key *key) {
     const wattle_scheme scheme = wattle_key_scheme(key);
     const size_t size = app_describe(scheme).public_key_size;

@@ -23,6 +23,10 @@ typedef struct ledger_identity {
 /* A public key may say less about its scheme than the private key does, or have two encodings.
  * These give the one form that a chain uses, so that both files of a pair have one address. */
 wattle_scheme ledger_scheme_on_chain(wattle_scheme scheme);
+
+/* The one length that the scheme's signatures have on a chain; zero if the scheme leaves it open.
+ */
+size_t ledger_signature_len(wattle_scheme on_chain);
 bool ledger_identity_of(ledger_identity *identity, const wattle_key *key);
 
 /* For a key that is in that form already. */

@@ -160,6 +160,14 @@ wattle_status ledger_terms_sign(ledger_list *signature, const ledger_terms *term
     }
     uint8_t message[LEDGER_SIGNED_SIZE];
     ledger_signed_bytes(message, terms);
-    return wattle_sign(signature->items, size, &signature->count, key, message, sizeof message,
-                       &(wattle_options){.flags = WATTLE_ALLOW_BROKEN});
+    const wattle_status status =
+        wattle_sign(signature->items, size, &signature->count, key, message, sizeof message,
+                    &(wattle_options){.flags = WATTLE_ALLOW_BROKEN});
+    /* A one-level HSS key counts as bare LMS, whose signature is the same without its prefix. */
+    const size_t len = ledger_signature_len(ledger_scheme_on_chain(wattle_key_scheme(key)));
+    if (len > 0 && signature->count > len) {
+        memmove(signature->items, (uint8_t *)signature->items + signature->count - len, len);
+        signature->count = len;
+    }
+    return status;
 }
