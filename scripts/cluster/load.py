@@ -24,6 +24,7 @@ SIGNING_SECONDS = 10
 # With the losers' chunks, this stays well within etcd's default quota.
 MOST_LOAD_BYTES = 100 << 20
 KEPT_LEAVES = 3
+POLL_SECONDS = 0.05
 
 Row = dict[str, Any]
 
@@ -71,7 +72,9 @@ def peer_bytes(cluster: Cluster) -> int:
 
 def per_transaction(blocks: Iterable[Event], field: str) -> int:
     chosen = list(blocks)
-    return round(sum(b[field] for b in chosen) / max(1, sum(b["transactions"] for b in chosen)))
+    count: int = sum(block["transactions"] for block in chosen)
+    total: int = sum(block[field] for block in chosen)
+    return round(total / max(1, count))
 
 
 class Load:
@@ -105,6 +108,8 @@ class Load:
         latencies: list[int] = []
         sending: list[float] = []
         while len(latencies) < most and sum(sending) < SIGNING_SECONDS:
+            # Else each payment would start just as a node has looked, and wait a whole interval.
+            time.sleep(POLL_SECONDS * len(latencies) / most)
             start = time.time_ns()
             size = self.send(len(latencies) % NODES, 1)[0]["bytes"]
             sending.append((time.time_ns() - start) / 1e9)
@@ -121,7 +126,7 @@ class Load:
         return figures, min(sending), size
 
     def fill_queues(self, most: int, send_seconds: float) -> int:
-        """In growing batches, while the time allows. The nodes are down, so signing is not timed."""
+        """In batches, while the time allows. The nodes are down, so signing is not timed."""
         deadline = time.monotonic() + SIGNING_SECONDS
         queued, seconds_each = 0, NODES * send_seconds
         while queued < most:

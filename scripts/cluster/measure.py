@@ -46,7 +46,7 @@ LINES = [
 
 
 def print_table(rows: list[Row]) -> None:
-    lines = [("", lambda row: str(row["scheme"])), *LINES]
+    lines: list[tuple[str, Callable[[Row], str]]] = [("", lambda row: str(row["scheme"])), *LINES]
     width = max(len(title) for title, _ in lines)
     for title, cell in lines:
         cells = [cell(row).rjust(max(10, len(row["scheme"]))) for row in rows]

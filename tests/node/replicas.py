@@ -24,7 +24,7 @@ def entry_of(block, version=1):
 
 
 class NodeCase(LedgerCase):
-    """One etcd for the class. Each test has a log of its own, and the chain's first block in `a`."""
+    """One etcd for the class. Each test has a log of its own, and a new ledger in `a`."""
 
     members, flags = 1, ()
 

@@ -68,7 +68,7 @@ class Log(NodeCase):
         self.create({self.entry_key(5): huge})
         self.create({key: value[:-1] for key, value in self.chunks_of(6, good).items()})
         self.create({self.entry_key(6): entry_of(good)})
-        self.create(dict(zip(self.chunks_of(7, good), self.chunks_of(7, late).values())))
+        self.create(dict.fromkeys(self.chunks_of(7, good), b"\1" + bytes(late)))
         self.create({self.entry_key(7): entry_of(good)})
         self.append(8, replace(good, parent=bytes(32)))
         self.create(self.chunks_of(4, late))
