@@ -52,8 +52,8 @@ class Page(CompareTest):
     def test_every_section_shows_the_figures(self):
         self.show(save("r.json", full_document()), "--for", "realtime")
         self.assertEqual(
-            self.each("section", "node.id"),
-            "advice sizes speed latency memory ledger kems vector published".split(),
+            " ".join(self.each("section", "node.id")),
+            "advice sizes speed latency memory ledger kems vector published",
         )
         self.assertEqual(self.each(".asked .pick", "node.firstChild.data"), ["ML-DSA-44"])
         self.assertEqual(self.lines("sizes", "ML-DSA-44")[0][-1], "3,732")

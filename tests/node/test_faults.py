@@ -147,6 +147,7 @@ class Crashes(NodeCase):
             gate.wait()
             nodes[0].kill()
             gate.opened.set()
+        self.assertEqual(self.chunk_places()[-1][0], len(self.stored("entries/")))
         senders = self.start_payments(20)
         receipts += self.acknowledged([senders.pop(1)])
 

@@ -6,9 +6,13 @@ import unittest
 from dataclasses import replace
 
 import model
-from etcd import encode
+from etcd import HOST, Tls, encode, etcdctl
+from fixtures import running_etcd
 from ledgers import query
 from replicas import MANY, MONEY, NodeCase, entry_of
+from test_tls import certify
+
+PATIENT_ETCDCTL = ["--dial-timeout=100s", "--command-timeout=100s"]
 
 
 def refusals(events):
@@ -185,6 +189,16 @@ class Log(NodeCase):
         self.once("a")
         self.assertEqual(self.balances("a"), [MONEY - 5, MONEY + 6, MONEY - 1])
 
+    def test_tls_with_a_client_certificate(self):
+        authority, _ = certify("ca")
+        tls = Tls(authority, *certify("server", "ca", address=HOST), *certify("client", "ca"))
+        with running_etcd(tls=tls) as guarded:
+            where = f"--etcd {guarded.endpoints} --etcd-cacert {authority}"
+            self.pay("a")
+            self.once(f"a {where}", status=2, says=["TLS: "])
+            self.once(f"a {where} --etcd-cert {tls.client_cert} --etcd-key {tls.client_key}")
+            self.assertIn(self.entry_key(1), guarded.items())
+
     def test_mistakes(self):
         for line, says in (
             ("node", "missing DIR"),
@@ -216,21 +230,23 @@ class Operations(NodeCase):
         self.once("c")
         self.assertEqual(self.balances("c"), [MONEY - 2, MONEY + 2, MONEY])
 
-    def test_when_the_quota_is_used_up_nothing_is_lost(self):
-        self.pay("a", 5)
-        self.once("a --transactions 1")
+    def test_when_the_quota_is_used_up_pruning_makes_room(self):
         self.pay("a", MANY)
-        self.once("a", status=2, says=["storage quota"])
-        self.assertEqual(self.json("status a")["pending"], MANY)
+        self.once("a --transactions 50", status=2, says=["storage quota"])
+        self.assertGreater(self.json("status a")["pending"], 0)
         self.once("b")
-        self.once("b --keep 2")
-        self.assertEqual(self.chunk_places()[0][0], 4)
-        self.etcd.flags.append("--quota-backend-bytes=100000000")
-        self.etcd.restart()
-        for alarm in self.etcd.call("maintenance/alarm", {"action": "GET"})["alarms"]:
-            self.etcd.call("maintenance/alarm", {**alarm, "action": "DEACTIVATE"})
-        self.once("a")
-        self.assertEqual(self.balances("a")[0], MONEY - 5 - MANY)
+        for _ in range(MANY // 50):
+            self.once("b --keep 2")
+            self.assertEqual(self.chunk_places()[0][0], self.json("status b")["log_entries"] - 2)
+            revision = self.etcd.call("kv/range", {"key": encode(b"x")})["header"]["revision"]
+            for words in (["compact", "--physical", revision], ["defrag"], ["alarm", "disarm"]):
+                etcdctl(*words, f"--endpoints={self.etcd.endpoints}", *PATIENT_ETCDCTL)
+            self.once("a --transactions 50", status=None)
+            if self.status == 0:
+                break
+            self.assertIn("storage quota", self.message)
+        self.once("b")
+        self.assertEqual(self.balances("b")[0], MONEY - MANY)
 
 
 if __name__ == "__main__":
