@@ -94,7 +94,7 @@ sort_by_language() {
     c_files=() shell_files=() python_files=()
     for file in "${files[@]}"; do
         case $file in
-        *.c | *.h) c_files+=("$file") ;;
+        *.c | *.h | *.cpp) c_files+=("$file") ;;
         *.sh | dev | .ci/run) shell_files+=("$file") ;;
         *.py) python_files+=("$file") ;;
         esac

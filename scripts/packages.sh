@@ -33,6 +33,9 @@ is_installed() {
     binutils) have objdump ;;
     llvm) have llvm-symbolizer ;;
     qemu-user) have qemu-x86_64 ;;
+    qemu-system-misc) have qemu-system-riscv32 ;;
+    gcc-riscv64-unknown-elf) have riscv64-unknown-elf-gcc ;;
+    picolibc-riscv64-unknown-elf) riscv64-unknown-elf-gcc --specs=picolibc.specs -E - </dev/null &>/dev/null ;;
     *) have "$1" ;;
     esac
 }

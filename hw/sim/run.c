@@ -1,0 +1,61 @@
+/* run COUNT: signs that many messages of every length with a full queue, each compared with the
+ * software. Prints the public key, then for each signature a line of JSON. */
+#include "../driver/registers.h"
+#include "support/support.h"
+#include "twin.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+static twin t;
+
+static void print_hex(const char *name, const uint8_t *bytes, size_t len) {
+    printf("\"%s\": \"", name);
+    for (size_t i = 0; i < len; i++) {
+        printf("%02x", bytes[i]);
+    }
+    printf("\"");
+}
+
+static void sign_one(size_t len) {
+    uint8_t message[WATTLE_ENGINE_MAX_MESSAGE_SIZE];
+    seeded_fill(&t.seed, message, len);
+    twin_load_new(&t, t.engine.capacity - 1 - (t.loaded - t.spent));
+    uint64_t start = model_now();
+    twin_load_new(&t, 1);
+    const uint64_t loading = model_now() - start;
+
+    const size_t spent = t.spent;
+    start = model_now();
+    twin_sign(&t, (wattle_bytes){message, len}, (wattle_bytes){0});
+    const uint64_t whole = model_now() - start;
+    assert_true(t.place > 0);
+    const uint64_t cycles = model_ready_at() - model_commanded_at();
+    assert_int_equal(t.engine.bus.read(NULL, ENGINE_CYCLES), cycles);
+
+    printf("{\"cycles\": %llu, \"transfer\": %llu, \"loading\": %llu, \"spent\": %zu, ",
+           (unsigned long long)cycles, (unsigned long long)(whole - cycles),
+           (unsigned long long)loading, t.spent - spent);
+    print_hex("message", message, len);
+    printf(", ");
+    print_hex("signature", t.signature, sizeof t.signature);
+    printf("}\n");
+}
+
+int main(int argc, char **argv) {
+    if (argc != 2) {
+        (void)fputs("usage: run COUNT\n", stderr);
+        return 2;
+    }
+    /* Outside a test, cmocka would otherwise exit without saying which assertion failed. */
+    assert_int_equal(setenv("CMOCKA_TEST_ABORT", "1", 1), 0);
+    twin_start(&t, 1);
+    printf("{");
+    print_hex("public_key", t.public_key, sizeof t.public_key);
+    printf("}\n");
+    const size_t count = strtoul(argv[1], NULL, 10);
+    for (size_t i = 0; i < count; i++) {
+        sign_one(WATTLE_ENGINE_MAX_MESSAGE_SIZE - i % WATTLE_ENGINE_MAX_MESSAGE_SIZE);
+    }
+    return fflush(stdout) != 0;
+}
