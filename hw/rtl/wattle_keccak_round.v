@@ -21,10 +21,6 @@ module wattle_keccak_round (
     end
   endfunction
 
-  function [63:0] rotated(input [63:0] word, input integer by);
-    rotated = word << by | word >> (64 - by);
-  endfunction
-
   wire [63:0] a[0:24];
   wire [63:0] upper_parity[0:4];  // of a column's first four bits
   wire [63:0] lowest_pair[0:4];  // the fifth bits of both neighbouring columns
@@ -37,13 +33,13 @@ module wattle_keccak_round (
     for (x = 0; x < 5; x = x + 1) begin : column
       localparam LEFT = (x + 4) % 5, RIGHT = (x + 1) % 5, SECOND = (x + 2) % 5;
       assign upper_parity[x] = (a[x] ^ a[x+5]) ^ (a[x+10] ^ a[x+15]);
-      assign lowest_pair[x] = a[LEFT+20] ^ rotated(a[RIGHT+20], 1);
+      assign lowest_pair[x] = a[LEFT+20] ^ {a[RIGHT+20][62:0], a[RIGHT+20][63]};
+      wire [63:0] upper_pair = upper_parity[LEFT] ^ {upper_parity[RIGHT][62:0], upper_parity[RIGHT][63]};
       for (y = 0; y < 5; y = y + 1) begin : row
         localparam LANE = x + 5 * y, OFFSET = rho(LANE);
+        wire [63:0] mixed = (a[LANE] ^ lowest_pair[x]) ^ upper_pair;
         assign a[LANE] = given[64*LANE+:64];
-        assign b[y+5*((2*x+3*y)%5)] = rotated(
-            (a[LANE] ^ lowest_pair[x]) ^ (upper_parity[LEFT] ^ rotated(upper_parity[RIGHT], 1)),
-            OFFSET);
+        assign b[y+5*((2*x+3*y)%5)] = mixed << OFFSET | mixed >> 64 - OFFSET;
         assign result[64*LANE+:64] =
             b[LANE] ^ (~b[RIGHT+5*y] & b[SECOND+5*y]) ^ (LANE == 0 ? iota : 64'd0);
       end

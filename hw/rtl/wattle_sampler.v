@@ -22,27 +22,28 @@ module wattle_sampler #(
   reg [7:0] used;  // bytes
   reg [8:0] next;  // the i of the next step; 256 or more after the last
 
-  // The first stage: which bytes are accepted.
+  // The first stage: which bytes are accepted. Each is compared with every i that it may meet, so
+  // that only a one-hot count of those accepted so far ripples from byte to byte.
   wire [8*DRAWS-1:0] drawn = bytes[{used[6:0], 3'd0}+:8*DRAWS];
   reg [8*DRAWS-1:0] step_i, step_j, swap, accepted_i, accepted_swap;
-  reg [3:0] taken;
-  reg [8:0] margin;
-  reg [7:0] i;
-  reg accept;
-  integer d, t;
+  reg [DRAWS:0] taken, accepts;
+  reg [8:0] i, after;
+  integer d, k;
 
   always @* begin
-    taken = 0;
+    taken = 1;
+    {accepted_i, after} = 0;
     for (d = 0; d < DRAWS; d = d + 1) begin
-      // Against the cycle's first i, so that only a small count ripples from byte to byte.
-      margin = {1'b0, drawn[8*d+:8]} - {1'b0, next[7:0]};
-      i = next[7:0] + {4'd0, taken};
-      accept = (margin[8] || (margin[7:4] == 0 && margin[3:0] <= taken))
-             && !(&next[7:4] && {1'b0, next[3:0]} + {1'b0, taken} > 15);
-      accepted_i[8*d+:8] = i;
-      accepted_swap[8*d+:8] = accept ? i ^ drawn[8*d+:8] : 8'd0;
-      taken = taken + {3'd0, accept};
+      accepts = 0;
+      for (k = 0; k <= d; k = k + 1) begin
+        i = next + k[8:0];
+        accepts[k] = taken[k] && !i[8] && drawn[8*d+:8] <= i[7:0];
+        accepted_i[8*d+:8] = accepted_i[8*d+:8] | {8{taken[k]}} & i[7:0];
+      end
+      accepted_swap[8*d+:8] = {8{|accepts}} & (accepted_i[8*d+:8] ^ drawn[8*d+:8]);
+      taken = taken & ~accepts | accepts << 1;
     end
+    for (k = 0; k <= DRAWS; k = k + 1) after = after | {9{taken[k]}} & next + k[8:0];
   end
 
   assign complete = next[8];
@@ -51,14 +52,15 @@ module wattle_sampler #(
   // The second stage: the swaps.
   reg [39*8-1:0] moved;
   reg [5:0] own;
+  integer s, t;
 
   always @* begin
     moved = positions;
-    for (d = 0; d < DRAWS; d = d + 1)
+    for (s = 0; s < DRAWS; s = s + 1)
       for (t = 0; t < TERMS; t = t + 1) begin
         own = FIRST[5:0] + t[5:0];
-        if (moved[8*t+:8] == step_j[8*d+:8] || step_i[8*d+:6] == own)
-          moved[8*t+:8] = moved[8*t+:8] ^ swap[8*d+:8];
+        if (moved[8*t+:8] == step_j[8*s+:8] || step_i[8*s+:6] == own)
+          moved[8*t+:8] = moved[8*t+:8] ^ swap[8*s+:8];
       end
   end
 
@@ -72,7 +74,7 @@ module wattle_sampler #(
       positions <= moved;
       if (!done) begin
         used <= used + DRAWS[7:0];
-        next <= next + {5'd0, taken};
+        next <= after;
       end
     end else if (!hold) begin
       used <= 0;

@@ -35,7 +35,7 @@ foreach(line IN LISTS engines)
   list(TRANSFORM parameters PREPEND -G)
   add_library(model_${engine} STATIC model.cpp)
   verilate(model_${engine} SOURCES memories.vlt ${rtl} TOP_MODULE wattle_engine PREFIX Vengine
-           VERILATOR_ARGS ${parameters} --x-assign unique --x-initial unique
+           VERILATOR_ARGS ${parameters} --x-assign unique --x-initial unique --unroll-count 4
            OPT_FAST -O1 OPT_SLOW -O0 OPT_GLOBAL -O1)
   foreach(name IN LISTS programs)
     add_executable(${engine}_${name} $<TARGET_OBJECTS:sim_${name}> $<TARGET_OBJECTS:sim_twin>)

@@ -66,7 +66,7 @@ def findings_in(root: Path, path: Path) -> Iterator[str]:
 def findings(root: Path) -> Iterator[str]:
     if not any(root.glob("src/**/*.c")):
         yield f"{root}: no sources to check"
-    for folder in ("include", "src", "apps", "examples"):
+    for folder in ("include", "src", "apps", "examples", "hw/driver"):
         for file in sorted((root / folder).rglob("*")):
             if file.suffix in (".c", ".h", ".inc"):
                 yield from findings_in(root, file.relative_to(root))

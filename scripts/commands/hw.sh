@@ -34,7 +34,7 @@ report=(python3 "$root/hw/tools/report.py" "$engines" "$programs")
 compile "$folder" "${names[@]/%/_run}"
 if [[ $mode == explore ]]; then
     say "simulating and synthesising ${#names[@]} engines, some minutes each"
-    exec "${report[@]}" --signatures 300
+    exec "${report[@]}" --signatures 200
 fi
 
 tests=("${names[@]/%/_test_rejections}" "${names[@]/%/_test_protocol}")
