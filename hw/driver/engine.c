@@ -56,6 +56,14 @@ static wattle_engine_status await_turn(const wattle_engine *engine) {
     return await(engine, &status, 0);
 }
 
+/* After a load. A reset meanwhile has dropped the key, and what was loaded with it. */
+static wattle_engine_status await_keyed(const wattle_engine *engine) {
+    uint32_t shown = 0;
+    const wattle_engine_status status = await(engine, &shown, 0);
+    return status == WATTLE_ENGINE_OK && (shown & ENGINE_KEYED) == 0 ? WATTLE_ENGINE_ERR_OUT_OF_TURN
+                                                                     : status;
+}
+
 wattle_engine_status wattle_engine_open(wattle_engine *engine, const wattle_engine_bus *bus) {
     if (engine == NULL || bus == NULL || bus->read == NULL || bus->write == NULL) {
         return WATTLE_ENGINE_ERR_ARGUMENT;
@@ -114,7 +122,7 @@ wattle_engine_status wattle_engine_load_key(const wattle_engine *engine, const u
                     field_at(secret_key + T0_AT, i, T0_BITS) << 2 * S_BITS);
         }
     }
-    return await_turn(engine);
+    return await_keyed(engine);
 }
 
 wattle_engine_status wattle_engine_load_attempt(const wattle_engine *engine, uint8_t *attempt,
@@ -128,7 +136,7 @@ wattle_engine_status wattle_engine_load_attempt(const wattle_engine *engine, uin
         for (size_t at = 0; at < attempt_len; at += 4) {
             put(engine, ENGINE_ATTEMPT, word_at(attempt + at));
         }
-        status = await_turn(engine);
+        status = await_keyed(engine);
     }
     wipe(attempt, attempt_len);
     return status;

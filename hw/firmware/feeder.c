@@ -5,6 +5,16 @@
 
 #include <wattle/sign.h>
 
+static wattle_engine_status take_key(wattle_feeder *feeder, const wattle_key *key) {
+    if (wattle_key_scheme(key) != WATTLE_ML_DSA_44 || !wattle_key_has(key, WATTLE_KEY_SECRET) ||
+        wattle_key_prepare_in(&feeder->key, feeder->key_memory, sizeof feeder->key_memory, key) !=
+            WATTLE_OK) {
+        return WATTLE_ENGINE_ERR_KEY;
+    }
+    return wattle_engine_load_key(&feeder->engine, feeder->key->view.secret_key,
+                                  WATTLE_ENGINE_SECRET_KEY_SIZE);
+}
+
 wattle_engine_status wattle_feeder_begin(wattle_feeder *feeder, const wattle_engine_bus *bus,
                                          const wattle_key *key, wattle_random_fn *entropy,
                                          void *entropy_state) {
@@ -12,23 +22,17 @@ wattle_engine_status wattle_feeder_begin(wattle_feeder *feeder, const wattle_eng
         return WATTLE_ENGINE_ERR_ARGUMENT;
     }
     wattle_wipe(feeder, sizeof *feeder);
-    if (entropy == NULL) {
-        return WATTLE_ENGINE_ERR_RANDOM;
-    }
     feeder->entropy = entropy;
     feeder->entropy_state = entropy_state;
-    if (wattle_key_scheme(key) != WATTLE_ML_DSA_44 || !wattle_key_has(key, WATTLE_KEY_SECRET) ||
-        wattle_key_prepare_in(&feeder->key, feeder->key_memory, sizeof feeder->key_memory, key) !=
-            WATTLE_OK) {
-        return WATTLE_ENGINE_ERR_KEY;
-    }
+    /* First, so that no failure leaves an earlier key in the engine. */
     wattle_engine_status status = wattle_engine_open(&feeder->engine, bus);
     if (status == WATTLE_ENGINE_OK) {
-        status = wattle_engine_load_key(&feeder->engine, feeder->key->view.secret_key,
-                                        WATTLE_ENGINE_SECRET_KEY_SIZE);
+        status = entropy != NULL ? take_key(feeder, key) : WATTLE_ENGINE_ERR_RANDOM;
     }
     if (status != WATTLE_ENGINE_OK) {
+        const wattle_engine_status ended = wattle_feeder_end(feeder);
         wattle_wipe(feeder, sizeof *feeder);
+        return ended != WATTLE_ENGINE_OK ? ended : status;
     }
     return status;
 }

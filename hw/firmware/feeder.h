@@ -20,6 +20,7 @@ typedef struct wattle_feeder {
 } wattle_feeder;
 
 /* Opens the engine and loads it with an ML-DSA-44 secret key, of which the feeder keeps a copy.
+ * After a failure neither holds a key.
  *
  * `entropy` is required. It must never repeat, across resets too: the same 32 bytes after two
  * resets give the same attempts, and so give the key away. */

@@ -46,7 +46,8 @@ module wattle_engine #(
     wants_wave <= sign_mu || mu_done || all_rejected;
     working <= signing && !accepted && !ran_empty;
     ready <= accepted || (ready && !takes_last && !clear);
-    if (signing) cycles <= working ? cycles + 1 : 1;
+    // The first cycle was the bus's.
+    if (signing) cycles <= working ? cycles + 1 : 2;
     // A rejected response goes with its attempt; an accepted one has replaced all before it.
     wiping_key <= wiping_key && erasing;
     wiping_response <= ran_empty || (wiping_response && erasing);
@@ -60,14 +61,17 @@ module wattle_engine #(
   assign {bresp, rresp} = 0;
 
   wire write, write_waits, read, read_waits;
-  wire [31:0] read_data;
+  wire [7:0] write_at, read_at;
+  wire [3:0] strobes;
+  wire [31:0] write_data, read_data;
 
   wattle_axi_lite bus (
-      .aclk(aclk), .aresetn(aresetn), .awvalid(awvalid), .awready(awready), .wvalid(wvalid),
-      .wready(wready), .bvalid(bvalid), .bready(bready), .arvalid(arvalid), .arready(arready),
-      .rvalid(rvalid), .rready(rready), .rdata(rdata), .write(write),
-      .write_waits(write_waits || zeroise), .read(read), .read_waits(read_waits || zeroise),
-      .read_data(read_data));
+      .aclk(aclk), .aresetn(aresetn), .awaddr(awaddr), .awvalid(awvalid), .awready(awready),
+      .wdata(wdata), .wstrb(wstrb), .wvalid(wvalid), .wready(wready), .bvalid(bvalid),
+      .bready(bready), .araddr(araddr), .arvalid(arvalid), .arready(arready), .rdata(rdata),
+      .rvalid(rvalid), .rready(rready), .write(write), .write_at(write_at), .write_data(write_data),
+      .strobes(strobes), .write_waits(write_waits || zeroise), .read(read), .read_at(read_at),
+      .read_waits(read_waits || zeroise), .read_data(read_data));
 
   wire keyed, key_put, attempt_put, loader_ready, loader_draining, signature_valid, signature_take;
   wire [31:0] signature_word;
@@ -78,8 +82,8 @@ module wattle_engine #(
   wattle_registers #(
       .CONFIGURATION({WIDTH[3:0], DRAWS[3:0], ROUNDS[7:0], CAPACITY[7:0], LANES[7:0]})
   ) registers (
-      .clk(aclk), .reset(!aresetn), .write(write), .write_at(awaddr), .strobes(wstrb),
-      .write_data(wdata), .write_waits(write_waits), .read(read), .read_at(araddr),
+      .clk(aclk), .reset(!aresetn), .write(write), .write_at(write_at), .strobes(strobes),
+      .write_data(write_data), .write_waits(write_waits), .read(read), .read_at(read_at),
       .read_data(read_data), .read_waits(read_waits), .signing(signing),
       .busy(signing || erasing || wiping_key), .keyed(keyed), .ready(ready), .level(level),
       .ran_empty(ran_empty), .cycles(cycles), .loader_ready(loader_ready),
@@ -95,7 +99,7 @@ module wattle_engine #(
 
   wattle_key #(.WIDTH(WIDTH)) key (
       .clk(aclk), .restart(zeroise || (clear && !keyed && !wiping_key)), .wipe(wiping_key),
-      .put(key_put), .word(wdata), .keyed(keyed), .tr(tr), .row_write(key_write), .row_at(key_at),
+      .put(key_put), .word(write_data), .keyed(keyed), .tr(tr), .row_write(key_write), .row_at(key_at),
       .row(key_row));
 
   wire hashed_write, coefficient_write, commit;
@@ -106,7 +110,7 @@ module wattle_engine #(
   wire [7:0] riskiest_column;
 
   wattle_loader loader (
-      .clk(aclk), .restart(zeroise || clear), .put(attempt_put), .word(wdata), .ready(loader_ready),
+      .clk(aclk), .restart(zeroise || clear), .put(attempt_put), .word(write_data), .ready(loader_ready),
       .draining(loader_draining), .hashed_write(hashed_write), .hashed_block(hashed_block),
       .hashed_column(hashed_column), .write(coefficient_write), .index(index), .value(value),
       .commit(commit), .riskiest_column(riskiest_column));
@@ -121,7 +125,7 @@ module wattle_engine #(
   wattle_queue #(.LANES(LANES), .WAVES(WAVES), .WIDTH(WIDTH)) queue (
       .clk(aclk), .zeroise(zeroise), .signing(signing), .erasing(erasing), .level(level),
       .hashed_write(hashed_write), .hashed_block(hashed_block), .hashed_column(hashed_column),
-      .hashed_word(wdata), .write(coefficient_write), .index(index), .value(value),
+      .hashed_word(write_data), .write(coefficient_write), .index(index), .value(value),
       .commit(commit), .riskiest_column(riskiest_column), .spend(spend), .block(block),
       .blocks(blocks), .riskiest_columns(riskiest_columns), .lane(queue_lane), .row(queue_row),
       .y(y), .w0(w0), .w1_is_zero(w1_is_zero));

@@ -25,9 +25,18 @@ void require(bool holds, const char *what) {
     }
 }
 
+uint64_t outputs() {
+    return uint64_t{engine->rdata} << 5 | unsigned{engine->awready} << 4 |
+           unsigned{engine->wready} << 3 | unsigned{engine->bvalid} << 2 |
+           unsigned{engine->arready} << 1 | engine->rvalid;
+}
+
+/* Applies the master's new signals. */
 void settle() {
+    const uint64_t before = outputs();
     engine->aclk = 0;
     engine->eval();
+    require(engine->aresetn == 0 || outputs() == before, "an output follows an input at once");
 }
 
 /* After settle(). */
@@ -113,6 +122,7 @@ void model_reset(void) {
     engine->aresetn = 0;
     model_idle(1);
     engine->aresetn = 1;
+    engine->eval();
 }
 
 void model_idle(uint64_t cycles) {

@@ -239,6 +239,29 @@ static void the_driver_names_a_missing_engine_and_a_bad_key(void **state) {
     assert_int_equal(wattle_engine_load_key(&t.engine, t.secret_key, 32), WATTLE_ENGINE_ERR_KEY);
 }
 
+/* `state` counts down the words until a reset. */
+static void write_then_reset(void *state, uint32_t offset, uint32_t value) {
+    put(offset, value);
+    if ((offset == ENGINE_KEY || offset == ENGINE_ATTEMPT) && --*(int *)state == 0) {
+        model_reset();
+    }
+}
+
+static void the_driver_notices_a_reset_after_its_last_word(void **state) {
+    (void)state;
+    int words = 1068;
+    wattle_engine engine = t.engine;
+    engine.bus = (wattle_engine_bus){t.engine.bus.read, write_then_reset, &words};
+    assert_int_equal(wattle_engine_load_key(&engine, t.secret_key, sizeof t.secret_key),
+                     WATTLE_ENGINE_ERR_OUT_OF_TURN);
+    uint8_t attempt[WATTLE_ENGINE_ATTEMPT_SIZE] = {1};
+    words = ATTEMPT_WORDS;
+    twin_load_key(&t);
+    assert_int_equal(wattle_engine_load_attempt(&engine, attempt, sizeof attempt),
+                     WATTLE_ENGINE_ERR_OUT_OF_TURN);
+    twin_load_key(&t);
+}
+
 static void the_feeder_needs_entropy(void **state) {
     (void)state;
     static wattle_feeder feeder;
@@ -247,6 +270,7 @@ static void the_feeder_needs_entropy(void **state) {
     assert_int_equal(wattle_feeder_begin(&feeder, &t.engine.bus, key, NULL, NULL),
                      WATTLE_ENGINE_ERR_RANDOM);
     assert_int_equal(wattle_feeder_fill(&feeder, 1), WATTLE_ENGINE_ERR_ARGUMENT);
+    assert_blank();
     assert_ok(wattle_feeder_begin(&feeder, &t.engine.bus, key, fixed_random, &entropy));
     assert_ok(wattle_feeder_fill(&feeder, 2));
     assert_int_equal(wattle_feeder_fill(&feeder, 2), WATTLE_ENGINE_ERR_RANDOM);
@@ -268,6 +292,7 @@ int main(void) {
         cmocka_unit_test(a_full_queue_takes_no_more),
         cmocka_unit_test(reset_and_zeroise_at_any_stage),
         cmocka_unit_test(the_driver_names_a_missing_engine_and_a_bad_key),
+        cmocka_unit_test(the_driver_notices_a_reset_after_its_last_word),
         cmocka_unit_test(the_feeder_needs_entropy),
     };
     return cmocka_run_group_tests(tests, start, NULL);

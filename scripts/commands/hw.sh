@@ -50,7 +50,7 @@ compile "$firmware" board
 report+=(--firmware "$firmware/hw/sim/board")
 
 if [[ $mode == report ]]; then
-    say "simulating and synthesising: some minutes"
+    say "simulating and synthesising: about ten minutes of processor time"
     exec "${report[@]}" --signatures 1000
 fi
 need clang clang-tidy
