@@ -1,5 +1,6 @@
 #include "compare/measure.h"
 
+#include "bench/memory.h"
 #include "bench/output.h"
 #include "common/names.h"
 #include "common/report.h"
@@ -8,10 +9,21 @@
 #include "compare/run.h"
 #include "ledger/study.h"
 
+#include <stdlib.h>
 #include <string.h>
 
-static const double quick_study_seconds = 1;
-static const double full_study_seconds = 12;
+typedef struct plan {
+    unsigned passes;
+    double study_seconds;
+    double longest_row_ns;
+    /* A scheme with a longer operation gets one pass, and none on the portable back end. */
+    double slow_ns;
+} plan;
+
+static const plan quick_plan = {
+    .passes = 2, .study_seconds = 0.7, .longest_row_ns = 0.2e9, .slow_ns = 40e6};
+static const plan full_plan = {
+    .passes = 3, .study_seconds = 12, .longest_row_ns = 2e9, .slow_ns = 1e9};
 
 /* Takes over the item. NULL has been reported. */
 static bool append(json_t *document, const char *list, json_t *item) {
@@ -45,6 +57,47 @@ static json_t *time_operations(bench_request request, bool with_baselines) {
     }
     bench_results_free(&results);
     return document;
+}
+
+static double quoted_ns(const json_t *row) {
+    return compare_figure(row, compare_text_is(row, "quoted", "mean") ? "mean_ns" : "p50_ns");
+}
+
+/* Returns how many of the request's schemes had no slow operation. */
+static size_t keep_quick(wattle_scheme *kept, const bench_request *request, const json_t *rows,
+                         double slow_ns) {
+    size_t count = 0;
+    for (size_t i = 0; i < request->scheme_count; i++) {
+        const wattle_scheme_info info = app_describe(request->schemes[i]);
+        bool slow = false;
+        for (size_t at = 0; at < json_array_size(rows); at++) {
+            const json_t *row = json_array_get(rows, at);
+            slow |= compare_text_is(row, "scheme", info.name) && quoted_ns(row) > slow_ns;
+        }
+        kept[count] = request->schemes[i];
+        count += !slow;
+    }
+    return count;
+}
+
+/* Schemes are timed one after another, so a busy spell would slow some and not others. Each row is
+ * therefore that of its fastest pass. */
+static bool time_again(json_t *rows, const bench_request *request) {
+    json_t *pass = time_operations(*request, true);
+    const json_t *again = json_object_get(pass, "results");
+    bool ok = pass != NULL;
+    /* The later pass has its rows in the same order, and perhaps fewer. */
+    for (size_t at = 0, next = 0; ok && at < json_array_size(rows); at++) {
+        const json_t *row = json_array_get(rows, at);
+        json_t *rival = json_array_get(again, next);
+        if (compare_text_is(rival, "scheme", compare_text(row, "scheme")) &&
+            compare_text_is(rival, "operation", compare_text(row, "operation"))) {
+            ok = quoted_ns(rival) >= quoted_ns(row) || json_array_set(rows, at, rival) == 0;
+            next++;
+        }
+    }
+    json_decref(pass);
+    return ok;
 }
 
 static bool add_portable(json_t *document, bench_request request) {
@@ -94,20 +147,40 @@ static bool add_blocks(json_t *document, const bench_request *request, const ben
     return ok;
 }
 
-json_t *compare_measure(const bench_request *request, bool quick) {
-    bench_request timed = *request;
+static json_t *time_everything(bench_request request, const plan *how) {
     for (bench_operation operation = 0; operation < BENCH_OPERATION_COUNT; operation++) {
-        timed.skip[operation] = !is_compared(operation);
+        request.skip[operation] = !is_compared(operation);
     }
-    json_t *document = time_operations(timed, true);
-    bool ok = document != NULL && add_portable(document, timed);
+    request.effort.limit_ns = how->longest_row_ns;
+    wattle_scheme *quick_ones = bench_allocate(request.scheme_count, sizeof *quick_ones);
+    json_t *document = quick_ones != NULL ? time_operations(request, true) : NULL;
+    json_t *rows = json_object_get(document, "results");
+    bool ok = document != NULL;
+    if (ok) {
+        request.scheme_count = keep_quick(quick_ones, &request, rows, how->slow_ns);
+        request.schemes = quick_ones;
+        ok = add_portable(document, request);
+    }
+    for (unsigned pass = 1; ok && pass < how->passes; pass++) {
+        ok = time_again(rows, &request);
+    }
+    free(quick_ones);
+    if (!ok) {
+        json_decref(document);
+    }
+    return ok ? document : NULL;
+}
+
+json_t *compare_measure(const bench_request *request, bool quick) {
+    const plan *how = quick ? &quick_plan : &full_plan;
+    json_t *document = time_everything(*request, how);
+    bool ok = document != NULL;
     for (size_t i = 0; ok && i < request->scheme_count; i++) {
         const bench_scheme scheme = {request->schemes[i], app_describe(request->schemes[i])};
         tell(request, scheme.info.name, "memory");
         ok = add_footprint(document, &bench_wattle, &scheme) &&
              ((scheme.info.abilities & WATTLE_CAN_SIGN) == 0 ||
-              add_blocks(document, request, &scheme,
-                         quick ? quick_study_seconds : full_study_seconds));
+              add_blocks(document, request, &scheme, how->study_seconds));
     }
     for (size_t i = 0; ok && i < COMPARE_BASELINE_COUNT; i++) {
         ok = add_footprint(document, &compare_baselines[i].library, &compare_baselines[i].scheme);
