@@ -46,13 +46,14 @@ function logarithmicAxis(values, format, title) {
   };
 }
 
-// Writes beside each bar or point, passing over a label that would cover an earlier one.
+// Writes beside each bar or point, passing over a label that would cover a mark or an earlier label.
 function labelling(textOf, gap) {
   return {
     id: "labelling",
     afterDatasetsDraw(chart) {
       const { ctx } = chart;
-      const taken = [];
+      const taken = chart.config.type !== "scatter" ? [] : chart.data.datasets
+        .flatMap((_, index) => chart.getDatasetMeta(index).data.map(({ x, y }) => ({ x: x - 5, y, width: 10 })));
       ctx.save();
       Object.assign(ctx, { font: "11px system-ui, sans-serif", fillStyle: "#1d2521", textBaseline: "middle" });
       chart.data.datasets.forEach((set, index) => {
@@ -63,7 +64,8 @@ function labelling(textOf, gap) {
           const width = ctx.measureText(text).width;
           const isFree = ([x, y]) => x >= 0 && x + width <= chart.width &&
             !taken.some((box) => x < box.x + box.width && box.x < x + width && Math.abs(box.y - y) < 10);
-          const place = [[mark.x + gap, mark.y], [mark.x - gap - width, mark.y]].find(isFree);
+          const place = [0, -12, 12]
+            .flatMap((down) => [[mark.x + gap, mark.y + down], [mark.x - gap - width, mark.y + down]]).find(isFree);
           if (!place) return;
           taken.push({ x: place[0], y: place[1], width });
           ctx.fillText(text, ...place);
@@ -126,7 +128,8 @@ function scatterChart(title, allEntries, x, y) {
       backgroundColor: runs.length > 1 ? run.colour : own.map((entry) => standingColours.get(entry.scheme.standing)),
     };
   });
-  const axis = ({ title: name, valueOf, format }) => logarithmicAxis(entries.map(valueOf), format, name);
+  const axis = ({ title: name, valueOf, format }) =>
+    ({ ...logarithmicAxis(entries.map(valueOf), format, name), min: Math.min(...entries.map(valueOf)) / 1.5 });
   return figure(title, "lower left is better", 340, {
     type: "scatter",
     data: { datasets },

@@ -33,15 +33,17 @@ function timeCharts(view, entries, operations) {
 }
 
 function adviceSection(view, data) {
-  const titles = { ledger: "For a ledger", firmware: "For firmware", handshake: "For a handshake", realtime: "For real time" };
+  const titles = { ledger: "Ledger", firmware: "Firmware", handshake: "Handshake", realtime: "Real time" };
+  // The advice is written for a terminal.
+  const typeset = (text) => text.replace(/(\d) us\b/g, "$1\u00a0µs");
   const isAsked = (pick) => pick.use === data.use;
   const card = (pick) => element("div", { className: isAsked(pick) ? "card asked" : "card" },
-    element("h3", {}, titles[pick.use], pick.use === "handshake" && (pick.kind === "kem" ? ": key exchange" : ": signature")),
+    element("h3", {}, titles[pick.use], pick.use === "handshake" && (pick.kind === "kem" ? ": KEM" : ": signature")),
     element("p", { className: "pick" }, pick.scheme ? [pick.scheme, tag(pick.standing)] : "None here fits"),
-    paragraph(pick.figures),
+    paragraph(typeset(pick.figures)),
     element("details", { open: isAsked(pick) || !pick.scheme },
       element("summary", {}, pick.scheme ? "Reasons and trade-off" : "Why not"),
-      list([...pick.reasons, ...pick.trade_offs])));
+      list([...pick.reasons, ...pick.trade_offs].map(typeset))));
   const picks = data.advice.filter((pick) => pick.level === view.level).sort((a, b) => isAsked(b) - isAsked(a));
   return section("advice", "Which to choose",
     `Among schemes of level ${view.level} or more, from the figures of ${view.runs[0].label} and each scheme's ` +
