@@ -7,6 +7,7 @@ program_packages=("${library_packages[@]}" pkg-config libssl-dev libjansson-dev 
 cluster_packages=(python3 etcd-server etcd-client)
 test_packages=("${program_packages[@]}" "${cluster_packages[@]}" libcmocka-dev openssl)
 clang_packages=(clang libclang-rt-dev)
+firmware_packages=(gcc-riscv64-unknown-elf picolibc-riscv64-unknown-elf qemu-system-misc)
 
 have() {
     command -v "$1" >/dev/null

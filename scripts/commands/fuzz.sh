@@ -22,14 +22,19 @@ corpus=$folder/corpus
 mkdir -p "$corpus"
 "$(find "$folder" -type f -name fuzz_seeds)" "$corpus"
 
-for target in "${targets[@]}"; do
-    name=${target#fuzz_}
-    log=$folder/$name.log
+run_target() {
+    local name=${1#fuzz_}
+    local log=$folder/$name.log
     mkdir -p "$corpus/$name"
-    if ! "$(find "$folder" -type f -name "$target")" -max_total_time="$seconds" -timeout=20 \
+    if ! "$(find "$folder" -type f -name "$1")" -max_total_time="$seconds" -timeout=20 \
         -seed="${WATTLE_FUZZ_SEED:-0}" -artifact_prefix="$folder/$name-" "$corpus/$name" &>"$log"; then
         tail -n 60 "$log" >&2
-        fail "$target; the whole log is $log"
+        fail "$1; the whole log is $log"
     fi
-    say "$target: $(tail -n 1 "$log")"
-done
+    say "$1: $(tail -n 1 "$log")"
+}
+
+export -f run_target say fail
+export folder corpus seconds
+# shellcheck disable=SC2016
+printf '%s\n' "${targets[@]}" | xargs -n 1 -P "$jobs" bash -c 'run_target "$1"' - || fail "fuzzing"

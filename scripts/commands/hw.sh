@@ -12,7 +12,7 @@ esac
 
 need "${test_packages[@]}" g++ verilator
 [[ $mode == check ]] || need yosys
-[[ $mode == explore ]] || need gcc-riscv64-unknown-elf picolibc-riscv64-unknown-elf qemu-system-misc
+[[ $mode == explore ]] || need "${firmware_packages[@]}"
 find_openssl
 WATTLE_OPENSSL=${WATTLE_OPENSSL:-$(conda_tool openssl)}
 export WATTLE_OPENSSL WATTLE_JOBS=$jobs

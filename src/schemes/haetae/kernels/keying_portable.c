@@ -12,10 +12,12 @@ WT_INLINE int32_t smaller(int32_t a, int32_t b) {
 
 static void transform(int32_t *real, int32_t *imaginary) {
     for (size_t apart = WT_HAETAE_N / 2, groups = 1; apart > 0; apart /= 2, groups *= 2) {
-        for (size_t group = 0, first = 0; group < groups; group++, first += 2 * apart) {
+        for (size_t group = 0; group < groups; group++) {
             const int32_t cosine = wt_haetae_circle.twiddle[0][group];
             const int32_t sine = wt_haetae_circle.twiddle[1][group];
-            for (size_t a = first, b = first + apart; a < first + apart; a++, b++) {
+            for (size_t i = 0; i < apart; i++) {
+                const size_t a = 2 * apart * group + i;
+                const size_t b = a + apart;
                 const int32_t x = multiply(real[b], cosine) - multiply(imaginary[b], sine);
                 const int32_t y = multiply(real[b], sine) + multiply(imaginary[b], cosine);
                 real[b] = real[a] - x;
