@@ -48,6 +48,7 @@ static secp256k1_context *context_of(const bench_session *session) {
 
 static bool open_curve(bench_session *session) {
     curve_state *state = session->state;
+    /* Before release 0.2 both flags are needed. NOLINTNEXTLINE(misc-redundant-expression) */
     state->context = secp256k1_context_create(SECP256K1_CONTEXT_SIGN | SECP256K1_CONTEXT_VERIFY);
     return state->context != NULL && sodium_init() >= 0;
 }

@@ -123,8 +123,9 @@ def main() -> str | None:
     with ThreadPoolExecutor(int(os.environ.get("WATTLE_JOBS", os.cpu_count() or 1))) as workers:
         figures = dict(zip((e.name for e in engines), workers.map(measure, engines), strict=True))
     print(
-        f"{asked.signatures:,} signatures of each engine equal the software's, and OpenSSL verified "
-        "them.\nCycles are from the request to a ready signature; those on the bus come on top.\n"
+        f"{asked.signatures:,} signatures of each engine equal the software's, and OpenSSL "
+        "verified them.\n"
+        "Cycles are from the request to a ready signature; those on the bus come on top.\n"
     )
     print_table({engine.name: describe(engine, figures[engine.name]) for engine in engines})
     if asked.firmware:

@@ -103,7 +103,7 @@ def measure(cells: list[Cell], aliases: dict[str, str]) -> Area:
             levels[net] = 1 + max(map(level, inputs_of[net])) if net in inputs_of else 0
         return levels[net]
 
-    # A flip-flop shares its element with the LUT that feeds it, if no other flip-flop has that place.
+    # A flip-flop shares its element with the LUT that feeds it, if no other has that place.
     fed_by = [aliases.get(c.pins["D"], c.pins["D"]) for c in cells if c.kind in FLIP_FLOPS]
     shared = len(set(fed_by) & set(inputs_of))
     memories = [cell for cell in cells if cell.kind == "$mem_v2"]
