@@ -1,6 +1,9 @@
 /* LMS and XMSS public keys and signatures. The input changes a valid key or signature, which then
- * must not verify, and on which raw bytes, an imported key and a stream must agree. */
+ * must not verify, and on which raw bytes, an imported key, a stream and a bootloader must agree.
+ */
 #include "stateful_sample.h"
+
+#include <wattle/boot.h>
 
 static sample samples[2];
 
@@ -50,6 +53,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     must((verdict == WATTLE_OK) == (!differs && scheme != WATTLE_XMSS));
     must(verdict == verify_imported(scheme, (wattle_bytes){public_key, changed.public_key.len},
                                     (wattle_bytes){signature, changed.signature.len}));
+    wattle_boot boot;
+    const wattle_status begun = (data[0] % 2 == 0 ? wattle_boot_begin_lms : wattle_boot_begin_xmss)(
+        &boot, scheme, public_key, changed.public_key.len, signature, changed.signature.len, NULL);
+    must(verdict == (begun == WATTLE_OK ? wattle_boot_finish(&boot) : begun));
     free(public_key);
     free(signature);
     return 0;

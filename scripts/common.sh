@@ -7,6 +7,12 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 jobs=${WATTLE_JOBS:-$(getconf _NPROCESSORS_ONLN)}
 # shellcheck disable=SC2034
 sanitizer_flags="-O1 -g1 -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all"
+# Each program takes in the sanitizers' whole runtime.
+# shellcheck disable=SC2034
+quick_linker=-DCMAKE_EXE_LINKER_FLAGS=-fuse-ld=lld
+# shellcheck disable=SC2034
+board_options=(-DCMAKE_BUILD_TYPE=MinSizeRel -DWATTLE_HOST=OFF -DWATTLE_PROGRAMS=OFF -DWATTLE_TESTS=ON
+    -DWATTLE_LOW_MEMORY=ON -DWATTLE_WERROR=ON "-DWATTLE_LEAVE_OUT=haetae;hawk")
 
 say() {
     echo "dev: $*" >&2
@@ -95,7 +101,7 @@ sort_by_language() {
     for file in "${files[@]}"; do
         case $file in
         *.c | *.h | *.cpp) c_files+=("$file") ;;
-        *.sh | dev | .ci/run) shell_files+=("$file") ;;
+        *.sh | *.bash | dev | .ci/run) shell_files+=("$file") ;;
         *.py) python_files+=("$file") ;;
         esac
     done
@@ -105,6 +111,27 @@ sort_by_language() {
 in_parallel() {
     export -f quietly
     xargs -r -d '\n' -n 1 -P "$jobs" bash -c 'quietly "$@"' - "$@"
+}
+
+# run_each FOLDER [NAME...]: those scripts of scripts/FOLDER, or all, even after one has failed.
+run_each() {
+    local folder=$root/scripts/$1 script name names=() failed=() start
+    shift
+    for script in "$folder"/*.sh; do
+        names+=("$(basename "$script" .sh)")
+    done
+    for name in "$@"; do
+        [[ " ${names[*]} " == *" $name "* ]] || die "there is no '$name'; there are: ${names[*]}"
+    done
+    (($# == 0)) || names=("$@")
+    for name in "${names[@]}"; do
+        say "checking: $name"
+        start=$SECONDS
+        bash "$folder/$name.sh" || failed+=("$name")
+        say "$name took $((SECONDS - start)) s"
+    done
+    ((${#failed[@]} == 0)) || fail "${failed[*]}"
+    say "passed: ${names[*]}"
 }
 
 cpu_has() {

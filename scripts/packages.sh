@@ -6,7 +6,9 @@ program_packages=("${library_packages[@]}" pkg-config libssl-dev libjansson-dev 
     libcsv-dev libsodium-dev libsecp256k1-dev libjs-chart.js libcurl4-openssl-dev)
 cluster_packages=(python3 etcd-server etcd-client)
 test_packages=("${program_packages[@]}" "${cluster_packages[@]}" libcmocka-dev openssl)
-clang_packages=(clang libclang-rt-dev)
+clang_packages=(clang libclang-rt-dev lld)
+aarch64_packages=(gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user)
+cortex_packages=(gcc-arm-none-eabi picolibc-arm-none-eabi qemu-system-arm)
 firmware_packages=(gcc-riscv64-unknown-elf picolibc-riscv64-unknown-elf qemu-system-misc)
 
 have() {
@@ -35,8 +37,11 @@ is_installed() {
     llvm) have llvm-symbolizer ;;
     qemu-user) have qemu-x86_64 ;;
     qemu-system-misc) have qemu-system-riscv32 ;;
-    gcc-riscv64-unknown-elf) have riscv64-unknown-elf-gcc ;;
-    picolibc-riscv64-unknown-elf) riscv64-unknown-elf-gcc --specs=picolibc.specs -E - </dev/null &>/dev/null ;;
+    gcc-mingw-w64-x86-64-win32) have x86_64-w64-mingw32-gcc ;;
+    gcc-*) have "${1#gcc-}-gcc" ;;
+    picolibc-*) "${1#picolibc-}-gcc" --specs=picolibc.specs -E - </dev/null &>/dev/null ;;
+    libc6-dev-*-cross | mingw-w64-*-dev | wine64) [[ $(dpkg-query -W -f '${Status}' "$1" 2>/dev/null) == *' installed' ]] ;;
+    dpkg-dev) have dpkg-shlibdeps ;;
     *) have "$1" ;;
     esac
 }

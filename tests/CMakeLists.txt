@@ -31,6 +31,8 @@ foreach(program IN LISTS programs)
 endforeach()
 
 file(GLOB folders CONFIGURE_DEPENDS */CMakeLists.txt)
+# These are built for other targets, or outside the checkout.
+list(FILTER folders EXCLUDE REGEX "/(boards|install|ports)/CMakeLists.txt$")
 foreach(folder IN LISTS folders)
   get_filename_component(folder ${folder} DIRECTORY)
   add_subdirectory(${folder})

@@ -37,7 +37,7 @@ static void print_overview(FILE *stream) {
                 "  wattle verify -p release.pub app.tar\n\n"
                 "'wattle help COMMAND' tells more. A file named - is standard input or output.\n"
                 "Exit status: 0 done or valid, 1 a signature is not valid, 2 anything else.\n"
-                "WATTLE_BACKEND=portable|avx2|avx512 forces a back end.\n"
+                "WATTLE_BACKEND=portable|avx2|avx512|neon forces a back end.\n"
                 "Wattle is neither independently audited nor FIPS-validated.\n",
                 stream);
 }

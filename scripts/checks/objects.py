@@ -1,6 +1,7 @@
 """objects.py RULE ROOT BUILD: checks a build's object code. RULE is a key of RULES."""
 
 import json
+import os
 import re
 import shlex
 import subprocess
@@ -26,10 +27,14 @@ FALCON_INVERSION = (Path("src/schemes/falcon/kernels"), "invert_normal")
 BINARY64_DIVISION = re.compile(r":\t(?:v?div[sp]d\s|fdiv\s+(?:d\d|v\d+\.2d))")
 FREESTANDING = {"memcpy", "memmove", "memset", "memcmp", "_GLOBAL_OFFSET_TABLE_"}
 # base/system.h: the calls from the freestanding code into host/.
-CALLS_INTO_HOST = {f"wt_system_{name}" for name in ("entropy", "epoch", "pause", "parallel")}
+CALLS_INTO_HOST = {
+    f"wt_system_{name}" for name in ("entropy", "epoch", "pause", "parallel", "arm_features")
+}
 
 
-def output_of(*command: str | Path) -> list[str]:
+def output_of(tool: str, *arguments: str | Path) -> list[str]:
+    """$BINUTILS is the prefix of another processor's tools."""
+    command = [os.environ.get("BINUTILS", "") + tool, *arguments]
     return subprocess.run(command, check=True, capture_output=True, text=True).stdout.splitlines()
 
 

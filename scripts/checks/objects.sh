@@ -11,8 +11,11 @@ status=0
 for compiler in gcc clang; do
     for level in -O2 -Os; do
         say "freestanding, $compiler $level"
+        # Unrolled, the vector kernels compile slowly. The main build and the taint check scan those.
+        vector=OFF
+        [[ $level != -Os ]] || vector=ON
         folder=$(variant "bare-$compiler$level" $compiler "$level -DNDEBUG" -DWATTLE_HOST=OFF \
-            -DWATTLE_PROGRAMS=OFF)
+            -DWATTLE_PROGRAMS=OFF -DWATTLE_VECTOR=$vector)
         compile "$folder"
         for rule in divisions freestanding; do
             python3 "$root/scripts/checks/objects.py" $rule "$root" "$folder" || status=1

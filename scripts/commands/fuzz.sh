@@ -10,7 +10,7 @@ need "${test_packages[@]}" "${clang_packages[@]}" llvm
 say "building the fuzz targets"
 # The hash kernels parse nothing, and `./dev sanitize` covers them.
 folder=$(variant fuzz clang "$sanitizer_flags -fsanitize=fuzzer-no-link" -DWATTLE_FUZZ=ON \
-    "-DWATTLE_HASH_KERNEL_FLAGS=-O2;-fno-sanitize=address,undefined,fuzzer-no-link")
+    "$quick_linker" "-DWATTLE_HASH_KERNEL_FLAGS=-Os;-fno-sanitize=address,undefined,fuzzer-no-link")
 targets=()
 for source in "$root"/fuzz/fuzz_*.c; do
     targets+=("$(basename "$source" .c)")

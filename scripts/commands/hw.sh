@@ -44,7 +44,7 @@ printf '%s\n' "${tests[@]/#/$programs/}" | in_parallel env || fail "the directed
 
 say "building the RV32 firmware"
 firmware=$root/build/variants/rv32
-configure "$firmware" -DCMAKE_TOOLCHAIN_FILE="$root/hw/firmware/rv32.cmake" "${small_library[@]}" \
+configure "$firmware" -DCMAKE_TOOLCHAIN_FILE="$root/cmake/rv32.cmake" "${small_library[@]}" \
     -DWATTLE_HOST=OFF -DWATTLE_WERROR=ON
 compile "$firmware" board
 report+=(--firmware "$firmware/hw/sim/board")

@@ -15,13 +15,42 @@ c_sources() {
     printf '%s\n' "${c_files[@]}" | grep -E "^($1).*\.c$" || true
 }
 
+# Sources that the main build lacks, by their paths, with the flags that stand in for theirs.
+arm="--target=aarch64-linux-gnu -DWT_ARM_KERNELS -DWT_HOSTED"
+board="-ffreestanding -DBOOT_BEGIN=wattle_boot_begin_lms -DLARGEST_SET=1"
+declare -A foreign=(
+    ['_neon\.c$|^tests/ports/[a-z_]*features\.c$']=$arm
+    ['_armsha[23]\.c$']="$arm -march=armv8.2-a+crypto+sha3"
+    ['^src/host/windows/|^tests/ports/windows\.c$']="--target=x86_64-w64-mingw32 -DWT_HOSTED"
+    ['^tests/boards/|^examples/bootloader/(bootloader|firmware)']=$board
+    ['^examples/bootloader/start_cortex']="--target=thumbv7em-none-eabi $board"
+    ['^examples/bootloader/start_riscv']="--target=riscv32-none-elf $board"
+    ['^tests/ports/(operation\.c|runner/)|^tests/install/']=
+)
+
+# tidy_foreign FOLDER: for a key that the example bootloader can include.
+tidy_foreign() {
+    local pattern status=0
+    echo 'enum { public_key_scheme }; static const uint8_t public_key[1];' >"$1/public_key.h"
+    for pattern in "${!foreign[@]}"; do
+        # shellcheck disable=SC2016
+        in_parallel bash -c 'clang-tidy --quiet "$2" -- $1' - "-std=c11 -Wall -Wextra -Wconversion \
+            -Iinclude -Isrc -Itests -Itests/ports/runner -I$1 ${foreign[$pattern]}" \
+            < <(c_sources '' | grep -E "$pattern") || status=1
+    done
+    return $status
+}
+
 lint_c() {
-    need "${test_packages[@]}" "${clang_packages[@]}" clang-format clang-tidy cppcheck
-    local folder tables='/kernels/tables_[a-z0-9]*\.c$'
+    need "${test_packages[@]}" "${clang_packages[@]}" clang-format clang-tidy cppcheck \
+        "${aarch64_packages[@]}" mingw-w64-x86-64-dev
+    local folder elsewhere tables='/kernels/tables_[a-z0-9]*\.c$'
     folder=$(variant lint clang "" -DWATTLE_TESTS=ON -DWATTLE_FUZZ=ON)
     step clang-format clang-format --dry-run -Werror "${c_files[@]}"
+    elsewhere=$(IFS='|' && echo "${!foreign[*]}")
     step "clang-tidy and the clang analyzer" \
-        in_parallel clang-tidy --quiet -p "$folder" < <(c_sources '' | grep -v "$tables")
+        in_parallel clang-tidy --quiet -p "$folder" < <(c_sources '' | grep -Ev "$tables|$elsewhere")
+    step "clang-tidy for other targets" tidy_foreign "${folder#"$root"/}"
     # Tables computed by macros hold no statement, and take half a minute each with every check.
     step "clang-tidy on tables" in_parallel clang-tidy --quiet -p "$folder" \
         --checks='-*,clang-diagnostic-*,clang-analyzer-core.*' < <(c_sources '' | grep "$tables")

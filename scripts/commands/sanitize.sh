@@ -7,7 +7,7 @@ need "${test_packages[@]}" "${clang_packages[@]}" llvm
 say "building with the address and undefined-behaviour sanitizers"
 # In the hash kernels undefined behaviour traps without a message, and ASan then prints the place.
 export ASAN_OPTIONS=handle_sigill=1${ASAN_OPTIONS:+:$ASAN_OPTIONS}
-folder=$(variant sanitize clang "$sanitizer_flags" -DWATTLE_TESTS=ON \
+folder=$(variant sanitize clang "$sanitizer_flags" "$quick_linker" -DWATTLE_TESTS=ON \
     "-DWATTLE_HASH_KERNEL_FLAGS=-O2;-fsanitize-trap=undefined")
 compile "$folder"
 if (($# == 1)); then
@@ -15,13 +15,8 @@ if (($# == 1)); then
     exit
 fi
 
-# These regenerate whole trees or files of known answers, so here they get only the widest back end.
-heavy='^((lms|xmss)\.conformance|haetae\.digests|slhdsa\.(vectors|sets))$'
-widest=portable
-! cpu_has avx2 || widest=avx2
-! cpu_has avx512vl || widest=avx512
-run_tests "$folder" --exclude-regex "$heavy"
-WATTLE_BACKEND=$widest run_tests "$folder" --tests-regex "$heavy"
+# These spend minutes on whole trees and files of known answers, in code that other tests reach.
+run_tests "$folder" --exclude-regex '^((lms|xmss)\.conformance|haetae\.digests|slhdsa\.(vectors|sets))$'
 
 # Kernels share nothing between threads, so a build with few families and no vector code will do.
 say "building with the thread sanitizer"

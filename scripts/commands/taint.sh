@@ -32,6 +32,7 @@ need "${test_packages[@]}" "${clang_packages[@]}" llvm valgrind
 for compiler in gcc clang; do
     # valgrind 3.19 cannot read clang's DWARF 5.
     program=$(build_taint $compiler valgrind "-g1 -gdwarf-4")
+    python3 "$root/scripts/checks/objects.py" divisions "$root" "$(dirname "$program")"
     check_backend "portable, $compiler" "${valgrind[@]}" "$program" portable
     if cpu_has avx2; then
         check_backend "avx2, $compiler" "${valgrind[@]}" "$program" avx2

@@ -1,5 +1,5 @@
 #include "api/key.h"
-#include "api/options.h"
+#include "schemes/options.h"
 
 #include <wattle/kem.h>
 

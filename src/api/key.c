@@ -1,8 +1,8 @@
 #include "api/key.h"
 
-#include "api/options.h"
 #include "api/stateful/signer.h"
 #include "base/secret.h"
+#include "schemes/options.h"
 
 /* Offsets from the header. A part that the key lacks has the offset of the next one. */
 typedef struct layout {

@@ -1,6 +1,6 @@
 #include "api/key.h"
-#include "api/options.h"
 #include "api/stateful/signer.h"
+#include "schemes/options.h"
 
 #include <wattle/sign.h>
 

@@ -1,9 +1,9 @@
 #include "api/stream.h"
 
 #include "api/key.h"
-#include "api/options.h"
 #include "api/stateful/signer.h"
 #include "base/secret.h"
+#include "schemes/options.h"
 
 /* A stateful key's trees move on while a stream is open, so the stream keeps, after its draft, the
  * parts of the signature that come from them. */

@@ -14,6 +14,8 @@ int wattle_backend_available(wattle_backend backend) {
         return wt_cpu_has(WT_CPU_AVX2);
     case WATTLE_BACKEND_AVX512:
         return wt_cpu_has(WT_CPU_AVX512);
+    case WATTLE_BACKEND_NEON:
+        return wt_cpu_has(WT_CPU_NEON);
     default:
         return 0;
     }
@@ -24,10 +26,10 @@ wattle_backend wattle_backend_current(void) {
     if (backend != WATTLE_BACKEND_AUTO) {
         return (wattle_backend)backend;
     }
-    if (wt_cpu_has(WT_CPU_AVX512)) {
-        return WATTLE_BACKEND_AVX512;
+    if (wt_cpu_has(WT_CPU_AVX2)) {
+        return wt_cpu_has(WT_CPU_AVX512) ? WATTLE_BACKEND_AVX512 : WATTLE_BACKEND_AVX2;
     }
-    return wt_cpu_has(WT_CPU_AVX2) ? WATTLE_BACKEND_AVX2 : WATTLE_BACKEND_PORTABLE;
+    return wt_cpu_has(WT_CPU_NEON) ? WATTLE_BACKEND_NEON : WATTLE_BACKEND_PORTABLE;
 }
 
 wattle_status wattle_backend_select(wattle_backend backend) {

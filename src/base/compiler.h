@@ -41,6 +41,17 @@
 #define WT_UNROLL _Pragma("GCC unroll 32")
 #endif
 
+#ifdef __OPTIMIZE_SIZE__
+#define WT_FOR_SIZE 1
+#else
+#define WT_FOR_SIZE 0
+#endif
+
+/* Set by the build option WATTLE_LOW_MEMORY, and tested like any other constant. */
+#ifndef WT_LOW_MEMORY
+#define WT_LOW_MEMORY 0
+#endif
+
 /* One cache line, and the widest vector. */
 #define WT_ALIGNMENT 64
 #define WT_ALIGNED _Alignas(WT_ALIGNMENT)

@@ -1,5 +1,7 @@
 #include "base/cpu.h"
 
+#include "base/system.h"
+
 #include <stdatomic.h>
 
 #ifdef WT_X86_KERNELS
@@ -39,6 +41,18 @@ static unsigned detect(void) {
     if (has_aes) {
         features |= all_set(ecx, bit_VAES) ? WT_CPU_AES | WT_CPU_VAES : WT_CPU_AES;
     }
+    return features;
+}
+#elif defined(WT_ARM_KERNELS)
+/* NEON is part of AArch64. Without a system to ask, the compiler's flags tell of the rest. */
+static unsigned detect(void) {
+    unsigned features = WT_CPU_NEON | wt_system_arm_features();
+#ifdef __ARM_FEATURE_SHA2
+    features |= WT_CPU_SHA;
+#endif
+#ifdef __ARM_FEATURE_SHA3
+    features |= WT_CPU_SHA3;
+#endif
     return features;
 }
 #else

@@ -12,11 +12,17 @@
 #if WT_LANES64 == 1
 typedef uint64_t wt_lanes64;
 #else
+#ifdef __aarch64__
+#include <arm_neon.h>
+#else
 #include <immintrin.h>
+#endif
 typedef uint64_t wt_lanes64 __attribute__((vector_size(8 * WT_LANES64)));
 #endif
 
-#if WT_LANES64 == 8
+#if WT_LANES64 == 2 && defined(__aarch64__)
+#define WT_LANES64_NATIVE wt_lanes64
+#elif WT_LANES64 == 8
 #define WT_LANES64_NATIVE __m512i
 #define WT_LANES64_CALL(name) _mm512_##name
 #elif WT_LANES64 == 4
@@ -37,10 +43,19 @@ typedef uint64_t wt_lanes64 __attribute__((vector_size(8 * WT_LANES64)));
 #define wt_xor3_64(a, b, c) wt_logic64(a, b, c, 0x96)
 #define wt_xor_andnot64(a, b, c) wt_logic64(a, b, c, 0xd2)
 #define wt_rotate64(a, bits) ((wt_lanes64)WT_LANES64_CALL(rol_epi64)((WT_LANES64_NATIVE)(a), bits))
+#elif WT_LANES64 > 1 && defined(__ARM_FEATURE_SHA3)
+#define WT_LANES64_TERNARY 0
+#define wt_xor3_64(a, b, c) veor3q_u64(a, b, c)
+#define wt_xor_andnot64(a, b, c) vbcaxq_u64(a, c, b)
+#define wt_xor_rotate64(a, b, bits) vxarq_u64(a, b, 64 - (bits))
+#define wt_xor_rotated64(a, b) vrax1q_u64(a, b)
 #else
 #define WT_LANES64_TERNARY 0
 #define wt_xor3_64(a, b, c) ((a) ^ (b) ^ (c))
 #define wt_xor_andnot64(a, b, c) ((a) ^ (~(b) & (c)))
+/* The rotation of a ^ b; and a ^ the rotation of b by one. */
+#define wt_xor_rotate64(a, b, bits) wt_rotate64((a) ^ (b), bits)
+#define wt_xor_rotated64(a, b) ((a) ^ wt_rotate64(b, 1))
 
 /* To the left. */
 WT_INLINE wt_lanes64 wt_rotate64(wt_lanes64 a, unsigned bits) {
@@ -54,7 +69,12 @@ WT_INLINE wt_lanes64 wt_rotate64(wt_lanes64 a, unsigned bits) {
                                                (__m256i)(wt_lanes64){even, odd, even, odd});
     }
 #endif
+#if WT_LANES64 > 1 && defined(__aarch64__)
+    /* NEON shifts and adds in one instruction. */
+    return (a << bits) + (a >> (-bits & 63));
+#else
     return a << bits | a >> (-bits & 63);
+#endif
 }
 #endif
 

@@ -6,6 +6,10 @@ bool wt_system_entropy(uint8_t *output, size_t len) {
     return false;
 }
 
+unsigned wt_system_arm_features(void) {
+    return 0;
+}
+
 uint64_t wt_system_epoch(void) {
     return 1;
 }

@@ -7,6 +7,9 @@
 
 bool wt_system_entropy(uint8_t *output, size_t len);
 
+/* WT_CPU_SHA and WT_CPU_SHA3 on AArch64, where only the system can tell of them. */
+unsigned wt_system_arm_features(void);
+
 /* For noticing a fork. Never zero, the same throughout a process, and unlike any value that an
  * ancestor saw before forking it. Where the kernel can wipe a page on fork, only the first call
  * makes system calls. */

@@ -1,9 +1,19 @@
-/* Turning WT_LANES32 (8 or 16) rows of words into lanes, and back. */
+/* Turning WT_LANES32 (4, 8 or 16) rows of words into lanes, and back. */
 #ifndef WT_BASE_TRANSPOSE32_H
 #define WT_BASE_TRANSPOSE32_H
 
 #include "base/lanes32.h"
 
+#ifdef __aarch64__
+WT_INLINE void wt_transpose32(wt_lanes32 rows[WT_LANES32]) {
+    const uint32x4x2_t even = vzipq_u32(rows[0], rows[2]);
+    const uint32x4x2_t odd = vzipq_u32(rows[1], rows[3]);
+    rows[0] = vzip1q_u32(even.val[0], odd.val[0]);
+    rows[1] = vzip2q_u32(even.val[0], odd.val[0]);
+    rows[2] = vzip1q_u32(even.val[1], odd.val[1]);
+    rows[3] = vzip2q_u32(even.val[1], odd.val[1]);
+}
+#else
 #define WT_PAIR32(name, a, b)                                                                      \
     ((wt_lanes32)WT_LANES32_CALL(name)((WT_LANES32_NATIVE)(a), (WT_LANES32_NATIVE)(b)))
 
@@ -41,5 +51,6 @@ WT_INLINE void wt_transpose32(wt_lanes32 rows[WT_LANES32]) {
 #endif
     }
 }
+#endif
 
 #endif

@@ -11,7 +11,11 @@
 #ifndef WT_BASE_VECTOR_NTT_H
 #define WT_BASE_VECTOR_NTT_H
 
+#ifdef __aarch64__
+#include "base/vector_neon.h"
+#else
 #include "base/vector.h"
+#endif
 
 WT_INLINE wt_vec wt_ntt_add(wt_vec a, wt_vec b);
 WT_INLINE wt_vec wt_ntt_subtract(wt_vec a, wt_vec b);
@@ -42,6 +46,8 @@ WT_INLINE wt_vec wt_ntt_roots(const wt_ntt_table *table, int kind, unsigned laye
 WT_INLINE wt_vec wt_ntt_settle(wt_vec a) {
 #if WT_VEC_BYTES == 32 && !defined(__clang__)
     __asm__("" : "+x"(a));
+#elif WT_VEC_BYTES == 16 && !defined(__clang__)
+    __asm__("" : "+w"(a));
 #endif
     return a;
 }

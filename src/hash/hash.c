@@ -8,22 +8,28 @@ typedef struct hash_row {
     const char *other_name;
     const wt_sha2_kind *sha2; /* NULL for a sponge */
     wt_sponge_kind sponge;
-    uint8_t size;
 } hash_row;
 
 static const hash_row rows[] = {
-    [WATTLE_SHA2_256] = {"SHA2-256", "SHA-256", &wt_sha256, .size = 32},
-    [WATTLE_SHA2_384] = {"SHA2-384", "SHA-384", &wt_sha384, .size = 48},
-    [WATTLE_SHA2_512] = {"SHA2-512", "SHA-512", &wt_sha512, .size = 64},
-    [WATTLE_SHA2_224] = {"SHA2-224", "SHA-224", &wt_sha224, .size = 28},
-    [WATTLE_SHA2_512_224] = {"SHA2-512/224", "SHA-512/224", &wt_sha512_224, .size = 28},
-    [WATTLE_SHA2_512_256] = {"SHA2-512/256", "SHA-512/256", &wt_sha512_256, .size = 32},
-    [WATTLE_SHA3_224] = {"SHA3-224", .sponge = WT_SHA3_224, .size = 28},
-    [WATTLE_SHA3_256] = {"SHA3-256", .sponge = WT_SHA3_256, .size = 32},
-    [WATTLE_SHA3_384] = {"SHA3-384", .sponge = WT_SHA3_384, .size = 48},
-    [WATTLE_SHA3_512] = {"SHA3-512", .sponge = WT_SHA3_512, .size = 64},
-    [WATTLE_SHAKE_128] = {"SHAKE-128", .sponge = WT_SHAKE128, .size = 32},
-    [WATTLE_SHAKE_256] = {"SHAKE-256", .sponge = WT_SHAKE256, .size = 64}};
+    [WATTLE_SHA2_256] = {"SHA2-256", "SHA-256", .sha2 = &wt_sha256},
+    [WATTLE_SHA2_384] = {"SHA2-384", "SHA-384", .sha2 = &wt_sha384},
+    [WATTLE_SHA2_512] = {"SHA2-512", "SHA-512", .sha2 = &wt_sha512},
+    [WATTLE_SHA2_224] = {"SHA2-224", "SHA-224", .sha2 = &wt_sha224},
+    [WATTLE_SHA2_512_224] = {"SHA2-512/224", "SHA-512/224", .sha2 = &wt_sha512_224},
+    [WATTLE_SHA2_512_256] = {"SHA2-512/256", "SHA-512/256", .sha2 = &wt_sha512_256},
+    [WATTLE_SHA3_224] = {"SHA3-224", .sponge = WT_SHA3_224},
+    [WATTLE_SHA3_256] = {"SHA3-256", .sponge = WT_SHA3_256},
+    [WATTLE_SHA3_384] = {"SHA3-384", .sponge = WT_SHA3_384},
+    [WATTLE_SHA3_512] = {"SHA3-512", .sponge = WT_SHA3_512},
+    [WATTLE_SHAKE_128] = {"SHAKE-128", .sponge = WT_SHAKE128},
+    [WATTLE_SHAKE_256] = {"SHAKE-256", .sponge = WT_SHAKE256}};
+
+/* Apart from the rows, so that asking for a size links no hash function. */
+static const uint8_t sizes[WT_COUNT(rows)] = {
+    [WATTLE_SHA2_256] = 32, [WATTLE_SHA2_384] = 48,     [WATTLE_SHA2_512] = 64,
+    [WATTLE_SHA2_224] = 28, [WATTLE_SHA2_512_224] = 28, [WATTLE_SHA2_512_256] = 32,
+    [WATTLE_SHA3_224] = 28, [WATTLE_SHA3_256] = 32,     [WATTLE_SHA3_384] = 48,
+    [WATTLE_SHA3_512] = 64, [WATTLE_SHAKE_128] = 32,    [WATTLE_SHAKE_256] = 64};
 
 static const hash_row *row_of(wattle_hash_id hash) {
     return hash != WATTLE_HASH_NONE && (size_t)hash < WT_COUNT(rows) ? &rows[hash] : NULL;
@@ -39,8 +45,7 @@ const char *wattle_hash_name(wattle_hash_id hash) {
 }
 
 size_t wattle_hash_size(wattle_hash_id hash) {
-    const hash_row *row = row_of(hash);
-    return row != NULL ? row->size : 0;
+    return (size_t)hash < WT_COUNT(sizes) ? sizes[hash] : 0;
 }
 
 wattle_status wattle_hash_find(wattle_hash_id *hash, const char *name) {
@@ -65,7 +70,7 @@ static wattle_status check_output(const hash_row *row, const uint8_t *digest, si
     if (digest == NULL && digest_len > 0) {
         return WATTLE_ERR_ARGUMENT;
     }
-    return digest_len == row->size || is_shake(row) ? WATTLE_OK : WATTLE_ERR_HASH;
+    return digest_len == sizes[row - rows] || is_shake(row) ? WATTLE_OK : WATTLE_ERR_HASH;
 }
 
 wattle_status wattle_hash(uint8_t *digest, size_t digest_len, wattle_hash_id hash,

@@ -12,6 +12,7 @@ const uint64_t wt_keccak_constants[24] = {
     0x8000000080008081, 0x8000000000008080, 0x0000000080000001, 0x8000000080008008};
 
 const wt_keccak_kernels *wt_keccak_current(void) {
-    const wattle_backend backend = wattle_backend_current();
-    return WT_KERNELS_FOR(wt_keccak, backend);
+    const wattle_backend backend = wt_backend();
+    return WT_PICK(backend, &wt_keccak_portable, &wt_keccak_avx2, &wt_keccak_avx512,
+                   wt_cpu_has(WT_CPU_SHA3) ? &wt_keccak_armsha3 : &wt_keccak_neon);
 }

@@ -22,10 +22,12 @@ typedef struct wt_keccak_kernels {
 
 extern const uint64_t wt_keccak_constants[24];
 extern const wt_keccak_kernels wt_keccak_portable, wt_keccak_avx2, wt_keccak_avx512;
+extern const wt_keccak_kernels wt_keccak_neon, wt_keccak_armsha3;
 
 const wt_keccak_kernels *wt_keccak_current(void);
 
 /* The narrower kernels behind the tables. */
+void wt_keccak_absorb_portable(uint8_t *state, const uint8_t *input, size_t blocks, size_t rate);
 void wt_keccak_absorb_avx2(uint8_t *state, const uint8_t *input, size_t blocks, size_t rate);
 void wt_keccak_absorb_avx512(uint8_t *state, const uint8_t *input, size_t blocks, size_t rate);
 void wt_keccak_permute4_avx512(uint8_t *const *states, unsigned count);

@@ -49,21 +49,18 @@ size_t wt_sha2_pad(uint8_t tail[2 * WT_SHA2_MAX_BLOCK], const wt_sha2_kind *kind
 
 void wt_sha2_output(uint8_t *digest, size_t digest_len, const wt_sha2_kind *kind,
                     const wt_sha2_state *state) {
+    const bool narrow = kind->block_size == 64;
     size_t at = 0;
-    if (kind->block_size == 64) {
-        for (; at + 4 <= digest_len; at += 4) {
-            wt_store_be32(digest + at, state->narrow[at / 4]);
-        }
-        for (; at < digest_len; at++) {
-            digest[at] = (uint8_t)(state->narrow[at / 4] >> (24 - 8 * (at % 4)));
-        }
-    } else {
-        for (; at + 8 <= digest_len; at += 8) {
-            wt_store_be64(digest + at, state->wide[at / 8]);
-        }
-        for (; at < digest_len; at++) {
-            digest[at] = (uint8_t)(state->wide[at / 8] >> (56 - 8 * (at % 8)));
-        }
+    for (; !WT_FOR_SIZE && narrow && at + 4 <= digest_len; at += 4) {
+        wt_store_be32(digest + at, state->narrow[at / 4]);
+    }
+    for (; !WT_FOR_SIZE && !narrow && at + 8 <= digest_len; at += 8) {
+        wt_store_be64(digest + at, state->wide[at / 8]);
+    }
+    for (; at < digest_len; at++) {
+        const uint32_t word =
+            narrow ? state->narrow[at / 4] : (uint32_t)(state->wide[at / 8] >> (~at & 4) * 8);
+        digest[at] = (uint8_t)(word >> (24 - 8 * (at % 4)));
     }
 }
 

@@ -3,10 +3,10 @@
 #include "hash/sha2.h"
 
 static const wt_sha2_kernels *current_kernels(void) {
-    const wattle_backend backend = wattle_backend_current();
-    if (backend != WATTLE_BACKEND_PORTABLE && wt_cpu_has(WT_CPU_SHA)) {
-        return WT_X86_KERNEL(backend == WATTLE_BACKEND_AVX512 ? &wt_sha256_shani_avx512
-                                                              : &wt_sha256_shani_avx2);
+    const wattle_backend backend = wt_backend();
+    if (WT_IS_VECTOR(backend) && wt_cpu_has(WT_CPU_SHA)) {
+        return WT_PICK(backend, &wt_sha256_portable, &wt_sha256_shani_avx2, &wt_sha256_shani_avx512,
+                       &wt_sha256_armsha2);
     }
     return WT_KERNELS_FOR(wt_sha256, backend);
 }

@@ -3,8 +3,8 @@
 #include "hash/sha2.h"
 
 static const wt_sha2_kernels *current_kernels(void) {
-    const wattle_backend backend = wattle_backend_current();
-    return WT_KERNELS_FOR(wt_sha512, backend);
+    const wattle_backend backend = wt_backend();
+    return WT_X86_KERNELS_FOR(wt_sha512, backend);
 }
 
 /* FIPS 180-4, sections 5.3.4 and 5.3.6. */

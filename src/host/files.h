@@ -4,8 +4,33 @@
 
 #include "base/compiler.h"
 
-#include <sys/stat.h>
+#ifdef _WIN32
+typedef struct wt_windows_file *wt_file;
+#define WT_NO_FILE NULL
+#define WT_STATE_HOME "%LOCALAPPDATA%"
+typedef struct wt_file_rights {
+    bool known;
+    uint32_t descriptor[256];
+} wt_file_rights;
+#else
+#include <sys/types.h>
+typedef int wt_file;
+#define WT_NO_FILE (-1)
+#define WT_STATE_HOME "$XDG_STATE_HOME"
+typedef struct wt_file_rights {
+    uid_t owner;
+    gid_t group;
+    mode_t mode;
+} wt_file_rights;
+#endif
 
+typedef struct wt_file_status {
+    uint64_t size;
+    bool frozen; /* nobody has the right to write it */
+    wt_file_rights rights;
+} wt_file_status;
+
+/* Paths are bytes, and UTF-8 on Windows. */
 enum { WT_PATH_SIZE = 4096 };
 
 /* Joins three pieces; ENAMETOOLONG if they do not fit. */
@@ -17,31 +42,49 @@ void wt_hex(char *text, const uint8_t *bytes, size_t len);
 /* What follows the last slash. */
 const char *wt_path_name(const char *path);
 
-/* An absolute path without symbolic links. The file need not exist, but its directory must. */
+/* What precedes that, with its final slash; empty for a bare name. `path` fits WT_PATH_SIZE. */
+void wt_path_directory(char directory[WT_PATH_SIZE], const char *path);
+
+bool wt_path_is_absolute(const char *path);
+
+/* A link that leads nowhere exists too. */
+bool wt_path_exists(const char *path);
+
+/* `name` in the user's directory for state. False if there is none. */
+bool wt_path_for_state(char path[WT_PATH_SIZE], const char *name);
+
+/* An absolute path with slashes and without symbolic links. The file need not exist, but its
+ * directory must. */
 int wt_path_resolve(char resolved[WT_PATH_SIZE], const char *path);
 
 /* Makes an absolute path's missing directories, private and durable. */
 int wt_make_directories(const char *path);
 
-/* Opens a regular file, and no link to one: EISDIR, ELOOP or EINVAL for anything else. A new file
- * is private. *fd is -1 after a failure. */
-int wt_file_open(int *fd, struct stat *status, const char *path, int flags);
+/* Opens a regular file to read, and no link to one: EISDIR, ELOOP or EINVAL for anything else. *fd
+ * is WT_NO_FILE after a failure. */
+int wt_file_open(wt_file *fd, wt_file_status *status, const char *path);
 
-/* wt_file_open() for writing, then waits for the file's lock. The file locked is the one that
- * `path` names when this returns, even if it was replaced meanwhile. Each call opens the file anew,
- * so threads and forked children exclude each other as processes do. */
-int wt_file_lock(int *fd, struct stat *status, const char *path, int flags);
+/* The same for a file that may be written, and then waits for its lock. The file locked is the one
+ * that `path` names when this returns, even if it was replaced meanwhile. Each call opens the file
+ * anew, so threads and forked children exclude each other as processes do. With `create`, a missing
+ * file is made, empty and private. */
+int wt_file_lock(wt_file *fd, wt_file_status *status, const char *path, bool create);
 
-/* Unlocks and closes; -1 is allowed. */
-void wt_file_close(int fd);
+/* Unlocks and closes; WT_NO_FILE is allowed. */
+void wt_file_close(wt_file fd);
 
 /* EIO if the file ends first. */
-int wt_file_read_at(int fd, void *bytes, size_t len, uint64_t offset);
-int wt_file_write_at(int fd, const void *bytes, size_t len, uint64_t offset);
+int wt_file_read_at(wt_file fd, void *bytes, size_t len, uint64_t offset);
 
-/* The next contents of a file, under a temporary name beside it. Start with {.fd = -1}. */
+/* Its hard links, as of now. */
+int wt_file_count_names(uint64_t *names, wt_file fd);
+
+/* If it is there and may be removed. */
+void wt_file_remove(const char *path);
+
+/* The next contents of a file, under a temporary name beside it. Start with {.fd = WT_NO_FILE}. */
 typedef struct wt_file_draft {
-    int fd;
+    wt_file fd;
     bool pending;
     bool unsynced; /* for a file that may be lost */
     const char *target;
@@ -57,7 +100,7 @@ int wt_file_draft_begin(wt_file_draft *draft, const char *target, const uint8_t 
 /* Writes and syncs the contents; a second call overwrites as many bytes. The file gets the owner
  * and mode of `like`, as far as this process may set them, or is private if that is NULL. */
 int wt_file_draft_write(wt_file_draft *draft, const uint8_t *bytes, size_t len,
-                        const struct stat *like);
+                        const wt_file_status *like);
 
 /* Gives the draft the target's name and syncs the directory. Without `replace`, EEXIST if the name
  * is taken. After a failure the target holds its old contents or the new ones. */

@@ -4,7 +4,6 @@
 #include "host/threads.h"
 
 #include <stdlib.h>
-#include <time.h>
 
 enum {
     DEFAULT_INTERVAL_US = 1000,
@@ -18,10 +17,8 @@ typedef struct wt_refiller {
     wattle_pool *pool;
     uint32_t interval_us;
     uint64_t epoch; /* of the process that has the thread */
-    pthread_t thread;
-    pthread_mutex_t mutex;
-    pthread_cond_t wake;
-    bool stopping;
+    wt_thread thread;
+    wt_flag stop;
 } wt_refiller;
 
 /* Returns how long to rest. Leaves come in large lots, since each lot costs the store a sync. */
@@ -39,45 +36,18 @@ static uint32_t refill(const wt_refiller *refiller) {
     return atomic_load(&pool->made) != before.made ? 0 : refiller->interval_us;
 }
 
-/* False once the thread is to stop. */
-static bool rest(wt_refiller *refiller, uint32_t microseconds) {
-    struct timespec end;
-    (void)clock_gettime(CLOCK_MONOTONIC, &end);
-    const uint64_t ns = (uint64_t)end.tv_nsec + (uint64_t)microseconds * 1000;
-    end.tv_sec += (time_t)(ns / 1000000000);
-    end.tv_nsec = (long)(ns % 1000000000);
-    (void)pthread_mutex_lock(&refiller->mutex);
-    while (!refiller->stopping && microseconds > 0 &&
-           pthread_cond_timedwait(&refiller->wake, &refiller->mutex, &end) == 0) {
+static void run(void *state) {
+    wt_refiller *refiller = state;
+    while (!wt_flag_wait(&refiller->stop, refill(refiller))) {
     }
-    const bool going_on = !refiller->stopping;
-    (void)pthread_mutex_unlock(&refiller->mutex);
-    return going_on;
-}
-
-static void *run(void *state) {
-    while (rest(state, refill(state))) {
-    }
-    return NULL;
-}
-
-static bool make_condition(pthread_cond_t *condition) {
-    pthread_condattr_t attributes;
-    if (pthread_condattr_init(&attributes) != 0) {
-        return false;
-    }
-    const bool made = pthread_condattr_setclock(&attributes, CLOCK_MONOTONIC) == 0 &&
-                      pthread_cond_init(condition, &attributes) == 0;
-    (void)pthread_condattr_destroy(&attributes);
-    return made;
 }
 
 static bool launch(wt_refiller *refiller) {
-    if (!make_condition(&refiller->wake)) {
+    if (!wt_flag_begin(&refiller->stop)) {
         return false;
     }
     if (!wt_thread_start(&refiller->thread, run, refiller, true)) {
-        (void)pthread_cond_destroy(&refiller->wake);
+        wt_flag_end(&refiller->stop);
         return false;
     }
     return true;
@@ -98,8 +68,7 @@ wattle_status wattle_pool_start(wattle_pool *pool, uint32_t interval_us) {
     }
     *refiller = (wt_refiller){.pool = pool,
                               .interval_us = interval_us != 0 ? interval_us : DEFAULT_INTERVAL_US,
-                              .epoch = epoch,
-                              .mutex = PTHREAD_MUTEX_INITIALIZER};
+                              .epoch = epoch};
     if (!launch(refiller)) {
         free(refiller);
         return WATTLE_ERR_THREAD;
@@ -117,13 +86,9 @@ void wattle_pool_stop(wattle_pool *pool) {
     wt_refiller *refiller = pool->refiller;
     pool->refiller = NULL;
     if (refiller->epoch == epoch) {
-        (void)pthread_mutex_lock(&refiller->mutex);
-        refiller->stopping = true;
-        (void)pthread_cond_signal(&refiller->wake);
-        (void)pthread_mutex_unlock(&refiller->mutex);
-        (void)pthread_join(refiller->thread, NULL);
-        (void)pthread_cond_destroy(&refiller->wake);
-        (void)pthread_mutex_destroy(&refiller->mutex);
+        wt_flag_raise(&refiller->stop);
+        wt_thread_join(&refiller->thread);
+        wt_flag_end(&refiller->stop);
     }
     free(refiller);
 }

@@ -15,16 +15,16 @@ static bool replaces(const wt_store *store) {
 /* With `trial`, stops short of touching the path. An earlier key's lock is taken so that a signer
  * of that key cannot rename its next version over the new one. */
 static wattle_status write_new(const wt_store *store, const wt_share *share, bool trial) {
-    int lock = -1;
-    struct stat existing;
-    wt_file_draft draft = {.fd = -1};
+    wt_file lock = WT_NO_FILE;
+    wt_file_status existing;
+    wt_file_draft draft = {.fd = WT_NO_FILE};
     int error = 0;
-    if (lstat(store->path, &existing) == 0) {
-        error = replaces(store) ? wt_file_lock(&lock, &existing, store->path, 0) : EEXIST;
+    if (wt_path_exists(store->path)) {
+        error = replaces(store) ? wt_file_lock(&lock, &existing, store->path, false) : EEXIST;
     }
     error = error ? error : wt_file_draft_begin(&draft, store->path, share->id, sizeof share->id);
     error = error ? error : wt_share_draft(&draft, share, trial, NULL);
-    error = error || trial ? error : wt_file_draft_commit(&draft, lock >= 0);
+    error = error || trial ? error : wt_file_draft_commit(&draft, lock != WT_NO_FILE);
     wt_file_draft_end(&draft);
     wt_file_close(lock);
     return wt_store_check_write(store, store->path, error);

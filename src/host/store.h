@@ -44,8 +44,8 @@ wattle_status wt_store_check_unbound(const wt_store *store, const wt_share *shar
 
 /* The key file under its lock, and its next version. */
 typedef struct wt_key_edit {
-    int fd;
-    struct stat status;
+    wt_file fd;
+    wt_file_status status;
     wt_share share;
     wt_file_draft draft;
 } wt_key_edit;
@@ -56,7 +56,7 @@ void wt_key_edit_end(wt_key_edit *edit);
 
 /* wt_file_draft_write() of a share. A blank takes the same room on the disk, and is no key. */
 int wt_share_draft(wt_file_draft *draft, const wt_share *share, bool blank,
-                   const struct stat *like);
+                   const wt_file_status *like);
 
 /* ---- store_secret.c ---- */
 
@@ -71,8 +71,8 @@ wattle_status wt_store_reseal(wt_store *store);
 
 /* The record under its lock, and its next version. Whoever holds both took the key's lock first. */
 typedef struct wt_record_edit {
-    int fd;
-    struct stat status;
+    wt_file fd;
+    wt_file_status status;
     bool missing;
     wt_record record;
     wt_file_draft draft;

@@ -2,10 +2,8 @@
  * comes last, so that a share called NAME.1 has names of its own. */
 #include "host/store.h"
 
-#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 enum { LARGEST_PART = 16 << 20 };
 
@@ -19,17 +17,16 @@ static int cache_path(char path[WT_PATH_SIZE], const char *key_path, uint32_t pa
 
 /* The key's lock makes the temporary name ours, so that crashes do not pile up files. */
 static int write_part(const char *key_path, uint32_t part, const uint8_t *bytes, size_t len) {
-    int lock = -1;
-    struct stat key;
-    struct stat earlier;
+    wt_file lock = WT_NO_FILE;
+    wt_file_status key;
     char path[WT_PATH_SIZE];
-    wt_file_draft draft = {.fd = -1};
+    wt_file_draft draft = {.fd = WT_NO_FILE};
     int error = cache_path(path, key_path, part);
-    error = error ? error : wt_file_lock(&lock, &key, key_path, 0);
+    error = error ? error : wt_file_lock(&lock, &key, key_path, false);
     error = error ? error : wt_file_draft_begin(&draft, path, (const uint8_t *)"cache", 5);
     if (!error) {
         /* A first version may have taken hours; updates are frequent and not worth a sync. */
-        draft.unsynced = stat(path, &earlier) == 0;
+        draft.unsynced = wt_path_exists(path);
         error = wt_file_draft_write(&draft, bytes, len, &key);
     }
     error = error ? error : wt_file_draft_commit(&draft, true);
@@ -45,15 +42,15 @@ wattle_status wt_store_save_cache(void *state, uint32_t part, const uint8_t *byt
 
 static wattle_status read_part(uint8_t *bytes, size_t size, size_t *len, const char *key_path,
                                uint32_t part) {
-    int fd = -1;
-    struct stat file = {0};
+    wt_file fd = WT_NO_FILE;
+    wt_file_status file = {0};
     char path[WT_PATH_SIZE];
-    if (cache_path(path, key_path, part) != 0 || wt_file_open(&fd, &file, path, O_RDONLY) != 0) {
+    if (cache_path(path, key_path, part) != 0 || wt_file_open(&fd, &file, path) != 0) {
         return WATTLE_ERR_CACHE_MISSING;
     }
     wattle_status status = WATTLE_ERR_BUFFER;
-    if ((uint64_t)file.st_size <= size) {
-        *len = (size_t)file.st_size;
+    if (file.size <= size) {
+        *len = (size_t)file.size;
         status = wt_file_read_at(fd, bytes, *len, 0) ? WATTLE_ERR_CACHE_DAMAGED : WATTLE_OK;
     }
     wt_file_close(fd);
@@ -70,7 +67,7 @@ void wt_store_remove_cache(const wt_store *store) {
     char path[WT_PATH_SIZE];
     for (uint32_t part = 0; part < WATTLE_MAX_CACHE_PARTS; part++) {
         if (cache_path(path, store->path, part) == 0) {
-            (void)unlink(path);
+            wt_file_remove(path);
         }
     }
 }

@@ -3,7 +3,6 @@
 #include "host/store.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <string.h>
 
 void wt_store_report(const wt_store *store, wattle_file_store_event event) {
@@ -43,7 +42,7 @@ wattle_status wt_store_init(wt_store *store, const char *path,
     }
     const char *records = store->options.record_directory;
     store->options.record_directory = NULL;
-    if (!path || (records && (*records != '/' ||
+    if (!path || (records && (!wt_path_is_absolute(records) ||
                               wt_path_join(store->record_directory, records, "", "") != 0))) {
         return WATTLE_ERR_ARGUMENT;
     }
@@ -87,10 +86,11 @@ static wattle_status recognise(wt_store *store, const wt_share *share) {
     return same ? WATTLE_OK : WATTLE_ERR_STORE_REPLACED;
 }
 
-static wattle_status read_share(wt_share *share, wt_store *store, int fd, const struct stat *file) {
+static wattle_status read_share(wt_share *share, wt_store *store, wt_file fd,
+                                const wt_file_status *file) {
     /* Room for a later version to be told from damage; anything longer fails its checksum. */
     uint8_t bytes[4 * WT_SHARE_MAX_FILE];
-    const size_t len = file->st_size < (off_t)sizeof bytes ? (size_t)file->st_size : sizeof bytes;
+    const size_t len = file->size < sizeof bytes ? (size_t)file->size : sizeof bytes;
     const int error = wt_file_read_at(fd, bytes, len, 0);
     wattle_status status = error ? WATTLE_ERR_STORE_READ : wt_share_decode(share, bytes, len);
     wt_wipe(bytes, len);
@@ -99,9 +99,9 @@ static wattle_status read_share(wt_share *share, wt_store *store, int fd, const 
 }
 
 wattle_status wt_store_read(wt_share *share, wt_store *store) {
-    int fd = -1;
-    struct stat file;
-    const int error = wt_file_open(&fd, &file, store->path, O_RDONLY);
+    wt_file fd = WT_NO_FILE;
+    wt_file_status file;
+    const int error = wt_file_open(&fd, &file, store->path);
     if (error) {
         return wt_store_fail(store, WATTLE_ERR_STORE_READ, store->path, error);
     }
@@ -112,22 +112,22 @@ wattle_status wt_store_read(wt_share *share, wt_store *store) {
 
 /* A second name would keep the old count when this one is replaced. */
 static wattle_status check_single_name(const wt_key_edit *edit, const wt_store *store) {
-    struct stat file;
-    if (fstat(edit->fd, &file) != 0) {
-        return wt_store_fail(store, WATTLE_ERR_STORE_READ, store->path, errno);
+    uint64_t names = 0;
+    const int error = wt_file_count_names(&names, edit->fd);
+    if (error) {
+        return wt_store_fail(store, WATTLE_ERR_STORE_READ, store->path, error);
     }
-    return file.st_nlink > 1 ? wt_store_fail(store, WATTLE_ERR_STORE_LINKED, store->path, 0)
-                             : WATTLE_OK;
+    return names > 1 ? wt_store_fail(store, WATTLE_ERR_STORE_LINKED, store->path, 0) : WATTLE_OK;
 }
 
 wattle_status wt_key_edit_begin(wt_key_edit *edit, wt_store *store) {
-    edit->draft = (wt_file_draft){.fd = -1};
-    int error = wt_file_lock(&edit->fd, &edit->status, store->path, 0);
+    edit->draft = (wt_file_draft){.fd = WT_NO_FILE};
+    int error = wt_file_lock(&edit->fd, &edit->status, store->path, false);
     if (error == ENOENT) {
         return wt_store_fail(store, WATTLE_ERR_STORE_READ, store->path, error);
     }
     /* Taking away write permission freezes a key, for the superuser too. */
-    if (!error && (edit->status.st_mode & 0222) == 0) {
+    if (!error && edit->status.frozen) {
         error = EACCES;
     }
     wattle_status status = wt_store_check_write(store, store->path, error);
@@ -148,7 +148,7 @@ void wt_key_edit_end(wt_key_edit *edit) {
 }
 
 int wt_share_draft(wt_file_draft *draft, const wt_share *share, bool blank,
-                   const struct stat *like) {
+                   const wt_file_status *like) {
     uint8_t bytes[WT_SHARE_MAX_FILE];
     const size_t len = wt_share_encode(bytes, share);
     if (blank) {

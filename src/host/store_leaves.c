@@ -66,7 +66,7 @@ static bool catch_up(transaction *both, const wt_store *store) {
 /* Locks both files, and finds where the share's next `count` leaves end. */
 static wattle_status begin(transaction *both, wattle_count *end, wt_store *store,
                            const wattle_count *count) {
-    both->record = (wt_record_edit){.fd = -1, .draft = {.fd = -1}};
+    both->record = (wt_record_edit){.fd = WT_NO_FILE, .draft = {.fd = WT_NO_FILE}};
     wattle_status status = wt_key_edit_begin(&both->key, store);
     status = status ? status : wt_store_check_unbound(store, &both->key.share);
     status = status ? status : wt_record_edit_begin(&both->record, store);
@@ -107,9 +107,8 @@ wattle_status wt_store_reserve(void *state, wattle_count *first, uint64_t count)
  * that a path that cannot be written costs nothing. */
 static wattle_status hand_over(transaction *both, wt_store *store, const wt_share *child,
                                const char *path) {
-    wt_file_draft draft = {.fd = -1};
-    struct stat existing;
-    int error = lstat(path, &existing) == 0 ? EEXIST : 0;
+    wt_file_draft draft = {.fd = WT_NO_FILE};
+    int error = wt_path_exists(path) ? EEXIST : 0;
     error = error ? error : wt_file_draft_begin(&draft, path, child->id, sizeof child->id);
     error = error ? error : wt_share_draft(&draft, child, true, NULL);
     wattle_status status = wt_store_check_write(store, path, error);

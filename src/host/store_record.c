@@ -2,30 +2,12 @@
 #include "host/store.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <pwd.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 enum { SPARE_RANGES = 8 };
 
-/* The XDG Base Directory Specification has relative paths ignored. */
-static bool try_base(wt_store *store, const char *base, const char *below) {
-    return base && *base == '/' &&
-           wt_path_join(store->record_directory, base, below, "/wattle/records") == 0;
-}
-
 void wt_store_find_records(wt_store *store) {
-    if (try_base(store, getenv("XDG_STATE_HOME"), "") ||
-        try_base(store, getenv("HOME"), "/.local/state")) {
-        return;
-    }
-    /* Services often run without HOME. */
-    struct passwd account;
-    struct passwd *found = NULL;
-    char strings[WT_PATH_SIZE];
-    if (getpwuid_r(geteuid(), &account, strings, sizeof strings, &found) != 0 || !found ||
-        !try_base(store, account.pw_dir, "/.local/state")) {
+    if (!wt_path_for_state(store->record_directory, "wattle/records")) {
         store->record_directory[0] = '\0';
     }
 }
@@ -35,7 +17,7 @@ static wattle_status check(const wt_record_edit *edit, const wt_store *store, in
 }
 
 static int locate(wt_record_edit *edit, const wt_store *store) {
-    *edit = (wt_record_edit){.fd = -1, .draft = {.fd = -1}, .path = "$XDG_STATE_HOME"};
+    *edit = (wt_record_edit){.fd = WT_NO_FILE, .draft = {.fd = WT_NO_FILE}, .path = WT_STATE_HOME};
     char name[2 * WT_RECORD_NAME_SIZE + 1];
     wt_hex(name, store->name, sizeof store->name);
     return *store->record_directory ? wt_path_join(edit->path, store->record_directory, "/", name)
@@ -44,10 +26,10 @@ static int locate(wt_record_edit *edit, const wt_store *store) {
 
 /* Locking creates the file, so an empty one is the same as none. */
 static wattle_status load(wt_record_edit *edit, const wt_store *store) {
-    if (edit->status.st_size > WT_RECORD_MAX_FILE) {
+    if (edit->status.size > WT_RECORD_MAX_FILE) {
         return wt_store_fail(store, WATTLE_ERR_RECORD_DAMAGED, edit->path, 0);
     }
-    const size_t len = (size_t)edit->status.st_size;
+    const size_t len = (size_t)edit->status.size;
     edit->missing = len == 0;
     edit->record.file =
         malloc(len + WT_RECORD_EMPTY_FILE + (size_t)SPARE_RANGES * WT_RECORD_RANGE_SIZE);
@@ -62,14 +44,14 @@ static wattle_status load(wt_record_edit *edit, const wt_store *store) {
 
 wattle_status wt_record_read(wt_record_edit *edit, const wt_store *store) {
     int error = locate(edit, store);
-    error = error ? error : wt_file_open(&edit->fd, &edit->status, edit->path, O_RDONLY);
+    error = error ? error : wt_file_open(&edit->fd, &edit->status, edit->path);
     return error && error != ENOENT ? check(edit, store, error) : load(edit, store);
 }
 
 wattle_status wt_record_edit_begin(wt_record_edit *edit, const wt_store *store) {
     int error = locate(edit, store);
     error = error ? error : wt_make_directories(store->record_directory);
-    error = error ? error : wt_file_lock(&edit->fd, &edit->status, edit->path, O_CREAT);
+    error = error ? error : wt_file_lock(&edit->fd, &edit->status, edit->path, true);
     error = error ? error
                   : wt_file_draft_begin(&edit->draft, edit->path, store->name, sizeof store->name);
     return error ? check(edit, store, error) : load(edit, store);

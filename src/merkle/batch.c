@@ -8,10 +8,10 @@ static const wt_merkle_engine *widest_on(const wt_merkle_engines *engines, wattl
     if (backend == WATTLE_BACKEND_AVX512) {
         return engines->avx512;
     }
-    if (backend == WATTLE_BACKEND_AVX2) {
-        return engines->shani != NULL && wt_cpu_has(WT_CPU_SHA) ? engines->shani : engines->avx2;
+    if (backend == WATTLE_BACKEND_PORTABLE || engines->vector == NULL) {
+        return engines->single;
     }
-    return engines->single;
+    return wt_merkle_has_special(engines) ? engines->special : engines->vector;
 }
 
 const wt_merkle_engine *wt_merkle_widest(const wt_merkle_engines *engines) {
@@ -27,10 +27,9 @@ void wt_batch_begin(wt_batch *batch, const wt_merkle_key *key, wt_merkle_operati
     batch->jobs.parameters = key;
     batch->operation = operation;
     batch->wide = widest_on(engines, backend);
-    batch->narrow =
-        backend == WATTLE_BACKEND_AVX512 && engines->shani != NULL && wt_cpu_has(WT_CPU_SHA)
-            ? engines->shani
-            : batch->wide;
+    batch->narrow = backend == WATTLE_BACKEND_AVX512 && wt_merkle_has_special(engines)
+                        ? engines->special
+                        : batch->wide;
     batch->single = engines->single;
 }
 

@@ -5,25 +5,33 @@
 #include "merkle/kernels/engine.h"
 
 /* One table for each family and hash function, so that a program links only its own family's. */
-#define ENGINES(core, single, name, shani)                                                         \
-    { core, &(single), WT_X86_KERNEL(&name##_avx2), WT_X86_KERNEL(&name##_avx512), shani }
+#define SHA256_ENGINES(name)                                                                       \
+    {                                                                                              \
+        WT_CORE_SHA256, &name##_single,                                                            \
+            WT_VECTOR_KERNEL(&name##_sha256_avx2, &name##_sha256_neon),                            \
+            WT_X86_KERNEL(&name##_sha256_avx512),                                                  \
+            WT_VECTOR_KERNEL(&name##_sha256_shani, &name##_sha256_armsha2)                         \
+    }
+#define SHA512_ENGINES(name)                                                                       \
+    {                                                                                              \
+        WT_CORE_SHA512, &name##_single, WT_X86_KERNEL(&name##_sha512_avx2),                        \
+            WT_X86_KERNEL(&name##_sha512_avx512), NULL                                             \
+    }
+#define KECCAK_ENGINES(name)                                                                       \
+    {                                                                                              \
+        WT_CORE_KECCAK, &name##_single,                                                            \
+            WT_VECTOR_KERNEL(&name##_keccak_avx2, &name##_keccak_neon),                            \
+            WT_X86_KERNEL(&name##_keccak_avx512), WT_VECTOR_KERNEL(NULL, &name##_keccak_armsha3)   \
+    }
 
-static const wt_merkle_engines lms_sha256 =
-    ENGINES(WT_CORE_SHA256, wt_lms_single, wt_lms_sha256, WT_X86_KERNEL(&wt_lms_sha256_shani));
-static const wt_merkle_engines lms_keccak =
-    ENGINES(WT_CORE_KECCAK, wt_lms_single, wt_lms_keccak, NULL);
-static const wt_merkle_engines xmss_sha256 =
-    ENGINES(WT_CORE_SHA256, wt_xmss_single, wt_xmss_sha256, WT_X86_KERNEL(&wt_xmss_sha256_shani));
-static const wt_merkle_engines xmss_sha512 =
-    ENGINES(WT_CORE_SHA512, wt_xmss_single, wt_xmss_sha512, NULL);
-static const wt_merkle_engines xmss_keccak =
-    ENGINES(WT_CORE_KECCAK, wt_xmss_single, wt_xmss_keccak, NULL);
-static const wt_merkle_engines slh_sha256 =
-    ENGINES(WT_CORE_SHA256, wt_slh_single, wt_slh_sha256, WT_X86_KERNEL(&wt_slh_sha256_shani));
-static const wt_merkle_engines slh_sha512 =
-    ENGINES(WT_CORE_SHA512, wt_slh_single, wt_slh_sha512, NULL);
-static const wt_merkle_engines slh_keccak =
-    ENGINES(WT_CORE_KECCAK, wt_slh_single, wt_slh_keccak, NULL);
+static const wt_merkle_engines lms_sha256 = SHA256_ENGINES(wt_lms);
+static const wt_merkle_engines lms_keccak = KECCAK_ENGINES(wt_lms);
+static const wt_merkle_engines xmss_sha256 = SHA256_ENGINES(wt_xmss);
+static const wt_merkle_engines xmss_sha512 = SHA512_ENGINES(wt_xmss);
+static const wt_merkle_engines xmss_keccak = KECCAK_ENGINES(wt_xmss);
+static const wt_merkle_engines slh_sha256 = SHA256_ENGINES(wt_slh);
+static const wt_merkle_engines slh_sha512 = SHA512_ENGINES(wt_slh);
+static const wt_merkle_engines slh_keccak = KECCAK_ENGINES(wt_slh);
 
 static void set_seeds(wt_merkle_key *key, const uint8_t *public_seed, size_t public_len,
                       const uint8_t *secret_seed) {

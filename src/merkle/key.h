@@ -61,6 +61,14 @@ void wt_merkle_key_xmss(wt_merkle_key *key, wt_merkle_hash hash, unsigned n,
 void wt_merkle_key_slh(wt_merkle_key *key, wt_merkle_hash hash, unsigned n,
                        const uint8_t *public_seed, const uint8_t *secret_seed);
 
+/* RFC 8391, section 5.1: the number that begins the input of each keyed function. */
+enum { WT_XMSS_F = 0, WT_XMSS_H = 1, WT_XMSS_H_MSG = 2, WT_XMSS_PRF = 3, WT_XMSS_PRF_KEYGEN = 4 };
+
+/* The bytes that those numbers take in XMSS (SP 800-208 section 5). */
+WT_INLINE size_t wt_xmss_domain_size(size_t n) {
+    return n == 24 ? 4 : n;
+}
+
 /* Chains for the digits of an n-byte digest and of their checksum. */
 WT_INLINE unsigned wt_merkle_chain_count(unsigned n, unsigned width) {
     unsigned digits = 8 * n;

@@ -10,11 +10,19 @@ enum { RAW, LEAVES, ONE_LEAF, PARENTS, SIGN, RECOVER, CLIMB, PARTS };
 enum { NODES = 64, PATH_NODES = 10 };
 
 static const char *raw_name(const wt_merkle_engines *engines) {
-    static const char *const names[][4] = {{"sha256-x1", "sha256-ni-x4", "sha256-x8", "sha256-x16"},
-                                           {"sha512-x1", "sha512-x4", "sha512-x8", NULL},
-                                           {"keccak-x1", "keccak-x4", "keccak-x8", NULL}};
-    const unsigned lanes = wt_merkle_widest(engines)->lanes;
-    return names[engines->core][lanes == 16 ? 3 : lanes / 4];
+    static const char *const names[][5] = {
+        {"sha256-x1", NULL, "sha256-x4", "sha256-x8", "sha256-x16"},
+        {"sha512-x1", NULL, "sha512-x4", "sha512-x8", NULL},
+        {"keccak-x1", "keccak-x2", "keccak-x4", "keccak-x8", NULL}};
+    const wt_merkle_engine *engine = wt_merkle_widest(engines);
+    if (engine == engines->special && engines->core == WT_CORE_SHA256) {
+        return "sha256-ni-x4";
+    }
+    size_t doublings = 0;
+    while (1U << doublings < engine->lanes) {
+        doublings++;
+    }
+    return names[engines->core][doublings];
 }
 
 const char *wt_merkle_part_name(const wt_merkle_key *key, size_t index) {

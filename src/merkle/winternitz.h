@@ -64,6 +64,24 @@ WT_INLINE void wt_merkle_write_digits(uint8_t *digits, const uint8_t *digest, si
     }
 }
 
+/* The same digits without room for them all. Start with a checksum of zero. */
+typedef struct wt_merkle_digits {
+    const uint8_t *digest;
+    unsigned n, width, chains;
+    unsigned checksum;
+} wt_merkle_digits;
+
+/* `chain` counts up from zero. */
+WT_INLINE unsigned wt_merkle_next_digit(wt_merkle_digits *digits, unsigned chain) {
+    const unsigned largest = (1U << digits->width) - 1;
+    if (chain * digits->width >= 8 * digits->n) {
+        return digits->checksum >> (digits->chains - 1 - chain) * digits->width & largest;
+    }
+    const unsigned digit = wt_merkle_digit(digits->digest, chain, digits->width);
+    digits->checksum += largest - digit;
+    return digit;
+}
+
 enum { WT_FORS_MAX_TREES = 35 };
 
 /* FIPS 205 Algorithm 17, lines 21 to 24. */

@@ -2,13 +2,20 @@
 
 #include "base/secret.h"
 
-void wt_tree_hash_begin(wt_tree_hash *hash, wt_merkle_hash kind, unsigned n) {
+void wt_tree_hash_begin_narrow(wt_tree_hash *hash, wt_merkle_hash kind, unsigned n) {
     hash->is_sha2 = kind == WT_MERKLE_SHA2;
     hash->n = n;
     if (hash->is_sha2) {
-        wt_sha2_begin(&hash->as.sha2, n > 32 ? &wt_sha512 : &wt_sha256);
+        wt_sha2_begin(&hash->as.sha2, &wt_sha256);
     } else {
         wt_sponge_begin(&hash->as.sponge, kind == WT_MERKLE_SHAKE128 ? WT_SHAKE128 : WT_SHAKE256);
+    }
+}
+
+void wt_tree_hash_begin(wt_tree_hash *hash, wt_merkle_hash kind, unsigned n) {
+    wt_tree_hash_begin_narrow(hash, kind, n);
+    if (hash->is_sha2 && n > 32) {
+        wt_sha2_begin(&hash->as.sha2, &wt_sha512);
     }
 }
 

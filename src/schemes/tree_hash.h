@@ -16,6 +16,10 @@ typedef struct wt_tree_hash {
 } wt_tree_hash;
 
 void wt_tree_hash_begin(wt_tree_hash *hash, wt_merkle_hash kind, unsigned n);
+
+/* The same for an n of at most 32, without linking SHA-512. */
+void wt_tree_hash_begin_narrow(wt_tree_hash *hash, wt_merkle_hash kind, unsigned n);
+
 void wt_tree_hash_update(wt_tree_hash *hash, const void *input, size_t len);
 
 /* The same, as wt_family.stream_update. */

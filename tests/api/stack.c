@@ -339,7 +339,7 @@ static void assert_sampler_gone(unsigned logn) {
     wt_sponge sponge;
     wt_falcon_point point;
     wt_falcon_point_begin(&sponge, derived);
-    wt_falcon_point_finish(&point, &sponge, logn);
+    wt_falcon_point_finish(point.c, &sponge, logn);
     for (size_t i = 0; i < 80; i++) {
         derived[88 + i] = (uint8_t)(point.c[i / 2] >> i % 2 * 8);
     }

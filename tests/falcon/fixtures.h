@@ -62,6 +62,8 @@ static inline wattle_status verdict_of(wattle_scheme scheme, wattle_bytes public
     const wattle_status verdict =
         wattle_verify_raw(scheme, public_key.data, public_key.len, sig.data, sig.len, message.data,
                           message.len, NULL);
+    assert_int_equal(boot_verdict(wattle_boot_begin_falcon, scheme, public_key, sig, message, NULL),
+                     verdict);
     wattle_key *keys[3] = {NULL, NULL, NULL};
     assert_ok(
         wattle_key_import(&keys[0], scheme, WATTLE_KEY_PUBLIC, public_key.data, public_key.len));

@@ -94,7 +94,7 @@ static int assert_derivation(const pair *made, uint64_t seed) {
     wt_falcon_point point;
     wt_falcon_point_begin(&sponge, derived);
     wt_sponge_absorb(&sponge, text.data, text.len);
-    wt_falcon_point_finish(&point, &sponge, made->logn);
+    wt_falcon_point_finish(point.c, &sponge, made->logn);
     for (size_t i = 0; i < 80; i++) {
         derived[88 + i] = (uint8_t)(point.c[i / 2] >> i % 2 * 8);
     }

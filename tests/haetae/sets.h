@@ -19,8 +19,7 @@ enum { SETS = 3, MAX_PUBLIC = 2080, MAX_SECRET = 2752, MAX_SIGNATURE = 2948 };
 
 /* The AVX-512 back end has no kernels of its own here. */
 static inline void assert_kernels_current(wattle_backend backend) {
-    const wattle_backend current = wattle_backend_current();
-    assert_int_equal(backend, current == WATTLE_BACKEND_AVX512 ? WATTLE_BACKEND_AVX2 : current);
+    assert_int_equal(backend, portable_or_avx2());
 }
 
 #endif

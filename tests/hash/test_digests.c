@@ -185,15 +185,14 @@ static void each_kernel_of_the_back_end(void **state) {
     const wattle_backend backend = wattle_backend_current();
     const wt_sha2_kernels *chosen = WT_KERNELS_FOR(wt_sha256, backend);
     check_kernels(chosen, wt_sha256, WATTLE_SHA2_256);
-    check_kernels(WT_KERNELS_FOR(wt_sha512, backend), wt_sha512, WATTLE_SHA2_512);
-#ifdef WT_X86_KERNELS
+    check_kernels(WT_X86_KERNELS_FOR(wt_sha512, backend), wt_sha512, WATTLE_SHA2_512);
     if (backend != WATTLE_BACKEND_PORTABLE && wt_cpu_has(WT_CPU_SHA)) {
-        chosen = backend == WATTLE_BACKEND_AVX2 ? &wt_sha256_shani_avx2 : &wt_sha256_shani_avx512;
+        chosen = WT_PICK(backend, chosen, &wt_sha256_shani_avx2, &wt_sha256_shani_avx512,
+                         &wt_sha256_armsha2);
         check_kernels(chosen, wt_sha256, WATTLE_SHA2_256);
     }
-#endif
     assert_ptr_equal(wt_sha256.kernels(), chosen);
-    assert_ptr_equal(wt_sha512.kernels(), WT_KERNELS_FOR(wt_sha512, backend));
+    assert_ptr_equal(wt_sha512.kernels(), WT_X86_KERNELS_FOR(wt_sha512, backend));
 }
 
 int main(void) {

@@ -85,9 +85,7 @@ static void check_verifying(record *r) {
 
 static void keygen(void **state) {
     (void)state;
-    assert_int_equal(wt_hawk_current()->backend, wattle_backend_current() == WATTLE_BACKEND_PORTABLE
-                                                     ? WATTLE_BACKEND_PORTABLE
-                                                     : WATTLE_BACKEND_AVX2);
+    assert_int_equal(wt_hawk_current()->backend, portable_or_avx2());
     for_each_record("hawk/kat.txt", check_keygen);
 }
 

@@ -58,12 +58,11 @@ static inline uint32_t any_leaf(uint64_t *seed) {
 static inline bool drop_sha_instructions(sample *samples, size_t count) {
     static wt_merkle_engines without;
     const wt_merkle_engines *with = samples->key.chain_engines;
-    if (with->shani == NULL || !wt_cpu_has(WT_CPU_SHA) ||
-        wattle_backend_current() == WATTLE_BACKEND_PORTABLE) {
+    if (!wt_merkle_has_special(with) || wattle_backend_current() == WATTLE_BACKEND_PORTABLE) {
         return false;
     }
     without = *with;
-    without.shani = NULL;
+    without.special = NULL;
     for (wt_merkle_key *key; count-- > 0;) {
         key = &samples[count].key;
         key->node_engines = key->node_engines == with ? &without : key->node_engines;

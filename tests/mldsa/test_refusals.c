@@ -16,7 +16,16 @@ typedef struct sample {
 } sample;
 
 static wattle_status verdict(const sample *s) {
-    return wattle_verify(s->key, s->signature, s->len, "text", 4, NULL);
+    uint8_t public_key[MAX_PUBLIC];
+    size_t len = 0;
+    const wattle_status status = wattle_verify(s->key, s->signature, s->len, "text", 4, NULL);
+    assert_ok(wattle_key_export(public_key, sizeof public_key, &len, s->key, WATTLE_KEY_PUBLIC));
+    assert_int_equal(boot_verdict(wattle_boot_begin_mldsa, wattle_key_scheme(s->key),
+                                  (wattle_bytes){public_key, len},
+                                  (wattle_bytes){s->signature, s->len}, (wattle_bytes){"text", 4},
+                                  NULL),
+                     status);
+    return status;
 }
 
 static sample make_sample(const wt_mldsa_params *params) {

@@ -118,6 +118,12 @@ static void verify_by(int route, record *r, const wattle_key *key, const wattle_
         verdict = wattle_verify_finish(stream);
         wattle_stream_free(stream);
     }
+    const bool gives_digest = given.options.flags == WATTLE_MESSAGE_IS_DIGEST;
+    if (route == RAW && (gives_digest || (given.options.flags == 0 && !given.options.prehash))) {
+        assert_int_equal(boot_verdict(wattle_boot_begin_mldsa, record_scheme(r), pk, signature,
+                                      given.message, &given.options),
+                         verdict);
+    }
     assert_int_equal(verdict, record_is(r, "result", "invalid") ? WATTLE_ERR_SIGNATURE : WATTLE_OK);
 }
 

@@ -11,9 +11,7 @@
 enum { MAX_N = WT_NTRU_MAX_N, PATTERNS = 4, HALF = WT_DIGIT_HALF };
 
 static const wt_ntru_kernels *kernels(void) {
-    assert_int_equal(wt_ntru_current()->backend, wattle_backend_current() == WATTLE_BACKEND_PORTABLE
-                                                     ? WATTLE_BACKEND_PORTABLE
-                                                     : WATTLE_BACKEND_AVX2);
+    assert_int_equal(wt_ntru_current()->backend, portable_or_avx2());
     return wt_ntru_current();
 }
 

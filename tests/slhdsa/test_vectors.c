@@ -75,6 +75,9 @@ static void check_verifying_record(record *r) {
                                            message.data, message.len, &options),
                          expected);
     }
+    assert_int_equal(
+        boot_verdict(wattle_boot_begin_slhdsa, scheme, key, signature, message, &options),
+        expected);
 }
 
 static void verifying(void **state) {

@@ -6,7 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { MAX_FIELDS = 24, EXIT_SKIPPED = 77 };
+enum { MAX_FIELDS = 24, MAX_LINE = 1 << 20, EXIT_SKIPPED = 77 };
 
 struct record {
     size_t count;
@@ -47,11 +47,12 @@ size_t for_each_record(const char *name, void (*check)(record *)) {
     assert_non_null(file);
     record r = {0};
     size_t records = 0;
-    char *line = NULL;
-    size_t capacity = 0;
+    char *line = malloc(MAX_LINE);
+    assert_non_null(line);
     for (bool more = true; more;) {
-        more = getline(&line, &capacity, file) >= 0;
+        more = fgets(line, MAX_LINE, file) != NULL;
         if (more && line[0] != '\n') {
+            assert_true(strlen(line) < MAX_LINE - 1);
             line[strcspn(line, "\n")] = '\0';
             if (line[0] != '#') {
                 add_field(&r, line);

@@ -101,6 +101,10 @@ void assert_verdict(wattle_status verdict, wattle_scheme scheme, wattle_bytes pu
         wattle_verify(key, signature.data, signature.len, message.data, message.len, NULL),
         verdict);
     assert_int_equal(verify_in_pieces(key, signature, message), verdict);
+    const bool is_lms = (uint8_t)scheme == (uint8_t)WATTLE_LMS;
+    assert_int_equal(boot_verdict(is_lms ? wattle_boot_begin_lms : wattle_boot_begin_xmss, scheme,
+                                  public_key, signature, message, NULL),
+                     verdict);
     wattle_key_free(key);
 
     const wattle_batch_item item = {NULL,           scheme,         public_key.data,

@@ -36,7 +36,8 @@ wattle_key *open_key(memory_store *store);
 /* Frees the key and the store's cache. */
 void discard_key(wattle_key *key, memory_store *store);
 
-/* Checks that raw bytes, an imported key, a stream and a batch all give this verdict. */
+/* Checks that raw bytes, an imported key, a stream, a batch and a bootloader all give this verdict.
+ */
 void assert_verdict(wattle_status verdict, wattle_scheme scheme, wattle_bytes public_key,
                     wattle_bytes signature, wattle_bytes message);
 

@@ -42,6 +42,13 @@ int run_group_on_each_backend(const struct CMUnitTest *tests, size_t count) {
     return failed != 0 || ran == 0;
 }
 
+wattle_backend portable_or_avx2(void) {
+    const wattle_backend current = wattle_backend_current();
+    return current == WATTLE_BACKEND_AVX2 || current == WATTLE_BACKEND_AVX512
+               ? WATTLE_BACKEND_AVX2
+               : WATTLE_BACKEND_PORTABLE;
+}
+
 /* SplitMix64. */
 uint64_t seeded_next(uint64_t *state) {
     uint64_t mixed = *state += UINT64_C(0x9e3779b97f4a7c15);
@@ -82,6 +89,22 @@ void feed_in_pieces(wattle_stream *stream, wattle_bytes message) {
         assert_ok(wattle_stream_update(stream, (const uint8_t *)message.data + at,
                                        wt_min(size, message.len - at)));
     }
+}
+
+wattle_status boot_verdict(boot_begin_fn *begin, wattle_scheme scheme, wattle_bytes public_key,
+                           wattle_bytes signature, wattle_bytes message,
+                           const wattle_options *options) {
+    wattle_boot boot;
+    const wattle_status begun = begin(&boot, scheme, public_key.data, public_key.len,
+                                      signature.data, signature.len, options);
+    for (size_t at = 0, size = 1; at < message.len; at += size, size *= 2) {
+        assert_int_equal(wattle_boot_update(&boot, (const uint8_t *)message.data + at,
+                                            wt_min(size, message.len - at)),
+                         begun);
+    }
+    const wattle_status verdict = wattle_boot_finish(&boot);
+    assert_true(begun == WATTLE_OK || verdict == begun);
+    return verdict;
 }
 
 int seeded_random(void *state, uint8_t *output, size_t len) {

@@ -10,6 +10,7 @@
 
 #include <cmocka.h>
 #include <wattle.h>
+#include <wattle/boot.h>
 
 #define assert_ok(call) assert_int_equal((call), WATTLE_OK)
 
@@ -18,6 +19,9 @@
 #define run_on_each_backend(tests)                                                                 \
     run_group_on_each_backend(tests, sizeof(tests) / sizeof(*(tests)))
 int run_group_on_each_backend(const struct CMUnitTest *tests, size_t count);
+
+/* Whose kernels run now, in a family that has only portable and AVX2 ones. */
+wattle_backend portable_or_avx2(void);
 
 /* A seeded generator for test data; the state is any number. */
 uint64_t seeded_next(uint64_t *state);
@@ -29,6 +33,13 @@ int fixed_random(void *state, uint8_t *output, size_t len);
 
 /* In pieces of 0, 1, 2, 4, ... bytes. */
 void feed_in_pieces(wattle_stream *stream, wattle_bytes message);
+
+/* The verdict of a family's small verifier, fed likewise. */
+typedef wattle_status boot_begin_fn(wattle_boot *, wattle_scheme, const uint8_t *, size_t,
+                                    const uint8_t *, size_t, const wattle_options *);
+wattle_status boot_verdict(boot_begin_fn *begin, wattle_scheme scheme, wattle_bytes public_key,
+                           wattle_bytes signature, wattle_bytes message,
+                           const wattle_options *options);
 
 /* A wattle_random_fn over seeded_fill(); `state` points to its uint64_t. */
 int seeded_random(void *state, uint8_t *output, size_t len);

@@ -1,6 +1,8 @@
 /* ML-KEM, ML-DSA and their round-3 forms, from raw bytes, imported keys and prepared keys. */
 #include "taint.h"
 
+#include "schemes/mldsa/lean.h"
+
 enum { MAX_PUBLIC = 2592, MAX_SECRET = 4896, MAX_OUTPUT = 4627 };
 
 typedef struct keys {
@@ -73,5 +75,30 @@ TAINT_CASE(ml_dsa) {
             require_ok(wattle_verify(made.prepared, signature, len, &message, 1, NULL));
         }
         wattle_key_free(made.prepared);
+    }
+}
+
+/* What a build with WATTLE_LOW_MEMORY runs in their place. */
+TAINT_CASE(lean_ml_dsa) {
+    const wattle_scheme schemes[] = {WATTLE_ML_DSA_44, WATTLE_ML_DSA_65};
+    for (size_t i = 0; i < WT_COUNT(schemes); i++) {
+        keys made;
+        uint8_t seed[WT_MLDSA_SEED];
+        const wt_randomness fresh = {0};
+        require_ok(wt_random_bytes(seed, sizeof seed, &fresh));
+        require_ok(wt_mldsa_lean_keygen(made.public_key, made.secret_key, schemes[i], seed));
+        require(taint_is_secret(made.secret_key + 200, 32));
+        wt_classify(made.secret_key, sizeof made.secret_key);
+        require_ok(wt_mldsa_lean_check_secret(made.public_key, schemes[i], made.secret_key));
+        for (uint8_t body = 0; body < 4; body++) {
+            uint8_t signature[MAX_OUTPUT];
+            wt_claim claim = {.key = {schemes[i], made.public_key, made.secret_key, NULL},
+                              .signature = signature,
+                              .message = {.body = &body, .body_len = 1}};
+            require_ok(wt_mldsa_lean_sign(signature, &claim.signature_len, &claim.key,
+                                          &claim.message, &fresh));
+            require(!taint_is_secret(signature, claim.signature_len));
+            require_ok(wt_mldsa_lean_verify(&claim));
+        }
     }
 }

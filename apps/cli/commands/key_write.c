@@ -119,12 +119,14 @@ static int run_convert(request *asked) {
 const command key_public_command = {
     .name = "key public",
     .summary = "write the public key of a key or certificate",
-    .usage = "FILE [-o OUT] [--format pem|der|raw|hex]",
+    .usage = "FILE [-o OUT] [--format pem|der|raw|hex|c]",
     .help = "Writes the public key alone, by default as PEM on standard output. raw and hex\n"
-            "are the standard's bytes, which do not name their scheme.\n\n"
+            "are the standard's bytes, which do not name their scheme. c is those bytes as\n"
+            "an array, for a bootloader.\n\n"
             "Examples:\n"
             "  wattle key public release.key -o release.pub\n"
-            "  wattle key public server.crt --format hex\n",
+            "  wattle key public server.crt --format hex\n"
+            "  wattle key public release.pub --format c -o public_key.h\n",
     .optional = WITH(OPT_OUTPUT) | WITH(OPT_FORMAT) | WITH(OPT_FORCE) | WITH_KEY_READING,
     .operand = "FILE",
     .operand_role = "the key",

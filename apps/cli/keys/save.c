@@ -5,17 +5,19 @@
 #include "common/names.h"
 #include "common/report.h"
 
+#include <inttypes.h>
+#include <stdio.h>
 #include <strings.h>
 #include <wattle/encoding.h>
 
 bool key_format_find(key_format *format, const char *name) {
-    static const char *const names[] = {"pem", "der", "raw", "hex"};
-    for (*format = FORMAT_PEM; *format <= FORMAT_HEX; (*format)++) {
+    static const char *const names[] = {"pem", "der", "raw", "hex", "c"};
+    for (*format = FORMAT_PEM; *format <= FORMAT_C; (*format)++) {
         if (name == NULL || strcasecmp(name, names[*format]) == 0) {
             return true;
         }
     }
-    return app_fail("--format takes pem, der, raw or hex, not '%s'", name);
+    return app_fail("--format takes pem, der, raw, hex or c, not '%s'", name);
 }
 
 const char *key_form_name(wattle_keyfile_form form) {
@@ -71,6 +73,31 @@ static bool encode_keyfile(buffer *file, const wattle_key *key, wattle_keyfile_f
                       key, form);
 }
 
+/* For a bootloader. The scheme is its number, since most LMS and XMSS sets have no constant. */
+static bool encode_c(buffer *file, const wattle_key *key) {
+    enum { PER_LINE = 12, EACH = sizeof "\n    0x00,", AROUND = 512 };
+    const wattle_scheme scheme = wattle_key_scheme(key);
+    char fingerprint[FINGERPRINT_SIZE];
+    buffer raw = {0};
+    const bool ok = encode_raw(&raw, key, WATTLE_FORM_PUBLIC) &&
+                    key_fingerprint(fingerprint, key) && buffer_make(file, raw.len * EACH + AROUND);
+    if (ok) {
+        char *text = (char *)file->data;
+        int len = snprintf(text, AROUND,
+                           "/* %s\n * fingerprint %s */\n#include <stdint.h>\n\n"
+                           "static const uint64_t public_key_scheme = 0x%" PRIx64 ";\n"
+                           "static const uint8_t public_key[%zu] = {",
+                           app_describe(scheme).name, fingerprint, scheme, raw.len);
+        for (size_t i = 0; i < raw.len; i++) {
+            len += snprintf(text + len, EACH, "%s0x%02x,", i % PER_LINE == 0 ? "\n    " : " ",
+                            raw.data[i]);
+        }
+        file->len = (size_t)len + (size_t)snprintf(text + len, EACH, "\n};\n");
+    }
+    buffer_free(&raw);
+    return ok;
+}
+
 bool key_encode(buffer *file, const wattle_key *key, wattle_keyfile_form form, key_format format,
                 const buffer *phrase) {
     buffer inner = {0};
@@ -80,6 +107,10 @@ bool key_encode(buffer *file, const wattle_key *key, wattle_keyfile_form form, k
              encrypted_make(file, &inner, phrase, format == FORMAT_PEM);
     } else if (format == FORMAT_HEX) {
         ok = encode_raw(&inner, key, form) && text_make_hex(file, &inner);
+    } else if (format == FORMAT_C) {
+        ok = form == WATTLE_FORM_PUBLIC
+                 ? encode_c(file, key)
+                 : app_fail("--format c is for public keys; see 'wattle key public'");
     } else if (format == FORMAT_RAW) {
         ok = encode_raw(file, key, form);
     } else {

@@ -1,9 +1,9 @@
 /* The online phase. */
 #include "api/pool/pool.h"
 
-#include "api/options.h"
 #include "api/stateful/ready_leaf.h"
 #include "base/system.h"
+#include "schemes/options.h"
 
 #include <wattle/sign.h>
 

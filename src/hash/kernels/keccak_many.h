@@ -1,4 +1,5 @@
-/* Permuting up to WT_LANES64 (4 or 8) separate states: transpose in, 24 rounds, transpose out. */
+/* Permuting up to WT_LANES64 (2, 4 or 8) separate states: transpose in, 24 rounds, transpose out.
+ */
 #ifndef WT_HASH_KERNELS_KECCAK_MANY_H
 #define WT_HASH_KERNELS_KECCAK_MANY_H
 
@@ -16,7 +17,10 @@ WT_INLINE void wt_transpose64(wt_lanes64 rows[WT_LANES64]) {
             }
             const wt_lanes64 a = rows[i];
             const wt_lanes64 b = rows[i + step];
-#if WT_LANES64 == 4
+#if WT_LANES64 == 2
+            rows[i] = __builtin_shufflevector(a, b, 0, 2);
+            rows[i + step] = __builtin_shufflevector(a, b, 1, 3);
+#elif WT_LANES64 == 4
             rows[i] = step == 1 ? __builtin_shufflevector(a, b, 0, 4, 2, 6)
                                 : __builtin_shufflevector(a, b, 0, 1, 4, 5);
             rows[i + step] = step == 1 ? __builtin_shufflevector(a, b, 1, 5, 3, 7)

@@ -33,17 +33,18 @@ WT_INLINE void wt_keccak_round(wt_lanes64 *to, wt_lanes64 *from, uint64_t consta
         }
     }
 #define WT_THETA(at) from[at]
+#define WT_RHO(at, bits) wt_rotate64(from[at], bits)
 #else
     /* The state is in memory, so theta is applied as each word is loaded. */
     wt_lanes64 effect[5];
     WT_UNROLL
     for (int x = 0; x < 5; x++) {
-        effect[x] = parity[x == 0 ? 4 : x - 1] ^ wt_rotate64(parity[x == 4 ? 0 : x + 1], 1);
+        effect[x] = wt_xor_rotated64(parity[x == 0 ? 4 : x - 1], parity[x == 4 ? 0 : x + 1]);
     }
 #define WT_THETA(at) (from[at] ^ effect[(at) % 5])
+#define WT_RHO(at, bits) wt_xor_rotate64(from[at], effect[(at) % 5], bits)
 #endif
     /* Pi chooses the five words of each new row, and rho rotates them. */
-#define WT_RHO(at, bits) wt_rotate64(WT_THETA(at), bits)
     wt_keccak_chi(to, WT_THETA(0), WT_RHO(6, 44), WT_RHO(12, 43), WT_RHO(18, 21), WT_RHO(24, 14));
     to[0] ^= constant;
     wt_keccak_chi(to + 5, WT_RHO(3, 28), WT_RHO(9, 20), WT_RHO(10, 3), WT_RHO(16, 45),

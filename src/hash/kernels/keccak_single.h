@@ -4,6 +4,7 @@
 
 #include "base/bytes.h"
 #include "hash/kernels/keccak_rounds.h"
+#include "hash/kernels/keccak_small.h"
 
 WT_INLINE wt_lanes64 wt_keccak_load_word(const uint8_t *bytes) {
     return (wt_lanes64){wt_load_le(bytes, 8)};
@@ -23,7 +24,11 @@ WT_INLINE void wt_keccak_absorb_single(uint8_t *state, const uint8_t *input, siz
                 words[i] ^= wt_keccak_load_word(input + block * rate + 8 * i);
             }
         }
+#if WT_FOR_SIZE && WT_LANES64 == 1
+        wt_keccak_small_rounds(words);
+#else
         wt_keccak_rounds(words);
+#endif
     }
     WT_UNROLL
     for (size_t i = 0; i < 25; i++) {

@@ -10,6 +10,8 @@
  * one call of an engine takes in an optimised build. */
 #ifdef WT_X86_KERNELS
 enum { WT_MERKLE_LANES = 16, WT_MERKLE_KERNEL_STACK = 10240 };
+#elif defined(WT_ARM_KERNELS)
+enum { WT_MERKLE_LANES = 4, WT_MERKLE_KERNEL_STACK = 6144 };
 #else
 enum { WT_MERKLE_LANES = 1, WT_MERKLE_KERNEL_STACK = 2048 };
 #endif
@@ -38,14 +40,8 @@ enum {
     WT_TYPE_FORS_SECRET
 };
 
-/* What tells the hashes of LMS apart (RFC 8554 section 7.1), and those of XMSS. */
+/* What tells the hashes of LMS apart (RFC 8554 section 7.1). */
 enum { WT_LMS_PUBLIC = 0x8080, WT_LMS_LEAF = 0x8282, WT_LMS_INTERIOR = 0x8383, WT_LMS_SEED = 0xff };
-enum { WT_XMSS_F = 0, WT_XMSS_H = 1, WT_XMSS_PRF = 3, WT_XMSS_PRF_KEYGEN = 4 };
-
-/* The bytes that those numbers take in XMSS (SP 800-208 section 5). */
-WT_INLINE size_t wt_xmss_domain_size(size_t n) {
-    return n == 24 ? 4 : n;
-}
 
 /* Room for an unfinished hash of every lane, which only an engine touches. */
 typedef struct wt_merkle_carry {
@@ -96,8 +92,16 @@ typedef enum wt_merkle_core { WT_CORE_SHA256, WT_CORE_SHA512, WT_CORE_KECCAK } w
 /* The engines of one family on one hash function. All but `single` may be NULL. */
 typedef struct wt_merkle_engines {
     wt_merkle_core core;
-    const wt_merkle_engine *single, *avx2, *avx512, *shani;
+    const wt_merkle_engine *single;
+    const wt_merkle_engine *vector; /* AVX2 or NEON */
+    const wt_merkle_engine *avx512;
+    const wt_merkle_engine *special; /* on the processor's own instructions for that hash */
 } wt_merkle_engines;
+
+WT_INLINE bool wt_merkle_has_special(const wt_merkle_engines *engines) {
+    return engines->special != NULL &&
+           wt_cpu_has(engines->core == WT_CORE_KECCAK ? WT_CPU_SHA3 : WT_CPU_SHA);
+}
 
 extern const wt_merkle_engine wt_lms_single, wt_lms_sha256_avx2, wt_lms_sha256_avx512,
     wt_lms_sha256_shani, wt_lms_keccak_avx2, wt_lms_keccak_avx512;
@@ -107,5 +111,9 @@ extern const wt_merkle_engine wt_xmss_single, wt_xmss_sha256_avx2, wt_xmss_sha25
 extern const wt_merkle_engine wt_slh_single, wt_slh_sha256_avx2, wt_slh_sha256_avx512,
     wt_slh_sha256_shani, wt_slh_sha512_avx2, wt_slh_sha512_avx512, wt_slh_keccak_avx2,
     wt_slh_keccak_avx512;
+extern const wt_merkle_engine wt_lms_sha256_neon, wt_lms_sha256_armsha2, wt_lms_keccak_neon,
+    wt_lms_keccak_armsha3, wt_xmss_sha256_neon, wt_xmss_sha256_armsha2, wt_xmss_keccak_neon,
+    wt_xmss_keccak_armsha3, wt_slh_sha256_neon, wt_slh_sha256_armsha2, wt_slh_keccak_neon,
+    wt_slh_keccak_armsha3;
 
 #endif

@@ -26,7 +26,9 @@ static void wt_core_block(wt_words state[WT_STATE_WORDS], unsigned busy);
 /* wt_stream_chain(), after `length` bytes of which the last 22 or 23 are in the block. */
 static void wt_core_chain(wt_words *value, const wt_words *state, size_t length, size_t n,
                           unsigned steps, unsigned busy);
+#endif
 
+#if WT_CORE == 256 && !defined(WT_CORE_PLAIN_XMSS_CHAIN)
 /* RFC 8391 Algorithm 2 with n = 32. */
 static void wt_core_xmss_chain(wt_words *value, const wt_words *midstate,
                                const wt_merkle_jobs *jobs);

@@ -24,6 +24,14 @@ typedef wt_lanes64 wt_words;
 #endif
 
 /* Values travel in pieces of 16 bytes. */
+#ifdef __aarch64__
+#if WT_WORD_BYTES == 4
+#include "base/transpose32.h"
+#endif
+typedef wt_words wt_piece;
+#else
+typedef __m128i wt_piece;
+#endif
 enum { WT_PIECE_WORDS = 16 / WT_WORD_BYTES, WT_VALUE_WORDS = WT_MERKLE_MAX_N / WT_WORD_BYTES };
 
 WT_INLINE wt_words wt_splat(wt_word word) {
@@ -32,12 +40,15 @@ WT_INLINE wt_words wt_splat(wt_word word) {
 
 /* Without a carry from one byte to the next. */
 WT_INLINE wt_words wt_add_bytes(wt_words a, wt_words b) {
-    return (wt_words)WT_CALL(add_epi8)((WT_NATIVE)a, (WT_NATIVE)b);
+    typedef uint8_t bytes __attribute__((vector_size(sizeof(wt_words))));
+    return (wt_words)((bytes)a + (bytes)b);
 }
 
 WT_INLINE wt_words wt_swap_bytes(wt_words words) {
 #if WT_WORD_BYTES == 4
     return wt_swap_bytes32(words);
+#elif defined(__aarch64__)
+    return (wt_words)vrev64q_u8((uint8x16_t)words);
 #else
     wt_words order = {0};
     WT_UNROLL
@@ -55,7 +66,13 @@ WT_INLINE wt_words wt_address_word(const wt_merkle_jobs *jobs, size_t word) {
 
 /* Transposes the square of words that each 16 bytes of the rows make. */
 WT_INLINE void wt_transpose_pieces(WT_NATIVE rows[WT_PIECE_WORDS]) {
-#if WT_WORD_BYTES == 4
+#if defined(__aarch64__) && WT_WORD_BYTES == 4
+    wt_transpose32(rows);
+#elif defined(__aarch64__)
+    const WT_NATIVE low = vzip1q_u64(rows[0], rows[1]);
+    rows[1] = vzip2q_u64(rows[0], rows[1]);
+    rows[0] = low;
+#elif WT_WORD_BYTES == 4
     const WT_NATIVE low01 = WT_CALL(unpacklo_epi32)(rows[0], rows[1]);
     const WT_NATIVE high01 = WT_CALL(unpackhi_epi32)(rows[0], rows[1]);
     const WT_NATIVE low23 = WT_CALL(unpacklo_epi32)(rows[2], rows[3]);
@@ -71,12 +88,14 @@ WT_INLINE void wt_transpose_pieces(WT_NATIVE rows[WT_PIECE_WORDS]) {
 #endif
 }
 
-WT_INLINE __m128i wt_load_piece(const void *const *sources, size_t index, size_t at) {
-    return _mm_loadu_si128((const void *)((const uint8_t *)sources[index * WT_PIECE_WORDS] + at));
+WT_INLINE wt_piece wt_load_piece(const void *const *sources, size_t index, size_t at) {
+    wt_piece piece;
+    wt_copy(&piece, (const uint8_t *)sources[index * WT_PIECE_WORDS] + at, sizeof piece);
+    return piece;
 }
 
-WT_INLINE void wt_store_piece(uint8_t *const *targets, size_t index, size_t at, __m128i piece) {
-    _mm_storeu_si128((void *)(targets[index * WT_PIECE_WORDS] + at), piece);
+WT_INLINE void wt_store_piece(uint8_t *const *targets, size_t index, size_t at, wt_piece piece) {
+    wt_copy(targets[index * WT_PIECE_WORDS] + at, &piece, sizeof piece);
 }
 
 /* A row holds a piece of every WT_PIECE_WORDS-th lane. */

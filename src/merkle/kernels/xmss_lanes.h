@@ -93,7 +93,7 @@ WT_INLINE void xmss_walk_sized(const xmss_work *work, const wt_merkle_jobs *jobs
         wt_load_value(value, jobs->from, 0, n);
     }
     xmss_load_seed(work, jobs, false, n);
-#if WT_CORE == 256
+#if WT_CORE == 256 && !defined(WT_CORE_PLAIN_XMSS_CHAIN)
     if (n == 32) {
         wt_core_xmss_chain(value, work->seed, jobs);
         return;

@@ -20,5 +20,6 @@ const wt_falcon_params *wt_falcon_params_at(size_t index) {
 
 const wt_falcon_poly_kernels *wt_falcon_poly_current(void) {
     const wattle_backend backend = wattle_backend_current();
-    return WT_AVX2_KERNELS_FOR(wt_falcon_poly, backend);
+    return WT_PICK(backend, &wt_falcon_poly_portable, &wt_falcon_poly_avx2, &wt_falcon_poly_avx2,
+                   &wt_falcon_poly_neon);
 }

@@ -56,7 +56,7 @@ void wt_falcon_part_run(wattle_scheme scheme, size_t index, size_t repeats) {
         switch (index) {
         case POINT:
             wt_falcon_point_begin(&sponge, (const uint8_t *)point.c);
-            wt_falcon_point_finish(&point, &sponge, logn);
+            wt_falcon_point_finish(point.c, &sponge, logn);
             break;
         case UNPACK:
             (void)kernels->unpack_public(p.c, zeros, logn);

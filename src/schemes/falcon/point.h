@@ -10,6 +10,7 @@ WT_INLINE void wt_falcon_point_begin(wt_sponge *sponge, const uint8_t *salt) {
     wt_sponge_absorb(sponge, salt, WT_FALCON_SALT_BYTES);
 }
 
-void wt_falcon_point_finish(wt_falcon_point *point, wt_sponge *sponge, unsigned logn);
+/* Writes n coefficients, and up to WT_FALCON_POINT_SLACK more. */
+void wt_falcon_point_finish(uint16_t *point, wt_sponge *sponge, unsigned logn);
 
 #endif

@@ -51,7 +51,8 @@ typedef struct wt_falcon_poly_kernels {
                              unsigned logn);
 } wt_falcon_poly_kernels;
 
-extern const wt_falcon_poly_kernels wt_falcon_poly_portable, wt_falcon_poly_avx2;
+extern const wt_falcon_poly_kernels wt_falcon_poly_portable, wt_falcon_poly_avx2,
+    wt_falcon_poly_neon;
 
 const wt_falcon_poly_kernels *wt_falcon_poly_current(void);
 

@@ -64,7 +64,7 @@ wattle_status wt_falcon_sign_finish(wt_falcon_draft *draft, uint8_t *signature,
     wt_falcon_sampler sampler;
     wt_falcon_poly s2;
     wattle_status status = WATTLE_OK;
-    wt_falcon_point_finish(&point, &draft->sponge, logn);
+    wt_falcon_point_finish(point.c, &draft->sponge, logn);
     seed_sampler(&sampler, draft, &point);
     do {
         if (prepared != NULL) {

@@ -2,24 +2,23 @@
 
 #include "schemes/falcon/point.h"
 
-static wattle_status decode_public(wt_falcon_poly *h, const uint8_t *public_key, unsigned logn) {
+static wattle_status decode_public(int16_t *h, const uint8_t *public_key, unsigned logn) {
     if (public_key[0] != WT_FALCON_PUBLIC_HEADER + logn) {
         return WATTLE_ERR_KEY_PARAMETERS;
     }
-    return wt_falcon_poly_current()->unpack_public(h->c, public_key + 1, logn)
-               ? WATTLE_OK
-               : WATTLE_ERR_KEY_RANGE;
+    return wt_falcon_poly_current()->unpack_public(h, public_key + 1, logn) ? WATTLE_OK
+                                                                            : WATTLE_ERR_KEY_RANGE;
 }
 
 wattle_status wt_falcon_check_public(wattle_scheme scheme, const uint8_t *public_key) {
     wt_falcon_poly h;
-    return decode_public(&h, public_key, wt_falcon_params_of(scheme)->logn);
+    return decode_public(h.c, public_key, wt_falcon_params_of(scheme)->logn);
 }
 
-wattle_status wt_falcon_expand_public(wt_falcon_poly *h, const uint8_t *public_key, unsigned logn) {
+wattle_status wt_falcon_expand_public(int16_t *h, const uint8_t *public_key, unsigned logn) {
     const wattle_status status = decode_public(h, public_key, logn);
     if (status == WATTLE_OK) {
-        wt_falcon_poly_current()->ntt(h->c, logn);
+        wt_falcon_poly_current()->ntt(h, logn);
     }
     return status;
 }
@@ -46,6 +45,14 @@ bool wt_falcon_decode_signature_var(int16_t *s2, const wt_falcon_params *params,
                                                 params->logn);
 }
 
+void wt_falcon_times_h(int16_t *product, const int16_t *s2, const int16_t *h, unsigned logn) {
+    const wt_falcon_poly_kernels *kernels = wt_falcon_poly_current();
+    wt_copy(product, s2, sizeof *s2 << logn);
+    kernels->ntt(product, logn);
+    kernels->multiply(product, product, h, logn);
+    kernels->inverse_ntt(product, logn);
+}
+
 /* A fault of the key is reported before one of the signature. */
 static wattle_status judge(const wt_claim *claim, const wt_falcon_point *point) {
     const wt_falcon_params *params = wt_falcon_params_of(claim->key.scheme);
@@ -56,7 +63,7 @@ static wattle_status judge(const wt_claim *claim, const wt_falcon_point *point) 
     wt_falcon_poly product;
     const wt_falcon_poly *h = claim->key.prepared;
     if (h == NULL) {
-        const wattle_status status = wt_falcon_expand_public(&raw_h, claim->key.public_key, logn);
+        const wattle_status status = wt_falcon_expand_public(raw_h.c, claim->key.public_key, logn);
         if (status != WATTLE_OK) {
             return status;
         }
@@ -65,28 +72,24 @@ static wattle_status judge(const wt_claim *claim, const wt_falcon_point *point) 
     if (!wt_falcon_decode_signature_var(s2.c, params, claim->signature, claim->signature_len)) {
         return WATTLE_ERR_SIGNATURE;
     }
-    wt_copy(product.c, s2.c, sizeof *s2.c << logn);
-    kernels->ntt(product.c, logn);
-    kernels->multiply(product.c, product.c, h->c, logn);
-    kernels->inverse_ntt(product.c, logn);
+    wt_falcon_times_h(product.c, s2.c, h->c, logn);
     return kernels->squared_norm(point->c, product.c, s2.c, logn) <= wt_falcon_norm_bound(logn)
                ? WATTLE_OK
                : WATTLE_ERR_SIGNATURE;
 }
 
-/* A signature too short to have a salt is refused with all the other malformed ones. */
-static const uint8_t *salt_of(const wt_claim *claim) {
+const uint8_t *wt_falcon_salt_of(const uint8_t *signature, size_t len) {
     static const uint8_t none[WT_FALCON_SALT_BYTES];
-    return claim->signature_len >= WT_FALCON_S2_OFFSET ? claim->signature + 1 : none;
+    return len >= WT_FALCON_S2_OFFSET ? signature + 1 : none;
 }
 
 void wt_falcon_verify_begin(wt_sponge *sponge, const wt_claim *claim) {
-    wt_falcon_point_begin(sponge, salt_of(claim));
+    wt_falcon_point_begin(sponge, wt_falcon_salt_of(claim->signature, claim->signature_len));
 }
 
 wattle_status wt_falcon_verify_finish(wt_sponge *sponge, const wt_claim *claim) {
     wt_falcon_point point;
-    wt_falcon_point_finish(&point, sponge, wt_falcon_params_of(claim->key.scheme)->logn);
+    wt_falcon_point_finish(point.c, sponge, wt_falcon_params_of(claim->key.scheme)->logn);
     return judge(claim, &point);
 }
 
@@ -106,7 +109,9 @@ void wt_falcon_verify_group(wattle_status *verdicts, const wt_claim *claims, siz
     wt_lanes_begin(&lanes);
     for (size_t i = 0; i < count; i++) {
         wt_lanes_open(&lanes, &jobs[i], (wt_sink){points[i].c, n, sample}, WT_SHAKE256);
-        wt_lanes_feed(&lanes, &jobs[i], salt_of(&claims[i]), WT_FALCON_SALT_BYTES);
+        wt_lanes_feed(&lanes, &jobs[i],
+                      wt_falcon_salt_of(claims[i].signature, claims[i].signature_len),
+                      WT_FALCON_SALT_BYTES);
         wt_lanes_feed(&lanes, &jobs[i], claims[i].message.body, claims[i].message.body_len);
         wt_job_close(&jobs[i]);
     }

@@ -58,6 +58,6 @@ void wt_lms_begin_digest(wt_tree_hash *hash, wt_lms_set set, const uint8_t *iden
     wt_copy(prefix + LEAF_AT, bare_signature, 4);
     wt_fill(prefix + DOMAIN_AT, 0x81, 2); /* D_MESG */
     wt_copy(prefix + RANDOMISER_AT, bare_signature + WT_LMS_RANDOMISER_AT, wt_lms_n(set));
-    wt_tree_hash_begin(hash, wt_lms_hash(set), wt_lms_n(set));
+    wt_tree_hash_begin_narrow(hash, wt_lms_hash(set), wt_lms_n(set));
     wt_tree_hash_update(hash, prefix, RANDOMISER_AT + wt_lms_n(set));
 }

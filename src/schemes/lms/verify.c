@@ -4,75 +4,11 @@
 
 #include "base/bytes.h"
 #include "merkle/verify.h"
+#include "schemes/lms/links.h"
 
-/* A bare signature, and the bare public key that it has to lead to. */
-typedef struct link {
-    wt_lms_set set;
-    wt_lms_layout at;
-    const uint8_t *public_key;
-    const uint8_t *signature;
-} link;
-
-typedef struct chain {
-    unsigned depth;
-    link links[WT_LMS_MAX_LEVELS];
-} chain;
-
-/* Takes a signature under `public_key` from the front of `len` bytes. */
-static bool read_link(link *read, const uint8_t *public_key, const uint8_t *bytes, size_t len) {
-    if (!wt_lms_read_types(&read->set, public_key)) {
-        return false;
-    }
-    read->at = wt_lms_lay_out(read->set);
-    read->public_key = public_key;
-    read->signature = bytes;
-    return len >= read->at.size && wt_load_be32(bytes) >> wt_lms_height(read->set) == 0 &&
-           wt_load_be32(bytes + 4) == wt_lms_one_time_type(read->set) &&
-           wt_load_be32(bytes + read->at.path_at - 4) == wt_lms_tree_type(read->set);
-}
-
-/* A level that the scheme leaves open may have any parameters. */
-static bool fits_scheme(wt_lms_set set, wattle_scheme scheme, unsigned level) {
-    const wt_lms_set named = wt_lms_level(scheme, level);
-    return named.height == 0 || wt_lms_level_bits(named, 0) == wt_lms_level_bits(set, 0);
-}
-
-static bool read_chain(chain *read, const wt_claim *claim) {
-    const wattle_scheme scheme = claim->key.scheme;
-    const uint8_t *public_key = claim->key.public_key + wt_lms_prefix_size(scheme);
-    const uint8_t *next = claim->signature;
-    size_t left = claim->signature_len;
-    read->depth = wt_lms_depth(scheme);
-    if (read->depth > 1 || left != wt_lms_lay_out(wt_lms_level(scheme, 0)).size) {
-        if (left < 4 || wt_load_be32(next) != read->depth - 1) {
-            return false;
-        }
-        next += 4;
-        left -= 4;
-    }
-    for (unsigned level = 0;; level++) {
-        link *current = &read->links[level];
-        if (!read_link(current, public_key, next, left) ||
-            !fits_scheme(current->set, scheme, level)) {
-            return false;
-        }
-        next += current->at.size;
-        left -= current->at.size;
-        if (level + 1 >= read->depth) {
-            return left == 0;
-        }
-        wt_lms_set child;
-        if (left < WT_LMS_ROOT_AT + WT_LMS_MAX_N || !wt_lms_read_types(&child, next)) {
-            return false;
-        }
-        public_key = next;
-        next += wt_lms_public_size(child);
-        left -= wt_lms_public_size(child);
-    }
-}
-
-static void begin_digest(wt_tree_hash *hash, const link *signer) {
-    wt_lms_begin_digest(hash, signer->set, signer->public_key + WT_LMS_ID_AT, signer->signature);
+static bool read_chain(wt_lms_links *read, const wt_claim *claim) {
+    return wt_lms_read_links(read, claim->key.scheme, claim->key.public_key, claim->signature,
+                             claim->signature_len);
 }
 
 /* Links that wait to be checked together. */
@@ -105,7 +41,7 @@ static void check_queued(queue *waiting) {
 }
 
 /* `hash` has absorbed what the link signs. */
-static void enqueue(queue *waiting, wattle_status *verdict, const link *signer,
+static void enqueue(queue *waiting, wattle_status *verdict, const wt_lms_link *signer,
                     wt_tree_hash *hash) {
     if (waiting->count == QUEUE_SIZE) {
         check_queued(waiting);
@@ -128,13 +64,13 @@ static void enqueue(queue *waiting, wattle_status *verdict, const link *signer,
                           .node = entry->node};
 }
 
-static void enqueue_chain(queue *waiting, wattle_status *verdict, const chain *links,
+static void enqueue_chain(queue *waiting, wattle_status *verdict, const wt_lms_links *links,
                           wt_tree_hash *message_hash) {
     *verdict = WATTLE_OK;
     for (unsigned level = 0; level + 1 < links->depth; level++) {
-        const link *child = &links->links[level + 1];
+        const wt_lms_link *child = &links->links[level + 1];
         wt_tree_hash hash;
-        begin_digest(&hash, &links->links[level]);
+        wt_lms_begin_link(&hash, &links->links[level]);
         wt_tree_hash_update(&hash, child->public_key, wt_lms_public_size(child->set));
         enqueue(waiting, verdict, &links->links[level], &hash);
     }
@@ -145,11 +81,11 @@ void wt_lms_verify_group(wattle_status *verdicts, const wt_claim *claims, size_t
     queue waiting;
     waiting.count = 0;
     for (size_t i = 0; i < count; i++) {
-        chain links;
+        wt_lms_links links;
         verdicts[i] = WATTLE_ERR_SIGNATURE;
         if (read_chain(&links, &claims[i])) {
             wt_tree_hash hash;
-            begin_digest(&hash, &links.links[links.depth - 1]);
+            wt_lms_begin_link(&hash, &links.links[links.depth - 1]);
             wt_tree_hash_update(&hash, claims[i].message.body, claims[i].message.body_len);
             enqueue_chain(&waiting, &verdicts[i], &links, &hash);
         }
@@ -164,9 +100,9 @@ wattle_status wt_lms_verify(const wt_claim *claim) {
 }
 
 void wt_lms_verify_begin(wt_tree_hash *hash, const wt_claim *claim) {
-    chain links;
+    wt_lms_links links;
     if (read_chain(&links, claim)) {
-        begin_digest(hash, &links.links[links.depth - 1]);
+        wt_lms_begin_link(hash, &links.links[links.depth - 1]);
     } else {
         /* The pieces need somewhere to go until the signature is refused. */
         wt_tree_hash_begin(hash, WT_MERKLE_SHA2, WT_LMS_MAX_N);
@@ -175,7 +111,7 @@ void wt_lms_verify_begin(wt_tree_hash *hash, const wt_claim *claim) {
 
 wattle_status wt_lms_verify_finish(wt_tree_hash *hash, const wt_claim *claim) {
     wattle_status verdict = WATTLE_ERR_SIGNATURE;
-    chain links;
+    wt_lms_links links;
     if (read_chain(&links, claim)) {
         queue waiting;
         waiting.count = 0;

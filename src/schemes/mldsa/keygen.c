@@ -2,6 +2,7 @@
 #include "base/secret.h"
 #include "schemes/mldsa/dsa.h"
 #include "schemes/mldsa/run.h"
+#include "schemes/mldsa/seeds.h"
 
 /* From s1 and s2 (which it overwrites) and the matrix under way: t1 for the public key that already
  * holds rho, the packed t0, and tr. That hash follows t1 row by row, beside the matrix. */
@@ -45,22 +46,12 @@ static wattle_status generate(wt_mldsa_run *run, wt_mldsa_poly *matrix, const vo
     const wt_mldsa_params *params = run->params;
     const unsigned count = params->l + params->k;
 
-    uint8_t seeds[WT_MLDSA_SEED + WT_MLDSA_HASH + WT_MLDSA_SEED]; /* rho, rho', K */
-    wt_copy(seeds, asked->input, WT_MLDSA_SEED);
-    seeds[WT_MLDSA_SEED] = (uint8_t)params->k;
-    seeds[WT_MLDSA_SEED + 1] = (uint8_t)params->l;
-    wt_sponge_hash(seeds, sizeof seeds, WT_SHAKE256, seeds,
-                   WT_MLDSA_SEED + (params->round3 ? 0 : 2));
-    /* rho is part of the public key. */
-    wt_declassify(seeds, WT_MLDSA_SEED);
-    wt_copy(public_key, seeds, WT_MLDSA_SEED);
-    wt_copy(secret_key, seeds, WT_MLDSA_SEED);
-    wt_copy(secret_key + WT_MLDSA_K_OFFSET, seeds + WT_MLDSA_SEED + WT_MLDSA_HASH, WT_MLDSA_SEED);
+    uint8_t seeds[WT_MLDSA_SEEDS];
+    wt_mldsa_expand_seed(seeds, public_key, secret_key, params, asked->input);
 
     /* What the first part of t needs goes first. The fan for s is Algorithm 33. */
     wt_mldsa_poly s[WT_MLDSA_MAX_L + WT_MLDSA_MAX_K];
-    const wt_sink sink = {s, WT_MLDSA_N,
-                          params->eta == 2 ? run->kernels->sample_eta2 : run->kernels->sample_eta4};
+    const wt_sink sink = wt_mldsa_secret_sink(s, params, run->kernels);
     wt_fan secrets = wt_mldsa_secret_fan(seeds + WT_MLDSA_SEED, 0, count, sink, sizeof s[0]);
     wt_mldsa_start_row(run, matrix, seeds, 0);
     wt_lanes_add_fan(&run->lanes, &secrets);
@@ -102,17 +93,11 @@ static wattle_status check(wt_mldsa_run *run, wt_mldsa_poly *matrix, const void 
         excess |= run->kernels->check_norm(&s[i], (int32_t)params->eta + 1);
     }
     derive_public(run, public_key, t0, tr, s, matrix);
-
-    /* All three are zero for every real key. */
-    wattle_status status = WATTLE_OK;
-    if (wt_reveal(excess) != 0) {
-        status = WATTLE_ERR_KEY_RANGE;
-    } else if (wt_reveal(wt_differ(t0, secret_key + wt_mldsa_t0_offset(params, 0),
-                                   (size_t)params->k * WT_MLDSA_T0_BYTES)) != 0) {
-        status = WATTLE_ERR_KEY_PAIR;
-    } else if (wt_reveal(wt_differ(tr, secret_key + WT_MLDSA_TR_OFFSET, params->tr_size)) != 0) {
-        status = WATTLE_ERR_KEY_HASH;
-    }
+    const wattle_status status =
+        wt_mldsa_key_verdict(excess,
+                             wt_differ(t0, secret_key + wt_mldsa_t0_offset(params, 0),
+                                       (size_t)params->k * WT_MLDSA_T0_BYTES),
+                             wt_differ(tr, secret_key + WT_MLDSA_TR_OFFSET, params->tr_size));
     wt_wipe(s, sizeof s);
     wt_wipe(t0, sizeof t0);
     wt_lanes_end(&run->lanes);

@@ -1,6 +1,7 @@
 #include "schemes/mldsa/mldsa.h"
 
 #include "schemes/mldsa/dsa.h"
+#include "schemes/mldsa/lean.h"
 #include "schemes/mldsa/online.h"
 #include "schemes/mldsa/params.h"
 
@@ -65,14 +66,14 @@ const wt_family wt_mldsa_family = {
     .scheme_at = scheme_at,
     .shape = shape_of,
     .describe = describe,
-    .keygen = wt_mldsa_keygen,
+    .keygen = WT_LOW_MEMORY ? wt_mldsa_lean_keygen : wt_mldsa_keygen,
     .check_public = check_public,
-    .check_secret = wt_mldsa_check_secret,
+    .check_secret = WT_LOW_MEMORY ? wt_mldsa_lean_check_secret : wt_mldsa_check_secret,
     .prepared_size = wt_mldsa_prepared_size,
     .prepare = wt_mldsa_prepare,
-    .sign = wt_mldsa_sign,
-    .verify = wt_mldsa_verify,
-    .verify_group = wt_mldsa_verify_group,
+    .sign = WT_LOW_MEMORY ? wt_mldsa_lean_sign : wt_mldsa_sign,
+    .verify = WT_LOW_MEMORY ? wt_mldsa_lean_verify : wt_mldsa_verify,
+    .verify_group = WT_LOW_MEMORY ? NULL : wt_mldsa_verify_group,
     .compute_mu = wt_mldsa_compute_mu,
     .pooling = &wt_mldsa_pooling,
     .stream_size = sizeof(wt_sponge),

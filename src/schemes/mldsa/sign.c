@@ -5,13 +5,9 @@
 #include "schemes/mldsa/dsa.h"
 #include "schemes/mldsa/mu.h"
 #include "schemes/mldsa/prepared.h"
+#include "schemes/mldsa/seeds.h"
 
-enum {
-    MAX_WAVE = 2,
-    MAX_MASK_BYTES = WT_MLDSA_MAX_L * 32 * 20,
-    /* Appendix C allows any limit from 814. Only a key with a forged t0 reaches it. */
-    MAX_ATTEMPTS = 1024
-};
+enum { MAX_WAVE = 2, MAX_MASK_BYTES = WT_MLDSA_MAX_L * 32 * 20 };
 
 typedef struct work {
     wt_mldsa_attempt attempts[MAX_WAVE];
@@ -37,28 +33,23 @@ static void wipe_work(const wt_mldsa_run *run, work *secrets) {
     wt_wipe(secrets->mask_seed, sizeof secrets->mask_seed);
 }
 
-/* mu, and rho'' = H(K || rnd || mu). Deterministic Dilithium has no rnd. Its randomised form only
- * asks for a random rho'', so it is hedged as ML-DSA is. */
+/* mu, and rho'' = H(K || rnd || mu). */
 static wattle_status derive_seeds(wt_mldsa_run *run, work *secrets, const uint8_t *secret_key,
                                   const wt_message *message, const wt_randomness *randomness) {
-    uint8_t input[2 * WT_MLDSA_SEED + WT_MLDSA_HASH] = {0};
-    const size_t rnd_size = run->params->round3 && randomness->deterministic ? 0 : WT_MLDSA_SEED;
-    uint8_t *mu = input + WT_MLDSA_SEED + rnd_size;
-    if (!randomness->deterministic) {
-        const wattle_status status =
-            wt_random_bytes(input + WT_MLDSA_SEED, WT_MLDSA_SEED, randomness);
-        if (status != WATTLE_OK) {
-            return status;
-        }
+    uint8_t input[2 * WT_MLDSA_SEED + WT_MLDSA_HASH];
+    size_t len = 0;
+    const wattle_status status = wt_mldsa_hedge(input, &len, run->params, secret_key, randomness);
+    if (status != WATTLE_OK) {
+        return status;
     }
-    wt_copy(input, secret_key + WT_MLDSA_K_OFFSET, WT_MLDSA_SEED);
+    uint8_t *mu = input + len;
     wt_mldsa_mu_job hash;
     wt_copy(hash.head, secret_key + WT_MLDSA_TR_OFFSET, run->params->tr_size);
     wt_mldsa_start_mu(run, &hash, mu, message);
     wt_lanes_wait(&run->lanes, &hash.job);
     wt_copy(secrets->mu, mu, WT_MLDSA_HASH);
     wt_lanes_hash(&run->lanes, &hash.job, wt_sink_bytes(secrets->mask_seed, WT_MLDSA_HASH),
-                  WT_SHAKE256, input, WT_MLDSA_SEED + rnd_size + WT_MLDSA_HASH);
+                  WT_SHAKE256, input, len + WT_MLDSA_HASH);
     wt_lanes_wait(&run->lanes, &hash.job);
     wt_wipe(&hash.job, sizeof hash.job);
     wt_wipe(input, sizeof input);
@@ -82,7 +73,7 @@ static bool make_attempts(wt_mldsa_run *run, wt_fan *fan, uint8_t *signature, wo
     uint8_t *masks = secrets->masks;
     uint8_t *next_masks = masks + wave * size;
     start_masks(run, fan, masks, secrets->mask_seed, 0);
-    for (unsigned first = 0; first < MAX_ATTEMPTS; first += wave) {
+    for (unsigned first = 0; first < WT_MLDSA_MAX_ATTEMPTS; first += wave) {
         wt_lanes_wait_fan(&run->lanes, fan);
         start_masks(run, fan, next_masks, secrets->mask_seed, first + wave);
         for (size_t i = 0; i < wave; i++) {

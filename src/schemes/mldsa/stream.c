@@ -1,5 +1,6 @@
 /* A message in pieces is hashed to mu, and the rest is the operation with an external mu. */
 #include "schemes/mldsa/dsa.h"
+#include "schemes/mldsa/mldsa.h"
 #include "schemes/mldsa/mu.h"
 #include "schemes/mldsa/prepared.h"
 
@@ -44,12 +45,12 @@ wattle_status wt_mldsa_stream_sign(void *stream, uint8_t *signature, size_t *sig
                                    const wt_claim *claim, const wt_randomness *randomness) {
     uint8_t mu[WT_MLDSA_HASH];
     const wt_message message = finish_mu(stream, mu);
-    return wt_mldsa_sign(signature, signature_len, &claim->key, &message, randomness);
+    return wt_mldsa_family.sign(signature, signature_len, &claim->key, &message, randomness);
 }
 
 wattle_status wt_mldsa_stream_verify(void *stream, const wt_claim *claim) {
     uint8_t mu[WT_MLDSA_HASH];
     wt_claim with_mu = *claim;
     with_mu.message = finish_mu(stream, mu);
-    return wt_mldsa_verify(&with_mu);
+    return wt_mldsa_family.verify(&with_mu);
 }

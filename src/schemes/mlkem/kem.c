@@ -22,7 +22,7 @@ wattle_status wt_mlkem_keygen(uint8_t *ek, uint8_t *dk, wattle_scheme scheme, co
     wt_mlkem_run run;
     wt_mlkem_begin(&run, scheme);
     uint8_t *ek_hash = dk + wt_mlkem_hash_offset(run.params);
-    wt_mlkem_poly matrix[WT_MLKEM_MAX_K * WT_MLKEM_MAX_K];
+    wt_mlkem_poly matrix[WT_MLKEM_KEPT_ROWS * WT_MLKEM_MAX_K];
     wt_mlkem_pke_keygen(&run, ek, dk, ek_hash, matrix, seed);
     wt_move(dk + wt_mlkem_vector_size(run.params), ek, wt_mlkem_public_size(run.params));
     wt_copy(ek_hash + SEED, seed + SEED, SEED);
@@ -252,6 +252,7 @@ void wt_mlkem_prepare(void *memory, const wt_key *key) {
     wt_mlkem_run run;
     wt_mlkem_hash hash;
     wt_mlkem_begin(&run, key->scheme);
+    run.one_row = false;
     wt_mlkem_expand(&run, prepared->polys, key->public_key);
     start_ek_hash(&run, &hash, prepared->ek_hash, key->public_key);
     wt_mlkem_wait_hash(&run, &hash);

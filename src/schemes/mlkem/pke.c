@@ -17,10 +17,16 @@ uint32_t wt_mlkem_decode_vector(const wt_mlkem_run *run, wt_mlkem_poly *vector,
     return excess;
 }
 
+/* Of t in an expanded key. */
+static size_t t_offset(const wt_mlkem_run *run) {
+    const size_t k = run->params->k;
+    return run->sampling && wt_mlkem_keeps_one_row(run) ? k : k * k;
+}
+
 bool wt_mlkem_expand(wt_mlkem_run *run, wt_mlkem_poly *expanded, const uint8_t *ek) {
     const unsigned k = run->params->k;
     wt_mlkem_start_rows(run, expanded, ek + wt_mlkem_vector_size(run->params), 0, k, true);
-    return wt_mlkem_decode_vector(run, expanded + (size_t)k * k, ek) == 0;
+    return wt_mlkem_decode_vector(run, expanded + t_offset(run), ek) == 0;
 }
 
 void wt_mlkem_pke_keygen(wt_mlkem_run *run, uint8_t *ek, uint8_t *dk, uint8_t *ek_hash,
@@ -62,8 +68,7 @@ void wt_mlkem_pke_keygen(wt_mlkem_run *run, uint8_t *ek, uint8_t *dk, uint8_t *e
         uint8_t *t = ek + i * WT_MLKEM_POLY_BYTES;
         sample_noise(run, k + i, eta);
         kernels->ntt(&work->term);
-        wt_lanes_wait_fan(&run->lanes, &run->rows[i]);
-        kernels->dot(&work->sum, matrix + i * k, work->factors, k);
+        kernels->dot(&work->sum, wt_mlkem_wait_row(run, (unsigned)i), work->factors, k);
         kernels->add(&work->sum, &work->term);
         kernels->encode(t, &work->sum, 12);
         /* t is part of the public key. */
@@ -93,11 +98,12 @@ void wt_mlkem_encrypt(wt_mlkem_run *run, uint8_t *ciphertext, const wt_mlkem_pol
 
     /* Rows 0 to k - 1 give u, and row k gives v. */
     for (size_t i = 0; i <= k; i++) {
+        const wt_mlkem_poly *row = expanded + (i < k ? i * k : t_offset(run));
         if (run->sampling && i < k) {
-            wt_lanes_wait_fan(&run->lanes, &run->rows[i]);
+            row = wt_mlkem_wait_row(run, (unsigned)i);
         }
         wt_mlkem_overlap(run);
-        kernels->dot(&work->sum, expanded + i * k, work->factors, k);
+        kernels->dot(&work->sum, row, work->factors, k);
         wt_mlkem_overlap(run);
         kernels->inverse_ntt(&work->sum);
         wt_mlkem_overlap(run);

@@ -4,8 +4,9 @@
 
 #include "schemes/mlkem/symmetric.h"
 
-/* An expanded public key is k + 1 rows of k polynomials: the transposed matrix, then t. */
-enum { WT_MLKEM_MAX_EXPANDED = (WT_MLKEM_MAX_K + 1) * WT_MLKEM_MAX_K };
+/* An expanded public key is rows of k polynomials: those kept of the transposed matrix, then t. A
+ * prepared key keeps them all. */
+enum { WT_MLKEM_MAX_EXPANDED = (WT_MLKEM_KEPT_ROWS + 1) * WT_MLKEM_MAX_K };
 
 /* Decodes t and starts sampling the matrix. False if t is out of range (section 7.2). */
 bool wt_mlkem_expand(wt_mlkem_run *run, wt_mlkem_poly *expanded, const uint8_t *ek);
@@ -14,7 +15,7 @@ bool wt_mlkem_expand(wt_mlkem_run *run, wt_mlkem_poly *expanded, const uint8_t *
 uint32_t wt_mlkem_decode_vector(const wt_mlkem_run *run, wt_mlkem_poly *vector,
                                 const uint8_t *bytes);
 
-/* Algorithm 13, in room for k * k polynomials. Also gives H(ek), which starts as soon as the first
+/* Algorithm 13, in room for the kept rows. Also gives H(ek), which starts as soon as the first
  * part of ek exists. */
 void wt_mlkem_pke_keygen(wt_mlkem_run *run, uint8_t *ek, uint8_t *dk, uint8_t *ek_hash,
                          wt_mlkem_poly *matrix, const uint8_t *d);

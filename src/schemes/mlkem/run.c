@@ -8,6 +8,7 @@ void wt_mlkem_begin(wt_mlkem_run *run, wattle_scheme scheme) {
     run->kernels = wt_mlkem_current();
     run->background = NULL;
     run->sampling = false;
+    run->one_row = WT_LOW_MEMORY;
 }
 
 void wt_mlkem_end(wt_mlkem_run *run) {

@@ -22,7 +22,19 @@ typedef struct wt_mlkem_run {
     wt_fan rows[WT_MLKEM_MAX_K];
     struct wt_mlkem_sha2 *background; /* for wt_mlkem_overlap(), or NULL */
     bool sampling;                    /* whether `rows` are in use */
+    /* With `one_row`, rows take turns in one place, and each is started only when it is wanted. */
+    bool one_row;
+    wt_mlkem_poly *matrix;
+    const uint8_t *rho;
+    bool transposed;
 } wt_mlkem_run;
+
+/* The rows of the matrix that an operation has room for. */
+enum { WT_MLKEM_KEPT_ROWS = WT_LOW_MEMORY ? 1 : WT_MLKEM_MAX_K };
+
+WT_INLINE bool wt_mlkem_keeps_one_row(const wt_mlkem_run *run) {
+    return WT_LOW_MEMORY && run->one_row;
+}
 
 void wt_mlkem_begin(wt_mlkem_run *run, wattle_scheme scheme);
 

@@ -154,17 +154,36 @@ WT_INLINE void set_fan(wt_fan *fan, wt_sponge_kind kind, const uint8_t *seed, un
 }
 
 /* Entry (i, j) of the matrix is sampled from rho || j || i. */
-void wt_mlkem_start_rows(wt_mlkem_run *run, wt_mlkem_poly *matrix, const uint8_t *rho,
-                         unsigned first, unsigned end, bool transposed) {
+static void start_rows(wt_mlkem_run *run, unsigned first, unsigned end) {
     const unsigned k = run->params->k;
+    const bool transposed = run->transposed;
     for (unsigned i = first; i < end; i++) {
         wt_fan *row = &run->rows[i];
-        set_fan(row, WT_SHAKE128, rho, 2, transposed ? i : i << 8, transposed ? 1 << 8 : 1, k);
-        row->sink = (wt_sink){matrix + (size_t)i * k, WT_MLKEM_N, run->kernels->sample_uniform};
-        row->stride = sizeof *matrix;
+        set_fan(row, WT_SHAKE128, run->rho, 2, transposed ? i : i << 8, transposed ? 1 << 8 : 1, k);
+        row->sink = (wt_sink){run->matrix + (wt_mlkem_keeps_one_row(run) ? 0 : (size_t)i * k),
+                              WT_MLKEM_N, run->kernels->sample_uniform};
+        row->stride = sizeof *run->matrix;
     }
     start_fans(run, run->rows + first, end - first);
+}
+
+void wt_mlkem_start_rows(wt_mlkem_run *run, wt_mlkem_poly *matrix, const uint8_t *rho,
+                         unsigned first, unsigned end, bool transposed) {
+    run->matrix = matrix;
+    run->rho = rho;
+    run->transposed = transposed;
     run->sampling = true;
+    if (!wt_mlkem_keeps_one_row(run)) {
+        start_rows(run, first, end);
+    }
+}
+
+const wt_mlkem_poly *wt_mlkem_wait_row(wt_mlkem_run *run, unsigned i) {
+    if (wt_mlkem_keeps_one_row(run)) {
+        start_rows(run, i, i + 1);
+    }
+    wt_lanes_wait_fan(&run->lanes, &run->rows[i]);
+    return run->rows[i].sink.output;
 }
 
 void wt_mlkem_start_noise(wt_mlkem_run *run, wt_fan fans[2], const uint8_t *seed, unsigned wide,

@@ -48,9 +48,12 @@ WT_INLINE void wt_mlkem_overlap(const wt_mlkem_run *run) {
 void wt_mlkem_start_hash(wt_mlkem_run *run, wt_mlkem_hash *hash, uint8_t *output,
                          wt_mlkem_function function, const uint8_t *input, size_t len);
 
-/* Rows `first` to `end` - 1 of the matrix. Row i is there once run->rows[i] has been waited for. */
+/* Rows `first` to `end` - 1 of the matrix. `rho` must stay until they have been waited for. */
 void wt_mlkem_start_rows(wt_mlkem_run *run, wt_mlkem_poly *matrix, const uint8_t *rho,
                          unsigned first, unsigned end, bool transposed);
+
+/* With one row kept, this replaces the one before. */
+const wt_mlkem_poly *wt_mlkem_wait_row(wt_mlkem_run *run, unsigned i);
 
 /* PRF(seed, n) into scratch.noise[n]: the first fan has `wide` values of n from zero for eta1, and
  * the second the next `narrow` for eta2. */

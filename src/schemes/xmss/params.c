@@ -61,9 +61,20 @@ wattle_status wt_xmss_read_public(uint8_t *copy, wattle_scheme *scheme, const ui
     return WATTLE_OK;
 }
 
-void wt_xmss_begin_hash(wt_tree_hash *hash, const wt_xmss_set *set, wt_xmss_function function) {
-    /* SP 800-208, section 5: the 192-bit sets shorten this number to four bytes. */
-    const size_t len = set->n == 24 ? 4 : set->n;
+bool wt_xmss_read_index(uint64_t *index, const wt_xmss_set *set, const uint8_t *signature,
+                        size_t signature_len) {
+    if (signature_len != set->signature_size) {
+        return false;
+    }
+    *index = 0;
+    for (size_t i = 0; i < set->index_size; i++) {
+        *index = *index << 8 | signature[i];
+    }
+    return *index >> (set->layers * set->height) == 0;
+}
+
+void wt_xmss_begin_hash(wt_tree_hash *hash, const wt_xmss_set *set, unsigned function) {
+    const size_t len = wt_xmss_domain_size(set->n);
     uint8_t number[WT_MERKLE_MAX_N] = {0};
     number[len - 1] = (uint8_t)function;
     wt_tree_hash_begin(hash, set->hash, set->n);

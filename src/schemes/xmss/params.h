@@ -60,10 +60,12 @@ WT_INLINE size_t wt_xmss_layer_at(const wt_xmss_set *set, unsigned layer) {
 wattle_status wt_xmss_read_public(uint8_t *copy, wattle_scheme *scheme, const uint8_t *bytes,
                                   size_t len);
 
-/* RFC 8391, section 5.1: the number that begins the input of each keyed function. */
-typedef enum wt_xmss_function { WT_XMSS_H_MSG = 2, WT_XMSS_PRF = 3 } wt_xmss_function;
+/* False for a signature of the wrong length, or with an index past the key's last. */
+bool wt_xmss_read_index(uint64_t *index, const wt_xmss_set *set, const uint8_t *signature,
+                        size_t signature_len);
 
-void wt_xmss_begin_hash(wt_tree_hash *hash, const wt_xmss_set *set, wt_xmss_function function);
+/* Begins a keyed function with its number, such as WT_XMSS_PRF. */
+void wt_xmss_begin_hash(wt_tree_hash *hash, const wt_xmss_set *set, unsigned function);
 
 /* Begins H_msg(r || root || index, M), from the index and r at the start of `signature`. */
 void wt_xmss_begin_digest(wt_tree_hash *hash, const wt_xmss_set *set, const uint8_t *public_key,

@@ -14,17 +14,6 @@ typedef struct ascent {
     uint8_t node[WT_MERKLE_MAX_N];
 } ascent;
 
-static bool read_index(uint64_t *index, const wt_xmss_set *set, const wt_claim *claim) {
-    if (claim->signature_len != set->signature_size) {
-        return false;
-    }
-    *index = 0;
-    for (size_t i = 0; i < set->index_size; i++) {
-        *index = *index << 8 | claim->signature[i];
-    }
-    return *index >> (set->layers * set->height) == 0;
-}
-
 /* `hash` has absorbed the message. False, with the verdict set, for a malformed signature. */
 static bool start(ascent *up, wattle_status *verdict, wt_tree_hash *hash, const wt_claim *claim) {
     *verdict = WATTLE_ERR_SIGNATURE;
@@ -32,7 +21,7 @@ static bool start(ascent *up, wattle_status *verdict, wt_tree_hash *hash, const 
     up->claim = claim;
     up->verdict = verdict;
     up->tree = (wt_merkle_tree){.key = &up->key};
-    if (!read_index(&up->tree.index, &up->set, claim)) {
+    if (!wt_xmss_read_index(&up->tree.index, &up->set, claim->signature, claim->signature_len)) {
         return false;
     }
     wt_merkle_key_xmss(&up->key, up->set.hash, up->set.n,

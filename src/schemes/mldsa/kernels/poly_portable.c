@@ -1,6 +1,7 @@
 #include "base/bits.h"
 #include "base/bytes.h"
 #include "base/secret.h"
+#include "schemes/mldsa/kernels/bounded.h"
 #include "schemes/mldsa/kernels/field.h"
 
 #define ZETA_ENTRY(i) CENTRED(ZETA(i)),
@@ -34,19 +35,6 @@ static size_t sample_uniform(void *output, size_t have, const uint8_t *block) {
         const int32_t candidate = (int32_t)(wt_load_le(block + at, 4) & 0x7fffff);
         c[have] = candidate;
         have += candidate < Q;
-    }
-    return have;
-}
-
-WT_INLINE size_t sample_bounded(int32_t *c, size_t have, const uint8_t *block, int eta) {
-    for (size_t at = 0; at < WT_SHAKE256_RATE && have < WT_MLDSA_N; at++) {
-        WT_UNROLL
-        for (int shift = 0; shift < 8; shift += 4) {
-            const int half = block[at] >> shift & 15;
-            c[have] = eta - (eta == 2 ? half - (half * 13 >> 6) * 5 : half);
-            /* That a half byte is skipped says nothing about those that are kept. */
-            have += wt_reveal((uint32_t)(half - (eta == 2 ? 15 : 9)) >> 31);
-        }
     }
     return have;
 }

@@ -1,4 +1,4 @@
-#include "api/options.h"
+#include "schemes/options.h"
 
 #include <wattle/sign.h>
 

@@ -1,8 +1,10 @@
 #include "base/system.h"
 
 #include <errno.h>
-#include <sys/random.h>
 #include <unistd.h>
+#if defined(__linux__) || defined(__APPLE__)
+#include <sys/random.h>
+#endif
 
 /* Once the kernel's generator is ready, a request of this size is never cut short. */
 enum { MOST_PER_CALL = 256 };

@@ -1,34 +1,49 @@
 #include "host/files.h"
 
-#include "hash/sponge.h"
-
 #include <errno.h>
 #include <fcntl.h>
+#include <pwd.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 static int outcome(int result) {
     return result == 0 ? 0 : errno;
 }
 
-int wt_path_join(char path[WT_PATH_SIZE], const char *a, const char *b, const char *c) {
-    const int len = snprintf(path, WT_PATH_SIZE, "%s%s%s", a, b, c);
-    return len >= 0 && len < WT_PATH_SIZE ? 0 : ENAMETOOLONG;
+bool wt_path_is_absolute(const char *path) {
+    return *path == '/';
 }
 
-const char *wt_path_name(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
+bool wt_path_exists(const char *path) {
+    struct stat status;
+    return lstat(path, &status) == 0;
 }
 
-/* With its final slash; empty for a bare name. `path` is shorter than WT_PATH_SIZE. */
-static void directory_of(char directory[WT_PATH_SIZE], const char *path) {
-    const size_t len = (size_t)(wt_path_name(path) - path);
-    memcpy(directory, path, len);
-    directory[len] = '\0';
+void wt_file_remove(const char *path) {
+    (void)unlink(path);
+}
+
+/* The XDG Base Directory Specification has relative paths ignored. */
+static bool try_base(char path[WT_PATH_SIZE], const char *base, const char *below,
+                     const char *name) {
+    return base && wt_path_is_absolute(base) && wt_path_join(path, base, below, name) == 0;
+}
+
+bool wt_path_for_state(char path[WT_PATH_SIZE], const char *name) {
+    if (try_base(path, getenv("XDG_STATE_HOME"), "/", name) ||
+        try_base(path, getenv("HOME"), "/.local/state/", name)) {
+        return true;
+    }
+    /* Services often run without HOME. */
+    struct passwd account;
+    struct passwd *found = NULL;
+    char strings[WT_PATH_SIZE];
+    return getpwuid_r(geteuid(), &account, strings, sizeof strings, &found) == 0 && found &&
+           try_base(path, account.pw_dir, "/.local/state/", name);
 }
 
 int wt_path_resolve(char resolved[WT_PATH_SIZE], const char *path) {
@@ -39,7 +54,7 @@ int wt_path_resolve(char resolved[WT_PATH_SIZE], const char *path) {
     char *real = realpath(path, NULL);
     if (!real && errno == ENOENT && *wt_path_name(path)) {
         char directory[WT_PATH_SIZE];
-        directory_of(directory, path);
+        wt_path_directory(directory, path);
         name = wt_path_name(path);
         real = realpath(*directory ? directory : ".", NULL);
     }
@@ -65,7 +80,7 @@ static int sync_to_disk(int fd) {
 
 static int sync_directory_of(const char *path) {
     char directory[WT_PATH_SIZE];
-    directory_of(directory, path);
+    wt_path_directory(directory, path);
     const int fd = open(directory, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     if (fd < 0) {
         return errno;
@@ -92,7 +107,7 @@ int wt_make_directories(const char *path) {
     return error;
 }
 
-void wt_file_close(int fd) {
+void wt_file_close(wt_file fd) {
     if (fd >= 0) {
         /* Closing alone would leave the lock with a child that another thread has just forked. */
         (void)flock(fd, LOCK_UN);
@@ -100,7 +115,7 @@ void wt_file_close(int fd) {
     }
 }
 
-int wt_file_open(int *fd, struct stat *status, const char *path, int flags) {
+static int open_regular(int *fd, struct stat *status, const char *path, int flags) {
     /* O_NONBLOCK keeps a named pipe from hanging the call, and means nothing for a regular file. */
     *fd = open(path, flags | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY, 0600);
     if (*fd < 0) {
@@ -117,6 +132,26 @@ int wt_file_open(int *fd, struct stat *status, const char *path, int flags) {
     return error;
 }
 
+static wt_file_status status_of(const struct stat *status) {
+    return (wt_file_status){.size = (uint64_t)status->st_size,
+                            .frozen = (status->st_mode & 0222) == 0,
+                            .rights = {status->st_uid, status->st_gid, status->st_mode}};
+}
+
+int wt_file_open(wt_file *fd, wt_file_status *status, const char *path) {
+    struct stat opened = {0};
+    const int error = open_regular(fd, &opened, path, O_RDONLY);
+    *status = status_of(&opened);
+    return error;
+}
+
+int wt_file_count_names(uint64_t *names, wt_file fd) {
+    struct stat status = {0};
+    const int error = outcome(fstat(fd, &status));
+    *names = status.st_nlink;
+    return error;
+}
+
 static int wait_for_lock(int fd) {
     int error = EINTR;
     while (error == EINTR) {
@@ -125,13 +160,15 @@ static int wait_for_lock(int fd) {
     return error;
 }
 
-int wt_file_lock(int *fd, struct stat *status, const char *path, int flags) {
+static int open_locked(int *fd, wt_file_status *status, const char *path, int flags) {
     for (;;) {
         struct stat opened = {0};
-        int error = wt_file_open(fd, &opened, path, flags | O_RDWR);
+        struct stat named = {0};
+        int error = open_regular(fd, &opened, path, flags | O_RDWR);
         error = error ? error : wait_for_lock(*fd);
-        error = error ? error : outcome(lstat(path, status));
-        if (!error && status->st_dev == opened.st_dev && status->st_ino == opened.st_ino) {
+        error = error ? error : outcome(lstat(path, &named));
+        if (!error && named.st_dev == opened.st_dev && named.st_ino == opened.st_ino) {
+            *status = status_of(&named);
             return 0;
         }
         wt_file_close(*fd);
@@ -142,7 +179,11 @@ int wt_file_lock(int *fd, struct stat *status, const char *path, int flags) {
     }
 }
 
-int wt_file_read_at(int fd, void *bytes, size_t len, uint64_t offset) {
+int wt_file_lock(wt_file *fd, wt_file_status *status, const char *path, bool create) {
+    return open_locked(fd, status, path, create ? O_CREAT : 0);
+}
+
+int wt_file_read_at(wt_file fd, void *bytes, size_t len, uint64_t offset) {
     for (size_t done = 0; done < len;) {
         const ssize_t got = pread(fd, (uint8_t *)bytes + done, len - done, (off_t)(offset + done));
         if (got > 0) {
@@ -154,7 +195,7 @@ int wt_file_read_at(int fd, void *bytes, size_t len, uint64_t offset) {
     return 0;
 }
 
-int wt_file_write_at(int fd, const void *bytes, size_t len, uint64_t offset) {
+static int write_at(int fd, const void *bytes, size_t len, uint64_t offset) {
     for (size_t done = 0; done < len;) {
         const ssize_t put =
             pwrite(fd, (const uint8_t *)bytes + done, len - done, (off_t)(offset + done));
@@ -167,48 +208,24 @@ int wt_file_write_at(int fd, const void *bytes, size_t len, uint64_t offset) {
     return 0;
 }
 
-int wt_file_draft_begin(wt_file_draft *draft, const char *target, const uint8_t *tag,
-                        size_t tag_len) {
-    const char *name = wt_path_name(target);
-    uint8_t digest[8];
-    wt_sponge sponge;
-    wt_sponge_begin(&sponge, WT_SHAKE256);
-    wt_sponge_absorb(&sponge, tag, tag_len);
-    wt_sponge_absorb(&sponge, name, strlen(name));
-    wt_sponge_squeeze(&sponge, digest, sizeof digest);
-
-    char hex[2 * sizeof digest + 1];
-    char directory[WT_PATH_SIZE];
-    char temporary[sizeof hex + 16];
-    wt_hex(hex, digest, sizeof digest);
-    (void)snprintf(temporary, sizeof temporary, ".wattle-%s.tmp", hex);
-    directory_of(directory, target);
-    draft->target = target;
-    const int error = wt_path_join(draft->path, directory, temporary, "");
-    if (!error) {
-        (void)unlink(draft->path);
-    }
-    return error;
-}
-
-static int create_draft(wt_file_draft *draft, const struct stat *like) {
-    struct stat status = {0};
-    const int error = wt_file_lock(&draft->fd, &status, draft->path, O_CREAT | O_EXCL);
+static int create_draft(wt_file_draft *draft, const wt_file_status *like) {
+    wt_file_status status;
+    const int error = open_locked(&draft->fd, &status, draft->path, O_CREAT | O_EXCL);
     draft->pending = true;
     if (error || !like) {
         return error;
     }
     /* The group's rights must not pass to another group. */
-    const bool same_group = fchown(draft->fd, like->st_uid, like->st_gid) == 0 ||
-                            fchown(draft->fd, (uid_t)-1, like->st_gid) == 0;
-    (void)fchmod(draft->fd, like->st_mode & (same_group ? 0666U : 0600U));
+    const bool same_group = fchown(draft->fd, like->rights.owner, like->rights.group) == 0 ||
+                            fchown(draft->fd, (uid_t)-1, like->rights.group) == 0;
+    (void)fchmod(draft->fd, like->rights.mode & (same_group ? 0666U : 0600U));
     return 0;
 }
 
 int wt_file_draft_write(wt_file_draft *draft, const uint8_t *bytes, size_t len,
-                        const struct stat *like) {
+                        const wt_file_status *like) {
     int error = draft->fd < 0 ? create_draft(draft, like) : 0;
-    error = error ? error : wt_file_write_at(draft->fd, bytes, len, 0);
+    error = error ? error : write_at(draft->fd, bytes, len, 0);
     return error || draft->unsynced ? error : sync_to_disk(draft->fd);
 }
 
@@ -235,19 +252,4 @@ int wt_file_draft_commit(wt_file_draft *draft, bool replace) {
     }
     draft->pending = false;
     return draft->unsynced ? 0 : sync_directory_of(draft->target);
-}
-
-void wt_file_draft_end(wt_file_draft *draft) {
-    if (draft->pending) {
-        (void)unlink(draft->path);
-    }
-    wt_file_close(draft->fd);
-    draft->fd = -1;
-    draft->pending = false;
-}
-
-void wt_hex(char *text, const uint8_t *bytes, size_t len) {
-    for (size_t i = 0; i < len; i++) {
-        (void)snprintf(text + 2 * i, 3, "%02x", bytes[i]);
-    }
 }

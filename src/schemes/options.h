@@ -1,6 +1,6 @@
 /* Checking a caller's options against what a scheme can do. NULL options are the defaults. */
-#ifndef WT_API_OPTIONS_H
-#define WT_API_OPTIONS_H
+#ifndef WT_SCHEMES_OPTIONS_H
+#define WT_SCHEMES_OPTIONS_H
 
 #include "schemes/message.h"
 

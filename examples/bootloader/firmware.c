@@ -1,0 +1,7 @@
+/* The image that the bootloader starts. */
+#include <stdio.h>
+
+int main(void) {
+    puts("firmware: running");
+    return 0;
+}

@@ -1,0 +1,7 @@
+#include "board.h"
+
+/* An image begins with its entry, which sets up its own stack. */
+_Noreturn void board_start_image(void) {
+    __asm__ volatile("jr %0" : : "r"(board_image) : "memory");
+    __builtin_unreachable();
+}

@@ -1,0 +1,29 @@
+
+# ENVIRONMENT
+
+*WATTLE_BACKEND*
+	portable, avx2, avx512 or neon. One that the processor lacks is an error.
+
+*WATTLE_ETCD*
+	etcd's client URLs, for shared keys and ledger nodes.
+
+*XDG_STATE_HOME*
+	Where stateful keys have their records; _~/.local/state_ by default.
+
+# FILES
+
+_NAME.key_, _NAME.pub_
+	A private key in PKCS#8 and its public key, both PEM. An LMS or XMSS key has
+	a format of its own, and counts its signatures in that file: *never copy it*.
+
+_NAME.key.cache_
+	The trees of a stateful key. They are built again if it is lost.
+
+_$XDG_STATE_HOME/wattle/records_
+	The signatures that each stateful key has made, to catch a restored copy.
+
+# SEE ALSO
+
+Each command has a page, such as *wattle-sign*(1), *wattle-key-show*(1) and
+*wattle-ledger-send*(1). *wattle*(3) is the library. The guides are in
+_share/doc/wattle_ under the prefix of the installation.

@@ -1,0 +1,44 @@
+#include "host/pages.h"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+size_t wt_page_size(void) {
+    return (size_t)sysconf(_SC_PAGESIZE);
+}
+
+void *wt_pages_map(size_t size) {
+    /* cppcheck-suppress invalidFunctionArg ; an anonymous mapping has no descriptor */
+    void *memory = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANON, -1, 0);
+    return memory != MAP_FAILED ? memory : NULL;
+}
+
+void wt_pages_release(void *memory, size_t size) {
+    (void)munmap(memory, size);
+}
+
+uint32_t wt_pages_protect(uint8_t *memory, size_t entries_at, size_t size) {
+    uint32_t protection = 0;
+#if defined(MADV_DONTDUMP)
+    protection |= madvise(memory, size, MADV_DONTDUMP) == 0 ? WATTLE_POOL_UNDUMPED : 0;
+#elif defined(MADV_NOCORE)
+    protection |= madvise(memory, size, MADV_NOCORE) == 0 ? WATTLE_POOL_UNDUMPED : 0;
+#endif
+    uint8_t *entries = memory + entries_at;
+    bool wiped = false;
+#if defined(MADV_WIPEONFORK)
+    wiped = madvise(entries, size - entries_at, MADV_WIPEONFORK) == 0;
+#elif defined(INHERIT_ZERO)
+    wiped = minherit(entries, size - entries_at, INHERIT_ZERO) == 0;
+#elif defined(MAP_INHERIT_ZERO)
+    wiped = minherit(entries, size - entries_at, MAP_INHERIT_ZERO) == 0;
+#else
+    (void)entries;
+#endif
+#ifdef MADV_HUGEPAGE
+    /* With small pages, nearly every entry that is read misses the TLB. */
+    (void)madvise(entries, size - entries_at, MADV_HUGEPAGE);
+#endif
+    return protection | (wiped ? WATTLE_POOL_WIPED_ON_FORK : 0) |
+           (mlock(memory, size) == 0 ? WATTLE_POOL_LOCKED : 0);
+}

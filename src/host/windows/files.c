@@ -1,0 +1,244 @@
+/* Windows cannot replace a file that is open. So opening reads a file whole and lets go of it, and
+ * its lock is that of NAME.lock, an empty file that stays beside it. */
+#include "base/secret.h"
+#include "host/windows/native.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    /* Past every file of the store. Of a longer one only so much can be read. */
+    MOST_READ = 16 << 20,
+    /* A reader or a virus scanner holds a file for a moment. */
+    TRIES = 1000,
+    PAUSE_MS = 2,
+    SHARE_ALL = FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE
+};
+
+struct wt_windows_file {
+    HANDLE handle; /* the lock, a draft, or NULL */
+    bool is_lock;
+    uint64_t names;
+    size_t len;
+    uint8_t *bytes;
+};
+
+/* A file that is being replaced refuses access too. */
+static bool try_again(int error, unsigned *tries) {
+    if ((error != EBUSY && error != EACCES) || ++*tries >= TRIES) {
+        return false;
+    }
+    Sleep(PAUSE_MS);
+    return true;
+}
+
+static int open_handle(HANDLE *handle, const char *path, DWORD access, DWORD disposition,
+                       const wt_file_status *like) {
+    wt_native_path native;
+    wt_access rights;
+    *handle = NULL;
+    int error = wt_native_path_of(&native, path);
+    error = error ? error : wt_access_begin(&rights, like);
+    if (error) {
+        return error;
+    }
+    const DWORD kind = GetFileAttributesW(native.text);
+    if (kind != INVALID_FILE_ATTRIBUTES && (kind & FILE_ATTRIBUTE_DIRECTORY) != 0) {
+        return EISDIR;
+    }
+    if (kind != INVALID_FILE_ATTRIBUTES && (kind & FILE_ATTRIBUTE_READONLY) != 0 &&
+        (access & GENERIC_WRITE) != 0) {
+        return EACCES;
+    }
+    unsigned tries = 0;
+    do {
+        HANDLE opened = CreateFileW(native.text, access, SHARE_ALL, &rights.attributes, disposition,
+                                    FILE_FLAG_OPEN_REPARSE_POINT, NULL);
+        error = opened == INVALID_HANDLE_VALUE ? wt_last_error() : 0;
+        *handle = error ? NULL : opened;
+    } while (try_again(error, &tries));
+    return error;
+}
+
+static int read_whole(wt_file fd, wt_file_status *status, HANDLE handle) {
+    BY_HANDLE_FILE_INFORMATION about;
+    FILE_ATTRIBUTE_TAG_INFO tag = {0};
+    if (GetFileType(handle) != FILE_TYPE_DISK) {
+        return EINVAL;
+    }
+    if (!GetFileInformationByHandle(handle, &about)) {
+        return wt_last_error();
+    }
+    if (GetFileInformationByHandleEx(handle, FileAttributeTagInfo, &tag, sizeof tag) &&
+        (tag.FileAttributes & FILE_ATTRIBUTE_REPARSE_POINT) != 0 &&
+        IsReparseTagNameSurrogate(tag.ReparseTag)) {
+        return ELOOP;
+    }
+    DWORD len = 0;
+    status->size = (uint64_t)about.nFileSizeHigh << 32 | about.nFileSizeLow;
+    status->frozen = (about.dwFileAttributes & FILE_ATTRIBUTE_READONLY) != 0;
+    status->rights.known =
+        GetKernelObjectSecurity(handle, DACL_SECURITY_INFORMATION, status->rights.descriptor,
+                                sizeof status->rights.descriptor, &len);
+    fd->names = about.nNumberOfLinks;
+    fd->len = status->size < MOST_READ ? (size_t)status->size : MOST_READ;
+    fd->bytes = malloc(fd->len + 1);
+    if (fd->bytes == NULL) {
+        return ENOMEM;
+    }
+    if (!ReadFile(handle, fd->bytes, (DWORD)fd->len, &len, NULL)) {
+        return wt_last_error();
+    }
+    return len == fd->len ? 0 : EIO;
+}
+
+static int take_lock(wt_file fd, const char *path) {
+    char lock_path[WT_PATH_SIZE];
+    OVERLAPPED start = {0};
+    wt_file_status like = {0};
+    wt_file guarded = WT_NO_FILE;
+    /* Whoever may use the file may use its lock. */
+    (void)wt_file_open(&guarded, &like, path);
+    wt_file_close(guarded);
+    int error = wt_path_join(lock_path, path, ".lock", "");
+    error = error ? error : open_handle(&fd->handle, lock_path, GENERIC_READ, OPEN_ALWAYS, &like);
+    if (!error && !LockFileEx(fd->handle, LOCKFILE_EXCLUSIVE_LOCK, 0, 1, 0, &start)) {
+        error = wt_last_error();
+    }
+    fd->is_lock = !error;
+    return error;
+}
+
+static int load(wt_file fd, wt_file_status *status, const char *path, DWORD access,
+                DWORD disposition) {
+    HANDLE handle = NULL;
+    int error = open_handle(&handle, path, access, disposition, NULL);
+    if (!error) {
+        error = read_whole(fd, status, handle);
+        (void)CloseHandle(handle);
+    }
+    return error;
+}
+
+static int keep_unless(int error, wt_file *fd) {
+    if (error) {
+        wt_file_close(*fd);
+        *fd = WT_NO_FILE;
+    }
+    return error;
+}
+
+int wt_file_open(wt_file *fd, wt_file_status *status, const char *path) {
+    *status = (wt_file_status){0};
+    *fd = calloc(1, sizeof **fd);
+    return keep_unless(*fd ? load(*fd, status, path, GENERIC_READ, OPEN_EXISTING) : ENOMEM, fd);
+}
+
+int wt_file_lock(wt_file *fd, wt_file_status *status, const char *path, bool create) {
+    *fd = calloc(1, sizeof **fd);
+    int error = *fd ? take_lock(*fd, path) : ENOMEM;
+    error = error ? error
+                  : load(*fd, status, path, GENERIC_READ | GENERIC_WRITE,
+                         create ? OPEN_ALWAYS : OPEN_EXISTING);
+    return keep_unless(error, fd);
+}
+
+static void release_handle(wt_file fd) {
+    OVERLAPPED start = {0};
+    if (fd->is_lock) {
+        (void)UnlockFileEx(fd->handle, 0, 1, 0, &start);
+    }
+    if (fd->handle != NULL) {
+        (void)CloseHandle(fd->handle);
+    }
+    fd->handle = NULL;
+}
+
+void wt_file_close(wt_file fd) {
+    if (fd == WT_NO_FILE) {
+        return;
+    }
+    release_handle(fd);
+    if (fd->bytes != NULL) {
+        wt_wipe(fd->bytes, fd->len);
+    }
+    free(fd->bytes);
+    free(fd);
+}
+
+int wt_file_read_at(wt_file fd, void *bytes, size_t len, uint64_t offset) {
+    if (len == 0) {
+        return 0;
+    }
+    if (offset > fd->len || len > fd->len - offset) {
+        return EIO;
+    }
+    memcpy(bytes, fd->bytes + offset, len);
+    return 0;
+}
+
+/* Counted when the file was opened. A draft is renamed and never linked, so it is no second name.
+ */
+int wt_file_count_names(uint64_t *names, wt_file fd) {
+    *names = fd->names;
+    return 0;
+}
+
+void wt_file_remove(const char *path) {
+    wt_native_path native;
+    if (wt_native_path_of(&native, path) == 0) {
+        (void)DeleteFileW(native.text);
+    }
+}
+
+int wt_file_draft_write(wt_file_draft *draft, const uint8_t *bytes, size_t len,
+                        const wt_file_status *like) {
+    if (draft->fd == WT_NO_FILE) {
+        draft->fd = calloc(1, sizeof *draft->fd);
+        draft->pending = true;
+        const int error = draft->fd ? open_handle(&draft->fd->handle, draft->path, GENERIC_WRITE,
+                                                  CREATE_NEW, like)
+                                    : ENOMEM;
+        if (error) {
+            return keep_unless(error, &draft->fd);
+        }
+    }
+    OVERLAPPED start = {0};
+    DWORD written = 0;
+    if (!WriteFile(draft->fd->handle, bytes, (DWORD)len, &written, &start) ||
+        (!draft->unsynced && !FlushFileBuffers(draft->fd->handle))) {
+        return wt_last_error();
+    }
+    return written == len ? 0 : ENOSPC;
+}
+
+/* A directory cannot be synced, but flushing the renamed file commits the journal that holds its
+ * new name. */
+static int sync_name(const char *path) {
+    HANDLE handle = NULL;
+    int error = open_handle(&handle, path, GENERIC_WRITE, OPEN_EXISTING, NULL);
+    if (!error) {
+        error = FlushFileBuffers(handle) ? 0 : wt_last_error();
+        (void)CloseHandle(handle);
+    }
+    return error;
+}
+
+int wt_file_draft_commit(wt_file_draft *draft, bool replace) {
+    wt_native_path from;
+    wt_native_path to;
+    release_handle(draft->fd);
+    int error = wt_native_path_of(&from, draft->path);
+    error = error ? error : wt_native_path_of(&to, draft->target);
+    if (error) {
+        return error;
+    }
+    const DWORD how = MOVEFILE_WRITE_THROUGH | (replace ? MOVEFILE_REPLACE_EXISTING : 0);
+    unsigned tries = 0;
+    do {
+        error = MoveFileExW(from.text, to.text, how) ? 0 : wt_last_error();
+    } while (try_again(error, &tries));
+    draft->pending = error != 0;
+    return error || draft->unsynced ? error : sync_name(draft->target);
+}

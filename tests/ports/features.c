@@ -1,0 +1,65 @@
+/* On AArch64: the kernels that run are those of the extensions in $EXTENSIONS, and agree with the
+ * portable ones. */
+#include "hash/sha2.h"
+#include "hash/sponge.h"
+#include "merkle/batch.h"
+#include "support/support.h"
+
+static bool expects(const char *extension) {
+    const char *all = getenv("EXTENSIONS");
+    assert_non_null(all);
+    return strstr(all, extension) != NULL;
+}
+
+static void the_reported_extensions_are_used(void **state) {
+    (void)state;
+    const bool sha2 = expects("sha2");
+    const bool sha3 = expects("sha3");
+    const uint8_t seed[32] = {0};
+    wt_merkle_key key;
+    assert_int_equal(wattle_backend_current(), WATTLE_BACKEND_NEON);
+    assert_int_equal(wattle_backend_select(WATTLE_BACKEND_AVX2), WATTLE_ERR_BACKEND);
+    assert_ptr_equal(wt_sha256.kernels(), sha2 ? &wt_sha256_armsha2 : &wt_sha256_neon);
+    assert_ptr_equal(wt_keccak_current(), sha3 ? &wt_keccak_armsha3 : &wt_keccak_neon);
+    wt_merkle_key_slh(&key, WT_MERKLE_SHA2, 16, seed, NULL);
+    assert_ptr_equal(wt_merkle_widest(key.chain_engines),
+                     sha2 ? &wt_slh_sha256_armsha2 : &wt_slh_sha256_neon);
+    wt_merkle_key_slh(&key, WT_MERKLE_SHAKE256, 16, seed, NULL);
+    assert_ptr_equal(wt_merkle_widest(key.chain_engines),
+                     sha3 ? &wt_slh_keccak_armsha3 : &wt_slh_keccak_neon);
+}
+
+static void lanes_agree_with_the_portable_code(void **state) {
+    (void)state;
+    uint64_t seed = 1;
+    uint8_t data[4][WT_KECCAK_BYTES];
+    seeded_fill(&seed, data, sizeof data);
+    const wt_sha2_kernels *sha2 = wt_sha256.kernels();
+    for (unsigned count = 1; count <= sha2->lanes; count++) {
+        wt_sha2_state states[4];
+        wt_sha2_state expected[4];
+        seeded_fill(&seed, states, sizeof states);
+        memcpy(expected, states, sizeof states);
+        if (count == 1) {
+            sha2->one(states, data[0] + 1, 3);
+        } else {
+            sha2->many(states,
+                       (const uint8_t *[]){data[0] + 1, data[1] + 1, data[2] + 1, data[3] + 1},
+                       count, 3);
+        }
+        for (unsigned i = 0; i < count; i++) {
+            wt_sha256_portable.one(&expected[i], data[i] + 1, 3);
+        }
+        assert_memory_equal(states, expected, sizeof states);
+    }
+    memcpy(data[2], data[0], 2 * sizeof data[0]);
+    wt_keccak_current()->permute((uint8_t *[]){data[0], data[1]}, 2);
+    wt_keccak_portable.permute((uint8_t *[]){data[2], data[3]}, 2);
+    assert_memory_equal(data[0], data[2], 2 * sizeof data[0]);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {cmocka_unit_test(the_reported_extensions_are_used),
+                                       cmocka_unit_test(lanes_agree_with_the_portable_code)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
