@@ -25,7 +25,7 @@ declare -A foreign=(
     ['^tests/boards/|^examples/bootloader/(bootloader|firmware)']=$board
     ['^examples/bootloader/start_cortex']="--target=thumbv7em-none-eabi $board"
     ['^examples/bootloader/start_riscv']="--target=riscv32-none-elf $board"
-    ['^tests/ports/(operation\.c|runner/)|^tests/install/']=
+    ['^tests/ports/(operation\.c|runner/)|^tests/install/']=""
 )
 
 # tidy_foreign FOLDER: for a key that the example bootloader can include.
@@ -54,9 +54,13 @@ lint_c() {
     # Tables computed by macros hold no statement, and take half a minute each with every check.
     step "clang-tidy on tables" in_parallel clang-tidy --quiet -p "$folder" \
         --checks='-*,clang-diagnostic-*,clang-analyzer-core.*' < <(c_sources '' | grep "$tables")
-    step cppcheck in_parallel cppcheck --quiet --error-exitcode=1 --std=c11 --inline-suppr \
-        --enable=warning,portability,performance --library=posix --template=gcc \
-        -D__GNUC__ -DWT_HOSTED -DWT_X86_KERNELS -I include -I src -I apps < <(c_sources 'src|apps')
+    local cppcheck=(in_parallel cppcheck --quiet --error-exitcode=1 --std=c11 --inline-suppr
+        "--enable=warning,portability,performance" --library=posix --template=gcc -D__GNUC__
+        -DWT_HOSTED -I include -I src -I apps)
+    step cppcheck "${cppcheck[@]}" -DWT_X86_KERNELS < <(c_sources 'src|apps' | grep -Ev "$elsewhere")
+    step "cppcheck for Arm" "${cppcheck[@]}" -DWT_ARM_KERNELS -D__aarch64__ \
+        < <(c_sources 'src/.*_(neon|armsha)')
+    step "cppcheck for Windows" "${cppcheck[@]}" -D_WIN32 < <(c_sources src/host/windows/)
 }
 
 lint_python() {

@@ -1,4 +1,4 @@
-"""complete.py SHARE: types into a real bash and zsh, with the completion that is installed there."""
+"""complete.py SHARE: types into a real bash and zsh, with the completion installed there."""
 
 import os
 import pty

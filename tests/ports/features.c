@@ -50,7 +50,9 @@ static void lanes_agree_with_the_portable_code(void **state) {
         for (unsigned i = 0; i < count; i++) {
             wt_sha256_portable.one(&expected[i], data[i] + 1, 3);
         }
-        assert_memory_equal(states, expected, sizeof states);
+        for (size_t i = 0; i < WT_COUNT(states); i++) {
+            assert_memory_equal(states[i].narrow, expected[i].narrow, sizeof states[i].narrow);
+        }
     }
     memcpy(data[2], data[0], 2 * sizeof data[0]);
     wt_keccak_current()->permute((uint8_t *[]){data[0], data[1]}, 2);

@@ -10,6 +10,7 @@ size_t wt_page_size(void) {
 void *wt_pages_map(size_t size) {
     /* cppcheck-suppress invalidFunctionArg ; an anonymous mapping has no descriptor */
     void *memory = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANON, -1, 0);
+    /* cppcheck-suppress memleak ; the caller releases it */
     return memory != MAP_FAILED ? memory : NULL;
 }
 

@@ -19,7 +19,11 @@ static WT_NOINLINE void wt_core_block(wt_words state[WT_STATE_WORDS], unsigned b
         wt_transpose_pieces(rows);
         WT_UNROLL
         for (size_t lane = 0; lane < WT_LANES; lane++) {
-            *(quad < 2 ? &streams[lane].state[quad] : &streams[lane].block[quad - 2]) = rows[lane];
+            if (quad < 2) {
+                streams[lane].state[quad] = rows[lane];
+            } else {
+                streams[lane].block[quad - 2] = rows[lane];
+            }
         }
     }
     wt_sha256_arm_compress(streams, 2);

@@ -94,7 +94,7 @@ WT_INLINE void pack_at(uint8_t *bytes, const wt_mldsa_poly *p, unsigned bits) {
         WT_UNROLL
         for (size_t half = 0; half < 2; half++) {
             const wt_vec c = load_half(p, group, half);
-            fields[half] = bits == 10 ? c >> WT_MLDSA_D : PACK_OFFSET(bits) - c;
+            fields[half] = bits == 10 ? c >> WT_MLDSA_D : vdupq_n_s32(PACK_OFFSET(bits)) - c;
         }
         wt_vec_pack8(bytes, group, fields, bits);
     }
@@ -107,7 +107,8 @@ WT_INLINE void unpack_at(wt_mldsa_poly *p, const uint8_t *bytes, unsigned bits) 
         WT_UNROLL
         for (size_t half = 0; half < 2; half++) {
             store_half(p, group, half,
-                       bits == 10 ? fields[half] << WT_MLDSA_D : PACK_OFFSET(bits) - fields[half]);
+                       bits == 10 ? fields[half] << WT_MLDSA_D
+                                  : vdupq_n_s32(PACK_OFFSET(bits)) - fields[half]);
         }
     }
 }
@@ -208,7 +209,7 @@ WT_INLINE uint32_t make_hint_at(wt_mldsa_hint *hint, const wt_mldsa_poly *r0,
 
 WT_INLINE uint32_t unpack_small_at(wt_mldsa_small *s, const uint8_t *bytes, unsigned bits,
                                    bool negate) {
-    const int8_t eta = PACK_OFFSET(bits);
+    const int8_t eta = (int8_t)PACK_OFFSET(bits);
     int8x8_t largest = {0};
     for (size_t group = 0; group < GROUPS; group++) {
         wt_vec halves[2];
