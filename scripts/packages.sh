@@ -86,7 +86,7 @@ need() {
         apt-get install -qq -y --no-install-recommends "${missing[@]}" </dev/null >&2
 }
 
-# Debian 12 lacks ruff and a recent OpenSSL. They come from conda-forge, each into its own folder.
+# Debian 12 lacks ruff, Zig and a recent OpenSSL. They come from conda-forge, each into its own folder.
 tools_folder=${WATTLE_TOOLS:-${XDG_CACHE_HOME:-${HOME:-/tmp}/.cache}/wattle-dev}
 
 # conda_tool NAME: installs it if need be, and prints the program's path.
@@ -96,6 +96,7 @@ conda_tool() {
     openssl) version='>=3.5' ;;
     ruff) version='>=0.6' ;;
     mypy) version='>=1.10' ;;
+    zig) version='=0.15' ;;
     esac
     folder=$tools_folder/$1
     if [[ ! -x $folder/bin/$1 ]]; then

@@ -21,7 +21,7 @@ typedef struct plan {
 } plan;
 
 static const plan quick_plan = {
-    .passes = 2, .study_seconds = 0.7, .longest_row_ns = 0.2e9, .slow_ns = 40e6};
+    .passes = 2, .study_seconds = 0.5, .longest_row_ns = 0.15e9, .slow_ns = 40e6};
 static const plan full_plan = {
     .passes = 3, .study_seconds = 12, .longest_row_ns = 2e9, .slow_ns = 1e9};
 

@@ -1,4 +1,4 @@
-/* Stateful keys in files, for POSIX systems:
+/* Stateful keys in files:
  *
  *     wattle_file_store_create(&key, scheme, "release.key", NULL, NULL);    once
  *     wattle_file_store_open(&key, "release.key", NULL, NULL);              ever after
@@ -43,7 +43,8 @@ typedef struct wattle_file_store_event {
 typedef struct wattle_file_store_options {
     uint32_t flags;
     /* An absolute path, made if need be. The default is $XDG_STATE_HOME/wattle/records, or else
-     * ~/.local/state/wattle/records. All who sign with a key should use the same one. */
+     * ~/.local/state/wattle/records; on Windows, where paths are UTF-8, it is
+     * %LOCALAPPDATA%/wattle/records. All who sign with a key should use the same one. */
     const char *record_directory;
 
     /* Passed to the three callbacks. */

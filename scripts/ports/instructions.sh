@@ -19,7 +19,8 @@ count() {
 }
 
 thousands() {
-    echo $((($(count "$@") - $(count "${@:1:3}" none) + 500) / 1000))
+    echo $((($(count "$@") - $(count "${@:1:3}" none) + 500) / 1000)) |
+        sed -E 's/([0-9])([0-9]{3})$/\1,\2/'
 }
 
 echo "| Thousands of instructions | Portable | NEON | With SHA-2 and SHA-3 |"

@@ -62,7 +62,7 @@ function labelling(textOf, gap) {
           if (!set.data[i]) return;
           const text = textOf(set.data[i]);
           const width = ctx.measureText(text).width;
-          const isFree = ([x, y]) => x >= 0 && x + width <= chart.width &&
+          const isFree = ([x, y]) => x >= chart.chartArea.left && x + width <= chart.width &&
             !taken.some((box) => x < box.x + box.width && box.x < x + width && Math.abs(box.y - y) < 10);
           const place = [0, -12, 12]
             .flatMap((down) => [[mark.x + gap, mark.y + down], [mark.x - gap - width, mark.y + down]]).find(isFree);
