@@ -84,6 +84,9 @@ def blocks_for(memory: Cell) -> int:
     if ports != [1, 1, 1]:
         raise ValueError(f"not a synchronous two-port memory: {memory.parameters['MEMID']}")
     words, bits = memory.number("SIZE"), memory.number("WIDTH")
+    if words > BLOCK_SHAPES[0][0]:
+        name = memory.parameters["MEMID"]
+        raise ValueError(f"{name} has {words} words, more than a block is deep: take fewer WAVES")
     return min(math.ceil(bits / width) for depth, width in BLOCK_SHAPES if depth >= words)
 
 
