@@ -111,7 +111,9 @@ def boot(board: Board, family: str, image: bytes, signature: bytes) -> None:
         accepted == (0, "bootloader: image accepted\nfirmware: running\n"),
         f"{family}: a signed image did not start: {accepted}",
     )
+    of_nothing = output_of(board.wattle, "sign", "-k", "signer.key", os.devnull, "-o", "-")
     for changed, trailer in (
+        (image, trailer_of(b"", of_nothing)),
         (flipped(image), trailer_of(image, signature)),
         (image, trailer_of(image[:-1], signature)),
         (image, trailer_of(image, flipped(signature))),

@@ -2,6 +2,7 @@
 #ifndef BOARD_H
 #define BOARD_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -16,6 +17,9 @@ typedef struct board_trailer {
 
 extern const uint8_t board_image[BOARD_IMAGE_ROOM];
 extern const board_trailer board_image_trailer;
+
+/* Whether an image of this length would begin to run within itself. */
+bool board_image_holds_entry(size_t len);
 
 _Noreturn void board_start_image(void);
 

@@ -12,7 +12,9 @@ static wattle_status check_image(void) {
     const board_trailer *trailer = &board_image_trailer;
     const size_t len = trailer->image_len;
     const size_t signature_len = trailer->signature_len;
-    if (len > BOARD_IMAGE_ROOM || signature_len > BOARD_SIGNATURE_ROOM) {
+    /* Otherwise the signature of an empty file would start flash that nobody has checked. */
+    if (len > BOARD_IMAGE_ROOM || !board_image_holds_entry(len) ||
+        signature_len > BOARD_SIGNATURE_ROOM) {
         return WATTLE_ERR_SIGNATURE;
     }
     wattle_boot boot;

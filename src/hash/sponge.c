@@ -16,7 +16,7 @@ void wt_sponge_absorb(wt_sponge *sponge, const void *input, size_t len) {
     const uint8_t *next = input;
     while (len > 0) {
         size_t taken = 0;
-        if (sponge->position == 0 && len >= rate) {
+        if (!WT_FOR_SIZE && sponge->position == 0 && len >= rate) {
             /* Counted rather than divided: this file is under the scan for divisions. */
             size_t blocks = 0;
             for (; blocks < 256 && len - taken >= rate; blocks++) {
@@ -47,7 +47,11 @@ void wt_sponge_squeeze(wt_sponge *sponge, uint8_t *output, size_t len) {
             sponge->position = 0;
         }
         const size_t taken = wt_min(len, (size_t)(sponge->rate - sponge->position));
-        wt_move(output, sponge->state + sponge->position, taken);
+        if (WT_FOR_SIZE) {
+            wt_copy(output, sponge->state + sponge->position, taken);
+        } else {
+            wt_move(output, sponge->state + sponge->position, taken);
+        }
         sponge->position = (uint8_t)(sponge->position + taken);
         output += taken;
         len -= taken;

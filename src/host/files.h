@@ -9,6 +9,7 @@ typedef struct wt_windows_file *wt_file;
 #define WT_NO_FILE NULL
 #define WT_STATE_HOME "%LOCALAPPDATA%"
 typedef struct wt_file_rights {
+    bool encrypted; /* by the file system */
     bool known;
     uint32_t descriptor[256];
 } wt_file_rights;

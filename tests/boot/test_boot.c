@@ -94,6 +94,20 @@ static void a_verifier_takes_only_its_own_family(void **state) {
     }
 }
 
+static void a_damaged_scheme_number_is_judged_as_by_the_fast_verifier(void **state) {
+    (void)state;
+    for (const sample *s = samples; s < samples + WT_COUNT(samples); s++) {
+        const wattle_bytes key = {s->key, s->key_len};
+        const wattle_bytes signature = {s->signature.bytes, s->signature.len};
+        for (unsigned bit = 8; bit < 64; bit++) {
+            const wattle_scheme scheme = s->scheme ^ UINT64_C(1) << bit;
+            assert_int_equal(boot_verdict(s->begin, scheme, key, signature, note, NULL),
+                             wattle_verify_raw(scheme, key.data, key.len, signature.data,
+                                               signature.len, note.data, note.len, NULL));
+        }
+    }
+}
+
 static void a_digest_has_its_exact_length(void **state) {
     (void)state;
     static sample s;
@@ -145,6 +159,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(any_change_is_refused_as_by_the_fast_verifier),
         cmocka_unit_test(a_verifier_takes_only_its_own_family),
+        cmocka_unit_test(a_damaged_scheme_number_is_judged_as_by_the_fast_verifier),
         cmocka_unit_test(a_digest_has_its_exact_length),
         cmocka_unit_test(no_misuse_ends_in_a_valid_verdict)};
     return cmocka_run_group_tests(tests, make_samples, NULL);

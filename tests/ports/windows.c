@@ -1,6 +1,6 @@
 /* What host/windows gives: entropy, threads, pools and the file store. It runs in an empty folder,
  * and starts itself again as `windows LOG` to be a rival signer. */
-#include "base/compiler.h"
+#include "host/files.h"
 #include "support/stateful.h"
 
 #include <errno.h>
@@ -106,6 +106,16 @@ static void refusals_name_their_cause_and_cost_no_leaf(void **state) {
     assert_signs_at("one.key", 4);
 }
 
+static void a_held_lock_cannot_be_deleted(void **state) {
+    (void)state;
+    wt_file held = WT_NO_FILE;
+    wt_file_status status;
+    assert_int_equal(wt_file_lock(&held, &status, "guarded", true), 0);
+    assert_false(DeleteFileA("guarded.lock"));
+    wt_file_close(held);
+    assert_true(DeleteFileA("guarded.lock"));
+}
+
 static int be_a_rival(const char *log) {
     FILE *file = fopen(log, "wb");
     assert_non_null(file);
@@ -172,6 +182,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(a_key_reloaded_at_every_leaf_uses_each_once),
         cmocka_unit_test(a_restored_copy_moves_past_spent_leaves),
         cmocka_unit_test(refusals_name_their_cause_and_cost_no_leaf),
+        cmocka_unit_test(a_held_lock_cannot_be_deleted),
         cmocka_unit_test(processes_never_share_a_leaf),
         cmocka_unit_test(a_thread_fills_a_pool)};
     return argc == 2 ? be_a_rival(argv[1]) : cmocka_run_group_tests(tests, NULL, NULL);

@@ -7,7 +7,7 @@
 
 WT_INLINE void wt_keccak_mix(uint8_t *state, const uint8_t *input, size_t len) {
     size_t at = 0;
-    for (; at + sizeof(wt_lanes64) <= len; at += sizeof(wt_lanes64)) {
+    for (; !WT_FOR_SIZE && at + sizeof(wt_lanes64) <= len; at += sizeof(wt_lanes64)) {
         wt_lanes64 old;
         wt_lanes64 fresh;
         wt_copy(&old, state + at, sizeof old);
@@ -15,7 +15,7 @@ WT_INLINE void wt_keccak_mix(uint8_t *state, const uint8_t *input, size_t len) {
         old ^= fresh;
         wt_copy(state + at, &old, sizeof old);
     }
-    for (; at + 8 <= len; at += 8) {
+    for (; !WT_FOR_SIZE && at + 8 <= len; at += 8) {
         wt_store_le(state + at, wt_load_le(state + at, 8) ^ wt_load_le(input + at, 8), 8);
     }
     for (; at < len; at++) {

@@ -74,6 +74,9 @@ static int sync_to_disk(int fd) {
     if (fcntl(fd, F_FULLFSYNC) == 0) {
         return 0;
     }
+    if (errno != ENOTSUP && errno != ENOTTY && errno != EINVAL) {
+        return errno;
+    }
 #endif
     return outcome(fsync(fd));
 }
@@ -233,7 +236,9 @@ static int take_free_name(const wt_file_draft *draft) {
     if (link(draft->path, draft->target) == 0) {
         return outcome(unlink(draft->path));
     }
-    if (errno != EPERM && errno != ENOTSUP && errno != ENOSYS) {
+    /* These two are one number on Linux only. */
+    const bool unsupported = errno == ENOTSUP;
+    if (!unsupported && errno != EOPNOTSUPP && errno != EPERM && errno != ENOSYS) {
         return errno;
     }
     /* A file system without hard links, such as FAT: claim the name, then replace the claim. */

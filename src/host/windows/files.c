@@ -10,10 +10,9 @@
 enum {
     /* Past every file of the store. Of a longer one only so much can be read. */
     MOST_READ = 16 << 20,
-    /* A reader or a virus scanner holds a file for a moment. */
-    TRIES = 1000,
-    PAUSE_MS = 2,
-    SHARE_ALL = FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE
+    SHARE_ALL = FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE,
+    /* Nobody can delete a lock that is held, and so make a second one under its name. */
+    SHARE_LOCK = FILE_SHARE_READ | FILE_SHARE_WRITE
 };
 
 struct wt_windows_file {
@@ -24,17 +23,8 @@ struct wt_windows_file {
     uint8_t *bytes;
 };
 
-/* A file that is being replaced refuses access too. */
-static bool try_again(int error, unsigned *tries) {
-    if ((error != EBUSY && error != EACCES) || ++*tries >= TRIES) {
-        return false;
-    }
-    Sleep(PAUSE_MS);
-    return true;
-}
-
-static int open_handle(HANDLE *handle, const char *path, DWORD access, DWORD disposition,
-                       const wt_file_status *like) {
+static int open_handle(HANDLE *handle, const char *path, DWORD access, DWORD sharing,
+                       DWORD disposition, const wt_file_status *like) {
     wt_native_path native;
     wt_access rights;
     *handle = NULL;
@@ -51,13 +41,16 @@ static int open_handle(HANDLE *handle, const char *path, DWORD access, DWORD dis
         (access & GENERIC_WRITE) != 0) {
         return EACCES;
     }
-    unsigned tries = 0;
+    ULONGLONG deadline = 0;
     do {
-        HANDLE opened = CreateFileW(native.text, access, SHARE_ALL, &rights.attributes, disposition,
-                                    FILE_FLAG_OPEN_REPARSE_POINT, NULL);
+        HANDLE opened =
+            CreateFileW(native.text, access, sharing, &rights.attributes, disposition,
+                        FILE_FLAG_OPEN_REPARSE_POINT |
+                            (like != NULL && like->rights.encrypted ? FILE_ATTRIBUTE_ENCRYPTED : 0),
+                        NULL);
         error = opened == INVALID_HANDLE_VALUE ? wt_last_error() : 0;
         *handle = error ? NULL : opened;
-    } while (try_again(error, &tries));
+    } while (wt_try_again(error, &deadline));
     return error;
 }
 
@@ -78,6 +71,7 @@ static int read_whole(wt_file fd, wt_file_status *status, HANDLE handle) {
     DWORD len = 0;
     status->size = (uint64_t)about.nFileSizeHigh << 32 | about.nFileSizeLow;
     status->frozen = (about.dwFileAttributes & FILE_ATTRIBUTE_READONLY) != 0;
+    status->rights.encrypted = (about.dwFileAttributes & FILE_ATTRIBUTE_ENCRYPTED) != 0;
     status->rights.known =
         GetKernelObjectSecurity(handle, DACL_SECURITY_INFORMATION, status->rights.descriptor,
                                 sizeof status->rights.descriptor, &len);
@@ -98,11 +92,16 @@ static int take_lock(wt_file fd, const char *path) {
     OVERLAPPED start = {0};
     wt_file_status like = {0};
     wt_file guarded = WT_NO_FILE;
-    /* Whoever may use the file may use its lock. */
-    (void)wt_file_open(&guarded, &like, path);
-    wt_file_close(guarded);
     int error = wt_path_join(lock_path, path, ".lock", "");
-    error = error ? error : open_handle(&fd->handle, lock_path, GENERIC_READ, OPEN_ALWAYS, &like);
+    if (!error && !wt_path_exists(lock_path)) {
+        /* Whoever may use the file may use its lock. */
+        (void)wt_file_open(&guarded, &like, path);
+        wt_file_close(guarded);
+        like.rights.encrypted = false;
+    }
+    error = error
+                ? error
+                : open_handle(&fd->handle, lock_path, GENERIC_READ, SHARE_LOCK, OPEN_ALWAYS, &like);
     if (!error && !LockFileEx(fd->handle, LOCKFILE_EXCLUSIVE_LOCK, 0, 1, 0, &start)) {
         error = wt_last_error();
     }
@@ -113,7 +112,7 @@ static int take_lock(wt_file fd, const char *path) {
 static int load(wt_file fd, wt_file_status *status, const char *path, DWORD access,
                 DWORD disposition) {
     HANDLE handle = NULL;
-    int error = open_handle(&handle, path, access, disposition, NULL);
+    int error = open_handle(&handle, path, access, SHARE_ALL, disposition, NULL);
     if (!error) {
         error = read_whole(fd, status, handle);
         (void)CloseHandle(handle);
@@ -187,8 +186,10 @@ int wt_file_count_names(uint64_t *names, wt_file fd) {
 
 void wt_file_remove(const char *path) {
     wt_native_path native;
+    ULONGLONG deadline = 0;
     if (wt_native_path_of(&native, path) == 0) {
-        (void)DeleteFileW(native.text);
+        while (!DeleteFileW(native.text) && wt_try_again(wt_last_error(), &deadline)) {
+        }
     }
 }
 
@@ -198,7 +199,7 @@ int wt_file_draft_write(wt_file_draft *draft, const uint8_t *bytes, size_t len,
         draft->fd = calloc(1, sizeof *draft->fd);
         draft->pending = true;
         const int error = draft->fd ? open_handle(&draft->fd->handle, draft->path, GENERIC_WRITE,
-                                                  CREATE_NEW, like)
+                                                  SHARE_ALL, CREATE_NEW, like)
                                     : ENOMEM;
         if (error) {
             return keep_unless(error, &draft->fd);
@@ -217,7 +218,7 @@ int wt_file_draft_write(wt_file_draft *draft, const uint8_t *bytes, size_t len,
  * new name. */
 static int sync_name(const char *path) {
     HANDLE handle = NULL;
-    int error = open_handle(&handle, path, GENERIC_WRITE, OPEN_EXISTING, NULL);
+    int error = open_handle(&handle, path, GENERIC_WRITE, SHARE_ALL, OPEN_EXISTING, NULL);
     if (!error) {
         error = FlushFileBuffers(handle) ? 0 : wt_last_error();
         (void)CloseHandle(handle);
@@ -235,10 +236,10 @@ int wt_file_draft_commit(wt_file_draft *draft, bool replace) {
         return error;
     }
     const DWORD how = MOVEFILE_WRITE_THROUGH | (replace ? MOVEFILE_REPLACE_EXISTING : 0);
-    unsigned tries = 0;
+    ULONGLONG deadline = 0;
     do {
         error = MoveFileExW(from.text, to.text, how) ? 0 : wt_last_error();
-    } while (try_again(error, &tries));
+    } while (wt_try_again(error, &deadline));
     draft->pending = error != 0;
     return error || draft->unsynced ? error : sync_name(draft->target);
 }

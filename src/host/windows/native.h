@@ -16,6 +16,10 @@ int wt_native_path_of(wt_native_path *native, const char *path);
 /* GetLastError() as an errno value, never zero. */
 int wt_last_error(void);
 
+/* A reader or a virus scanner holds a file for a moment, and one that is being replaced refuses
+ * access. For such an error this pauses and returns true, for two seconds. Start at zero. */
+bool wt_try_again(int error, ULONGLONG *deadline);
+
 /* For creating a file or directory. It must stay in place while `attributes` is used. */
 typedef struct wt_access {
     SECURITY_ATTRIBUTES attributes;

@@ -42,6 +42,17 @@ int wt_last_error(void) {
     }
 }
 
+bool wt_try_again(int error, ULONGLONG *deadline) {
+    enum { PATIENCE_MS = 2000 };
+    const ULONGLONG now = GetTickCount64();
+    *deadline = *deadline != 0 ? *deadline : now + PATIENCE_MS;
+    if ((error != EBUSY && error != EACCES) || now >= *deadline) {
+        return false;
+    }
+    Sleep(1);
+    return true;
+}
+
 int wt_native_path_of(wt_native_path *native, const char *path) {
     wchar_t given[WT_PATH_SIZE];
     wchar_t full[WT_PATH_SIZE];
@@ -70,7 +81,8 @@ static int path_from(char path[WT_PATH_SIZE], const wchar_t *native) {
     if (wcsncmp(native, long_share_prefix, SHARE_PREFIX) == 0) {
         path[at++] = '/';
         native += SHARE_PREFIX - 1;
-    } else if (wcsncmp(native, long_prefix, LONG_PREFIX) == 0) {
+    } else if (wcsncmp(native, long_prefix, LONG_PREFIX) == 0 && native[LONG_PREFIX] != 0 &&
+               native[LONG_PREFIX + 1] == L':') {
         native += LONG_PREFIX;
     }
     if (WideCharToMultiByte(CP_UTF8, WC_ERR_INVALID_CHARS, native, -1, path + at,
@@ -113,11 +125,15 @@ static int resolve_existing(char resolved[WT_PATH_SIZE], const char *path) {
     if (error) {
         return error;
     }
-    HANDLE file =
-        CreateFileW(native.text, 0, FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, NULL,
-                    OPEN_EXISTING, FILE_FLAG_BACKUP_SEMANTICS, NULL);
-    if (file == INVALID_HANDLE_VALUE) {
-        return wt_last_error();
+    HANDLE file = INVALID_HANDLE_VALUE;
+    ULONGLONG deadline = 0;
+    do {
+        file = CreateFileW(native.text, 0, FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE,
+                           NULL, OPEN_EXISTING, FILE_FLAG_BACKUP_SEMANTICS, NULL);
+        error = file == INVALID_HANDLE_VALUE ? wt_last_error() : 0;
+    } while (wt_try_again(error, &deadline));
+    if (error) {
+        return error;
     }
     const DWORD len = GetFinalPathNameByHandleW(file, native.text, WT_PATH_SIZE, 0);
     error = len == 0 ? wt_last_error() : len >= WT_PATH_SIZE ? ENAMETOOLONG : 0;
@@ -163,7 +179,10 @@ int wt_access_begin(wt_access *access, const wt_file_status *like) {
     } user;
     HANDLE token = NULL;
     DWORD len = 0;
-    if (!OpenProcessToken(GetCurrentProcess(), TOKEN_QUERY, &token)) {
+    /* A service may be acting for a client. */
+    if (!OpenThreadToken(GetCurrentThread(), TOKEN_QUERY, TRUE, &token) &&
+        (GetLastError() != ERROR_NO_TOKEN ||
+         !OpenProcessToken(GetCurrentProcess(), TOKEN_QUERY, &token))) {
         return wt_last_error();
     }
     ACL *list = (void *)access->list;

@@ -96,7 +96,8 @@ static wattle_status finish(wt_boot *boot) {
 
 static wattle_status start(wt_boot *boot, size_t public_key_len, const wattle_options *options) {
     (void)options;
-    if (WT_FAMILY_ID(boot->scheme) != WT_FAMILY_ID(WATTLE_LMS)) {
+    if (WT_FAMILY_ID(boot->scheme) != WT_FAMILY_ID(WATTLE_LMS) ||
+        wt_lms_stated_levels(boot->scheme) < 0) {
         return WATTLE_ERR_SCHEME;
     }
     const wattle_status status =

@@ -19,7 +19,8 @@ static bool read_link(wt_lms_link *read, const uint8_t *public_key, const uint8_
 /* A level that the scheme leaves open may have any parameters. */
 static bool fits_scheme(wt_lms_set set, wattle_scheme scheme, unsigned level) {
     const wt_lms_set named = wt_lms_level(scheme, level);
-    return named.height == 0 || wt_lms_level_bits(named, 0) == wt_lms_level_bits(set, 0);
+    return named.height == 0 ||
+           (named.hash == set.hash && named.height == set.height && named.width == set.width);
 }
 
 bool wt_lms_read_links(wt_lms_links *read, wattle_scheme scheme, const uint8_t *public_key,

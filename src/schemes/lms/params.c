@@ -11,6 +11,21 @@ wt_lms_layout wt_lms_lay_out(wt_lms_set set) {
     return at;
 }
 
+int wt_lms_stated_levels(wattle_scheme scheme) {
+    if (scheme == WATTLE_LMS || scheme == WATTLE_HSS) {
+        return 0;
+    }
+    const unsigned depth = wt_lms_depth(scheme);
+    uint64_t levels = scheme >> 16;
+    unsigned stated = 0;
+    for (; wt_lms_is_set(wt_lms_set_of(scheme, (unsigned)levels)); levels >>= 6) {
+        stated++;
+    }
+    const bool valid = depth >= 1 && depth <= (wt_lms_is_hss(scheme) ? WT_LMS_MAX_LEVELS : 1) &&
+                       (stated == depth || stated == 1) && levels == 0;
+    return valid ? (int)stated : -1;
+}
+
 bool wt_lms_read_types(wt_lms_set *set, const uint8_t *public_key) {
     const uint32_t tree_type = wt_load_be32(public_key);
     const uint32_t one_time_type = wt_load_be32(public_key + 4);

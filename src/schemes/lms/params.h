@@ -91,9 +91,13 @@ WT_INLINE unsigned wt_lms_depth(wattle_scheme scheme) {
     return (unsigned)(scheme >> 12 & 15);
 }
 
+/* The scheme's hash, with the level in the lowest six of `bits`. */
+WT_INLINE wt_lms_set wt_lms_set_of(wattle_scheme scheme, unsigned bits) {
+    return (wt_lms_set){(unsigned)(scheme >> 8 & 7), bits & 7, bits >> 3 & 7};
+}
+
 WT_INLINE wt_lms_set wt_lms_level(wattle_scheme scheme, unsigned level) {
-    const unsigned bits = (unsigned)(scheme >> (16 + 6 * level) & 63);
-    return (wt_lms_set){(unsigned)(scheme >> 8 & 7), bits & 7, bits >> 3};
+    return wt_lms_set_of(scheme, (unsigned)(scheme >> (16 + 6 * level)));
 }
 
 /* A scheme is the OR of WATTLE_LMS or WATTLE_HSS, its depth's bits and each known level's. */
@@ -105,6 +109,9 @@ WT_INLINE wattle_scheme wt_lms_level_bits(wt_lms_set set, unsigned level) {
     return (wattle_scheme)set.hash << 8 | (wattle_scheme)(set.height | set.width << 3)
                                               << (16 + 6 * level);
 }
+
+/* How many levels, from the top, the scheme states; -1 if it is no scheme. */
+int wt_lms_stated_levels(wattle_scheme scheme);
 
 /* As wt_family.read_public. */
 wattle_status wt_lms_read_public(uint8_t *copy, wattle_scheme *scheme, const uint8_t *bytes,

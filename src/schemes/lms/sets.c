@@ -43,23 +43,8 @@ static bool is_common(wattle_scheme scheme) {
            scheme == wt_lms_scheme_at(WT_LMS_WIDTHS + 3) || scheme == wt_lms_scheme_at(BARE_SETS);
 }
 
-/* How many levels, from the top, the scheme states; -1 if it is no scheme. */
-static int stated_levels(wattle_scheme scheme) {
-    if (scheme == WATTLE_LMS || scheme == WATTLE_HSS) {
-        return 0;
-    }
-    const unsigned depth = wt_lms_depth(scheme);
-    unsigned stated = 0;
-    while (stated < WT_LMS_MAX_LEVELS && wt_lms_is_set(wt_lms_level(scheme, stated))) {
-        stated++;
-    }
-    const bool valid = depth >= 1 && depth <= (wt_lms_is_hss(scheme) ? WT_LMS_MAX_LEVELS : 1) &&
-                       (stated == depth || stated == 1) && scheme >> 16 >> (6 * stated) == 0;
-    return valid ? (int)stated : -1;
-}
-
 bool wt_lms_shape(wt_shape *shape, wattle_scheme scheme) {
-    const int stated = stated_levels(scheme);
+    const int stated = wt_lms_stated_levels(scheme);
     if (stated < 0) {
         return false;
     }
@@ -138,5 +123,5 @@ wattle_scheme wt_lms_find(const char *name) {
         scheme |= wt_lms_level_bits(set, depth++);
     }
     scheme |= wt_lms_depth_bits(depth);
-    return wt_same_name(name, "") && stated_levels(scheme) >= 0 ? scheme : 0;
+    return wt_same_name(name, "") && wt_lms_stated_levels(scheme) >= 0 ? scheme : 0;
 }
