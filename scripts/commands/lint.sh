@@ -17,11 +17,12 @@ c_sources() {
 
 # Sources that the main build lacks, by their paths, with the flags that stand in for theirs.
 arm="--target=aarch64-linux-gnu -DWT_ARM_KERNELS -DWT_HOSTED"
+windows="--target=x86_64-w64-mingw32 --sysroot=/usr -DWT_HOSTED" # the headers, without MinGW's gcc
 board="-ffreestanding -DBOOT_BEGIN=wattle_boot_begin_lms -DLARGEST_SET=1"
 declare -A foreign=(
     ['_neon\.c$|^tests/ports/[a-z_]*features\.c$']=$arm
     ['_armsha[23]\.c$']="$arm -march=armv8.2-a+crypto+sha3"
-    ['^src/host/windows/|^tests/ports/windows\.c$']="--target=x86_64-w64-mingw32 -DWT_HOSTED"
+    ['^src/host/windows/|^tests/ports/windows\.c$']=$windows
     ['^tests/boards/|^examples/bootloader/(bootloader|firmware)']=$board
     ['^examples/bootloader/start_cortex']="--target=thumbv7em-none-eabi $board"
     ['^examples/bootloader/start_riscv']="--target=riscv32-none-elf $board"
