@@ -45,6 +45,11 @@ mark_as_advanced(WATTLE_HASH_KERNEL_FLAGS)
 file(GLOB hash_kernels src/hash/kernels/*.c src/merkle/kernels/*.c)
 set_property(SOURCE ${hash_kernels} TARGET_DIRECTORY wattle_objects
              APPEND PROPERTY COMPILE_OPTIONS ${WATTLE_HASH_KERNEL_FLAGS})
+if(WATTLE_TAINT STREQUAL msan)
+  # clang 14 never finishes this file at -O3 with MemorySanitizer. valgrind checks it at -O3.
+  set_property(SOURCE src/schemes/hawk/kernels/poly_portable.c TARGET_DIRECTORY wattle_objects
+               APPEND PROPERTY COMPILE_OPTIONS -O2)
+endif()
 
 if(WATTLE_PROGRAMS)
   # All that a user gets, without the tests.
