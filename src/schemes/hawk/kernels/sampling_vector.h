@@ -36,6 +36,18 @@ static void binomial(int8_t *fg, const uint8_t *streams, unsigned logn) {
     }
 }
 
+/* In each word, the member of the pair that its parity names. */
+WT_INLINE wt_vec by_parity(const uint32_t pair[2], wt_vec parity) {
+#ifdef WT_TAINT_MSAN
+    /* MemorySanitizer takes a shuffle's secret control for a leak, though it touches no memory. */
+    return (wt_vec)(pair[0] ^ ((pair[0] ^ pair[1]) & -(wt_words)parity));
+#else
+    long long both = 0;
+    wt_copy(&both, pair, sizeof both);
+    return (wt_vec)_mm256_permutevar_ps((__m256)_mm256_set1_epi64x(both), parity);
+#endif
+}
+
 /* Eight samples, from the groups of 40 bytes at `first` and `second`. */
 WT_INLINE wt_vec gaussian_samples(const uint8_t *first, const uint8_t *second, uint8_t parities,
                                   const wt_hawk_gaussian *table) {
@@ -58,10 +70,7 @@ WT_INLINE wt_vec gaussian_samples(const uint8_t *first, const uint8_t *second, u
         wt_vec borrow = _mm256_setzero_si256();
         WT_UNROLL
         for (unsigned i = 0; i < count; i++) {
-            long long pair = 0;
-            wt_copy(&pair, table->rows[row][i], sizeof pair);
-            const wt_vec bound =
-                (wt_vec)_mm256_permutevar_ps((__m256)_mm256_set1_epi64x(pair), parity);
+            const wt_vec bound = by_parity(table->rows[row][i], parity);
             borrow = _mm256_cmpgt_epi32(_mm256_sub_epi32(bound, borrow), limbs[i]);
         }
         above[count - 1] = _mm256_add_epi32(above[count - 1], borrow);
