@@ -2,12 +2,13 @@
 file(GLOB_RECURSE sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *.c)
 set(avx2_flags -mavx2 -mbmi -mbmi2 -mpopcnt)
 set(avx512_flags ${avx2_flags} -mavx512f -mavx512dq -mavx512bw -mavx512vl)
+set(vbmi_flags ${avx512_flags} -mavx512vbmi -mavx512vbmi2)
 set(shani_flags ${avx2_flags} -msha)
 set(aesni_flags ${avx2_flags} -maes)
 set(vaes_flags ${aesni_flags} -mvaes)
 set(armsha2_flags -march=armv8-a+crypto)
 set(armsha3_flags -march=armv8.2-a+sha3)
-set(x86_ending "_(avx2|avx512|shani|aesni|vaes)\\.c$")
+set(x86_ending "_(avx2|avx512|vbmi|shani|aesni|vaes)\\.c$")
 set(arm_ending "_(neon|armsha2|armsha3)\\.c$")
 
 # The compiler knows its target better than CMake, which on macOS and with -m32 names the machine's.

@@ -11,6 +11,11 @@ static bool all_set(unsigned word, unsigned bits) {
     return (word & bits) == bits;
 }
 
+/* No feature bit tells of this. So far it is AMD's family 0x1a, Zen 5. */
+static bool is_full_width(unsigned signature) {
+    return (signature >> 8 & 0xf) == 0xf && (signature >> 20 & 0xff) >= 0x1a - 0xf;
+}
+
 static unsigned detect(void) {
     unsigned eax = 0;
     unsigned ebx = 0;
@@ -20,6 +25,7 @@ static unsigned detect(void) {
         !all_set(ecx, bit_OSXSAVE | bit_AVX | bit_POPCNT)) {
         return 0;
     }
+    const unsigned signature = eax;
     const bool has_aes = all_set(ecx, bit_AES);
     if (!__get_cpuid_count(7, 0, &eax, &ebx, &ecx, &edx)) {
         return 0;
@@ -34,6 +40,8 @@ static unsigned detect(void) {
     if (all_set(saved, 0xe6) &&
         all_set(ebx, bit_AVX512F | bit_AVX512DQ | bit_AVX512BW | (unsigned)bit_AVX512VL)) {
         features |= WT_CPU_AVX512;
+        features |= all_set(ecx, bit_AVX512VBMI | bit_AVX512VBMI2) ? WT_CPU_VBMI : 0;
+        features |= is_full_width(signature) ? WT_CPU_FULL_WIDTH : 0;
     }
     if (all_set(ebx, bit_SHA)) {
         features |= WT_CPU_SHA;
@@ -61,14 +69,20 @@ static unsigned detect(void) {
 }
 #endif
 
+enum { DETECTED = 1 << 15 };
+
+/* Threads that race to fill this in store the same value. */
+static atomic_uint known;
+
 bool wt_cpu_has(unsigned features) {
-    enum { DETECTED = 1 << 15 };
-    /* Threads that race here store the same value. */
-    static atomic_uint known;
     unsigned present = atomic_load_explicit(&known, memory_order_relaxed);
     if (present == 0) {
         present = detect() | DETECTED;
         atomic_store_explicit(&known, present, memory_order_relaxed);
     }
     return (present & features) == features;
+}
+
+void wt_cpu_hide(unsigned features) {
+    atomic_store_explicit(&known, (detect() & ~features) | DETECTED, memory_order_relaxed);
 }

@@ -13,11 +13,16 @@ enum {
     WT_CPU_AES = 8,    /* the AES instructions */
     WT_CPU_VAES = 16,  /* those on 256 bits */
     WT_CPU_NEON = 32,
-    WT_CPU_SHA3 = 64 /* Arm's instructions for Keccak */
+    WT_CPU_SHA3 = 64,       /* Arm's instructions for Keccak */
+    WT_CPU_VBMI = 128,      /* AVX-512's byte permutations: VBMI and VBMI2 */
+    WT_CPU_FULL_WIDTH = 256 /* 512-bit instructions have as many ports as narrower ones */
 };
 
 /* A feature counts only if the operating system also saves its registers. */
 bool wt_cpu_has(unsigned features);
+
+/* For tests, which so reach the kernels of lesser processors. It replaces the last such call. */
+void wt_cpu_hide(unsigned features);
 
 /* The build defines WT_X86_KERNELS or WT_ARM_KERNELS when it compiles that processor's kernel
  * files. These macros drop the others' names, so that nothing refers to them. */
@@ -51,9 +56,13 @@ WT_INLINE wattle_backend wt_backend(void) {
 }
 
 /* The address of name_portable, name_avx2, name_avx512 or name_neon. The later forms are for
- * kernels that lack some of those: AVX2 then serves AVX-512, and the portable ones NEON. */
+ * kernels that lack some of those: AVX2 then serves AVX-512, and the portable ones NEON.
+ * name_vbmi is the AVX-512 table of processors with WT_CPU_VBMI. */
 #define WT_KERNELS_FOR(name, backend)                                                              \
     WT_PICK(backend, &name##_portable, &name##_avx2, &name##_avx512, &name##_neon)
+#define WT_VBMI_KERNELS_FOR(name, backend)                                                         \
+    WT_PICK(backend, &name##_portable, &name##_avx2,                                               \
+            wt_cpu_has(WT_CPU_VBMI) ? &name##_vbmi : &name##_avx512, &name##_neon)
 #define WT_X86_KERNELS_FOR(name, backend)                                                          \
     WT_PICK(backend, &name##_portable, &name##_avx2, &name##_avx512, &name##_portable)
 #define WT_AVX2_KERNELS_FOR(name, backend)                                                         \

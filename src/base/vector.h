@@ -117,6 +117,13 @@ WT_INLINE wt_vec wt_vec_odd_words(wt_vec a) {
     return WT_VEC(shuffle_epi32)(a, 0xf5);
 }
 
+/* The same of a vector in memory, which the load unit does alone. The address is hidden, or the
+ * compiler would shuffle a copy that it has loaded already. */
+WT_INLINE wt_vec wt_vec_load_odd_words(const void *memory) {
+    __asm__("" : "+r"(memory));
+    return (wt_vec)WT_VEC(movehdup_ps)(WT_VEC(loadu_ps)(memory));
+}
+
 /* The high words of the 64-bit values in `even` and `odd`, in turn. */
 WT_INLINE wt_vec wt_vec_high_words(wt_vec even, wt_vec odd) {
 #if WT_VEC_BYTES == 64

@@ -6,7 +6,12 @@
 #include "base/bytes.h"
 #include "base/vector.h"
 
-/* One field of at most 24 bits into each word, from WT_VEC_WORDS * bits / 8 bytes. */
+/* wt_vec_unpack32: one field of at most 24 bits into each word, from WT_VEC_WORDS * bits / 8 bytes.
+ * wt_vec_unpack16: one of at most 12 bits into each half word, from twice as many.
+ * wt_vec_store_pairs: the last step of wt_vec_pack32. */
+#ifdef __AVX512VBMI2__
+#include "base/vector_bits_vbmi.h"
+#else
 WT_INLINE wt_vec wt_vec_unpack32(const uint8_t *bytes, unsigned bits) {
     /* Byte shuffles stay within 16 bytes, so each such part first gets a window on the input that
      * covers its four fields. `window` is where that starts. */
@@ -40,7 +45,6 @@ WT_INLINE wt_vec wt_vec_unpack32(const uint8_t *bytes, unsigned bits) {
     return fields & wt_vec_splat32((1 << bits) - 1);
 }
 
-/* One field of at most 12 bits into each half word, from WT_VEC_HALVES * bits / 8 bytes. */
 WT_INLINE wt_vec wt_vec_unpack16(const uint8_t *bytes, unsigned bits) {
     const wt_vec pairs = wt_vec_unpack32(bytes, 2 * bits);
     return wt_vec_join_halves(pairs, wt_vec_shift_left32(pairs, 16 - bits)) &
@@ -55,21 +59,11 @@ WT_INLINE wt_vec wt_vec_move_bytes(signed char to, signed char from, signed char
     return wt_vec_splat128((__m128i)((offset + from) | (offset < 0) | (offset >= len)));
 }
 
-/* The reverse of wt_vec_unpack32, for an even number of bits up to 26. The words must be below
- * 2^bits. `room` bytes may be written, so an array has to be packed from front to back. */
-WT_INLINE void wt_vec_pack32(uint8_t *bytes, size_t room, wt_vec fields, unsigned bits) {
-    typedef uint64_t longs __attribute__((vector_size(WT_VEC_BYTES)));
-    const longs both = (longs)fields;
-    longs pairs = (both & 0xffffffff) | (both >> 32) << bits;
-    /* The second pair of each 16 bytes may start in the middle of a byte. */
+WT_INLINE void wt_vec_store_pairs(uint8_t *bytes, size_t room, wt_vec pairs, unsigned bits) {
     const signed char second = (signed char)(bits / 4);
     const signed char pair_bytes = (signed char)((bits + 3) / 4);
-    if (bits % 4 != 0) {
-        pairs <<= (longs)(WT_WORD_INDEX & 2) << 32 >> 31;
-    }
-    const wt_vec packed =
-        WT_VEC(shuffle_epi8)((wt_vec)pairs, wt_vec_move_bytes(0, 0, pair_bytes)) |
-        WT_VEC(shuffle_epi8)((wt_vec)pairs, wt_vec_move_bytes(second, 8, pair_bytes));
+    const wt_vec packed = WT_VEC(shuffle_epi8)(pairs, wt_vec_move_bytes(0, 0, pair_bytes)) |
+                          WT_VEC(shuffle_epi8)(pairs, wt_vec_move_bytes(second, 8, pair_bytes));
 #if WT_VEC_BYTES == 64
     if (bits % 4 == 0) {
         /* Each part holds whole half words, which one permutation closes up. */
@@ -99,6 +93,20 @@ WT_INLINE void wt_vec_pack32(uint8_t *bytes, size_t room, wt_vec fields, unsigne
             wt_copy(bytes + at, &parts[i], bits / 2);
         }
     }
+}
+#endif
+
+/* The reverse of wt_vec_unpack32, for an even number of bits up to 26. The words must be below
+ * 2^bits. `room` bytes may be written, so an array has to be packed from front to back. */
+WT_INLINE void wt_vec_pack32(uint8_t *bytes, size_t room, wt_vec fields, unsigned bits) {
+    typedef uint64_t longs __attribute__((vector_size(WT_VEC_BYTES)));
+    const longs both = (longs)fields;
+    longs pairs = (both & 0xffffffff) | (both >> 32) << bits;
+    /* The second pair of each 16 bytes may start in the middle of a byte. */
+    if (bits % 4 != 0) {
+        pairs <<= (longs)(WT_WORD_INDEX & 2) << 32 >> 31;
+    }
+    wt_vec_store_pairs(bytes, room, (wt_vec)pairs, bits);
 }
 
 /* The reverse of wt_vec_unpack16, on the same terms. */

@@ -26,14 +26,14 @@ bool wt_run_hash_floor_var(const wt_hash_floor *floors, size_t count, const char
     for (size_t i = 0; i < WT_KECCAK_MAX_LANES; i++) {
         states[i] = memory[i];
     }
-    size_t chain = floor->chain * repeats;
-    size_t left = floor->total * repeats + floor->hundredths * repeats / 100;
-    while (left > 0) {
-        /* Each call advances the chain, and takes along as much as can go beside it. */
-        chain -= chain > 0;
-        const size_t lanes = wt_min(left - chain, keccak->lanes);
+    wt_hash_work left = {floor->work.chain * repeats,
+                         floor->work.total * repeats + floor->hundredths * repeats / 100};
+    while (left.total > 0) {
+        /* Each call advances the chain, and takes along as much as is worth taking. */
+        const size_t later = left.chain - (left.chain > 0);
+        const size_t lanes = wt_min(left.total - later, wt_lanes_worth_using(keccak, left));
         keccak->permute(states, (unsigned)lanes);
-        left -= lanes;
+        wt_hash_work_advance(&left, lanes);
     }
     return true;
 }

@@ -2,12 +2,11 @@
 #ifndef WT_HASH_FLOOR_H
 #define WT_HASH_FLOOR_H
 
-#include "base/compiler.h"
+#include "hash/lanes.h"
 
 typedef struct wt_hash_floor {
     const char *operation;
-    size_t chain;      /* the longest run of permutations that depend on each other */
-    size_t total;      /* all permutations, the chain's included */
+    wt_hash_work work;
     size_t hundredths; /* what retries add to the total on average, in hundredths */
 } wt_hash_floor;
 

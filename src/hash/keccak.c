@@ -13,6 +13,7 @@ const uint64_t wt_keccak_constants[24] = {
 
 const wt_keccak_kernels *wt_keccak_current(void) {
     const wattle_backend backend = wt_backend();
-    return WT_PICK(backend, &wt_keccak_portable, &wt_keccak_avx2, &wt_keccak_avx512,
+    return WT_PICK(backend, &wt_keccak_portable, &wt_keccak_avx2,
+                   wt_cpu_has(WT_CPU_FULL_WIDTH) ? &wt_keccak_full_width : &wt_keccak_avx512,
                    wt_cpu_has(WT_CPU_SHA3) ? &wt_keccak_armsha3 : &wt_keccak_neon);
 }

@@ -12,6 +12,7 @@ enum { WT_KECCAK_BYTES = 200, WT_KECCAK_MAX_LANES = 8 };
 typedef struct wt_keccak_kernels {
     wattle_backend backend;
     unsigned lanes;
+    unsigned cheap_lanes; /* where more than these take longer; or else `lanes` */
     /* `blocks` times: xors `rate` bytes of input (a multiple of 8, or none) and permutes. */
     void (*absorb)(uint8_t *state, const uint8_t *input, size_t blocks, size_t rate);
     /* Permutes 1 to `lanes` distinct states. */
@@ -21,7 +22,8 @@ typedef struct wt_keccak_kernels {
 } wt_keccak_kernels;
 
 extern const uint64_t wt_keccak_constants[24];
-extern const wt_keccak_kernels wt_keccak_portable, wt_keccak_avx2, wt_keccak_avx512;
+extern const wt_keccak_kernels wt_keccak_portable, wt_keccak_avx2, wt_keccak_avx512,
+    wt_keccak_full_width;
 extern const wt_keccak_kernels wt_keccak_neon, wt_keccak_armsha3;
 
 const wt_keccak_kernels *wt_keccak_current(void);

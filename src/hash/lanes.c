@@ -12,6 +12,7 @@ void wt_lanes_begin(wt_lanes *lanes) {
     lanes->jobs = NULL;
     lanes->fans = NULL;
     lanes->keccak = wt_keccak_current();
+    lanes->ahead = (wt_hash_work){0, 0};
 }
 
 void wt_lanes_end(wt_lanes *lanes) {
@@ -173,7 +174,9 @@ static void advance(wt_lanes *lanes) {
             states[jobs++] = job->sponge.state;
         }
     }
-    const unsigned slots = fill_slots(lanes, keccak->lanes - jobs);
+    const unsigned width =
+        jobs > keccak->cheap_lanes ? keccak->lanes : wt_lanes_worth_using(keccak, lanes->ahead);
+    const unsigned slots = fill_slots(lanes, width - jobs);
     for (unsigned i = 0; i < slots; i++) {
         states[jobs + i] = lanes->order[i]->sponge.state;
     }
@@ -181,6 +184,7 @@ static void advance(wt_lanes *lanes) {
         return;
     }
     keccak->permute(states, jobs + slots);
+    wt_hash_work_advance(&lanes->ahead, jobs + slots);
     deliver_slots(lanes, slots);
     for (unsigned i = 0; i < jobs; i++) {
         wt_job *job = chosen[i];

@@ -53,6 +53,12 @@ typedef struct wt_fan {
     struct wt_fan *next;
 } wt_fan;
 
+/* A number of permutations, and the longest run of them that depend on each other. */
+typedef struct wt_hash_work {
+    size_t chain;
+    size_t total;
+} wt_hash_work;
+
 typedef struct wt_lanes {
     wt_job slots[WT_KECCAK_MAX_LANES];
     wt_job *order[WT_KECCAK_MAX_LANES]; /* the `busy` slots, oldest first, then the free ones */
@@ -61,9 +67,27 @@ typedef struct wt_lanes {
     wt_job *jobs;
     wt_fan *fans; /* those with sponges still to start */
     const wt_keccak_kernels *keccak;
+    wt_hash_work ahead;
 } wt_lanes;
 
 void wt_lanes_begin(wt_lanes *lanes);
+
+/* Tells of the work to come, so that fans are spread along the chain when the cheap lanes hold
+ * them. It is a hint, and only affects the speed. */
+WT_INLINE void wt_lanes_expect(wt_lanes *lanes, wt_hash_work work) {
+    lanes->ahead = work;
+}
+
+/* The lanes that the next permutation of this work should have at most. */
+WT_INLINE unsigned wt_lanes_worth_using(const wt_keccak_kernels *keccak, wt_hash_work ahead) {
+    return ahead.chain > 0 && ahead.total <= ahead.chain * keccak->cheap_lanes ? keccak->cheap_lanes
+                                                                               : keccak->lanes;
+}
+
+WT_INLINE void wt_hash_work_advance(wt_hash_work *ahead, size_t lanes) {
+    ahead->chain -= ahead->chain > 0;
+    ahead->total -= wt_min(ahead->total, lanes);
+}
 
 /* Drops unfinished work, and wipes the fans' states and the stack below the caller. */
 void wt_lanes_end(wt_lanes *lanes);

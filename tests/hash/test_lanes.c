@@ -73,6 +73,9 @@ static void run_a_mixture(uint64_t *seed) {
     const size_t fan_count = seeded_next(seed) % (MAX_FANS + 1);
     wt_lanes lanes;
     wt_lanes_begin(&lanes);
+    /* However wrong, a hint changes no result. */
+    const size_t chain = seeded_next(seed) % 20;
+    wt_lanes_expect(&lanes, (wt_hash_work){chain, seeded_next(seed) % 100});
     for (planned_job *plan = plans; plan < plans + job_count; plan++) {
         plan->kind = any_kind(seed);
         plan->len = any_length(seed, plan->kind);
@@ -123,6 +126,48 @@ static void mixtures_of_jobs_and_fans(void **state) {
     }
 }
 
+static char widths[32];
+
+static void note_width(uint8_t *const *states, unsigned count) {
+    wt_keccak_portable.permute(states, count);
+    widths[strlen(widths)] = (char)('0' + count);
+}
+
+/* The lanes of each permutation, for a job of six and a fan of sponges with three each. */
+static const char *widths_for(unsigned cheap_lanes, unsigned sponges, wt_hash_work hint) {
+    static const uint8_t input[800];
+    static uint8_t output[12][3 * WT_SHAKE128_RATE];
+    wt_keccak_kernels noting = wt_keccak_portable;
+    noting.lanes = 8;
+    noting.cheap_lanes = cheap_lanes;
+    noting.permute = note_width;
+    memset(widths, 0, sizeof widths);
+    wt_lanes lanes;
+    wt_job job;
+    wt_fan fan = {WT_SHAKE128,
+                  input,
+                  32,
+                  1,
+                  .count = sponges,
+                  .sink = wt_sink_bytes(output[1], sizeof output[1]),
+                  .stride = sizeof output[1]};
+    wt_lanes_begin(&lanes);
+    lanes.keccak = &noting;
+    wt_lanes_expect(&lanes, hint);
+    wt_lanes_hash(&lanes, &job, wt_sink_bytes(output[0], 32), WT_SHA3_256, input, sizeof input);
+    wt_lanes_add_fan(&lanes, &fan);
+    wt_lanes_wait_fan(&lanes, &fan);
+    return widths;
+}
+
+static void a_hint_spreads_fans_over_the_cheap_lanes(void **state) {
+    (void)state;
+    assert_string_equal(widths_for(4, 6, (wt_hash_work){6, 24}), "444444");
+    assert_string_equal(widths_for(4, 10, (wt_hash_work){6, 36}), "888444");
+    assert_string_equal(widths_for(4, 6, (wt_hash_work){0, 0}), "777");
+    assert_string_equal(widths_for(8, 6, (wt_hash_work){6, 24}), "777");
+}
+
 static void ending_wipes_the_fans_states(void **state) {
     (void)state;
     static wt_lanes lanes;
@@ -147,6 +192,7 @@ static void ending_wipes_the_fans_states(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(round_constants_follow_their_definition),
                                        cmocka_unit_test(mixtures_of_jobs_and_fans),
+                                       cmocka_unit_test(a_hint_spreads_fans_over_the_cheap_lanes),
                                        cmocka_unit_test(ending_wipes_the_fans_states)};
     return run_on_each_backend(tests);
 }

@@ -170,5 +170,5 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(transforms), cmocka_unit_test(dot_products), cmocka_unit_test(challenges),
         cmocka_unit_test(sparse_products), cmocka_unit_test(the_norm_check_sees_every_place)};
-    return run_on_each_backend(tests);
+    return run_on_each_variant(tests);
 }

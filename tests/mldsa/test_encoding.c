@@ -204,5 +204,5 @@ int main(void) {
                                        cmocka_unit_test(packing),
                                        cmocka_unit_test(the_range_check_of_s_sees_every_place),
                                        cmocka_unit_test(rejection_sampling)};
-    return run_on_each_backend(tests);
+    return run_on_each_variant(tests);
 }

@@ -33,5 +33,5 @@ static void the_same_in_round_3(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(ten_keys_and_signatures),
                                        cmocka_unit_test(the_same_in_round_3)};
-    return run_on_each_backend(tests);
+    return run_on_each_variant(tests);
 }

@@ -99,5 +99,5 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(descriptions), cmocka_unit_test(the_standards_options_are_refused),
         cmocka_unit_test(signing_is_hedged), cmocka_unit_test(neither_verifies_as_the_other)};
-    return run_on_each_backend(tests);
+    return run_on_each_variant(tests);
 }

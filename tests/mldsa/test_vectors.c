@@ -186,5 +186,5 @@ int main(void) {
     require_vectors();
     const struct CMUnitTest tests[] = {cmocka_unit_test(keygen), cmocka_unit_test(siggen),
                                        cmocka_unit_test(sigver), cmocka_unit_test(round3)};
-    return run_on_each_backend(tests);
+    return run_on_each_variant(tests);
 }

@@ -48,5 +48,5 @@ static void first_records(void **state) {
 int main(void) {
     require_vectors();
     const struct CMUnitTest tests[] = {cmocka_unit_test(first_records)};
-    return run_on_each_backend(tests);
+    return run_on_each_variant(tests);
 }

@@ -196,5 +196,5 @@ int main(void) {
                                        cmocka_unit_test(the_range_check_sees_every_place),
                                        cmocka_unit_test(noise),
                                        cmocka_unit_test(uniform_sampling)};
-    return run_on_each_backend(tests);
+    return run_on_each_variant(tests);
 }

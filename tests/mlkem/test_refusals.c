@@ -179,5 +179,5 @@ int main(void) {
         cmocka_unit_test(wrong_lengths), cmocka_unit_test(coefficients_out_of_range),
         cmocka_unit_test(inconsistent_secret_keys),
         cmocka_unit_test(no_variant_is_taken_for_another)};
-    return run_on_each_backend(tests);
+    return run_on_each_variant(tests);
 }

@@ -123,5 +123,5 @@ int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(keygen), cmocka_unit_test(encaps),
                                        cmocka_unit_test(decaps), cmocka_unit_test(keycheck),
                                        cmocka_unit_test(round3)};
-    return run_on_each_backend(tests);
+    return run_on_each_variant(tests);
 }

@@ -1,5 +1,6 @@
 #include "support/support.h"
 
+#include "base/cpu.h"
 #include "hash/keccak.h"
 
 #include <stdio.h>
@@ -14,7 +15,7 @@ static int select_backend(void **state) {
            wt_keccak_current()->backend != backend_under_test;
 }
 
-int run_group_on_each_backend(const struct CMUnitTest *tests, size_t count) {
+int run_group_on_each_backend(const struct CMUnitTest *tests, size_t count, bool variants) {
     const char *only = getenv("WATTLE_BACKEND");
     struct CMUnitTest *group = calloc(count, sizeof *group);
     if (group == NULL) {
@@ -32,6 +33,12 @@ int run_group_on_each_backend(const struct CMUnitTest *tests, size_t count) {
             backend_under_test = b;
             print_message("back end: %s\n", name);
             failed += _cmocka_run_group_tests(name, group, count, NULL, NULL);
+            if (variants && b == WATTLE_BACKEND_AVX512 && wt_cpu_has(WT_CPU_VBMI)) {
+                wt_cpu_hide(WT_CPU_VBMI);
+                print_message("back end: %s, without VBMI\n", name);
+                failed += _cmocka_run_group_tests(name, group, count, NULL, NULL);
+                wt_cpu_hide(0);
+            }
             ran++;
         }
     }

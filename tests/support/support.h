@@ -17,8 +17,11 @@
 /* Runs a cmocka group once on each back end of this machine (only $WATTLE_BACKEND, if that is set),
  * asserting before each test that the library uses it. Returns main's exit status. */
 #define run_on_each_backend(tests)                                                                 \
-    run_group_on_each_backend(tests, sizeof(tests) / sizeof(*(tests)))
-int run_group_on_each_backend(const struct CMUnitTest *tests, size_t count);
+    run_group_on_each_backend(tests, sizeof(tests) / sizeof(*(tests)), false)
+/* The same, and for a family with two AVX-512 tables, on both. */
+#define run_on_each_variant(tests)                                                                 \
+    run_group_on_each_backend(tests, sizeof(tests) / sizeof(*(tests)), true)
+int run_group_on_each_backend(const struct CMUnitTest *tests, size_t count, bool variants);
 
 /* Whose kernels run now, in a family that has only portable and AVX2 ones. */
 wattle_backend portable_or_avx2(void);

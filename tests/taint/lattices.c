@@ -27,7 +27,7 @@ static void make_keys(keys *made, wattle_scheme scheme) {
     wattle_key_free(key);
 }
 
-TAINT_CASE(ml_kem) {
+static void use_ml_kem(void) {
     const wattle_scheme schemes[] = {WATTLE_ML_KEM_512,    WATTLE_ML_KEM_768,
                                      WATTLE_ML_KEM_1024,   WATTLE_KYBER_768,
                                      WATTLE_KYBER_512_90S, WATTLE_KYBER_1024_90S};
@@ -55,8 +55,12 @@ TAINT_CASE(ml_kem) {
     }
 }
 
+TAINT_CASE(ml_kem) {
+    taint_on_each_variant(use_ml_kem);
+}
+
 /* Enough signatures that attempts fail in each of the common ways. */
-TAINT_CASE(ml_dsa) {
+static void use_ml_dsa(void) {
     const wattle_scheme schemes[] = {WATTLE_ML_DSA_44, WATTLE_ML_DSA_65, WATTLE_ML_DSA_87,
                                      WATTLE_DILITHIUM_3};
     for (size_t i = 0; i < WT_COUNT(schemes); i++) {
@@ -76,6 +80,10 @@ TAINT_CASE(ml_dsa) {
         }
         wattle_key_free(made.prepared);
     }
+}
+
+TAINT_CASE(ml_dsa) {
+    taint_on_each_variant(use_ml_dsa);
 }
 
 /* What a build with WATTLE_LOW_MEMORY runs in their place. */

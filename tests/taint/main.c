@@ -2,6 +2,7 @@
  * With --leak, it branches on a freshly generated secret instead, which the tool must report. */
 #include "taint.h"
 
+#include "base/cpu.h"
 #include "hash/keccak.h"
 #include "schemes/message.h"
 
@@ -25,6 +26,15 @@ void taint_require(bool holds, const char *text, const char *file, int line) {
     if (!holds) {
         (void)fprintf(stderr, "%s:%d: failed: %s\n", file, line, text);
         exit(2);
+    }
+}
+
+void taint_on_each_variant(void (*run)(void)) {
+    run();
+    if (wattle_backend_current() == WATTLE_BACKEND_AVX512 && wt_cpu_has(WT_CPU_VBMI)) {
+        wt_cpu_hide(WT_CPU_VBMI);
+        run();
+        wt_cpu_hide(0);
     }
 }
 

@@ -19,6 +19,9 @@
 
 void taint_register(const char *name, void (*run)(void));
 
+/* For a family with two AVX-512 tables. */
+void taint_on_each_variant(void (*run)(void));
+
 /* These end the program if they do not hold. */
 #define require(condition) taint_require(condition, #condition, __FILE__, __LINE__)
 #define require_ok(call) require((call) == WATTLE_OK)

@@ -14,5 +14,5 @@ static void mix(uint8_t *state, const uint8_t *input, size_t len) {
     wt_keccak_mix(state, input, len);
 }
 
-const wt_keccak_kernels wt_keccak_avx2 = {WATTLE_BACKEND_AVX2, 4, wt_keccak_absorb_avx2, permute,
-                                          mix};
+const wt_keccak_kernels wt_keccak_avx2 = {WATTLE_BACKEND_AVX2,   4,       4,
+                                          wt_keccak_absorb_avx2, permute, mix};

@@ -16,5 +16,7 @@ static void mix(uint8_t *state, const uint8_t *input, size_t len) {
     wt_keccak_mix(state, input, len);
 }
 
-const wt_keccak_kernels wt_keccak_avx512 = {WATTLE_BACKEND_AVX512, 8, wt_keccak_absorb_avx512,
-                                            permute, mix};
+const wt_keccak_kernels wt_keccak_avx512 = {WATTLE_BACKEND_AVX512,   8,       4,
+                                            wt_keccak_absorb_avx512, permute, mix};
+const wt_keccak_kernels wt_keccak_full_width = {WATTLE_BACKEND_AVX512,   8,       8,
+                                                wt_keccak_absorb_avx512, permute, mix};

@@ -19,6 +19,6 @@ static void mix(uint8_t *state, const uint8_t *input, size_t len) {
 }
 
 #define WT_KECCAK_PAIR_KERNELS                                                                     \
-    { WATTLE_BACKEND_NEON, 2, wt_keccak_absorb_portable, permute, mix }
+    { WATTLE_BACKEND_NEON, 2, 2, wt_keccak_absorb_portable, permute, mix }
 
 #endif

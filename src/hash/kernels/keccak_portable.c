@@ -16,5 +16,5 @@ static void mix(uint8_t *state, const uint8_t *input, size_t len) {
     wt_keccak_mix(state, input, len);
 }
 
-const wt_keccak_kernels wt_keccak_portable = {WATTLE_BACKEND_PORTABLE, 1, wt_keccak_absorb_portable,
-                                              permute, mix};
+const wt_keccak_kernels wt_keccak_portable = {WATTLE_BACKEND_PORTABLE,   1,       1,
+                                              wt_keccak_absorb_portable, permute, mix};

@@ -6,7 +6,7 @@
 #include "hash/kernels/sha2_words.h"
 
 #if WT_SHA2_BITS == 512
-#include "hash/kernels/keccak_many.h"
+#include "base/transpose64.h"
 
 WT_INLINE wt_lanes64 wt_sha512_swap_bytes(wt_lanes64 a) {
     wt_lanes64 order = {0};

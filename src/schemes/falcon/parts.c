@@ -90,9 +90,9 @@ void wt_falcon_part_run(wattle_scheme scheme, size_t index, size_t repeats) {
 bool wt_falcon_run_hashing(wattle_scheme scheme, const char *operation, size_t repeats) {
     const size_t blocks = (size_t)8 << (wt_falcon_params_of(scheme)->logn - 9);
     const wt_hash_floor floors[] = {
-        {"verify", blocks, blocks, 0},
-        {"verify-prepared", blocks, blocks, 0},
-        {"verify-batch", 0, blocks, 60},
+        {"verify", {blocks, blocks}, 0},
+        {"verify-prepared", {blocks, blocks}, 0},
+        {"verify-batch", {0, blocks}, 60},
     };
     return wt_run_hash_floor_var(floors, WT_COUNT(floors), operation, repeats);
 }

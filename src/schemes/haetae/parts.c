@@ -120,12 +120,12 @@ bool wt_haetae_run_hashing(wattle_scheme scheme, const char *operation, size_t r
         params->attempts_percent * ((params->l + params->k) * stream + challenge);
     const size_t signing_chain = 1 + stream + challenge;
     const wt_hash_floor floors[] = {
-        {"keygen", 1 + ENTRY_BLOCKS, 1 + matrix + candidates * wt_haetae_stored_polys(params), 0},
-        {"sign", mu + signing_chain, mu + 1 + matrix, attempts},
-        {"verify", mu + 1, mu + matrix + challenge, 0},
-        {"sign-prepared", 1 + signing_chain, 2, attempts},
-        {"verify-prepared", challenge, 1 + challenge, 0},
-        {"verify-batch", 0, mu + matrix + challenge, 0},
+        {"keygen", {1 + ENTRY_BLOCKS, 1 + matrix + candidates * wt_haetae_stored_polys(params)}, 0},
+        {"sign", {mu + signing_chain, mu + 1 + matrix}, attempts},
+        {"verify", {mu + 1, mu + matrix + challenge}, 0},
+        {"sign-prepared", {1 + signing_chain, 2}, attempts},
+        {"verify-prepared", {challenge, 1 + challenge}, 0},
+        {"verify-batch", {0, mu + matrix + challenge}, 0},
     };
     return wt_run_hash_floor_var(floors, WT_COUNT(floors), operation, repeats);
 }

@@ -86,9 +86,9 @@ bool wt_hawk_run_hashing(wattle_scheme scheme, const char *operation, size_t rep
     const size_t stream = wt_blocks_to_absorb_var(input + 41) - 1 + wt_blocks_to_squeeze_var(5 * n);
     const size_t signing = 1 + salt + h + WT_HAWK_STREAMS * stream;
     const wt_hash_floor floors[] = {
-        {"sign", 1 + stream, fg + signing, 0},     {"verify", key + 1 + h, key + 1 + h, 0},
-        {"sign-prepared", 1 + stream, signing, 0}, {"verify-prepared", 1 + h, 1 + h, 0},
-        {"verify-batch", 0, key + 1 + h, 0},
+        {"sign", {1 + stream, fg + signing}, 0},     {"verify", {key + 1 + h, key + 1 + h}, 0},
+        {"sign-prepared", {1 + stream, signing}, 0}, {"verify-prepared", {1 + h, 1 + h}, 0},
+        {"verify-batch", {0, key + 1 + h}, 0},
     };
     return wt_run_hash_floor_var(floors, WT_COUNT(floors), operation, repeats);
 }

@@ -32,5 +32,5 @@ const wt_mldsa_params *wt_mldsa_params_at(size_t index) {
 
 const wt_mldsa_kernels *wt_mldsa_current(void) {
     const wattle_backend backend = wattle_backend_current();
-    return WT_KERNELS_FOR(wt_mldsa, backend);
+    return WT_VBMI_KERNELS_FOR(wt_mldsa, backend);
 }

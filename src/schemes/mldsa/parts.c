@@ -1,7 +1,7 @@
 /* ML-DSA for <wattle/parts.h>. */
 #include "hash/floor.h"
 #include "schemes/mldsa/dsa.h"
-#include "schemes/mldsa/params.h"
+#include "schemes/mldsa/run.h"
 
 enum { NTT, INVERSE_NTT, DOT, SPARSE, UNIFORM, BOUNDED, DECOMPOSE, USE_HINT, PACK, UNPACK, PARTS };
 
@@ -76,7 +76,7 @@ void wt_mldsa_part_run(wattle_scheme scheme, size_t index, size_t repeats) {
 /* For a message that fits the first block of mu. */
 bool wt_mldsa_run_hashing(wattle_scheme scheme, const char *operation, size_t repeats) {
     const wt_mldsa_params *params = wt_mldsa_params_of(scheme);
-    const size_t entry = 5;
+    const size_t entry = WT_MLDSA_ENTRY_BLOCKS;
     const size_t matrix = (size_t)params->k * params->l * entry;
     const size_t s = (size_t)(params->k + params->l) * (params->eta == 2 ? 1 : 2);
     const size_t tr = wt_blocks_to_absorb_var(wt_mldsa_t1_offset(params->k));
@@ -85,13 +85,14 @@ bool wt_mldsa_run_hashing(wattle_scheme scheme, const char *operation, size_t re
         wt_blocks_to_absorb_var(WT_MLDSA_HASH + params->k * wt_mldsa_w1_size(params));
     const size_t signing_chain = 2 + mask + commitment + 1;
     const size_t attempts = params->attempts_percent * (params->l * mask + commitment + 1);
+    const wt_hash_work verifying = wt_mldsa_verify_hashing(params);
     const wt_hash_floor floors[] = {
-        {"keygen", 1 + entry + tr, 1 + matrix + s + tr, 0},
-        {"sign", signing_chain, 2 + matrix, attempts},
-        {"verify", tr + 1 + commitment, tr + 2 + matrix + commitment, 0},
-        {"sign-prepared", signing_chain, 2, attempts},
-        {"verify-prepared", 1 + commitment, 2 + commitment, 0},
-        {"verify-batch", 0, tr + 2 + matrix + commitment, 0},
+        {"keygen", {1 + entry + tr, 1 + matrix + s + tr}, 0},
+        {"sign", {signing_chain, 2 + matrix}, attempts},
+        {"verify", verifying, 0},
+        {"sign-prepared", {signing_chain, 2}, attempts},
+        {"verify-prepared", {1 + commitment, 2 + commitment}, 0},
+        {"verify-batch", {0, verifying.total}, 0},
     };
     return wt_run_hash_floor_var(floors, WT_COUNT(floors), operation, repeats);
 }

@@ -81,7 +81,8 @@ typedef struct wt_mldsa_kernels {
                             unsigned eta, int32_t bound);
 } wt_mldsa_kernels;
 
-extern const wt_mldsa_kernels wt_mldsa_portable, wt_mldsa_avx2, wt_mldsa_avx512, wt_mldsa_neon;
+extern const wt_mldsa_kernels wt_mldsa_portable, wt_mldsa_avx2, wt_mldsa_avx512, wt_mldsa_vbmi,
+    wt_mldsa_neon;
 
 const wt_mldsa_kernels *wt_mldsa_current(void);
 

@@ -1,5 +1,7 @@
 #include "schemes/mldsa/run.h"
 
+#include "hash/floor.h"
+
 void wt_mldsa_begin(wt_mldsa_run *run, wattle_scheme scheme) {
     wt_lanes_begin(&run->lanes);
     run->params = wt_mldsa_params_of(scheme);
@@ -42,4 +44,12 @@ void wt_mldsa_expand_t1(const wt_mldsa_run *run, wt_mldsa_poly *matrix, const ui
     wt_mldsa_poly *t1 = matrix + wt_mldsa_row_offset(run->params, i) + run->params->l;
     run->kernels->unpack(t1, public_key + wt_mldsa_t1_offset(i), WT_MLDSA_T1_BITS);
     run->kernels->ntt(t1);
+}
+
+/* tr, mu and the commitment hash follow each other. */
+wt_hash_work wt_mldsa_verify_hashing(const wt_mldsa_params *params) {
+    const size_t chain =
+        wt_blocks_to_absorb_var(wt_mldsa_t1_offset(params->k)) + 1 +
+        wt_blocks_to_absorb_var(WT_MLDSA_HASH + params->k * wt_mldsa_w1_size(params));
+    return (wt_hash_work){chain, chain + 1 + (size_t)params->k * params->l * WT_MLDSA_ENTRY_BLOCKS};
 }

@@ -9,6 +9,9 @@
  * so that a verifier gets A * z - c * t1 * 2^d from one product. */
 #define WT_MLDSA_MATRIX(k, l) ((k) * ((l) + 1))
 
+/* Of SHAKE128, for an entry of the matrix, nearly always. */
+enum { WT_MLDSA_ENTRY_BLOCKS = 5 };
+
 typedef struct wt_mldsa_run {
     wt_lanes lanes;
     const wt_mldsa_params *params;
@@ -32,6 +35,9 @@ void wt_mldsa_start_row(wt_mldsa_run *run, wt_mldsa_poly *matrix, const uint8_t 
 /* Fills in the last polynomial of row i. */
 void wt_mldsa_expand_t1(const wt_mldsa_run *run, wt_mldsa_poly *matrix, const uint8_t *public_key,
                         unsigned i);
+
+/* The Keccak work of one verification from raw bytes, for a short message. */
+wt_hash_work wt_mldsa_verify_hashing(const wt_mldsa_params *params);
 
 /* Sponges over a 64-byte seed and the 16-bit numbers from `first`. */
 WT_INLINE wt_fan wt_mldsa_secret_fan(const uint8_t *seed, unsigned first, unsigned count,

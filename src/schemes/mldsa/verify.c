@@ -115,6 +115,12 @@ static wattle_status check_all(wt_mldsa_run *run, wt_mldsa_poly *matrix, const v
     check *items = ((const group *)context)->items;
     const size_t count = ((const group *)context)->count;
     const uint8_t *rho = first_rho(items, count);
+    if (rho != NULL && count == 1) {
+        /* The last permutations wait for the last row, so nothing can run beside them. */
+        enum { ALONE = 2 };
+        const wt_hash_work work = wt_mldsa_verify_hashing(run->params);
+        wt_lanes_expect(&run->lanes, (wt_hash_work){work.chain - ALONE, work.total - ALONE});
+    }
     for (unsigned i = 0; rho != NULL && i < run->params->k; i++) {
         wt_mldsa_start_row(run, matrix, rho, i);
     }

@@ -3,6 +3,7 @@
 #include "schemes/mlkem/kem.h"
 
 #include "base/secret.h"
+#include "schemes/mlkem/hashing.h"
 #include "schemes/mlkem/pke.h"
 
 enum { SEED = WT_MLKEM_SEED };
@@ -21,6 +22,7 @@ static size_t expanded_count(const wt_mlkem_params *params) {
 wattle_status wt_mlkem_keygen(uint8_t *ek, uint8_t *dk, wattle_scheme scheme, const uint8_t *seed) {
     wt_mlkem_run run;
     wt_mlkem_begin(&run, scheme);
+    wt_lanes_expect(&run.lanes, wt_mlkem_keygen_hashing(run.params));
     uint8_t *ek_hash = dk + wt_mlkem_hash_offset(run.params);
     wt_mlkem_poly matrix[WT_MLKEM_KEPT_ROWS * WT_MLKEM_MAX_K];
     wt_mlkem_pke_keygen(&run, ek, dk, ek_hash, matrix, seed);
@@ -64,6 +66,7 @@ static wattle_status encap_message(uint8_t *ciphertext, uint8_t *shared_secret, 
     wt_mlkem_hash ek_hash;
     wt_mlkem_run run;
     wt_mlkem_begin(&run, key->scheme);
+    wt_lanes_expect(&run.lanes, wt_mlkem_encap_hashing(run.params, prepared != NULL));
     const bool round3 = wt_mlkem_is_round3(run.params);
     if (prepared != NULL) {
         wt_copy(derived.input + SEED, prepared->ek_hash, SEED);
@@ -120,6 +123,7 @@ wattle_status wt_mlkem_decap(uint8_t *shared_secret, const wt_key *key, const ui
     wt_mlkem_run run;
     wt_mlkem_begin(&run, key->scheme);
     const wt_mlkem_params *params = run.params;
+    wt_lanes_expect(&run.lanes, wt_mlkem_decap_hashing(params, prepared != NULL));
     const size_t ciphertext_size = wt_mlkem_ciphertext_size(params);
     const uint8_t *ek = key->secret_key + wt_mlkem_vector_size(params);
     const uint8_t *stored_hash = key->secret_key + wt_mlkem_hash_offset(params);

@@ -24,5 +24,5 @@ const wt_mlkem_params *wt_mlkem_params_at(size_t index) {
 
 const wt_mlkem_kernels *wt_mlkem_current(void) {
     const wattle_backend backend = wattle_backend_current();
-    return WT_KERNELS_FOR(wt_mlkem, backend);
+    return WT_VBMI_KERNELS_FOR(wt_mlkem, backend);
 }

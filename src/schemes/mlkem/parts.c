@@ -1,7 +1,7 @@
 /* ML-KEM for <wattle/parts.h>. */
 #include "hash/floor.h"
+#include "schemes/mlkem/hashing.h"
 #include "schemes/mlkem/kem.h"
-#include "schemes/mlkem/params.h"
 
 enum { NTT, INVERSE_NTT, DOT, UNIFORM, NOISE, ENCODE, DECODE, PARTS };
 
@@ -61,26 +61,12 @@ bool wt_mlkem_run_hashing(wattle_scheme scheme, const char *operation, size_t re
     if (params->variant == WT_MLKEM_ROUND3_90S) {
         return false;
     }
-    const size_t k = params->k;
-    const size_t entry = 3;
-    const size_t matrix = k * k * entry;
-    const size_t h = wt_blocks_to_absorb_var(wt_mlkem_public_size(params));
-    /* Kyber has H(c) and the KDF for J, and encapsulation ends with them and begins with H(m).
-     * Its decapsulation does not check H(ek). */
-    const bool round3 = wt_mlkem_is_round3(params);
-    const size_t j =
-        round3 ? wt_blocks_to_absorb_var(wt_mlkem_ciphertext_size(params)) + 1
-               : wt_blocks_to_absorb_var(WT_MLKEM_SEED + wt_mlkem_ciphertext_size(params));
-    const size_t last = round3 ? j : 0;
-    const size_t first = round3 ? 1 : 0;
-    const size_t prf = wt_blocks_to_squeeze_var((size_t)64 * params->eta1);
-    const size_t encrypt = 1 + k * prf + k + 1;
     const wt_hash_floor floors[] = {
-        {"keygen", 1 + entry + h, 1 + matrix + 2 * k * prf + h, 0},
-        {"encap", h + 1 + prf + last, first + h + matrix + encrypt + last, 0},
-        {"decap", round3 ? j : h, (round3 ? 0 : h) + j + matrix + encrypt, 0},
-        {"encap-prepared", first + 1 + prf + last, first + encrypt + last, 0},
-        {"decap-prepared", j, j + encrypt, 0},
+        {"keygen", wt_mlkem_keygen_hashing(params), 0},
+        {"encap", wt_mlkem_encap_hashing(params, false), 0},
+        {"decap", wt_mlkem_decap_hashing(params, false), 0},
+        {"encap-prepared", wt_mlkem_encap_hashing(params, true), 0},
+        {"decap-prepared", wt_mlkem_decap_hashing(params, true), 0},
     };
     return wt_run_hash_floor_var(floors, WT_COUNT(floors), operation, repeats);
 }

@@ -52,7 +52,8 @@ typedef struct wt_mlkem_kernels {
     uint32_t (*decode)(wt_mlkem_poly *p, const uint8_t *bytes, unsigned bits);
 } wt_mlkem_kernels;
 
-extern const wt_mlkem_kernels wt_mlkem_portable, wt_mlkem_avx2, wt_mlkem_avx512, wt_mlkem_neon;
+extern const wt_mlkem_kernels wt_mlkem_portable, wt_mlkem_avx2, wt_mlkem_avx512, wt_mlkem_vbmi,
+    wt_mlkem_neon;
 
 const wt_mlkem_kernels *wt_mlkem_current(void);
 

@@ -57,7 +57,9 @@ static void dot(wt_mldsa_poly *sum, const wt_mldsa_poly *row, const wt_mldsa_pol
                 const wt_vec b = wt_vec_load(vector[j].c + start + n * WT_VEC_WORDS);
                 even[n] = WT_VEC(add_epi64)(even[n], WT_VEC(mul_epi32)(a, b));
                 odd[n] = WT_VEC(add_epi64)(
-                    odd[n], WT_VEC(mul_epi32)(wt_vec_odd_words(a), wt_vec_odd_words(b)));
+                    odd[n], WT_VEC(mul_epi32)(
+                                wt_vec_odd_words(a),
+                                wt_vec_load_odd_words(vector[j].c + start + n * WT_VEC_WORDS)));
             }
         }
         WT_UNROLL

@@ -56,6 +56,32 @@ static size_t sample_uniform(void *output, size_t have, const uint8_t *block) {
     return have;
 }
 
+#ifdef __AVX512VBMI2__
+/* In bytes, 64 candidates at a time. */
+WT_INLINE size_t sample_bounded(int32_t *c, size_t have, const uint8_t *block, int eta) {
+    enum { STEP = WT_VEC_BYTES / 2 };
+    /* A table in a register, so its index may be secret. */
+    const wt_vec modulo5 = wt_vec_splat128(_mm_set_epi64x(0x0004030201000403, 0x0201000403020100));
+    WT_ALIGNED int8_t kept[2 * WT_SHAKE256_RATE + WT_VEC_BYTES];
+    size_t count = 0;
+    WT_UNROLL
+    for (size_t at = 0; at < WT_SHAKE256_RATE; at += STEP) {
+        const wt_vec spread = _mm512_cvtepu8_epi16(_mm256_loadu_si256((const void *)(block + at)));
+        const wt_vec halves = (spread | _mm512_slli_epi16(spread, 4)) & _mm512_set1_epi8(15);
+        const wt_vec values = _mm512_sub_epi8(
+            _mm512_set1_epi8((char)eta), eta == 2 ? _mm512_shuffle_epi8(modulo5, halves) : halves);
+        uint64_t good = _mm512_cmplt_epi8_mask(halves, _mm512_set1_epi8(eta == 2 ? 15 : 9));
+        /* That a half byte is skipped says nothing about those that are kept. */
+        wt_declassify(&good, sizeof good);
+        wt_vec_store(kept + count, wt_vec_keep_bytes(values, good));
+        count += (size_t)__builtin_popcountll(at + STEP <= WT_SHAKE256_RATE ? good : good & 0xffff);
+    }
+    for (size_t i = 0; i < wt_min(count, WT_MLDSA_N - have); i += WT_VEC_WORDS) {
+        wt_vec_store(c + have + i, _mm512_cvtepi8_epi32(_mm_load_si128((const void *)(kept + i))));
+    }
+    return have + count;
+}
+#else
 WT_INLINE size_t sample_bounded(int32_t *c, size_t have, const uint8_t *block, int eta) {
     /* A table in a register, so its index may be secret. */
     const wt_vec modulo5 = wt_vec_splat128(_mm_set_epi64x(0x0004030201000403, 0x0201000403020100));
@@ -70,6 +96,7 @@ WT_INLINE size_t sample_bounded(int32_t *c, size_t have, const uint8_t *block, i
     }
     return have;
 }
+#endif
 
 /* Packs the fields for two vectors of coefficients, from number i. */
 WT_INLINE void pack_two(uint8_t *bytes, size_t i, const ints fields[2], unsigned bits) {

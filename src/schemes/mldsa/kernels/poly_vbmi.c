@@ -1,0 +1,5 @@
+#include "schemes/mldsa/kernels/encoding_vector.h"
+
+#include "schemes/mldsa/kernels/entries.h"
+
+const wt_mldsa_kernels wt_mldsa_vbmi = WT_MLDSA_KERNELS(WATTLE_BACKEND_AVX512, 2);
