@@ -42,7 +42,7 @@ WT_INLINE wt_vec wt_vec_unpack32(const uint8_t *bytes, unsigned bits) {
     if (bits % 8 != 0) {
         fields = WT_VEC(srlv_epi32)(fields, (wt_vec)(start & 7));
     }
-    return fields & wt_vec_splat32((1 << bits) - 1);
+    return (wt_vec)((wt_words)fields & ((1U << bits) - 1));
 }
 
 WT_INLINE wt_vec wt_vec_unpack16(const uint8_t *bytes, unsigned bits) {

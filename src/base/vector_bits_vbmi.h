@@ -23,7 +23,7 @@ WT_INLINE wt_vec wt_vec_unpack32(const uint8_t *bytes, unsigned bits) {
     if (bits % 8 != 0) {
         fields = _mm512_srlv_epi32(fields, (wt_vec)(start & 7));
     }
-    return fields & wt_vec_splat32((1 << bits) - 1);
+    return (wt_vec)((wt_words)fields & ((1U << bits) - 1));
 }
 
 /* Each 8 bytes get the input that covers their four fields, which a multishift then picks out. */

@@ -4,7 +4,7 @@
 #include "base/secret.h"
 
 void wt_lanes_begin(wt_lanes *lanes) {
-    for (unsigned i = 0; i < WT_KECCAK_MAX_LANES; i++) {
+    for (unsigned i = 0; i < WT_LANES_SLOTS; i++) {
         lanes->order[i] = &lanes->slots[i];
     }
     lanes->busy = 0;
@@ -81,7 +81,7 @@ static bool fill_block(const wt_keccak_kernels *keccak, wt_job *job) {
 }
 
 /* Hands a fresh output block to the sink. True if that satisfies it. */
-static bool deliver(wt_job *job) {
+WT_INLINE bool deliver(wt_job *job) {
     const wt_sink *sink = &job->sink;
     if (sink->sampler != NULL) {
         job->have = sink->sampler(sink->output, job->have, job->sponge.state);
@@ -99,27 +99,65 @@ static void start_from_fan(wt_lanes *lanes, wt_job *slot) {
     if (fan->started == fan->count) {
         lanes->fans = fan->next;
     }
+    /* A slot's sponge only squeezes, so its state and its rate are all that count. Copying zeros
+     * spares a call. */
+    static const uint8_t zeros[WT_KECCAK_BYTES];
     wt_sponge *sponge = &slot->sponge;
-    wt_sponge_begin(sponge, fan->kind);
+    const uint8_t rate = (uint8_t)fan->kind;
+    const uint64_t suffix = (unsigned)fan->kind >> 8;
+    sponge->rate = rate;
+    wt_copy(sponge->state + 32, zeros, WT_KECCAK_BYTES - 32);
     wt_copy(sponge->state, fan->seed, 32);
     if (fan->seed_len == 64) {
         wt_copy(sponge->state + 32, fan->seed + 32, 32);
     }
     const uint64_t nonce =
         (fan->nonce + index * fan->nonce_step) & ((1U << 8 * fan->nonce_len) - 1);
-    wt_store_le(sponge->state + fan->seed_len,
-                nonce | (uint64_t)sponge->suffix << 8 * fan->nonce_len, 8);
-    sponge->state[sponge->rate - 1] |= 0x80;
+    wt_store_le(sponge->state + fan->seed_len, nonce | suffix << 8 * fan->nonce_len, 8);
+    sponge->state[rate - 1] = 0x80;
     slot->sink = fan->sink;
     slot->sink.output = (uint8_t *)fan->sink.output + index * fan->stride;
     slot->have = 0;
+    slot->blocks = 0;
     slot->fan = fan;
+}
+
+/* Left to wait for a lane, these would end the work in a run of nearly empty permutations. */
+static void start_last_sponges(wt_lanes *lanes, unsigned room) {
+    const wt_fan *fan = lanes->fans;
+    const unsigned left = fan->count - fan->started;
+    if (fan->next == NULL && fan->started > 0 && left < room &&
+        lanes->busy + left <= WT_LANES_SLOTS) {
+        while (lanes->fans != NULL) {
+            start_from_fan(lanes, lanes->order[lanes->busy++]);
+        }
+    }
+}
+
+/* Within each fan, so that its sponges end together. */
+static void put_laggards_first(wt_lanes *lanes) {
+    wt_job **order = lanes->order;
+    for (unsigned i = 1; i < lanes->busy; i++) {
+        wt_job *slot = order[i];
+        unsigned at = i;
+        for (; at > 0 && order[at - 1]->fan == slot->fan && order[at - 1]->blocks > slot->blocks;
+             at--) {
+            order[at] = order[at - 1];
+        }
+        order[at] = slot;
+    }
 }
 
 /* Starts fans' sponges until `room` are under way, and returns how many of them get a lane. */
 static unsigned fill_slots(wt_lanes *lanes, unsigned room) {
     while (lanes->busy < room && lanes->fans != NULL) {
         start_from_fan(lanes, lanes->order[lanes->busy++]);
+    }
+    if (lanes->fans != NULL) {
+        start_last_sponges(lanes, room);
+    }
+    if (lanes->busy > room) {
+        put_laggards_first(lanes);
     }
     if (lanes->busy > lanes->most_busy) {
         lanes->most_busy = lanes->busy;
@@ -128,14 +166,17 @@ static unsigned fill_slots(wt_lanes *lanes, unsigned room) {
 }
 
 static void deliver_slots(wt_lanes *lanes, unsigned permuted) {
+    wt_job **order = lanes->order;
+    const unsigned busy = lanes->busy;
     unsigned kept = 0;
-    for (unsigned i = 0; i < lanes->busy; i++) {
-        wt_job *slot = lanes->order[i];
+    for (unsigned i = 0; i < busy; i++) {
+        wt_job *slot = order[i];
+        slot->blocks += i < permuted;
         if (i < permuted && deliver(slot)) {
             slot->fan->finished++;
-        } else {
-            lanes->order[i] = lanes->order[kept];
-            lanes->order[kept++] = slot;
+        } else if (kept++ != i) {
+            order[i] = order[kept - 1];
+            order[kept - 1] = slot;
         }
     }
     lanes->busy = kept;

@@ -28,6 +28,7 @@ typedef struct wt_job {
     WT_ALIGNED wt_sponge sponge;
     bool open; /* more input may follow */
     bool done;
+    unsigned blocks; /* that a fan's sponge has given */
     const uint8_t *input;
     size_t input_len;
     wt_sink sink;
@@ -38,7 +39,7 @@ typedef struct wt_job {
 
 /* Sponge i absorbs seed || (nonce + i * nonce_step), and writes at sink.output + i * stride. */
 typedef struct wt_fan {
-    wt_sponge_kind kind;
+    wt_sponge_kind kind; /* not SHA3-512, whose block is too short */
     const uint8_t *seed;
     unsigned seed_len;  /* 32 or 64 */
     unsigned nonce_len; /* 1 or 2 bytes, little-endian */
@@ -59,9 +60,12 @@ typedef struct wt_hash_work {
     size_t total;
 } wt_hash_work;
 
+/* The last sponges take turns, so there can be more under way than there are lanes. */
+enum { WT_LANES_SLOTS = WT_LOW_MEMORY ? WT_KECCAK_MAX_LANES : WT_KECCAK_MAX_LANES * 3 / 2 };
+
 typedef struct wt_lanes {
-    wt_job slots[WT_KECCAK_MAX_LANES];
-    wt_job *order[WT_KECCAK_MAX_LANES]; /* the `busy` slots, oldest first, then the free ones */
+    wt_job slots[WT_LANES_SLOTS];
+    wt_job *order[WT_LANES_SLOTS]; /* the `busy` slots, most urgent first, then the free ones */
     unsigned busy;
     unsigned most_busy;
     wt_job *jobs;

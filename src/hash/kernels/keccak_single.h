@@ -1,4 +1,4 @@
-/* One Keccak state, in the first lane of a wt_lanes64. */
+/* One Keccak state, in general registers. */
 #ifndef WT_HASH_KERNELS_KECCAK_SINGLE_H
 #define WT_HASH_KERNELS_KECCAK_SINGLE_H
 
@@ -6,25 +6,21 @@
 #include "hash/kernels/keccak_rounds.h"
 #include "hash/kernels/keccak_small.h"
 
-WT_INLINE wt_lanes64 wt_keccak_load_word(const uint8_t *bytes) {
-    return (wt_lanes64){wt_load_le(bytes, 8)};
-}
-
 WT_INLINE void wt_keccak_absorb_single(uint8_t *state, const uint8_t *input, size_t blocks,
                                        size_t rate) {
     wt_lanes64 words[25];
     WT_UNROLL
     for (size_t i = 0; i < 25; i++) {
-        words[i] = wt_keccak_load_word(state + 8 * i);
+        words[i] = wt_load_le(state + 8 * i, 8);
     }
     for (size_t block = 0; block < blocks; block++) {
         WT_UNROLL
         for (size_t i = 0; i < 21; i++) {
             if (8 * i < rate) {
-                words[i] ^= wt_keccak_load_word(input + block * rate + 8 * i);
+                words[i] ^= wt_load_le(input + block * rate + 8 * i, 8);
             }
         }
-#if WT_FOR_SIZE && WT_LANES64 == 1
+#if WT_FOR_SIZE
         wt_keccak_small_rounds(words);
 #else
         wt_keccak_rounds(words);
@@ -32,11 +28,7 @@ WT_INLINE void wt_keccak_absorb_single(uint8_t *state, const uint8_t *input, siz
     }
     WT_UNROLL
     for (size_t i = 0; i < 25; i++) {
-#if WT_LANES64 == 1
         wt_store_le(state + 8 * i, words[i], 8);
-#else
-        wt_store_le(state + 8 * i, words[i][0], 8);
-#endif
     }
 }
 
