@@ -14,6 +14,7 @@
 #define WT_VEC_IOTA 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15
 #define wt_vec_splat128 _mm512_broadcast_i32x4
 typedef __m512i wt_vec;
+typedef __m256i wt_vec_half;
 #else
 #define WT_VEC_BYTES 32
 #define WT_VEC_REGISTERS 16
@@ -21,6 +22,7 @@ typedef __m512i wt_vec;
 #define WT_VEC_IOTA 0, 1, 2, 3, 4, 5, 6, 7
 #define wt_vec_splat128 _mm256_broadcastsi128_si256
 typedef __m256i wt_vec;
+typedef __m128i wt_vec_half;
 #endif
 
 enum { WT_VEC_WORDS = WT_VEC_BYTES / 4, WT_VEC_HALVES = WT_VEC_BYTES / 2 };
@@ -33,6 +35,20 @@ WT_INLINE wt_vec wt_vec_load(const void *memory) {
     wt_vec value;
     wt_copy(&value, memory, sizeof value);
     return value;
+}
+
+WT_INLINE wt_vec_half wt_vec_load_half(const void *memory) {
+    wt_vec_half value;
+    wt_copy(&value, memory, sizeof value);
+    return value;
+}
+
+WT_INLINE wt_vec_half wt_vec_half_of(wt_vec a, bool upper) {
+#if WT_VEC_BYTES == 64
+    return upper ? _mm512_extracti64x4_epi64(a, 1) : _mm512_castsi512_si256(a);
+#else
+    return upper ? _mm256_extracti128_si256(a, 1) : _mm256_castsi256_si128(a);
+#endif
 }
 
 WT_INLINE void wt_vec_store(void *memory, wt_vec value) {
@@ -109,6 +125,25 @@ WT_INLINE wt_vec wt_vec_join_halves(wt_vec low, wt_vec high) {
     return _mm512_mask_blend_epi16(0xaaaaaaaa, low, high);
 #else
     return _mm256_blend_epi16(low, high, 0xaa);
+#endif
+}
+
+/* The words of `a` and then `b`, which must be below 2^16, as half words. */
+WT_INLINE wt_vec wt_vec_narrow32(wt_vec a, wt_vec b) {
+#if WT_VEC_BYTES == 64
+    return _mm512_permutexvar_epi64((wt_vec){0, 2, 4, 6, 1, 3, 5, 7}, _mm512_packus_epi32(a, b));
+#else
+    return _mm256_permute4x64_epi64(_mm256_packus_epi32(a, b), 0xd8);
+#endif
+}
+
+/* Adds the half words of `b` that the bits of the public `mask` select. */
+WT_INLINE wt_vec wt_vec_add_where16(wt_vec a, wt_vec b, uint32_t mask) {
+#if WT_VEC_BYTES == 64
+    return _mm512_mask_add_epi16(a, mask, a, b);
+#else
+    const wt_vec bits = (wt_vec)(((wt_words){0} + 0x00020001) << 2 * WT_WORD_INDEX);
+    return _mm256_add_epi16(a, b & _mm256_cmpeq_epi16(wt_vec_splat16((int)mask) & bits, bits));
 #endif
 }
 

@@ -42,9 +42,9 @@ static bool level_work(wt_merkle_work *work, const wt_hypertree *key, unsigned l
                        const char *operation) {
     const unsigned height = key->levels[level].height;
     if (wt_same_name(operation, "keygen")) {
-        /* The public key needs only the top tree. */
-        work->leaves = level == 0 ? UINT64_C(1) << height : 0;
-        work->nodes = level == 0 ? work->leaves - 1 : 0;
+        /* The first tree of each level, without which the key cannot sign. */
+        work->leaves = UINT64_C(1) << height;
+        work->nodes = work->leaves - 1;
         return true;
     }
     if (wt_same_name(operation, "sign") || wt_same_name(operation, "sign-prepared")) {

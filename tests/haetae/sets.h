@@ -17,7 +17,7 @@ enum { SETS = 3, MAX_PUBLIC = 2080, MAX_SECRET = 2752, MAX_SIGNATURE = 2948 };
     for (const wt_haetae_params *params = wt_haetae_params_at(0);                                  \
          params != wt_haetae_params_at(0) + SETS; params++)
 
-/* The AVX-512 back end has no kernels of its own here. */
+/* The AVX-512 back end has kernels of its own only for signing. */
 static inline void assert_kernels_current(wattle_backend backend) {
     assert_int_equal(backend, portable_or_avx2());
 }

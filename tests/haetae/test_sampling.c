@@ -17,7 +17,9 @@ static const wide tails[] = {WT_HAETAE_TAILS(TAIL)};
 enum { STEPS = WT_COUNT(tails), LOAD = WT_HAETAE_CANDIDATES };
 
 static const wt_haetae_signing_kernels *kernels(void) {
-    assert_kernels_current(wt_haetae_signing_current()->backend);
+    const wattle_backend backend = wattle_backend_current();
+    assert_int_equal(wt_haetae_signing_current()->backend,
+                     backend == WATTLE_BACKEND_NEON ? WATTLE_BACKEND_PORTABLE : backend);
     return wt_haetae_signing_current();
 }
 

@@ -8,7 +8,7 @@ enum { DROPPED_SAMPLES = 2 };
 
 const wt_haetae_signing_kernels *wt_haetae_signing_current(void) {
     const wattle_backend backend = wattle_backend_current();
-    return WT_AVX2_KERNELS_FOR(wt_haetae_signing, backend);
+    return WT_X86_KERNELS_FOR(wt_haetae_signing, backend);
 }
 
 /* A stream is the signs, then candidates. Those are gathered until the kernel has a full load, or

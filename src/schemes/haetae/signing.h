@@ -21,7 +21,7 @@ typedef struct wt_haetae_squares {
 /* What one stream gives: magnitudes with 60 bits behind the point. Two streams have one more,
  * which only counts in the sum of squares, and the kernel may write past the last. */
 typedef struct wt_haetae_gaussians {
-    _Alignas(32) uint64_t magnitudes[WT_HAETAE_N + 8];
+    _Alignas(32) uint64_t magnitudes[WT_HAETAE_N + 12];
     uint8_t signs[WT_HAETAE_BITMAP];
 } wt_haetae_gaussians;
 
@@ -49,7 +49,7 @@ WT_INLINE int32_t wt_haetae_round(int32_t fixed) {
 typedef struct wt_haetae_signing_kernels {
     wattle_backend backend;
     /* Tries `count` candidates, stores the accepted ones, adds their squares and returns their
-     * number. It may read WT_HAETAE_CANDIDATES of them, and write 4 words past those it stores. */
+     * number. It may read WT_HAETAE_CANDIDATES of them, and write 8 words past those it stores. */
     size_t (*sample)(uint64_t *magnitudes, wt_haetae_squares *squares, const uint8_t *candidates,
                      size_t count);
     /* y = sign * magnitude * factor / 2^123, rounded. Returns |y|^2. */
@@ -63,7 +63,8 @@ typedef struct wt_haetae_signing_kernels {
                     const wt_haetae_terms *c, int32_t sign);
 } wt_haetae_signing_kernels;
 
-extern const wt_haetae_signing_kernels wt_haetae_signing_portable, wt_haetae_signing_avx2;
+extern const wt_haetae_signing_kernels wt_haetae_signing_portable, wt_haetae_signing_avx2,
+    wt_haetae_signing_avx512;
 
 const wt_haetae_signing_kernels *wt_haetae_signing_current(void);
 

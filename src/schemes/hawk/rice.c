@@ -19,19 +19,69 @@ static size_t encoded_bits(const int32_t *values, size_t count, wt_hawk_code cod
 
 typedef struct word_writer {
     uint8_t *next;
+    const uint8_t *end;
     uint64_t pending;
-    unsigned count;
+    unsigned count; /* below 8 */
 } word_writer;
 
-/* At most 32 bits. */
-WT_INLINE void write_bits(word_writer *writer, uint32_t field, unsigned bits) {
-    writer->pending |= (uint64_t)field << writer->count;
+/* At most 56 bits. Storing every time is cheaper than guessing when a word is full. */
+WT_INLINE void write_bits(word_writer *writer, uint64_t field, unsigned bits) {
+    writer->pending |= field << writer->count;
     writer->count += bits;
-    if (writer->count >= 32) {
-        wt_store_le(writer->next, writer->pending, 4);
-        writer->next += 4;
-        writer->pending >>= 32;
-        writer->count -= 32;
+    if (writer->end - writer->next >= 8) {
+        wt_store_le(writer->next, writer->pending, 8);
+    } else {
+        for (ptrdiff_t i = 0; i < writer->end - writer->next; i++) {
+            writer->next[i] = (uint8_t)(writer->pending >> 8 * i);
+        }
+    }
+    writer->next += writer->count >> 3;
+    writer->pending >>= writer->count & ~7U;
+    writer->count &= 7;
+}
+
+enum { CHUNK = 32 };
+
+/* A plain loop over a chunk, which the compiler vectorises. */
+WT_INLINE void take_bits(uint16_t fields[CHUNK], const int32_t *values, unsigned first,
+                         uint32_t mask) {
+    for (size_t i = 0; i < CHUNK; i++) {
+        fields[i] = (uint16_t)(folded(values[i]) >> first & mask);
+    }
+}
+
+WT_INLINE void write_low_parts(word_writer *writer, const int32_t *values, unsigned low) {
+    uint16_t parts[CHUNK];
+    take_bits(parts, values, 0, (1U << low) - 1);
+    WT_UNROLL
+    for (const uint16_t *four = parts; four < parts + CHUNK; four += 4) {
+        const uint64_t apart =
+            four[0] | (uint64_t)four[1] << 16 | (uint64_t)four[2] << 32 | (uint64_t)four[3] << 48;
+        const uint64_t even = apart & 0x0000ffff0000ffff;
+        const uint64_t pairs = even | (apart ^ even) >> (16 - low);
+        write_bits(writer, (uint32_t)pairs | pairs >> 32 << 2 * low, 4 * low);
+    }
+}
+
+/* Eight of them nearly always fit one field. */
+WT_INLINE void write_high_parts(word_writer *writer, const int32_t *values, unsigned low) {
+    uint16_t parts[CHUNK];
+    take_bits(parts, values, low, UINT16_MAX);
+    for (const uint16_t *eight = parts; eight < parts + CHUNK; eight += 8) {
+        uint64_t field = 0;
+        unsigned bits = 8;
+        WT_UNROLL
+        for (int k = 7; k >= 0; k--) {
+            field = (2 * field + 1) << eight[k];
+            bits += eight[k];
+        }
+        if (bits <= 56) {
+            write_bits(writer, field, bits);
+            continue;
+        }
+        for (int k = 0; k < 8; k++) {
+            write_bits(writer, 1U << eight[k], eight[k] + 1U);
+        }
     }
 }
 
@@ -41,29 +91,21 @@ size_t wt_hawk_encode_var(uint8_t *bytes, size_t size, const int32_t *values, si
     if (bits == 0 || bits > 8 * size) {
         return 0;
     }
+    wt_fill(bytes, 0, size);
     for (size_t i = 0; i < count; i += 8) {
         uint32_t signs = 0;
         WT_UNROLL
-        for (unsigned k = 0; k < 8; k++) {
-            signs |= (uint32_t)values[i + k] >> 31 << k;
+        for (int k = 7; k >= 0; k--) {
+            signs = 2 * signs + ((uint32_t)values[i + (size_t)k] >> 31);
         }
         bytes[i / 8] = (uint8_t)signs;
     }
-    const unsigned low = code.low_bits;
-    const uint32_t mask = (1U << low) - 1;
-    word_writer writer = {.next = bytes + count / 8};
-    for (size_t i = 0; i < count; i += 2) {
-        write_bits(&writer, (folded(values[i]) & mask) | (folded(values[i + 1]) & mask) << low,
-                   2 * low);
+    word_writer writer = {.next = bytes + count / 8, .end = bytes + size};
+    for (size_t i = 0; i < count; i += CHUNK) {
+        write_low_parts(&writer, values + i, code.low_bits);
     }
-    for (size_t i = 0; i < count; i += 2) {
-        const unsigned first = folded(values[i]) >> low;
-        const unsigned second = first + 1 + (folded(values[i + 1]) >> low);
-        write_bits(&writer, 1U << first | 1U << second, second + 1);
-    }
-    wt_fill(writer.next, 0, (size_t)(bytes + size - writer.next));
-    for (; writer.pending != 0; writer.pending >>= 8) {
-        *writer.next++ = (uint8_t)writer.pending;
+    for (size_t i = 0; i < count; i += CHUNK) {
+        write_high_parts(&writer, values + i, code.low_bits);
     }
     return bits;
 }

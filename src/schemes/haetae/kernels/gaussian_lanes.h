@@ -7,8 +7,7 @@
 #define WT_SCHEMES_HAETAE_KERNELS_GAUSSIAN_LANES_H
 
 #include "base/lanes64.h"
-#include "schemes/haetae/gaussian_table.h"
-#include "schemes/haetae/signing.h"
+#include "schemes/haetae/kernels/steps.h"
 
 /* The includer's: the products of the low 32 bits. */
 WT_INLINE wt_lanes64 times(wt_lanes64 a, wt_lanes64 b);
@@ -79,10 +78,5 @@ WT_INLINE wt_lanes64 scaled(wt_lanes64 magnitude, const wt_lanes64 factor[3]) {
     const wt_lanes64 all_64 = times(magnitude, factor[2]) + (at_64 & LOW_BITS(32));
     return (times(upper, factor[2]) + (at_64 >> 32) + (all_64 >> 32) + (1U << 26)) >> 27;
 }
-
-/* The 83 random bits are complemented and split like the table, so x is the number of tails that
- * exceed them. */
-#define TAIL_LIMB(k, low, middle, high) [0][k] = (low), [1][k] = (middle), [2][k] = (high),
-static const int32_t tails[3][WT_HAETAE_TAIL_ROOM] = {WT_HAETAE_TAILS(TAIL_LIMB)};
 
 #endif

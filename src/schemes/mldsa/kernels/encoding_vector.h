@@ -196,25 +196,26 @@ WT_INLINE void decompose_at(uint8_t *w1, wt_mldsa_poly *w, unsigned bits) {
     }
 }
 
+/* Number the stretches of gamma2 values from 1 - gamma2 on. The high part is half that number, and
+ * a hint moves it up from an odd stretch and down from an even one. This all fits half words. */
 WT_INLINE void use_hint_at(uint8_t *w1, const wt_mldsa_poly *w, const wt_mldsa_hint *hint,
                            unsigned bits) {
-    for (size_t i = 0; i < WT_MLDSA_N; i += (size_t)2 * WT_VEC_WORDS) {
-        const wt_words mask =
-            (wt_words)wt_vec_splat32((int32_t)wt_load_le(hint->bits + i / 8, WT_VEC_WORDS / 4));
-        ints high[2];
-        WT_UNROLL
-        for (unsigned j = 0; j < 2; j++) {
-            ints low;
-            const ints plain = split(&low, load(w, i + (size_t)j * WT_VEC_WORDS), bits);
-            const ints hinted = sign_mask((ints)(mask << (31 - j * WT_VEC_WORDS - WT_WORD_INDEX)));
-            const ints moved = plain + (hinted & (sign_mask(low - 1) | 1));
-            high[j] =
-                bits == 4
-                    ? moved & 15
-                    : (ints)WT_VEC(min_epu32)(WT_VEC(min_epu32)((wt_vec)moved, wt_vec_splat32(43)),
-                                              (wt_vec)(moved - 44));
-        }
-        pack_two(w1, i, high, bits);
+    const wt_vec one = wt_vec_splat16(1);
+    for (size_t i = 0; i < WT_MLDSA_N; i += WT_VEC_HALVES) {
+        const wt_vec coarse = wt_vec_narrow32(
+            (wt_vec)((tighten(load(w, i)) + (GAMMA2(bits) - 1)) >> 8),
+            (wt_vec)((tighten(load(w, i + WT_VEC_WORDS)) + (GAMMA2(bits) - 1)) >> 8));
+        const wt_vec stretch = WT_VEC(srli_epi16)(
+            WT_VEC(mulhi_epu16)(coarse, wt_vec_splat16(HIGH_FACTOR(bits))), HIGH_SHIFT(bits) - 16);
+        const wt_vec step = WT_VEC(sub_epi16)(WT_VEC(add_epi16)(stretch & one, stretch & one), one);
+        const wt_vec moved =
+            wt_vec_add_where16(WT_VEC(srli_epi16)(stretch, 1), step,
+                               (uint32_t)wt_load_le(hint->bits + i / 8, WT_VEC_HALVES / 8));
+        /* From -1 to HIGH_VALUES, so as unsigned numbers the least of three is right. */
+        const wt_vec high =
+            WT_VEC(min_epu16)(WT_VEC(min_epu16)(moved, wt_vec_splat16(HIGH_VALUES(bits) - 1)),
+                              WT_VEC(sub_epi16)(moved, wt_vec_splat16(HIGH_VALUES(bits))));
+        wt_vec_pack16(w1 + i / 8 * bits, (WT_MLDSA_N - i) / 8 * bits, high, bits);
     }
 }
 

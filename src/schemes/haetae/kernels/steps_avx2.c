@@ -1,10 +1,8 @@
 /* The steps x of 32 candidates, without comparing each with all 166 tails: an estimate names the
  * one tail that can decide, and byte shuffles fetch it. No address depends on a candidate. */
-#ifndef WT_SCHEMES_HAETAE_KERNELS_STEPS_AVX2_H
-#define WT_SCHEMES_HAETAE_KERNELS_STEPS_AVX2_H
+#include "schemes/haetae/kernels/steps.h"
 
 #include "base/vector.h"
-#include "schemes/haetae/kernels/gaussian_lanes.h"
 
 typedef int32_t words __attribute__((vector_size(WT_VEC_BYTES)));
 
@@ -97,8 +95,7 @@ WT_INLINE void fetch_limb(words fetched[GROUPS], wt_vec indexes, size_t limb) {
     }
 }
 
-static WT_NOINLINE void find_steps(uint32_t steps[WT_HAETAE_CANDIDATES],
-                                   const uint8_t *candidates) {
+void wt_haetae_find_steps_avx2(uint32_t steps[WT_HAETAE_CANDIDATES], const uint8_t *candidates) {
     words limbs[GROUPS][3];
     words estimates[GROUPS];
     WT_UNROLL
@@ -124,5 +121,3 @@ static WT_NOINLINE void find_steps(uint32_t steps[WT_HAETAE_CANDIDATES],
         wt_vec_store(steps + i * WT_VEC_WORDS, (wt_vec)(estimates[i] - borrow));
     }
 }
-
-#endif
