@@ -4,7 +4,7 @@
 #include "base/secret.h"
 
 void wt_lanes_begin(wt_lanes *lanes) {
-    for (unsigned i = 0; i < WT_LANES_SLOTS; i++) {
+    for (unsigned i = 0; i < WT_KECCAK_MAX_LANES; i++) {
         lanes->order[i] = &lanes->slots[i];
     }
     lanes->busy = 0;
@@ -127,7 +127,7 @@ static void start_last_sponges(wt_lanes *lanes, unsigned room) {
     const wt_fan *fan = lanes->fans;
     const unsigned left = fan->count - fan->started;
     if (fan->next == NULL && fan->started > 0 && left < room &&
-        lanes->busy + left <= WT_LANES_SLOTS) {
+        lanes->busy + left <= WT_KECCAK_MAX_LANES) {
         while (lanes->fans != NULL) {
             start_from_fan(lanes, lanes->order[lanes->busy++]);
         }

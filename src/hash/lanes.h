@@ -60,12 +60,10 @@ typedef struct wt_hash_work {
     size_t total;
 } wt_hash_work;
 
-/* The last sponges take turns, so there can be more under way than there are lanes. */
-enum { WT_LANES_SLOTS = WT_LOW_MEMORY ? WT_KECCAK_MAX_LANES : WT_KECCAK_MAX_LANES * 3 / 2 };
-
 typedef struct wt_lanes {
-    wt_job slots[WT_LANES_SLOTS];
-    wt_job *order[WT_LANES_SLOTS]; /* the `busy` slots, most urgent first, then the free ones */
+    wt_job slots[WT_KECCAK_MAX_LANES];
+    wt_job
+        *order[WT_KECCAK_MAX_LANES]; /* the `busy` slots, most urgent first, then the free ones */
     unsigned busy;
     unsigned most_busy;
     wt_job *jobs;

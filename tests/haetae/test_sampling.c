@@ -91,7 +91,7 @@ static size_t check_load(const candidate load[LOAD], size_t count) {
             sum += model_square(model_y(c));
         }
     }
-    uint64_t *magnitudes = test_malloc((accepted + 4) * sizeof *magnitudes);
+    uint64_t *magnitudes = test_malloc((accepted + 8) * sizeof *magnitudes);
     wt_haetae_squares squares = {5, 7};
     assert_int_equal(kernels()->sample(magnitudes, &squares, bytes, count), accepted);
     assert_memory_equal(magnitudes, expected, accepted * sizeof *magnitudes);

@@ -91,6 +91,7 @@ bool wt_mldsa_run_hashing(wattle_scheme scheme, const char *operation, size_t re
         {"sign", {signing_chain, 2 + matrix}, attempts},
         {"verify", verifying, 0},
         {"sign-prepared", {signing_chain, 2}, attempts},
+        {"sign-online", {2 + commitment, 1}, params->attempts_percent * (commitment + 1)},
         {"verify-prepared", {1 + commitment, 2 + commitment}, 0},
         {"verify-batch", {0, verifying.total}, 0},
     };

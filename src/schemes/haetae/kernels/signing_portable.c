@@ -2,6 +2,7 @@
 #include "schemes/haetae/kernels/signing_loops.h"
 
 #include "base/secret.h"
+#include "base/window_sum.h"
 
 WT_INLINE uint64_t times(uint64_t a, uint64_t b) {
     return (uint64_t)(uint32_t)a * (uint32_t)b;
@@ -59,14 +60,14 @@ static uint64_t scale(wt_haetae_poly *y, const wt_haetae_gaussians *from, wt_hae
 static void respond(wt_haetae_poly *y, wt_haetae_norms *norms, const wt_haetae_shifts *s,
                     const wt_haetae_terms *c, int32_t sign) {
     int16_t product[WT_HAETAE_N] = {0};
+    uint16_t offsets[WT_HAETAE_MAX_WEIGHT];
+    for (size_t i = 0; i < c->count; i++) {
+        offsets[i] = (uint16_t)(WT_HAETAE_N - c->places[i]);
+    }
     for (size_t first = 0; first < c->count; first += TERMS_IN_BYTE) {
-        int8_t partial[WT_HAETAE_N] = {0};
-        for (size_t i = first; i < wt_min(c->count, first + TERMS_IN_BYTE); i++) {
-            const int8_t *shifted = s->c + WT_HAETAE_N - c->places[i];
-            for (size_t n = 0; n < WT_HAETAE_N; n++) {
-                partial[n] = (int8_t)(partial[n] + shifted[n]);
-            }
-        }
+        int8_t partial[WT_HAETAE_N];
+        wt_sum_windows(partial, sizeof partial, s->c, offsets + first,
+                       wt_min(c->count - first, TERMS_IN_BYTE), 1);
         for (size_t n = 0; n < WT_HAETAE_N; n++) {
             product[n] = (int16_t)(product[n] + partial[n]);
         }

@@ -1,6 +1,7 @@
 #include "base/bits.h"
 #include "base/bytes.h"
 #include "base/secret.h"
+#include "base/window_sum.h"
 #include "schemes/mldsa/kernels/bounded.h"
 #include "schemes/mldsa/kernels/field.h"
 
@@ -216,13 +217,7 @@ WT_INLINE uint32_t add_product_in(wt_mldsa_poly *p, const wt_mldsa_small *s,
                                   const wt_mldsa_challenge *c, unsigned groups, int32_t bound) {
     int8_t sums[WT_MLDSA_N];
     for (unsigned group = 0; group < groups; group++) {
-        wt_fill(sums, 0, sizeof sums);
-        for (unsigned term = group; term < c->tau; term += groups) {
-            const int8_t *shifted = s->c + c->offsets[term];
-            for (size_t i = 0; i < WT_MLDSA_N; i++) {
-                sums[i] = (int8_t)(sums[i] + shifted[i]);
-            }
-        }
+        wt_sum_windows(sums, sizeof sums, s->c, c->offsets + group, c->tau - group, groups);
         for (size_t i = 0; i < WT_MLDSA_N; i++) {
             p->c[i] += sums[i];
         }

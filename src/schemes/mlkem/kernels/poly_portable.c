@@ -108,22 +108,32 @@ WT_INLINE int16_t montgomery_reduce(int32_t a) {
     return (int16_t)((a - multiple * Q) >> 16);
 }
 
+WT_INLINE void dot_of(wt_mlkem_poly *restrict sum, const wt_mlkem_poly *restrict row,
+                      const wt_mlkem_factor *restrict factors, unsigned count) {
+    for (size_t i = 0; i < WT_MLKEM_N; i += 2) {
+        int32_t even = 0;
+        int32_t odd = 0;
+        WT_UNROLL
+        for (unsigned j = 0; j < count; j++) {
+            const int16_t *a = row[j].c + i;
+            even += a[0] * factors[j].even[i] + a[1] * factors[j].even[i + 1];
+            odd += a[0] * factors[j].odd[i] + a[1] * factors[j].odd[i + 1];
+        }
+        sum->c[i] = montgomery_reduce(even);
+        sum->c[i + 1] = montgomery_reduce(odd);
+    }
+}
+
 static void dot(wt_mlkem_poly *sum, const wt_mlkem_poly *row, const wt_mlkem_factor *factors,
                 unsigned count) {
-    enum { STEP = 16 };
-    for (size_t start = 0; start < WT_MLKEM_N; start += STEP) {
-        int32_t even[STEP] = {0};
-        int32_t odd[STEP] = {0};
-        for (unsigned j = 0; j < count; j++) {
-            for (size_t i = 0; i < STEP; i++) {
-                even[i] += row[j].c[start + i] * factors[j].even[start + i];
-                odd[i] += row[j].c[start + i] * factors[j].odd[start + i];
-            }
-        }
-        for (size_t i = 0; i < STEP; i += 2) {
-            sum->c[start + i] = montgomery_reduce(even[i] + even[i + 1]);
-            sum->c[start + i + 1] = montgomery_reduce(odd[i] + odd[i + 1]);
-        }
+    if (WT_FOR_SIZE) {
+        dot_of(sum, row, factors, count);
+    } else if (count == 2) {
+        dot_of(sum, row, factors, 2);
+    } else if (count == 3) {
+        dot_of(sum, row, factors, 3);
+    } else {
+        dot_of(sum, row, factors, 4);
     }
 }
 
