@@ -20,6 +20,11 @@ static bool run_round(tally *t, const bench_task *task, const bench_round *round
     const size_t timings = task->whole_round ? 1 : round->calls;
     const size_t calls_each = task->whole_round ? round->calls : 1;
     bool ok = task->before == NULL || task->before(task->state, round);
+    if (ok && calls_each > 1) {
+        /* Some processors stall when wide vectors come back into use, and one timing has no median
+         * to leave that out. */
+        ok = task->call(task->state, calls_each);
+    }
     for (size_t i = 0; ok && i < timings; i++) {
         ok = bench_clock_time(&ns[i], clock, task->call, task->state,
                               task->whole_round ? round->calls : i);
