@@ -14,8 +14,8 @@ WATTLE_CHECKED wattle_status wattle_part_run(wattle_scheme scheme, size_t index,
 
 /* Runs, `repeats` times, only the hashing that no implementation of an operation can avoid, packed
  * into the current back end's lanes as tightly as its dependencies allow. `operation` is "keygen",
- * "sign", "verify", "encap", "decap", one of the last four with "-prepared", "verify-batch" or "sign-online".
- * Signing counts its expected number of attempts, so use some tens of repeats.
+ * "sign", "verify", "encap", "decap", one of the last four with "-prepared", "verify-batch" or
+ * "sign-online". Signing counts its expected number of attempts, so use some tens of repeats.
  * WATTLE_ERR_OPERATION if the scheme has no such figure. */
 WATTLE_CHECKED wattle_status wattle_part_run_hashing(wattle_scheme scheme, const char *operation,
                                                      size_t repeats);
