@@ -3,10 +3,15 @@
  * Conventions that hold for every call:
  * - Arguments come in one order: outputs, the key or scheme, inputs, options. A stream is an
  *   output, so it comes first.
- * - An output buffer is followed by its size; a pointer may be NULL when its length is zero.
+ * - A buffer is followed by its _size, the room in it, or its _len, the bytes that count. A pointer
+ *   may be NULL when that is zero.
  * - A call that can fail returns a wattle_status. After a failure its outputs hold nothing usable.
  * - Outputs must not overlap inputs.
- * - A call ending in _in builds its object in the caller's memory, which needs no alignment.
+ * - A call ending in _in builds its object in the caller's memory, which needs no alignment. One
+ *   ending in _memory_size says how much.
+ *
+ * These have headers of their own in <wattle/...>: LMS and XMSS secret keys (file_store.h,
+ * state.h), bootloaders (boot.h), hex and base64 (encoding.h), and benchmarks (parts.h).
  */
 #ifndef WATTLE_H
 #define WATTLE_H

@@ -18,7 +18,8 @@ done
 
 for library in "$root/build/libwattle.so" "$folder/libwattle.so"; do
     exported=$(nm --dynamic --defined-only --format=just-symbols "$library")
-    ! grep -v '^wattle_' <<<"$exported" || fail "$library exports the names above"
+    diff "$root/tests/interface/symbols.txt" <(LC_ALL=C sort <<<"$exported") ||
+        fail "$library lacks the names marked <, and exports the unlisted ones marked >"
     ! objdump -p "$library" | grep NEEDED | grep -Ev 'lib(c|pthread)\.so|ld-linux' ||
         fail "$library depends on the libraries above"
 done

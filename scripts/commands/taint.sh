@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# ./dev taint. Secrets are marked as uninitialised memory, so that a memory checker reports each
-# branch and address that depends on one.
+# ./dev taint [LEVEL...]. Secrets are marked as uninitialised memory, so that a memory checker
+# reports each branch and address that depends on one. A level is O0, O2, Os, or a release's O3.
 source "$(dirname "$0")/../common.sh"
 
 readonly REPORTED=97
@@ -8,11 +8,11 @@ export MSAN_OPTIONS=exitcode=$REPORTED
 # Shorter blocks, since a long run of vector code overflows valgrind's translator.
 valgrind=(valgrind --quiet --vex-guest-max-insns=20 --error-exitcode="$REPORTED")
 
-# build_taint COMPILER CHECKER C_FLAGS: optimised like a release. Prints the program's path.
+# build_taint COMPILER CHECKER LEVEL C_FLAGS: prints the program's path.
 build_taint() {
     local folder
-    say "building with $1 for $2"
-    folder=$(variant "taint-$1-$2" "$1" "-O3 -DNDEBUG $3" -DWATTLE_TAINT="$2" -DWATTLE_TESTS=ON \
+    say "building with $1 -$3 for $2"
+    folder=$(variant "taint-$1-$2-$3" "$1" "-$3 -DNDEBUG $4" -DWATTLE_TAINT="$2" -DWATTLE_TESTS=ON \
         -DWATTLE_PROGRAMS=OFF) && compile "$folder" taint &&
         find "$folder" -type f -name taint
 }
@@ -26,25 +26,33 @@ check_backend() {
     say "$1: no leak, and the planted one was caught"
 }
 
-(($# == 0)) || die "taint takes no arguments"
-need "${test_packages[@]}" "${clang_packages[@]}" llvm valgrind
-
-for compiler in gcc clang; do
-    # valgrind 3.19 cannot read clang's DWARF 5.
-    program=$(build_taint $compiler valgrind "-g1 -gdwarf-4")
-    python3 "$root/scripts/checks/objects.py" divisions "$root" "$(dirname "$program")"
-    check_backend "portable, $compiler" "${valgrind[@]}" "$program" portable
-    if cpu_has avx2; then
-        check_backend "avx2, $compiler" "${valgrind[@]}" "$program" avx2
+check_level() {
+    local level=$1 compiler program
+    for compiler in gcc clang; do
+        # valgrind 3.19 cannot read clang's DWARF 5.
+        program=$(build_taint $compiler valgrind "$level" "-g1 -gdwarf-4")
+        python3 "$root/scripts/checks/objects.py" divisions "$root" "$(dirname "$program")"
+        check_backend "portable, $compiler -$level" "${valgrind[@]}" "$program" portable
+        if cpu_has avx2; then
+            check_backend "avx2, $compiler -$level" "${valgrind[@]}" "$program" avx2
+        else
+            say "avx2 NOT CHECKED: this CPU lacks it"
+        fi
+    done
+    # valgrind hides AVX-512 from the program.
+    if cpu_has avx512vl; then
+        program=$(build_taint clang msan "$level" "-g1 -fsanitize=memory -fno-omit-frame-pointer")
+        check_backend "avx512, clang -$level" "$program" avx512
     else
-        say "avx2 NOT CHECKED: this CPU lacks it"
+        say "avx512 NOT CHECKED: this CPU lacks it"
     fi
-done
+}
 
-# valgrind hides AVX-512 from the program.
-if cpu_has avx512vl; then
-    program=$(build_taint clang msan "-g1 -fsanitize=memory -fno-omit-frame-pointer")
-    check_backend "avx512, clang" "$program" avx512
-else
-    say "avx512 NOT CHECKED: this CPU lacks it"
-fi
+(($# > 0)) || set -- O3
+for level in "$@"; do
+    [[ $level =~ ^O[023s]$ ]] || die "a level is O0, O2, O3 or Os, not '$level'"
+done
+need "${test_packages[@]}" "${clang_packages[@]}" llvm valgrind
+for level in "$@"; do
+    check_level "$level"
+done
