@@ -13,7 +13,7 @@
 /* `len` is at most 8, and a constant wherever speed matters. */
 WT_INLINE uint64_t wt_load_le(const uint8_t *bytes, size_t len) {
     uint64_t value = 0;
-    if (WT_LITTLE_ENDIAN && (len & (len - 1)) == 0) {
+    if (WT_LITTLE_ENDIAN && (len == 1 || len == 2 || len == 4 || len == 8)) {
         wt_copy(&value, bytes, len);
         return value;
     }
