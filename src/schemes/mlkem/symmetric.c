@@ -90,9 +90,16 @@ void wt_mlkem_start_hash(wt_mlkem_run *run, wt_mlkem_hash *hash, uint8_t *output
  * three are nearly always enough. */
 static void sample_from_aes(const wt_mlkem_run *run, const wt_aes_kernels *aes,
                             const wt_aes_key *key, uint32_t nonce, void *entry) {
-    enum { USUAL = 3 * WT_SHAKE128_RATE, HALF_GROUPS = 4, LATER_GROUPS = 3 };
-    WT_ALIGNED uint8_t stream[2 * HALF_GROUPS * WT_AES_GROUP];
-    for (uint32_t at = 0; at < sizeof stream; at += sizeof stream / 2) {
+    enum {
+        USUAL = 3 * WT_SHAKE128_RATE,
+        HALF_GROUPS = 4,
+        MADE = 2 * HALF_GROUPS * WT_AES_GROUP,
+        LATER_GROUPS = 3
+    };
+    /* A sampler may read as much as a whole Keccak state from the start of its block. */
+    WT_ALIGNED uint8_t stream[USUAL - WT_SHAKE128_RATE + WT_KECCAK_BYTES];
+    wt_fill(stream + MADE, 0, sizeof stream - MADE);
+    for (uint32_t at = 0; at < MADE; at += MADE / 2) {
         wt_mlkem_overlap(run);
         aes->stream(stream + at, HALF_GROUPS, key, nonce, at >> 4);
     }
