@@ -99,8 +99,10 @@ static wattle_status derive(uint8_t *session_key, const wt_parties *parties, con
     const wt_shape *shape = &parties->responder->scheme.shape;
     const size_t secrets_len = (reply_parts(parties->protocol) + 1) * shape->shared_secret_size;
     if (shape->exchange_hash != WATTLE_HASH_NONE) {
-        return wattle_hash(session_key, WATTLE_SESSION_KEY_SIZE, shape->exchange_hash, secrets,
-                           secrets_len);
+        const wattle_status status = wattle_hash(session_key, WATTLE_SESSION_KEY_SIZE,
+                                                 shape->exchange_hash, secrets, secrets_len);
+        wt_wipe_stack();
+        return status;
     }
     uint8_t numbers[9] = {(uint8_t)parties->protocol};
     wt_store_be64(numbers + 1, parties->responder->view.scheme);

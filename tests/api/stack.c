@@ -13,7 +13,9 @@
 #include "schemes/haetae/secret.h"
 #include "schemes/hawk/basis.h"
 #include "schemes/hawk/keygen.h"
+#include "schemes/mldsa/lean.h"
 #include "schemes/mldsa/offline.h"
+#include "schemes/mlkem/params.h"
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -61,6 +63,15 @@ static wattle_status verify(const wattle_options *options) {
     return wattle_verify(job.key, job.output, job.info.signature_size, "", 0, options);
 }
 
+static wattle_status import_secret(const wattle_options *options) {
+    (void)options;
+    wattle_key *key = NULL;
+    const wattle_status status = wattle_key_import(&key, job.scheme, WATTLE_KEY_SECRET,
+                                                   job.secret_key, job.info.secret_key_size);
+    wattle_key_free(key);
+    return status;
+}
+
 static void *in_thread(void *unused) {
     wattle_bytes random = {job.random, sizeof job.random};
     const wattle_options options = {
@@ -101,6 +112,28 @@ static bool on_stack(const uint8_t *words, size_t len) {
     return false;
 }
 
+/* Also as SHA-256 and SHA-512 hold them, in big-endian words. */
+static bool on_stack_in_any_order(const uint8_t *bytes, size_t len) {
+    static const size_t flips[] = {0, 3, 7};
+    bool found = false;
+    for (size_t order = 0; order < WT_COUNT(flips); order++) {
+        uint8_t turned[64];
+        for (size_t i = 0; i < len; i++) {
+            turned[i] = bytes[i ^ flips[order]];
+        }
+        found |= on_stack(turned, len);
+    }
+    return found;
+}
+
+/* A word of small coefficients could be there by chance, so this looks for the last 32 bytes. */
+static void assert_end_gone(const void *array, size_t size) {
+    for (size_t at = 0; at < STACK; at += 32) {
+        assert_false(stack[at] != PAINT &&
+                     memcmp(stack + at, (const uint8_t *)array + size - 32, 32) == 0);
+    }
+}
+
 /* The final state of a sponge gives away its output and, run backwards, its input. The first
  * `public_len` bytes of it are no secret. */
 static void assert_sponge_gone(uint8_t *output, wt_sponge_kind kind, wattle_bytes first,
@@ -124,6 +157,31 @@ static void begin(wattle_key *keys[2], wattle_scheme scheme, size_t most) {
     assert_ok(wattle_key_prepare(&keys[1], keys[0]));
 }
 
+/* s or y, in each form that it takes. */
+static void assert_noise_gone(const uint8_t *seed) {
+    const wt_mlkem_params *params = wt_mlkem_params_of(job.scheme);
+    const wt_mlkem_kernels *kernels = wt_mlkem_current();
+    uint8_t input[33] = {0};
+    for (memcpy(input, seed, 32); input[32] < params->k; input[32]++) {
+        uint8_t bytes[WT_MLKEM_POLY_BYTES];
+        wt_mlkem_poly p;
+        wt_mlkem_factor factor;
+        wt_sponge_hash(bytes, sizeof bytes, WT_SHAKE256, input, sizeof input);
+        assert_end_gone(bytes, (size_t)64 * params->eta1);
+        kernels->sample_noise(&p, bytes, params->eta1);
+        kernels->ntt(&p);
+        kernels->make_factor(&factor, &p);
+        assert_end_gone(&factor, sizeof factor);
+        kernels->encode(bytes, &p, 12);
+        kernels->decode(&p, bytes, 12);
+        assert_end_gone(p.c, WT_MLKEM_N * sizeof p.c[0]);
+    }
+}
+
+static wattle_status refuse_secret(const wattle_options *options) {
+    return import_secret(options) == WATTLE_ERR_KEY_RANGE ? WATTLE_OK : WATTLE_ERR_ARGUMENT;
+}
+
 static void ml_kem(void **state) {
     (void)state;
     const wattle_scheme schemes[] = {WATTLE_ML_KEM_512, WATTLE_ML_KEM_768, WATTLE_ML_KEM_1024};
@@ -131,9 +189,11 @@ static void ml_kem(void **state) {
         wattle_key *keys[2];
         uint8_t derived[64];
         uint8_t unused[64];
+        uint8_t seeds[64];
         begin(keys, schemes[k - 2], 32 * KIB);
         const wattle_bytes m = {job.random, 32};
-        assert_sponge_gone(derived, WT_SHA3_512, m, (wattle_bytes){&k, 1}, 32);
+        assert_sponge_gone(seeds, WT_SHA3_512, m, (wattle_bytes){&k, 1}, 32);
+        assert_noise_gone(seeds + 32);
         const uint8_t *z = job.secret_key + job.info.secret_key_size - 32;
         for (size_t i = 0; i < 4; i++) {
             job.key = keys[i / 2];
@@ -141,6 +201,8 @@ static void ml_kem(void **state) {
             assert_false(on_stack(job.random, sizeof job.random));
             assert_sponge_gone(derived, WT_SHA3_512, m, (wattle_bytes){z - 32, 32}, 0);
             assert_memory_equal(derived, job.shared, 32);
+            assert_noise_gone(seeds + 32);
+            assert_noise_gone(derived + 32);
             for (uint8_t n = 0; n <= 2 * k; n++) {
                 assert_sponge_gone(unused, WT_SHAKE256, (wattle_bytes){derived + 32, 32},
                                    (wattle_bytes){&n, 1}, 0);
@@ -148,6 +210,9 @@ static void ml_kem(void **state) {
             assert_sponge_gone(unused, WT_SHAKE256, (wattle_bytes){z, 32},
                                (wattle_bytes){job.output, job.info.ciphertext_size}, 0);
         }
+        memset(job.secret_key, 0xff, 2);
+        run(refuse_secret);
+        assert_noise_gone(seeds + 32);
         wattle_key_free(keys[0]);
         wattle_key_free(keys[1]);
     }
@@ -179,7 +244,7 @@ static void kyber(void **state) {
         uint8_t derived[64];
         begin(keys, schemes[set], 32 * KIB);
         assert_ok(wattle_hash(derived, 64, g, job.random, 32));
-        assert_false(on_stack(derived + 32, 32));
+        assert_false(on_stack_in_any_order(derived + 32, 32));
         assert_aes_gone(derived + 32);
         assert_ok(wattle_hash(input, 32, h, job.random, 32));
         memcpy(input + 32, job.secret_key + job.info.secret_key_size - 64, 32);
@@ -187,12 +252,82 @@ static void kyber(void **state) {
         for (size_t i = 0; i < 4; i++) {
             job.key = keys[i / 2];
             assert_in_range(run(i % 2 == 0 ? encap : decap), KIB, 32 * KIB);
-            assert_false(on_stack(job.random, sizeof job.random) || on_stack(input, 32) ||
-                         on_stack(derived, 64) || on_stack(job.shared, 32));
+            assert_false(on_stack_in_any_order(job.random, 64) ||
+                         on_stack_in_any_order(input, 32) || on_stack_in_any_order(derived, 64) ||
+                         on_stack_in_any_order(job.shared, 32));
             assert_aes_gone(derived + 32);
         }
         wattle_key_free(keys[0]);
         wattle_key_free(keys[1]);
+    }
+}
+
+/* AKE between a key and itself. */
+static struct {
+    uint8_t memory[8192];
+    uint8_t request[800 + 768];
+    uint8_t reply[2 * 768];
+    wattle_exchange *state;
+} ake;
+
+static wattle_status begin_and_respond(const wattle_options *unused) {
+    (void)unused;
+    uint64_t seed = 1;
+    const wattle_options options = {.random = seeded_random, .random_state = &seed};
+    const wattle_status status =
+        wattle_exchange_begin_in(&ake.state, ake.memory, sizeof ake.memory, ake.request,
+                                 sizeof ake.request, WATTLE_AKE, job.key, job.key, &options);
+    return status != WATTLE_OK ? status
+                               : wattle_exchange_respond(ake.reply, sizeof ake.reply, job.shared,
+                                                         32, WATTLE_AKE, job.key, job.key,
+                                                         ake.request, sizeof ake.request, &options);
+}
+
+static wattle_status whole_exchange(const wattle_options *options) {
+    const wattle_status status = begin_and_respond(options);
+    return status != WATTLE_OK
+               ? status
+               : wattle_exchange_finish(ake.state, job.shared, 32, ake.reply, sizeof ake.reply);
+}
+
+static void key_exchange(void **state) {
+    (void)state;
+    const wattle_scheme schemes[] = {WATTLE_ML_KEM_512, WATTLE_KYBER_512, WATTLE_KYBER_512_90S};
+    for (size_t i = 0; i < 2 * WT_COUNT(schemes); i++) {
+        wattle_key *key = seeded_key(schemes[i / 2], 2);
+        uint8_t secrets[64];
+        job.key = key;
+        run(i % 2 == 0 ? begin_and_respond : whole_exchange);
+        assert_ok(wattle_decap(secrets, 32, key, ake.request + 800, 768, NULL));
+        assert_ok(wattle_decap(secrets + 32, 32, key, ake.reply + 768, 768, NULL));
+        assert_false(on_stack_in_any_order(secrets, sizeof secrets));
+        assert_false(on_stack_in_any_order(job.shared, 32));
+        wattle_key_free(key);
+    }
+}
+
+/* s1, s2 and t0, in each form that they take. */
+static void assert_ml_dsa_key_gone(void) {
+    const wt_mldsa_params *params = wt_mldsa_params_of(job.scheme);
+    const wt_mldsa_kernels *kernels = wt_mldsa_current();
+    const size_t count = params->l + params->k;
+    for (size_t i = 0; i < count + params->k; i++) {
+        const uint8_t *packed =
+            job.secret_key +
+            (i < count ? wt_mldsa_s_offset(params, i) : wt_mldsa_t0_offset(params, i - count));
+        wt_mldsa_poly p;
+        kernels->unpack(&p, packed, i < count ? wt_mldsa_s_bits(params) : WT_MLDSA_D);
+        if (i < count) {
+            wt_mldsa_small s;
+            kernels->unpack_small(&s, packed, params->eta, false);
+            assert_end_gone(&s, sizeof s);
+            assert_end_gone(&s, sizeof s - WT_MLDSA_N);
+        } else {
+            assert_end_gone(packed, WT_MLDSA_T0_BYTES);
+        }
+        assert_end_gone(p.c, WT_MLDSA_N * sizeof p.c[0]);
+        kernels->ntt(&p);
+        assert_end_gone(p.c, WT_MLDSA_N * sizeof p.c[0]);
     }
 }
 
@@ -224,14 +359,50 @@ static void ml_dsa(void **state) {
         wattle_key *keys[2];
         begin(keys, sets[set].scheme, sets[set].keygen * KIB);
         assert_false(on_stack(job.secret_key + 32, 32));
+        assert_ml_dsa_key_gone();
+        run(import_secret);
+        assert_ml_dsa_key_gone();
         for (size_t i = 0; i < 2; i++) {
             job.key = keys[i];
             assert_in_range(run(sign), KIB, sets[set].sign[i] * KIB);
             assert_masks_gone();
+            assert_ml_dsa_key_gone();
             assert_in_range(run(verify), KIB, sets[set].verify[i] * KIB);
             wattle_key_free(keys[i]);
         }
     }
+}
+
+static wattle_status lean_keygen(const wattle_options *options) {
+    (void)options;
+    return wt_mldsa_lean_keygen(job.public_key, job.secret_key, job.scheme, job.random);
+}
+
+static wattle_status lean_check_secret(const wattle_options *options) {
+    (void)options;
+    return wt_mldsa_lean_check_secret(job.public_key, job.scheme, job.secret_key);
+}
+
+static wattle_status lean_sign(const wattle_options *options) {
+    size_t len = 0;
+    return wt_mldsa_lean_sign(job.output, &len, &job.key->view, &(wt_message){0},
+                              &(wt_randomness){false, options->random, options->random_state});
+}
+
+static void ml_dsa_in_little_memory(void **state) {
+    (void)state;
+    wattle_status (*const calls[])(const wattle_options *) = {lean_keygen, lean_check_secret,
+                                                              lean_sign};
+    wattle_key *keys[2];
+    begin(keys, WATTLE_ML_DSA_44, 48 * KIB);
+    job.key = keys[0];
+    for (size_t i = 0; i < WT_COUNT(calls); i++) {
+        run(calls[i]);
+        assert_masks_gone();
+        assert_ml_dsa_key_gone();
+    }
+    wattle_key_free(keys[0]);
+    wattle_key_free(keys[1]);
 }
 
 static wattle_status fill_pool(const wattle_options *options) {
@@ -511,15 +682,6 @@ static void assert_hawk_streams_gone(const wt_hawk_params *params) {
     assert_false(on_stack(job.random, sizeof job.random));
 }
 
-static wattle_status import_secret(const wattle_options *options) {
-    (void)options;
-    wattle_key *key = NULL;
-    const wattle_status status = wattle_key_import(&key, job.scheme, WATTLE_KEY_SECRET,
-                                                   job.secret_key, job.info.secret_key_size);
-    wattle_key_free(key);
-    return status;
-}
-
 static void hawk(void **state) {
     (void)state;
     for (size_t set = 0; set < 2; set++) {
@@ -562,7 +724,9 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(ml_kem),
         cmocka_unit_test(kyber),
+        cmocka_unit_test(key_exchange),
         cmocka_unit_test(ml_dsa),
+        cmocka_unit_test(ml_dsa_in_little_memory),
         cmocka_unit_test(ml_dsa_pools),
         cmocka_unit_test(falcon),
         cmocka_unit_test(the_ntru_solver_leaves_one_stack_for_all_keys),

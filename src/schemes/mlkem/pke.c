@@ -41,9 +41,11 @@ void wt_mlkem_pke_keygen(wt_mlkem_run *run, uint8_t *ek, uint8_t *dk, uint8_t *e
     seeds[WT_MLKEM_SEED] = (uint8_t)k;
     /* Kyber does not hash k. */
     const size_t seed_len = WT_MLKEM_SEED + (wt_mlkem_is_round3(run->params) ? 0 : 1);
-    wt_mlkem_hash hash; /* G, and then H, which leaves no secret in it */
+    wt_mlkem_hash hash; /* G, and then H */
     wt_mlkem_start_hash(run, &hash, seeds, WT_MLKEM_G, seeds, seed_len);
     wt_mlkem_wait_hash(run, &hash);
+    /* H overwrites a sponge, but not the half of SHA-512's state that is sigma. */
+    wt_wipe(&hash.sha2.state, sizeof hash.sha2.state);
     const uint8_t *rho = seeds;
     const uint8_t *sigma = seeds + WT_MLKEM_SEED;
     /* rho is part of the public key. */
