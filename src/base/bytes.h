@@ -13,8 +13,9 @@
 /* `len` is at most 8, and a constant wherever speed matters. */
 WT_INLINE uint64_t wt_load_le(const uint8_t *bytes, size_t len) {
     uint64_t value = 0;
-    if (WT_LITTLE_ENDIAN && (len == 1 || len == 2 || len == 4 || len == 8)) {
-        wt_copy(&value, bytes, len);
+    if (WT_LITTLE_ENDIAN && (len & (len - 1)) == 0) {
+        /* Without optimisation, gcc would warn of longer lengths in branches that never run. */
+        wt_copy(&value, bytes, wt_min(len, sizeof value));
         return value;
     }
     WT_UNROLL
