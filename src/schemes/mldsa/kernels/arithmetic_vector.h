@@ -2,11 +2,8 @@
 #ifndef WT_SCHEMES_MLDSA_KERNELS_ARITHMETIC_VECTOR_H
 #define WT_SCHEMES_MLDSA_KERNELS_ARITHMETIC_VECTOR_H
 
-#include "schemes/mldsa/kernels/field.h"
-#include "schemes/mldsa/kernels/tables.h"
-
 #include "base/secret.h"
-#include "base/vector_ntt.h"
+#include "schemes/mldsa/kernels/transform_vector.h"
 
 WT_INLINE wt_vec wt_ntt_add(wt_vec a, wt_vec b) {
     return WT_VEC(add_epi32)(a, b);
@@ -22,20 +19,6 @@ WT_INLINE wt_vec wt_ntt_multiply(wt_vec a, wt_vec root, wt_vec quotient, unsigne
         WT_VEC(mul_epi32)(wt_vec_odd_words(a), layer == 1 ? wt_vec_odd_words(quotient) : quotient);
     return WT_VEC(sub_epi32)(WT_VEC(mullo_epi32)(a, root),
                              WT_VEC(mullo_epi32)(wt_vec_high_words(even, odd), wt_vec_factor32(Q)));
-}
-
-/* Sums double with each of the 8 layers, and 256 * q is just below 2^31. */
-WT_INLINE wt_vec wt_ntt_limit(wt_vec sum, unsigned layer) {
-    (void)layer;
-    return sum;
-}
-
-static void ntt(wt_mldsa_poly *p) {
-    wt_ntt_transform(p->c, p->c, &wt_mldsa_forward, false);
-}
-
-static void inverse_ntt(wt_mldsa_poly *p) {
-    wt_ntt_transform(p->c, p->c, &wt_mldsa_inverse, true);
 }
 
 /* Clears the low word of each 64-bit value by subtracting a multiple of q. */

@@ -1,6 +1,6 @@
 /* The end of each kernel file: specialises its functions on their constants, and names them all. */
-#ifndef WT_SCHEMES_MLDSA_KERNELS_TABLE_H
-#define WT_SCHEMES_MLDSA_KERNELS_TABLE_H
+#ifndef WT_SCHEMES_MLDSA_KERNELS_ENTRIES_H
+#define WT_SCHEMES_MLDSA_KERNELS_ENTRIES_H
 
 static size_t sample_eta2(void *output, size_t have, const uint8_t *block) {
     return sample_bounded(output, have, block, 2);

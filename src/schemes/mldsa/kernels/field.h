@@ -41,8 +41,8 @@ _Static_assert((uint32_t)((uint64_t)Q *Q_INVERSE) == 1, "Q_INVERSE");
 #define GAMMA2(bits) ((bits) == 4 ? WT_MLDSA_GAMMA2_4 : WT_MLDSA_GAMMA2_6)
 #define HIGH_VALUES(bits) ((bits) == 4 ? 16 : 44)
 
-/* 2 * gamma2 is 2^9 * 1023 or 2^9 * 372. For r below q + gamma2, r / (2 * gamma2) is exactly
- * (r >> 9) * HIGH_FACTOR >> HIGH_SHIFT, and both factors fit 16 bits. */
+/* gamma2 is 2^8 * 1023 or 2^8 * 372. For r below q + gamma2, r / gamma2 is exactly
+ * (r >> 8) * HIGH_FACTOR >> HIGH_SHIFT, and both factors fit 16 bits. r >> 9 gives half of that. */
 #define HIGH_SHIFT(bits) ((bits) == 4 ? 25 : 24)
 #define HIGH_FACTOR(bits) ((bits) == 4 ? (1 << 25) / 1023 + 1 : (1 << 24) / 372 + 1)
 

@@ -1,9 +1,6 @@
 /* ML-DSA's kernels for AArch64. Their contracts are in poly.h. */
 #include "schemes/mldsa/kernels/bounded.h"
-#include "schemes/mldsa/kernels/field.h"
-#include "schemes/mldsa/kernels/tables.h"
-
-#include "base/vector_ntt.h"
+#include "schemes/mldsa/kernels/transform_vector.h"
 
 /* Of eight coefficients, which fill whole bytes at any width. */
 enum { GROUPS = WT_MLDSA_N / 8 };
@@ -28,20 +25,6 @@ WT_INLINE wt_vec wt_ntt_multiply(wt_vec a, wt_vec root, wt_vec quotient, unsigne
     (void)layer;
     const uint32x4_t multiple = (uint32x4_t)(vqdmulhq_s32(a, quotient) >> 1);
     return (wt_vec)((uint32x4_t)a * (uint32x4_t)root - multiple * (uint32x4_t)wt_vec_factor32(Q));
-}
-
-/* Sums double with each of the 8 layers, and 256 * q is just below 2^31. */
-WT_INLINE wt_vec wt_ntt_limit(wt_vec sum, unsigned layer) {
-    (void)layer;
-    return sum;
-}
-
-static void ntt(wt_mldsa_poly *p) {
-    wt_ntt_transform(p->c, p->c, &wt_mldsa_forward, false);
-}
-
-static void inverse_ntt(wt_mldsa_poly *p) {
-    wt_ntt_transform(p->c, p->c, &wt_mldsa_inverse, true);
 }
 
 static void dot(wt_mldsa_poly *sum, const wt_mldsa_poly *row, const wt_mldsa_poly *vector,

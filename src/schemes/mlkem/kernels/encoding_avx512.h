@@ -16,13 +16,7 @@ WT_INLINE void sample_noise_of(wt_mlkem_poly *p, const uint8_t *bytes, unsigned 
     }
 }
 
-static void sample_noise(wt_mlkem_poly *p, const uint8_t *bytes, unsigned eta) {
-    if (eta == 2) {
-        sample_noise_of(p, bytes, 2);
-    } else {
-        sample_noise_of(p, bytes, 3);
-    }
-}
+enum { SCALE_BITS = REDUCED_SCALE_BITS };
 
 WT_INLINE void encode_at(uint8_t *bytes, const wt_mlkem_poly *p, unsigned bits, int scale) {
     for (size_t i = 0; i < WT_MLKEM_N; i += WT_VEC_HALVES) {
@@ -39,10 +33,6 @@ WT_INLINE void encode_at(uint8_t *bytes, const wt_mlkem_poly *p, unsigned bits, 
     }
 }
 
-static void encode(uint8_t *bytes, const wt_mlkem_poly *p, unsigned bits){
-#define ENCODE(d) encode_at(bytes, p, d, COMPRESS_SCALE(d))
-    FOR_WIDTH(bits, ENCODE)}
-
 WT_INLINE uint32_t decode_at(wt_mlkem_poly *p, const uint8_t *bytes, unsigned bits) {
     wt_vec excess = {0};
     for (size_t i = 0; i < WT_MLKEM_N; i += WT_VEC_HALVES) {
@@ -55,13 +45,6 @@ WT_INLINE uint32_t decode_at(wt_mlkem_poly *p, const uint8_t *bytes, unsigned bi
         excess |= WT_VEC(sub_epi16)(wt_vec_splat16(Q - 1), x);
     }
     return bits == 12 ? wt_vec_fold_or(excess) & 0x80008000 : 0;
-}
-
-static uint32_t decode(wt_mlkem_poly *p, const uint8_t *bytes, unsigned bits) {
-    uint32_t excess = 0;
-#define DECODE(d) excess = decode_at(p, bytes, d)
-    FOR_WIDTH(bits, DECODE)
-    return excess;
 }
 
 #endif

@@ -38,9 +38,10 @@ _Static_assert((Q * Q_INVERSE - 1) % 65536 == 0, "Q_INVERSE");
  * result is at most q / 2 + q * |a| / 2^16, and so never more than q. */
 #define QUOTIENT(z) ((((z) << 15) + Q / 2) / Q)
 
-/* x * COMPRESS_SCALE(d) / 2^13 is within 0.21 of x * 2^d / q, for x below q. So its floor is the
- * compressed value or one less, and the remainder tells which. */
-#define COMPRESS_SCALE(d) (((1 << (13 + (d))) + Q / 2) / Q)
+/* With this many bits of fraction in 2^d / q, its product with an x below q is off by less than
+ * 0.21. So the product's floor is the compressed value or one less, and the remainder tells which.
+ */
+enum { REDUCED_SCALE_BITS = 13 };
 
 /* Calls a specialised copy of `call` for each width, with `d` a constant in it. */
 #define FOR_WIDTH(bits, call)                                                                      \
@@ -62,13 +63,6 @@ _Static_assert((Q * Q_INVERSE - 1) % 65536 == 0, "Q_INVERSE");
         break;                                                                                     \
     default:                                                                                       \
         call(12);                                                                                  \
-    }
-
-/* Each kernel file names its functions after the members of the table. */
-#define WT_MLKEM_KERNELS(backend)                                                                  \
-    {                                                                                              \
-        backend, sample_uniform, sample_noise, ntt, inverse_ntt, make_factor, dot, add, subtract,  \
-            encode, decode                                                                         \
     }
 
 #endif

@@ -106,9 +106,11 @@ static void sample_noise3(wt_mlkem_poly *p, const uint8_t *bytes) {
     }
 }
 
-static void sample_noise(wt_mlkem_poly *p, const uint8_t *bytes, unsigned eta) {
+WT_INLINE void sample_noise_of(wt_mlkem_poly *p, const uint8_t *bytes, unsigned eta) {
     (eta == 2 ? sample_noise2 : sample_noise3)(p, bytes);
 }
+
+enum { SCALE_BITS = 16 };
 
 /* Rounding x * 2^bits / q gives the same low bits for every x of a class, so nothing is reduced.
  * The estimate is within 1/4 before its floor is taken, so the result is that or one more. */
@@ -182,10 +184,6 @@ WT_INLINE void encode_at(uint8_t *bytes, const wt_mlkem_poly *p, unsigned bits, 
     }
 }
 
-static void encode(uint8_t *bytes, const wt_mlkem_poly *p, unsigned bits){
-#define ENCODE(d) encode_at(bytes, p, d, ((1 << (16 + (d))) + Q / 2) / Q)
-    FOR_WIDTH(bits, ENCODE)}
-
 WT_INLINE uint32_t decode_key(wt_mlkem_poly *p, const uint8_t *bytes) {
     wt_vec largest = {0};
     FOR_EACH_VECTOR(i) {
@@ -214,11 +212,6 @@ WT_INLINE uint32_t decode_at(wt_mlkem_poly *p, const uint8_t *bytes, unsigned bi
     return 0;
 }
 
-static uint32_t decode(wt_mlkem_poly *p, const uint8_t *bytes, unsigned bits) {
-    uint32_t excess = 0;
-#define DECODE(d) excess = decode_at(p, bytes, d)
-    FOR_WIDTH(bits, DECODE)
-    return excess;
-}
+#include "schemes/mlkem/kernels/entries.h"
 
 const wt_mlkem_kernels wt_mlkem_avx2 = WT_MLKEM_KERNELS(WATTLE_BACKEND_AVX2);

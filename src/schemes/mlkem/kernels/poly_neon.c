@@ -1,8 +1,5 @@
 /* ML-KEM's kernels for AArch64. Their contracts are in poly.h. */
-#include "schemes/mlkem/kernels/field.h"
-#include "schemes/mlkem/kernels/tables.h"
-
-#include "base/vector_ntt.h"
+#include "schemes/mlkem/kernels/transform_vector.h"
 
 enum { HALVES = 8, GROUPS = WT_MLKEM_N / HALVES };
 
@@ -37,14 +34,6 @@ WT_INLINE wt_vec wt_ntt_limit(wt_vec sum, unsigned layer) {
                : sum;
 }
 
-static void ntt(wt_mlkem_poly *p) {
-    wt_ntt_transform(p->c, p->c, &wt_mlkem_forward, false);
-}
-
-static void inverse_ntt(wt_mlkem_poly *p) {
-    wt_ntt_transform(p->c, p->c, &wt_mlkem_inverse, true);
-}
-
 static void make_factor(wt_mlkem_factor *factor, const wt_mlkem_poly *p) {
     for (size_t i = 0; i < WT_MLKEM_N; i += HALVES) {
         const int16x8_t b = vld1q_s16(p->c + i);
@@ -75,17 +64,6 @@ WT_INLINE void dot_of(wt_mlkem_poly *sum, const wt_mlkem_poly *row, const wt_mlk
         const int16x8_t multiple = vmulq_s16(vtrn1q_s16(even, odd), wt_vec_factor16(Q_INVERSE));
         vst1q_s16(sum->c + i,
                   vsubq_s16(vtrn2q_s16(even, odd), vqdmulhq_s16(multiple, vdupq_n_s16(Q)) >> 1));
-    }
-}
-
-static void dot(wt_mlkem_poly *sum, const wt_mlkem_poly *row, const wt_mlkem_factor *factors,
-                unsigned count) {
-    if (count == 2) {
-        dot_of(sum, row, factors, 2);
-    } else if (count == 3) {
-        dot_of(sum, row, factors, 3);
-    } else {
-        dot_of(sum, row, factors, 4);
     }
 }
 
@@ -137,13 +115,7 @@ WT_INLINE void sample_noise_of(wt_mlkem_poly *p, const uint8_t *bytes, unsigned 
     }
 }
 
-static void sample_noise(wt_mlkem_poly *p, const uint8_t *bytes, unsigned eta) {
-    if (eta == 2) {
-        sample_noise_of(p, bytes, 2);
-    } else {
-        sample_noise_of(p, bytes, 3);
-    }
-}
+enum { SCALE_BITS = REDUCED_SCALE_BITS };
 
 WT_INLINE void encode_at(uint8_t *bytes, const wt_mlkem_poly *p, unsigned bits, int scale) {
     for (size_t group = 0; group < GROUPS; group++) {
@@ -159,11 +131,6 @@ WT_INLINE void encode_at(uint8_t *bytes, const wt_mlkem_poly *p, unsigned bits, 
     }
 }
 
-static void encode(uint8_t *bytes, const wt_mlkem_poly *p, unsigned bits) {
-#define ENCODE(d) encode_at(bytes, p, d, COMPRESS_SCALE(d))
-    FOR_WIDTH(bits, ENCODE);
-}
-
 WT_INLINE uint32_t decode_at(wt_mlkem_poly *p, const uint8_t *bytes, unsigned bits) {
     uint16x8_t largest = {0};
     for (size_t group = 0; group < GROUPS; group++) {
@@ -176,11 +143,6 @@ WT_INLINE uint32_t decode_at(wt_mlkem_poly *p, const uint8_t *bytes, unsigned bi
     return bits == 12 ? (uint32_t)(Q - 1 - vmaxvq_u16(largest)) >> 31 : 0;
 }
 
-static uint32_t decode(wt_mlkem_poly *p, const uint8_t *bytes, unsigned bits) {
-    uint32_t excess = 0;
-#define DECODE(d) excess = decode_at(p, bytes, d)
-    FOR_WIDTH(bits, DECODE)
-    return excess;
-}
+#include "schemes/mlkem/kernels/entries.h"
 
 const wt_mlkem_kernels wt_mlkem_neon = WT_MLKEM_KERNELS(WATTLE_BACKEND_NEON);

@@ -48,14 +48,6 @@ WT_INLINE void sample_noise_of(wt_mlkem_poly *p, const uint8_t *bytes, unsigned 
     }
 }
 
-static void sample_noise(wt_mlkem_poly *p, const uint8_t *bytes, unsigned eta) {
-    if (eta == 2) {
-        sample_noise_of(p, bytes, 2);
-    } else {
-        sample_noise_of(p, bytes, 3);
-    }
-}
-
 static void ntt(wt_mlkem_poly *p) {
     size_t root = 1;
     WT_UNROLL
@@ -124,19 +116,6 @@ WT_INLINE void dot_of(wt_mlkem_poly *restrict sum, const wt_mlkem_poly *restrict
     }
 }
 
-static void dot(wt_mlkem_poly *sum, const wt_mlkem_poly *row, const wt_mlkem_factor *factors,
-                unsigned count) {
-    if (WT_FOR_SIZE) {
-        dot_of(sum, row, factors, count);
-    } else if (count == 2) {
-        dot_of(sum, row, factors, 2);
-    } else if (count == 3) {
-        dot_of(sum, row, factors, 3);
-    } else {
-        dot_of(sum, row, factors, 4);
-    }
-}
-
 static void add(wt_mlkem_poly *sum, const wt_mlkem_poly *p) {
     for (size_t i = 0; i < WT_MLKEM_N; i++) {
         sum->c[i] = (int16_t)(sum->c[i] + p->c[i]);
@@ -148,6 +127,8 @@ static void subtract(wt_mlkem_poly *difference, const wt_mlkem_poly *p) {
         difference->c[i] = (int16_t)(difference->c[i] - p->c[i]);
     }
 }
+
+enum { SCALE_BITS = REDUCED_SCALE_BITS };
 
 WT_INLINE void encode_at(uint8_t *bytes, const wt_mlkem_poly *p, unsigned bits, int scale) {
     for (size_t i = 0; i < WT_MLKEM_N; i += 8) {
@@ -163,10 +144,6 @@ WT_INLINE void encode_at(uint8_t *bytes, const wt_mlkem_poly *p, unsigned bits, 
         }
     }
 }
-
-static void encode(uint8_t *bytes, const wt_mlkem_poly *p, unsigned bits){
-#define ENCODE(d) encode_at(bytes, p, d, COMPRESS_SCALE(d))
-    FOR_WIDTH(bits, ENCODE)}
 
 WT_INLINE uint32_t decode_at(wt_mlkem_poly *p, const uint8_t *bytes, unsigned bits) {
     uint32_t excess = 0;
@@ -189,11 +166,6 @@ WT_INLINE uint32_t decode_at(wt_mlkem_poly *p, const uint8_t *bytes, unsigned bi
     return bits == 12 ? excess >> 31 : 0;
 }
 
-static uint32_t decode(wt_mlkem_poly *p, const uint8_t *bytes, unsigned bits) {
-    uint32_t excess = 0;
-#define DECODE(d) excess = decode_at(p, bytes, d)
-    FOR_WIDTH(bits, DECODE)
-    return excess;
-}
+#include "schemes/mlkem/kernels/entries.h"
 
 const wt_mlkem_kernels wt_mlkem_portable = WT_MLKEM_KERNELS(WATTLE_BACKEND_PORTABLE);

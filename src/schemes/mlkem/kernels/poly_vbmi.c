@@ -16,4 +16,6 @@ static size_t sample_uniform(void *output, size_t have, const uint8_t *block) {
     return have;
 }
 
+#include "schemes/mlkem/kernels/entries.h"
+
 const wt_mlkem_kernels wt_mlkem_vbmi = WT_MLKEM_KERNELS(WATTLE_BACKEND_AVX512);

@@ -2,11 +2,8 @@
 #ifndef WT_SCHEMES_MLKEM_KERNELS_POLY_VECTOR_H
 #define WT_SCHEMES_MLKEM_KERNELS_POLY_VECTOR_H
 
-#include "schemes/mlkem/kernels/field.h"
-#include "schemes/mlkem/kernels/tables.h"
-
 #include "base/vector_bits.h"
-#include "base/vector_ntt.h"
+#include "schemes/mlkem/kernels/transform_vector.h"
 
 #define FOR_EACH_VECTOR(i)                                                                         \
     WT_UNROLL                                                                                      \
@@ -49,14 +46,6 @@ WT_INLINE wt_vec wt_ntt_limit(wt_vec sum, unsigned layer) {
     return WT_VEC(sub_epi16)(sum, times_q(WT_VEC(mulhrs_epi16)(sum, wt_vec_splat16(QUOTIENT(1)))));
 }
 
-static void ntt(wt_mlkem_poly *p) {
-    wt_ntt_transform(p->c, p->c, &wt_mlkem_forward, false);
-}
-
-static void inverse_ntt(wt_mlkem_poly *p) {
-    wt_ntt_transform(p->c, p->c, &wt_mlkem_inverse, true);
-}
-
 static void make_factor(wt_mlkem_factor *factor, const wt_mlkem_poly *p) {
     FOR_EACH_VECTOR(i) {
         const wt_vec b = wt_vec_load(p->c + i);
@@ -86,17 +75,6 @@ WT_INLINE void dot_of(wt_mlkem_poly *sum, const wt_mlkem_poly *row, const wt_mlk
         const wt_vec multiple = WT_VEC(mullo_epi16)(low, wt_vec_factor16(Q_INVERSE));
         wt_vec_store(sum->c + i,
                      WT_VEC(sub_epi16)(high, WT_VEC(mulhi_epi16)(multiple, wt_vec_splat16(Q))));
-    }
-}
-
-static void dot(wt_mlkem_poly *sum, const wt_mlkem_poly *row, const wt_mlkem_factor *factors,
-                unsigned count) {
-    if (count == 2) {
-        dot_of(sum, row, factors, 2);
-    } else if (count == 3) {
-        dot_of(sum, row, factors, 3);
-    } else {
-        dot_of(sum, row, factors, 4);
     }
 }
 
