@@ -1,25 +1,11 @@
 /* Each back end's sampling, packing and rounding against FIPS 204's definitions. */
 #include "mldsa/kernels.h"
-
-static int32_t gamma2_of(unsigned bits) {
-    return bits == 4 ? WT_MLDSA_GAMMA2_4 : WT_MLDSA_GAMMA2_6;
-}
-
-/* Algorithm 36. */
-static int32_t model_high(int32_t *low, int32_t value, int32_t gamma2) {
-    const int32_t r = (int32_t)model_mod(value, Q);
-    *low = (r + gamma2 - 1) % (2 * gamma2) - gamma2 + 1;
-    if (r - *low == Q - 1) {
-        --*low;
-        return 0;
-    }
-    return (r - *low) / (2 * gamma2);
-}
+#include "support/fence.h"
 
 static void check_rounding(const wt_mldsa_poly *w, unsigned bits, const wt_mldsa_hint *hint) {
     const int32_t values = (Q - 1) / (2 * gamma2_of(bits));
-    uint8_t plain[32 * 6];
-    uint8_t hinted[32 * 6];
+    uint8_t *plain = fenced(0, 32 * bits, FENCE_BEHIND);
+    uint8_t *hinted = fenced(1, 32 * bits, FENCE_BEHIND);
     wt_mldsa_poly lows = *w;
     kernels()->decompose(plain, &lows, bits);
     kernels()->use_hint(hinted, w, hint, bits);
@@ -68,7 +54,7 @@ static void make_hint(void **state) {
         const int32_t values = (Q - 1) / (2 * gamma2);
         wt_mldsa_poly r0;
         wt_mldsa_poly ct0;
-        uint8_t w1[32 * 6] = {0};
+        uint8_t *w1 = fenced(0, 32 * bits, round < 100 ? FENCE_BEFORE : FENCE_BEHIND);
         wt_mldsa_hint expected = {{0}};
         for (size_t i = 0; i < N; i++) {
             const int32_t high = (int32_t)model_mod(model_pattern(&seed, 19, i, 2), values);
@@ -112,7 +98,6 @@ static void power2round(void **state) {
     }
 }
 
-/* On buffers of the exact size, for the address sanitizer. */
 static void packing(void **state) {
     (void)state;
     static const struct {
@@ -122,9 +107,9 @@ static void packing(void **state) {
     uint64_t seed = 4;
     for (size_t round = 0; round < 10 * WT_COUNT(kinds); round++) {
         const unsigned bits = kinds[round / 10].bits;
-        uint8_t *bytes = malloc(32 * bits);
-        uint8_t *again = malloc(32 * bits);
-        assert_true(bytes != NULL && again != NULL);
+        const fence_side side = round % 10 < 5 ? FENCE_BEFORE : FENCE_BEHIND;
+        uint8_t *bytes = fenced(0, 32 * bits, side);
+        uint8_t *again = fenced(1, 32 * bits, side);
         seeded_fill(&seed, bytes, 32 * bits);
         memset(bytes, round % 2 == 0 ? 0 : 0xff, round % 10 < 2 ? 32 * bits : 0);
         wt_mldsa_poly p;
@@ -135,8 +120,6 @@ static void packing(void **state) {
         }
         kernels()->pack(again, &p, bits);
         assert_memory_equal(again, bytes, 32 * bits);
-        free(bytes);
-        free(again);
     }
 }
 
@@ -144,7 +127,7 @@ static void the_range_check_of_s_sees_every_place(void **state) {
     (void)state;
     for (unsigned eta = 2; eta <= 4; eta += 2) {
         const unsigned bits = eta == 2 ? 3 : 4;
-        uint8_t bytes[32 * 4] = {0};
+        uint8_t *bytes = memset(fenced(0, 32 * bits, FENCE_BEHIND), 0, 32 * bits);
         wt_mldsa_small s;
         for (size_t i = 0; i < N; i++) {
             for (uint32_t field = 1U << bits; field-- > 2 * eta;) {
@@ -181,19 +164,19 @@ static void rejection_sampling(void **state) {
     wt_sampler *const samplers[] = {kernels()->sample_uniform, kernels()->sample_eta2,
                                     kernels()->sample_eta4};
     for (unsigned round = 0; round < 300; round++) {
-        wt_mldsa_poly *p = aligned_alloc(WT_ALIGNMENT, sizeof *p);
-        assert_non_null(p);
+        wt_mldsa_poly *p = fenced(0, sizeof *p, FENCE_BEHIND);
+        uint8_t *block = fenced(1, WT_KECCAK_BYTES, round % 2 == 0 ? FENCE_BEFORE : FENCE_BEHIND);
+        memset(p, 0x55, sizeof *p);
         int32_t expected[N + 272];
         size_t count = 0;
         for (size_t have = 0; have < N;) {
-            uint8_t block[WT_KECCAK_BYTES] = {0};
+            memset(block, 0, WT_KECCAK_BYTES);
             count +=
                 make_block(block, expected + count, 2 * (int32_t)(round % 3), round / 3, &seed);
             have = samplers[round % 3](p, have, block);
             assert_int_equal(wt_min(have, N), wt_min(count, N));
         }
         assert_memory_equal(p->c, expected, N * sizeof expected[0]);
-        free(p);
     }
 }
 

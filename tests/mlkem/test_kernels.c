@@ -1,4 +1,5 @@
 /* Each back end's kernels against FIPS 203's definitions, at the bounds that poly.h states. */
+#include "support/fence.h"
 #include "support/model.h"
 #include "support/support.h"
 
@@ -94,8 +95,8 @@ static void every_value_encodes(void **state) {
     (void)state;
     for (size_t w = 0; w < WT_COUNT(widths); w++) {
         const unsigned bits = widths[w];
-        uint8_t *bytes = test_malloc(32 * bits);
         for (int first = INT16_MIN; first <= INT16_MAX; first += N) {
+            uint8_t *bytes = fenced(0, 32 * bits, first < 0 ? FENCE_BEFORE : FENCE_BEHIND);
             wt_mlkem_poly p;
             for (int i = 0; i < N; i++) {
                 p.c[i] = (int16_t)(first + i * 77 % N);
@@ -107,7 +108,6 @@ static void every_value_encodes(void **state) {
                 assert_int_equal(model_field(bytes, i, bits), bits == 12 ? x : rounded);
             }
         }
-        test_free(bytes);
     }
 }
 
@@ -115,9 +115,8 @@ static void every_field_decodes(void **state) {
     (void)state;
     for (size_t w = 0; w < WT_COUNT(widths); w++) {
         const unsigned bits = widths[w];
-        uint8_t *bytes = calloc(32, bits);
-        assert_non_null(bytes);
         for (uint32_t first = 0; first < 4096; first += N - 1) {
+            uint8_t *bytes = fenced(0, 32 * bits, first % 2 == 0 ? FENCE_BEFORE : FENCE_BEHIND);
             for (uint32_t i = 0; i < N; i++) {
                 model_set_field(bytes, i, bits, first + i);
             }
@@ -128,7 +127,6 @@ static void every_field_decodes(void **state) {
                 assert_int_equal(p.c[i], bits == 12 ? y : (2 * y * Q + (1U << bits)) >> (bits + 1));
             }
         }
-        free(bytes);
     }
 }
 
@@ -149,8 +147,7 @@ static void noise(void **state) {
     uint64_t seed = 3;
     for (unsigned round = 0; round < 20; round++) {
         const unsigned eta = 2 + round % 2;
-        uint8_t *bytes = malloc(64 * eta);
-        assert_non_null(bytes);
+        uint8_t *bytes = fenced(0, 64 * eta, round < 10 ? FENCE_BEFORE : FENCE_BEHIND);
         seeded_fill(&seed, bytes, 64 * eta);
         wt_mlkem_poly p;
         kernels()->sample_noise(&p, bytes, eta);
@@ -158,7 +155,6 @@ static void noise(void **state) {
             assert_int_equal(p.c[i], __builtin_popcount(model_field(bytes, 2 * i, eta)) -
                                          __builtin_popcount(model_field(bytes, 2 * i + 1, eta)));
         }
-        free(bytes);
     }
 }
 
@@ -167,12 +163,14 @@ static void uniform_sampling(void **state) {
     (void)state;
     uint64_t seed = 4;
     for (unsigned rejected = 0; rejected < 100; rejected++) {
-        wt_mlkem_poly *p = aligned_alloc(WT_ALIGNMENT, sizeof *p);
-        assert_non_null(p);
+        wt_mlkem_poly *p = fenced(0, sizeof *p, FENCE_BEHIND);
+        uint8_t *block =
+            fenced(1, WT_KECCAK_BYTES, rejected % 2 == 0 ? FENCE_BEFORE : FENCE_BEHIND);
+        memset(p, 0x55, sizeof *p);
         int16_t expected[N + 112];
         size_t count = 0;
         for (size_t have = 0; have < N;) {
-            uint8_t block[WT_KECCAK_BYTES] = {0};
+            memset(block, 0, WT_KECCAK_BYTES);
             for (size_t i = 0; i < 112; i++) {
                 const uint32_t distance = (uint32_t)(seeded_next(&seed) % (i % 2 == 0 ? 2 : 700));
                 const bool good = seeded_next(&seed) % 100 >= rejected;
@@ -184,7 +182,6 @@ static void uniform_sampling(void **state) {
             assert_int_equal(wt_min(have, N), wt_min(count, N));
         }
         assert_memory_equal(p->c, expected, N * sizeof expected[0]);
-        free(p);
     }
 }
 
