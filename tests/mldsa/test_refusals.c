@@ -3,6 +3,8 @@
 
 #include "schemes/mldsa/attempt.h"
 #include "schemes/mldsa/dsa.h"
+#include "schemes/mldsa/hints.h"
+#include "schemes/mldsa/lean.h"
 #include "schemes/mldsa/prepared.h"
 
 enum { MAX_PUBLIC = 2592, MAX_SECRET = 4896, MAX_SIGNATURE = 4627, SETS = 6 };
@@ -99,8 +101,33 @@ static void malformed_hints(void **state) {
     }
 }
 
-/* Under a public key with t1 = 0, any z makes a signature with the hash of its own commitment. */
-static wattle_status verdict_on_z(const wt_mldsa_params *params, size_t place, int32_t value) {
+/* Nothing else is wrong with these, but no signature at hand has such hints. */
+static void the_counts_of_hints_at_their_bounds(void **state) {
+    (void)state;
+    for (size_t set = 0; set < 3; set++) {
+        const wt_mldsa_params *params = wt_mldsa_params_at(set);
+        const uint8_t omega = (uint8_t)params->omega;
+        wt_mldsa_hint hints[WT_MLDSA_MAX_K];
+        uint8_t places[80 + WT_MLDSA_MAX_K];
+        uint8_t *ends = places + omega;
+        for (uint8_t i = 0; i < omega; i++) {
+            places[i] = i;
+        }
+        memset(ends, omega, params->k);
+        assert_true(wt_mldsa_unpack_hints_var(hints, places, params));
+        ends[params->k - 1]++;
+        assert_false(wt_mldsa_unpack_hints_var(hints, places, params));
+        ends[params->k - 1]--;
+        ends[1]--;
+        assert_false(wt_mldsa_unpack_hints_var(hints, places, params));
+    }
+}
+
+/* Under a public key with t1 = 0, any z makes a signature with the hash of its own commitment. The
+ * challenge then has no effect, so only the last comparison sees `flip` in that hash's last byte.
+ */
+static wattle_status verdict_on_z(const wt_mldsa_params *params, size_t place, int32_t value,
+                                  uint8_t flip) {
     static const uint8_t public_key[MAX_PUBLIC];
     static wt_mldsa_poly matrix[WT_MLDSA_MATRIX(8, 7)];
     static wt_mldsa_attempt attempt;
@@ -122,10 +149,22 @@ static wattle_status verdict_on_z(const wt_mldsa_params *params, size_t place, i
                     &(wt_mldsa_signer){.matrix = matrix, .sampling = true});
     wt_mldsa_challenge_all(&run, &attempt, 1, mu);
     memcpy(signature, attempt.commitment, params->commitment_size);
-    return wt_mldsa_verify(&(wt_claim){{.scheme = params->scheme, .public_key = public_key},
-                                       signature,
-                                       wt_mldsa_signature_size(params),
-                                       {.body = mu, .body_len = sizeof mu, .is_mu = true}});
+    signature[params->commitment_size - 1] ^= flip;
+    const wt_claim claim = {{.scheme = params->scheme, .public_key = public_key},
+                            signature,
+                            wt_mldsa_signature_size(params),
+                            {.body = mu, .body_len = sizeof mu, .is_mu = true}};
+    const wattle_status status = wt_mldsa_verify(&claim);
+    assert_int_equal(wt_mldsa_lean_verify(&claim), status);
+    return status;
+}
+
+static void the_whole_commitment_is_compared(void **state) {
+    (void)state;
+    for (size_t set = 0; set < SETS; set++) {
+        assert_ok(verdict_on_z(wt_mldsa_params_at(set), 0, 1, 0));
+        assert_int_equal(verdict_on_z(wt_mldsa_params_at(set), 0, 1, 0x80), WATTLE_ERR_SIGNATURE);
+    }
 }
 
 static void z_at_its_bound(void **state) {
@@ -135,8 +174,8 @@ static void z_at_its_bound(void **state) {
         const wt_mldsa_params *params = wt_mldsa_params_at(set);
         for (size_t place = 0; place < (size_t)params->l * N; place += N - 1) {
             for (int32_t sign = -1; sign <= 1; sign += 2) {
-                assert_ok(verdict_on_z(params, place, sign * (bounds[set % 3] - 1)));
-                assert_int_equal(verdict_on_z(params, place, sign * bounds[set % 3]),
+                assert_ok(verdict_on_z(params, place, sign * (bounds[set % 3] - 1), 0));
+                assert_int_equal(verdict_on_z(params, place, sign * bounds[set % 3], 0),
                                  WATTLE_ERR_SIGNATURE);
             }
         }
@@ -152,6 +191,8 @@ static wattle_status import_changed(const wt_mldsa_params *params, const uint8_t
     const wattle_status status = wattle_key_import(&key, params->scheme, WATTLE_KEY_SECRET, secret,
                                                    wt_mldsa_t0_offset(params, params->k));
     assert_null(key);
+    uint8_t public_key[MAX_PUBLIC];
+    assert_int_equal(wt_mldsa_lean_check_secret(public_key, params->scheme, secret), status);
     return status;
 }
 
@@ -168,10 +209,18 @@ static void inconsistent_secret_keys(void **state) {
         assert_int_equal(import_changed(params, secret, 0, secret[0] ^ 1), WATTLE_ERR_KEY_PAIR);
         assert_int_equal(import_changed(params, secret, tr_end, secret[tr_end] ^ 1),
                          WATTLE_ERR_KEY_HASH);
-        assert_int_equal(import_changed(params, secret, s_end, 0xff), WATTLE_ERR_KEY_RANGE);
+        /* The last coefficient is -eta - 1, and the others in its byte are in range. */
+        const uint8_t too_low = params->eta == 2 ? 5 << 5 : 9 << 4;
+        assert_int_equal(import_changed(params, secret, s_end, too_low), WATTLE_ERR_KEY_RANGE);
         assert_int_equal(import_changed(params, secret, len - 1, secret[len - 1] ^ 1),
                          WATTLE_ERR_KEY_PAIR);
-        secret[s_end] = 0xff;
+        const wt_key raw = {.scheme = params->scheme, .secret_key = secret};
+        const wt_randomness failing = {false, fixed_random, &(wattle_bytes){0}};
+        assert_int_equal(wt_mldsa_lean_sign(s.signature, &s.len, &raw, &(wt_message){0}, &failing),
+                         WATTLE_ERR_RANDOM);
+        secret[s_end] = too_low;
+        assert_int_equal(wt_mldsa_lean_sign(s.signature, &s.len, &raw, &(wt_message){0}, &failing),
+                         WATTLE_ERR_KEY_RANGE);
         assert_int_equal(wattle_sign_raw(s.signature, MAX_SIGNATURE, &s.len, params->scheme, secret,
                                          len, "text", 4, NULL),
                          WATTLE_ERR_KEY_RANGE);
@@ -204,6 +253,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(a_changed_byte_anywhere),
                                        cmocka_unit_test(a_wrong_length),
                                        cmocka_unit_test(malformed_hints),
+                                       cmocka_unit_test(the_counts_of_hints_at_their_bounds),
+                                       cmocka_unit_test(the_whole_commitment_is_compared),
                                        cmocka_unit_test(z_at_its_bound),
                                        cmocka_unit_test(inconsistent_secret_keys),
                                        cmocka_unit_test(signing_with_a_forged_t0_ends)};
