@@ -98,16 +98,23 @@ static void keys_must_fit_the_protocol(void **state) {
     wattle_key_free(kyber);
 }
 
+/* Its memory is then empty, or holds a key of another scheme. */
 static void a_key_that_is_freed_too_early(void **state) {
     (void)state;
     static uint8_t memory[8192];
-    wattle_key *key = NULL;
-    assert_ok(wattle_key_generate_in(&key, memory, sizeof memory, SCHEME, NULL));
-    session s = mutual();
-    s.initiator.peer_key = key;
-    assert_ok(begin(&s));
-    wattle_key_free(key);
-    assert_int_equal(finish(&s), WATTLE_ERR_ARGUMENT);
+    for (int replaced = 0; replaced < 2; replaced++) {
+        wattle_key *key = NULL;
+        assert_ok(wattle_key_generate_in(&key, memory, sizeof memory, SCHEME, NULL));
+        session s = session_of(WATTLE_UAKE, initiator, responder);
+        s.initiator.peer_key = key;
+        assert_ok(begin(&s));
+        wattle_key_free(key);
+        if (replaced) {
+            assert_ok(wattle_key_generate_in(&key, memory, sizeof memory, WATTLE_KYBER_512, NULL));
+            assert_ptr_equal(key, s.initiator.peer_key);
+        }
+        assert_int_equal(finish(&s), WATTLE_ERR_ARGUMENT);
+    }
 }
 
 static void lengths_and_buffers(void **state) {
@@ -140,6 +147,14 @@ static void lengths_and_buffers(void **state) {
                          cases[i].status);
         assert_int_equal(all_zero(key, cases[i].key_len), cases[i].status != WATTLE_OK);
     }
+
+    assert_int_equal(wattle_exchange_respond(b->sent, b->sent_len, b->key, KEY, WATTLE_AKE,
+                                             b->own_key, b->peer_key, NULL, a->sent_len, NULL),
+                     WATTLE_ERR_ARGUMENT);
+    assert_ok(begin(&good));
+    assert_int_equal(wattle_exchange_finish(good.exchange, a->key, KEY, NULL, b->sent_len),
+                     WATTLE_ERR_ARGUMENT);
+    wattle_exchange_free(good.exchange);
 
     /* The requests of the two protocols are alike, but their replies are not. */
     session s = mutual();

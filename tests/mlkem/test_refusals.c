@@ -132,17 +132,40 @@ static void coefficients_out_of_range(void **state) {
     }
 }
 
+/* Decapsulation has no range check (FIPS 203, section 7.3), but ML-KEM's hash covers t. */
+static void raw_decapsulation_takes_s_and_t_modulo_q(void **state) {
+    (void)state;
+    for (size_t i = 0; i < SETS; i++) {
+        const sample good = make_sample(schemes[i]);
+        const size_t count = 256 * (i % 3 + 2);
+        sample s = good;
+        for (size_t first = 0; first <= count; first += count) {
+            for (size_t at = first; at < first + count; at++) {
+                const uint32_t value = model_field(s.sk, at, 12);
+                model_set_field(s.sk, at, 12, value + Q < 4096 ? value + Q : value);
+            }
+            assert_memory_not_equal(s.sk + first / 2 * 3, good.sk + first / 2 * 3, count / 2 * 3);
+            const bool refused = first > 0 && s.info.standing == WATTLE_STANDARD;
+            assert_int_equal(decap(&s), refused ? WATTLE_ERR_KEY_HASH : WATTLE_OK);
+            assert_int_equal(memcmp(s.ss, good.ss, SECRET) != 0, refused);
+        }
+    }
+}
+
 static void inconsistent_secret_keys(void **state) {
     (void)state;
     for (size_t i = 0; i < SETS; i++) {
         const sample good = make_sample(schemes[i]);
-        sample s = good;
-        s.sk[s.info.secret_key_size - SECRET - 1] ^= 1;
-        assert_int_equal(import(&s, WATTLE_KEY_SECRET), WATTLE_ERR_KEY_HASH);
-        const bool checks = s.info.standing == WATTLE_STANDARD;
-        assert_int_equal(decap(&s), checks ? WATTLE_ERR_KEY_HASH : WATTLE_OK);
-        assert_int_equal(all_zero(s.ss, SECRET), checks);
-        assert_memory_not_equal(s.ss, good.ss, SECRET);
+        sample s;
+        for (size_t at = 0; at < SECRET; at++) {
+            s = good;
+            s.sk[s.info.secret_key_size - SECRET - 1 - at] ^= 1;
+            assert_int_equal(import(&s, WATTLE_KEY_SECRET), WATTLE_ERR_KEY_HASH);
+            const bool checks = s.info.standing == WATTLE_STANDARD;
+            assert_int_equal(decap(&s), checks ? WATTLE_ERR_KEY_HASH : WATTLE_OK);
+            assert_int_equal(all_zero(s.ss, SECRET), checks);
+            assert_memory_not_equal(s.ss, good.ss, SECRET);
+        }
         for (size_t at = 0; at < 256 * (i % 3 + 2); at += 51) {
             s = good;
             model_set_field(s.sk, at, 12, (model_field(s.sk, at, 12) + 1) % Q);
@@ -176,7 +199,9 @@ static void no_variant_is_taken_for_another(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_changed_byte_anywhere_gives_the_rejection_secret),
-        cmocka_unit_test(wrong_lengths), cmocka_unit_test(coefficients_out_of_range),
+        cmocka_unit_test(wrong_lengths),
+        cmocka_unit_test(coefficients_out_of_range),
+        cmocka_unit_test(raw_decapsulation_takes_s_and_t_modulo_q),
         cmocka_unit_test(inconsistent_secret_keys),
         cmocka_unit_test(no_variant_is_taken_for_another)};
     return run_on_each_variant(tests);

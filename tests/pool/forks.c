@@ -150,38 +150,53 @@ static void a_fill_does_not_go_on_in_the_child(void **state) {
     wattle_key_free(key);
 }
 
-static uint8_t *guarded_message;
+static uint8_t *guarded_page;
 static size_t page_size;
 static volatile pid_t forked_by_signal;
+static struct sigaction earlier_action;
 
-/* The first read of the message lands here, when the signer has already taken its entries. */
 static void fork_and_part_ways(int number) {
-    (void)number;
+    (void)sigaction(number, &earlier_action, NULL);
     forked_by_signal = fork();
     /* NOLINTNEXTLINE(bugprone-signal-handler,cert-sig30-c): it is a bare system call. */
-    (void)mprotect(guarded_message, page_size, PROT_READ | PROT_WRITE);
-    guarded_message[0] = forked_by_signal == 0;
+    (void)mprotect(guarded_page, page_size, PROT_READ | PROT_WRITE);
+    guarded_page[0] = forked_by_signal == 0;
 }
 
-static wattle_status sign_across_a_fork(wattle_pool *pool) {
-    struct sigaction earlier;
-    assert_int_equal(mprotect(guarded_message, page_size, PROT_NONE), 0);
+static void fork_at_first_touch_of(uint8_t *page) {
+    guarded_page = page;
+    forked_by_signal = -1;
+    assert_int_equal(mprotect(page, page_size, PROT_NONE), 0);
     assert_int_equal(
-        sigaction(SIGSEGV, &(struct sigaction){.sa_handler = fork_and_part_ways}, &earlier), 0);
-    const wattle_status status = wattle_pool_sign(signature.bytes, sizeof signature.bytes,
-                                                  &signature.len, pool, guarded_message, 1, NULL);
-    (void)sigaction(SIGSEGV, &earlier, NULL);
-    return status;
+        sigaction(SIGSEGV, &(struct sigaction){.sa_handler = fork_and_part_ways}, &earlier_action),
+        0);
 }
 
+static void attempts_made_across_a_fork_are_not_added(void **state) {
+    (void)state;
+    wattle_key *key = prepared_key(WATTLE_ML_DSA_44);
+    wattle_pool *pool = strict_pool(key, (wattle_pool_options){.capacity = 96});
+    fork_at_first_touch_of(pool->ring.entries);
+    const wattle_status status = wattle_pool_fill(pool, WATTLE_POOL_ALL);
+    if (forked_by_signal == 0) {
+        _exit(status != WATTLE_ERR_FORKED || counters_of(pool).made != 0);
+    }
+    assert_child_passed(forked_by_signal);
+    assert_ok(status);
+    wattle_pool_free(pool);
+    wattle_key_free(key);
+}
+
+/* The message is first read when the signer has taken its entries, and mu when it is spending them.
+ */
 static void a_signature_does_not_go_on_in_the_child(void **state) {
     (void)state;
-    page_size = (size_t)sysconf(_SC_PAGESIZE);
-    guarded_message = map(page_size, MAP_PRIVATE);
+    uint8_t *message = map(page_size, MAP_PRIVATE);
     memory_store store;
     wattle_key *keys[] = {prepared_key(WATTLE_ML_DSA_44), new_key(&store, SMALL_HSS)};
-    for (size_t i = 0; i < 6; i++) {
+    for (size_t i = 0; i < 7; i++) {
         const wattle_key *key = keys[i & 1];
+        const wattle_options form = {.flags = i == 6 ? WATTLE_MESSAGE_IS_MU : 0};
         const wattle_pool_options options = {.capacity = i & 1 ? 2 : 96};
         const size_t size = wattle_pool_size(wattle_key_scheme(key), &options);
         uint8_t *memory = map(size, i & 2 ? MAP_SHARED : MAP_PRIVATE);
@@ -189,7 +204,10 @@ static void a_signature_does_not_go_on_in_the_child(void **state) {
         assert_ok(i & 4 ? wattle_pool_create(&pool, key, &options)
                         : wattle_pool_create_in(&pool, memory, size, key, &options));
         assert_ok(wattle_pool_fill(pool, WATTLE_POOL_ALL));
-        const wattle_status status = sign_across_a_fork(pool);
+        fork_at_first_touch_of(message);
+        const wattle_status status =
+            wattle_pool_sign(signature.bytes, sizeof signature.bytes, &signature.len, pool, message,
+                             WATTLE_MU_SIZE, &form);
         if (forked_by_signal == 0) {
             child_expects(status == WATTLE_ERR_FORKED);
             child_expects(signature.len == 0 && all_zero(signature.bytes, sizeof signature.bytes));
@@ -197,14 +215,34 @@ static void a_signature_does_not_go_on_in_the_child(void **state) {
         }
         assert_child_passed(forked_by_signal);
         assert_ok(status);
-        assert_ok(wattle_verify(key, signature.bytes, signature.len, guarded_message, 1, NULL));
+        assert_ok(
+            wattle_verify(key, signature.bytes, signature.len, message, WATTLE_MU_SIZE, &form));
         assert_int_equal(counters_of(pool).signatures, 1);
         wattle_pool_free(pool);
         assert_int_equal(munmap(memory, size), 0);
     }
-    assert_int_equal(munmap(guarded_message, page_size), 0);
+    assert_int_equal(munmap(message, page_size), 0);
     wattle_key_free(keys[0]);
     discard_key(keys[1], &store);
+}
+
+static void a_child_wipes_the_entries_that_the_kernel_leaves(void **state) {
+    (void)state;
+    const size_t size = (size_t)8 * 5376;
+    wattle_key *key = prepared_key(WATTLE_ML_DSA_44);
+    wattle_pool *pool = strict_pool(key, (wattle_pool_options){.capacity = 8});
+    assert_ok(wattle_pool_fill(pool, WATTLE_POOL_ALL));
+    assert_int_equal(madvise(pool->ring.entries, size, MADV_KEEPONFORK), 0);
+    const pid_t child = fork();
+    if (child == 0) {
+        child_expects(!all_zero(pool->ring.entries, size));
+        child_expects(pool_sign_note(&signature, pool) == WATTLE_ERR_POOL_EMPTY);
+        child_expects(wattle_pool_fill(pool, 0) == WATTLE_OK && counters_of(pool).level == 0);
+        _exit(!all_zero(pool->ring.entries, size));
+    }
+    assert_child_passed(child);
+    wattle_pool_free(pool);
+    wattle_key_free(key);
 }
 
 static void a_child_has_no_background_thread_to_wait_for(void **state) {
@@ -281,8 +319,11 @@ int main(void) {
         cmocka_unit_test(a_pool_in_the_callers_memory_is_left_alone),
         cmocka_unit_test(a_child_fills_its_own_copy),
         cmocka_unit_test(a_fill_does_not_go_on_in_the_child),
+        cmocka_unit_test(attempts_made_across_a_fork_are_not_added),
         cmocka_unit_test(a_signature_does_not_go_on_in_the_child),
+        cmocka_unit_test(a_child_wipes_the_entries_that_the_kernel_leaves),
         cmocka_unit_test(a_child_has_no_background_thread_to_wait_for),
         cmocka_unit_test(the_system_guards_the_memory)};
+    page_size = (size_t)sysconf(_SC_PAGESIZE);
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -208,6 +208,28 @@ static void a_key_is_used_to_its_last_leaf(void **state) {
     discard_key(key, &store);
 }
 
+/* As another thread might, between the miss and the fallback's taking a leaf. */
+static int filling_random(void *pool, uint8_t *output, size_t len) {
+    memset(output, 1, len);
+    return wattle_pool_fill(pool, WATTLE_POOL_ALL) != WATTLE_OK;
+}
+
+static void a_miss_finds_the_last_leaf_in_the_pool(void **state) {
+    (void)state;
+    memory_store store;
+    wattle_key *key = new_key(&store, "LMS-SHA256-H5-W2");
+    store.end = wattle_count_of(1);
+    wattle_pool *pool = NULL;
+    assert_ok(wattle_pool_create(&pool, key, NULL));
+    assert_ok(wattle_pool_sign(signature.bytes, sizeof signature.bytes, &signature.len, pool, NOTE,
+                               sizeof NOTE,
+                               &(wattle_options){.random = filling_random, .random_state = pool}));
+    assert_true(note_verifies(&signature, key));
+    assert_true(counters_of(pool).signatures == 1 && counters_of(pool).misses == 0);
+    wattle_pool_free(pool);
+    discard_key(key, &store);
+}
+
 static void the_default_pool_is_a_small_share_of_what_remains(void **state) {
     (void)state;
     const uint64_t cases[][2] = {{1024, 16}, {640, 10}, {127, 1}, {1, 1}};
@@ -236,6 +258,7 @@ int main(void) {
         cmocka_unit_test(a_failing_source_adds_nothing),
         cmocka_unit_test(failures_neither_lose_nor_repeat_leaves),
         cmocka_unit_test(a_key_is_used_to_its_last_leaf),
+        cmocka_unit_test(a_miss_finds_the_last_leaf_in_the_pool),
         cmocka_unit_test(the_default_pool_is_a_small_share_of_what_remains)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
