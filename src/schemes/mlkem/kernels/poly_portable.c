@@ -157,7 +157,7 @@ WT_INLINE uint32_t decode_at(wt_mlkem_poly *p, const uint8_t *bytes, unsigned bi
                 x = wt_opaque(x);
             }
             if (bits < 12) {
-                x = (x * Q + (1U << (bits - 1))) >> bits;
+                x = (x * Q + (1U << bits >> 1)) >> bits;
             }
             p->c[i + j] = (int16_t)x;
             excess |= Q - 1 - x;
