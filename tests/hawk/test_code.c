@@ -1,5 +1,5 @@
-/* The Golomb-Rice code against a writer that goes bit by bit. Buffers have their exact sizes, so
- * that a sanitizer sees any byte too many. */
+/* The Golomb-Rice code against a writer that goes bit by bit. The encoder's buffer is painted, and
+ * the decoder's has its exact size, so that a sanitizer sees any byte too many. */
 #include "hawk/fixtures.h"
 
 #include <stdlib.h>
@@ -32,11 +32,14 @@ static size_t write_slowly(uint8_t bytes[ROOM], const int32_t *values, unsigned 
 static void check(const int32_t *values, wt_hawk_code code, size_t size, bool valid) {
     uint8_t expected[ROOM];
     const size_t bits = write_slowly(expected, values, code.low_bits);
+    uint8_t written[ROOM + 8];
+    memset(written, 0xff, sizeof written);
+    assert_int_equal(wt_hawk_encode_var(written, size, values, COUNT, code), valid ? bits : 0);
+    for (size_t i = 0; i < sizeof written; i++) {
+        assert_int_equal(written[i], valid && i < size ? expected[i] : 0xff);
+    }
     uint8_t *bytes = malloc(size + (size == 0));
     assert_non_null(bytes);
-    memset(bytes, 0xff, size);
-    assert_int_equal(wt_hawk_encode_var(bytes, size, values, COUNT, code), valid ? bits : 0);
-    assert_true(!valid || memcmp(bytes, expected, size) == 0);
     memcpy(bytes, expected, size);
     int32_t decoded[COUNT];
     assert_int_equal(wt_hawk_decode_var(decoded, COUNT, bytes, size, code), valid ? bits : 0);
@@ -87,9 +90,35 @@ static void padding(void **state) {
     }
 }
 
+/* Eight high parts are written as one field of up to 56 bits, and otherwise one by one. This gives
+ * the last eight, or those before, every length from every bit of a byte, in tight buffers. */
+static void long_runs_at_the_end_of_the_buffer(void **state) {
+    (void)state;
+    uint64_t seed = 2;
+    for (size_t round = 0; round < 4 * 8 * 2; round++) {
+        const wt_hawk_code code = codes[round % 4];
+        const int32_t step = 1 << code.low_bits;
+        const int32_t longest = (1 << (code.bits - code.low_bits)) - 1;
+        int32_t values[COUNT] = {(int32_t)(round / 4 % 8) * step};
+        int32_t *eight = values + COUNT - (round < 4 * 8 ? 8 : 16);
+        for (int32_t zeros = 0; zeros <= 8 * longest; zeros++) {
+            uint8_t bytes[ROOM];
+            const size_t size = (write_slowly(bytes, values, code.low_bits) + 7) / 8;
+            for (size_t room = size - 1; room <= size + 8; room++) {
+                check(values, code, room, room >= size);
+            }
+            int32_t *grown = eight + seeded_next(&seed) % 8;
+            while (zeros < 8 * longest && *grown == longest * step) {
+                grown = eight + seeded_next(&seed) % 8;
+            }
+            *grown += step;
+        }
+    }
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(every_size_of_buffer),
-                                       cmocka_unit_test(the_ends_of_the_range),
-                                       cmocka_unit_test(padding)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_size_of_buffer), cmocka_unit_test(the_ends_of_the_range),
+        cmocka_unit_test(padding), cmocka_unit_test(long_runs_at_the_end_of_the_buffer)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -54,7 +54,8 @@ WT_INLINE void write_low_parts(word_writer *writer, const int32_t *values, unsig
     uint16_t parts[CHUNK];
     take_bits(parts, values, 0, (1U << low) - 1);
     WT_UNROLL
-    for (const uint16_t *four = parts; four < parts + CHUNK; four += 4) {
+    for (size_t i = 0; i < CHUNK; i += 4) {
+        const uint16_t *four = parts + i;
         const uint64_t apart =
             four[0] | (uint64_t)four[1] << 16 | (uint64_t)four[2] << 32 | (uint64_t)four[3] << 48;
         const uint64_t even = apart & 0x0000ffff0000ffff;
