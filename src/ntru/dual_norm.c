@@ -14,24 +14,26 @@ bool wt_ntru_dual_norm_within(const int8_t *f, const int8_t *g, unsigned logn, u
     wt_spectrum_of(second, g, logn, SCALE, gram);
     wt_spectrum_gram(gram, first, second, logn);
 
-    /* A value below 1 is out of the kernel's range, but its reciprocal alone breaks the bound. */
     const wt_fixed one = wt_fixed_of(1, 2 * SCALE);
-    uint64_t over = 0;
     for (size_t i = 0; i < points; i++) {
-        over |= gram[i] - one;
         first[i] = one;
         first[points + i] = 0;
     }
     wt_ntru_current()->divide(second, first, gram, logn);
+    /* These two live across no call, which would spill them into this frame. */
     uint64_t sum = 0;
+    uint64_t over = 0;
     for (size_t i = 0; i < points; i++) {
         sum += second[i] >> (WT_FIXED_BITS - SUM_BITS);
+        /* A value below 1 is out of the kernel's range, but its reciprocal alone is too large. */
+        over |= gram[i] - one;
     }
     over |= (bound << (SUM_BITS - BOUND_BITS + logn - 1)) - sum;
+    /* A pair that fails is thrown away. */
+    const uint32_t too_large = wt_reveal(wt_opaque((uint32_t)(over >> 63)));
 
     wt_wipe(second, sizeof *second << logn);
     wt_wipe(gram, sizeof *gram << logn);
     wt_wipe_stack();
-    /* A pair that fails is thrown away. */
-    return wt_reveal((uint32_t)(over >> 63)) == 0;
+    return too_large == 0;
 }

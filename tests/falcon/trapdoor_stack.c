@@ -1,23 +1,16 @@
 /* How much stack the trapdoor's calls use, and that they leave no secret on it. Each runs in a
  * thread on a painted stack. */
 #include "fourier_model.h"
+#include "ntru/painted_stack.h"
 #include "signing_kernels.h"
 
-#include <pthread.h>
-#include <stdlib.h>
-#include <string.h>
-
-enum { STACK = 192 * 1024, PAINT = 0xa5, KIB = 1024 };
-
-static _Alignas(4096) uint8_t stack[STACK];
-static const uint8_t *top;
+enum { KIB = 1024 };
 
 static model_key key;
 static wt_falcon_sampler sampler;
 static uint16_t point[MAX_N];
 static int16_t s2[MAX_N];
 static const uint8_t seed[48] = {1};
-static bool (*job)(void);
 
 static bool expand(void) {
     return wt_falcon_expand(key.expanded, &key.basis) == WT_FALCON_SOUND;
@@ -41,40 +34,19 @@ static bool leave_secrets(void) {
            kernels->attempt(s2, work, &sampler, key.basis.logn, key.expanded, point, 1 << 29);
 }
 
-static void *in_thread(void *unused) {
-    (void)unused;
-    top = __builtin_frame_address(0);
-    return job() ? stack : NULL;
-}
-
 typedef struct traces {
     size_t depth;
     size_t numbers; /* words that look like a computed double, or are from the sampler's key */
 } traces;
 
 static traces run(bool (*call)(void)) {
-    pthread_attr_t attributes;
-    pthread_t thread;
-    void *succeeded = NULL;
-    job = call;
-    /* Once beforehand, so that the dynamic linker does not save registers on the painted stack. */
-    in_thread(NULL);
-    memset(stack, PAINT, STACK);
-    assert_false(pthread_attr_init(&attributes) ||
-                 pthread_attr_setstack(&attributes, stack, STACK) ||
-                 pthread_create(&thread, &attributes, in_thread, NULL) ||
-                 pthread_join(thread, &succeeded) || pthread_attr_destroy(&attributes));
-    assert_non_null(succeeded);
-    traces found = {0, 0};
-    for (const uint8_t *at = stack; at + 8 <= top; at += 8) {
+    traces found = {run_on_painted_stack(call), 0};
+    for (const uint8_t *at = painted_stack; at + 8 <= painted_top; at += 8) {
         double value;
         memcpy(&value, at, sizeof value);
         found.numbers += fabs(value) > 0x1p-30 && fabs(value) < 0x1p40;
         for (size_t i = 0; i < WT_COUNT(sampler.key); i++) {
             found.numbers += memcmp(at, &sampler.key[i], 4) == 0;
-        }
-        if (found.depth == 0 && *at != PAINT) {
-            found.depth = (size_t)(top - at);
         }
     }
     return found;

@@ -10,7 +10,6 @@
 enum {
     WT_HAWK_MAX_SEED = 40, /* and salt */
     WT_HAWK_MAX_KEY_HASH = 64,
-    WT_HAWK_MAX_SECRET_KEY = WT_HAWK_MAX_SEED + WT_HAWK_MAX_N / 4 + WT_HAWK_MAX_KEY_HASH,
     WT_HAWK_DIGEST = 64 /* M */
 };
 

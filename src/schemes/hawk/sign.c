@@ -37,13 +37,24 @@ static wattle_status next_input(signer *s, size_t fresh_size) {
     return wt_random_bytes(fresh, fresh_size, s->randomness);
 }
 
-/* Lines 6 to 8: the salt, h, and t = (f h0 + F h1, g h0 + G h1) modulo 2. */
+/* Both draws of an attempt: line 6's salt, then the sampler's input. */
+static wattle_status draw_randomness(signer *s) {
+    const size_t salt_size = s->params->seed_size;
+    const wattle_status status = next_input(s, salt_size);
+    if (status != WATTLE_OK) {
+        return status;
+    }
+    wt_sponge_hash(s->salt, salt_size, WT_SHAKE256, s->input, s->input_len);
+    /* The signature holds the salt, and that of a failed attempt is an unrelated hash. */
+    wt_declassify(s->salt, salt_size);
+    return next_input(s, SAMPLER_RANDOM);
+}
+
+/* Lines 7 and 8: h, and t = (f h0 + F h1, g h0 + G h1) modulo 2. The products spill deeper than
+ * wt_wipe_stack() reaches from here, so sample_point(), which wipes deeper still, must follow. */
 static void choose_coset(signer *s) {
     const wt_hawk_params *params = s->params;
     const size_t size = wt_hawk_degree(params) / 8;
-    wt_sponge_hash(s->salt, params->seed_size, WT_SHAKE256, s->input, s->input_len);
-    /* The signature holds the salt, and that of a failed attempt is an unrelated hash. */
-    wt_declassify(s->salt, params->seed_size);
     wt_hawk_hash_target(s->h, params, s->input, s->salt);
     wt_fill(s->t, 0, 2 * size);
     for (size_t at = 0; at < 2 * size; at += size) {
@@ -117,14 +128,11 @@ static bool encode(uint8_t *signature, signer *s) {
 
 static wattle_status attempt_until_signed(uint8_t *signature, signer *s) {
     for (;;) {
-        wattle_status status = next_input(s, s->params->seed_size);
-        if (status == WATTLE_OK) {
-            choose_coset(s);
-            status = next_input(s, SAMPLER_RANDOM);
-        }
+        const wattle_status status = draw_randomness(s);
         if (status != WATTLE_OK) {
             return status;
         }
+        choose_coset(s);
         if (sample_point(s)) {
             leave_secret_basis(s);
             if (!is_in_coset(s)) {

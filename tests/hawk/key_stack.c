@@ -1,0 +1,95 @@
+/* Each step of making and expanding a key wipes its own stack, though in a whole call a later step
+ * would hide what it left. So does signing, even if it fails. */
+#include "hawk/fixtures.h"
+#include "ntru/painted_stack.h"
+
+#include "schemes/hawk/basis.h"
+#include "schemes/hawk/gram.h"
+#include "schemes/hawk/keygen.h"
+
+static size_t set;
+static key_pair pair;
+static wt_hawk_solution solution;
+
+static void choose_key(uint8_t number) {
+    pair = seeded_pair(set, number);
+    assert_true(
+        wt_hawk_solve(&solution, pair.params, pair.secret_key, pair.params->most_dual_norm));
+}
+
+/* Minus a basis has the same public key. */
+static void choose_sign(uint8_t number) {
+    choose_key(0);
+    for (size_t i = 0; number == 1 && i < 2 * pair.n; i++) {
+        solution.fg[i] = (int8_t)-solution.fg[i];
+        solution.big_fg[i] = (int8_t)-solution.big_fg[i];
+    }
+}
+
+/* (F, G) + (f, g) signs too, and with the same salts. */
+static void choose_solution(uint8_t number) {
+    choose_key(0);
+    for (size_t i = 0; i < 2 * pair.n; i++) {
+        solution.big_fg[i] = (int8_t)(solution.big_fg[i] + number * solution.fg[i]);
+    }
+    wt_hawk_parities(pair.secret_key + pair.params->seed_size, solution.big_fg, 2 * pair.n);
+}
+
+static bool sample(void) {
+    static WT_ALIGNED int8_t fg[2 * MAX_N];
+    wt_hawk_sample_fg(fg, pair.params, pair.secret_key);
+    return true;
+}
+
+static bool expand(void) {
+    static wt_hawk_basis basis;
+    wt_hawk_expand_basis(&basis, pair.params, pair.secret_key);
+    return true;
+}
+
+static bool multiply_out(void) {
+    static wt_hawk_gram gram;
+    return wt_hawk_compute_gram(&gram, pair.params, solution.fg, solution.big_fg);
+}
+
+static bool multiply_bits(void) {
+    static uint8_t sum[MAX_N / 8];
+    wt_hawk_current()->add_bit_product(sum, pair.secret_key + pair.params->seed_size,
+                                       pair.public_key, pair.params->logn);
+    return true;
+}
+
+static bool sign(void) {
+    static uint8_t signature[MAX_SIGNATURE];
+    return sign_with(signature, &pair, "", 0) == WATTLE_OK;
+}
+
+/* The second draw of randomness fails. */
+static bool sign_half_way(void) {
+    static const uint8_t zeros[WT_HAWK_MAX_SEED];
+    static uint8_t signature[MAX_SIGNATURE];
+    wattle_bytes random = {zeros, pair.params->seed_size};
+    const wattle_options options = {
+        .flags = WATTLE_ALLOW_BROKEN, .random = fixed_random, .random_state = &random};
+    size_t len = 0;
+    return wattle_sign_raw(signature, sizeof signature, &len, pair.params->scheme, pair.secret_key,
+                           pair.secret_size, "", 0, &options) == WATTLE_ERR_RANDOM;
+}
+
+static void steps_leave_nothing_of_the_key(void **state) {
+    (void)state;
+    for (set = 0; set < SETS; set++) {
+        assert_int_equal(bytes_left_of_key(sample, choose_key), 0);
+        assert_int_equal(bytes_left_of_key(expand, choose_key), 0);
+        assert_int_equal(bytes_left_of_key(multiply_out, choose_sign), 0);
+        /* A kernel leaves its spills to the caller, but not its table of 4n bytes. */
+        assert_in_range(bytes_left_of_key(multiply_bits, choose_solution), 0, pair.n);
+        assert_int_equal(bytes_left_of_key(sign, choose_solution), 0);
+        assert_int_equal(bytes_left_of_key(sign_half_way, choose_solution), 0);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {cmocka_unit_test(steps_leave_nothing_of_the_key)};
+    return run_on_each_backend(tests);
+}
