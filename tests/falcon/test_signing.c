@@ -4,6 +4,7 @@
 #include "api/key.h"
 #include "schemes/falcon/keys.h"
 #include "schemes/falcon/point.h"
+#include "schemes/falcon/sign.h"
 
 #include <sys/wait.h>
 #include <unistd.h>
@@ -238,12 +239,26 @@ static void a_batch_has_one_verdict_for_each_signature(void **state) {
     }
 }
 
+/* It holds the sampler's seed, which with the signature would give away the key. */
+static void finishing_wipes_the_draft(void **state) {
+    (void)state;
+    wattle_key *key = seeded_key(sets[0], 4);
+    WT_ALIGNED wt_falcon_draft draft;
+    signature made;
+    assert_ok(wt_falcon_sign_begin(&draft, &key->view, &(wt_randomness){0}));
+    assert_false(all_zero(&draft, sizeof draft));
+    assert_ok(wt_falcon_sign_finish(&draft, made.bytes, &made.len, &key->view));
+    assert_true(all_zero(&draft, sizeof draft));
+    wattle_key_free(key);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_way_of_signing_gives_the_same_bytes),
         cmocka_unit_test(the_salt_depends_on_randomness_key_and_form),
         cmocka_unit_test(salt_and_sample_are_derived_as_documented),
         cmocka_unit_test(a_sample_that_does_not_fit_is_drawn_again),
+        cmocka_unit_test(finishing_wipes_the_draft),
         cmocka_unit_test(a_copied_stream_never_gives_a_second_sample),
         cmocka_unit_test(a_forked_stream_never_gives_a_second_sample),
         cmocka_unit_test(a_batch_has_one_verdict_for_each_signature)};

@@ -191,6 +191,48 @@ static void the_callers_rounding_mode_changes_nothing(void **state) {
     }
 }
 
+typedef struct recorder {
+    specified_sampler specified;
+    double distances[2 * MAX_N]; /* center - z, with the leaves in the tree's order */
+    size_t left;
+} recorder;
+
+static void record_distances(void *state, double pair[2], const double *width) {
+    recorder *with = state;
+    use_sampler_z(&with->specified, pair, width);
+    with->left -= 2;
+    memcpy(with->distances + with->left, pair, 2 * sizeof *pair);
+}
+
+/* The exact center - z is a coordinate of the signature in the Gram-Schmidt basis. The model gets
+ * that from small integers, so it loses fewer bits than a signer, who starts from the point. */
+static void centers_have_the_documented_precision(void **state) {
+    (void)state;
+    for (size_t round = 0; round < (is_emulated() ? 4 : 40); round++) {
+        static double s[2 * MAX_N];
+        static double lengths[2 * MAX_N];
+        static double squares[2 * MAX_N];
+        const model_key *key = &keys[round % 4];
+        request r = make_request(600 + round);
+        shipped_bits bits;
+        recorder with = {{&bits.source, sigma_min_of(key->basis.logn)}, .left = 2 * key->n};
+        int16_t s2[MAX_N];
+        shipped_bits_begin(&bits, r.seed, sizeof r.seed);
+        r.sampler.substitute = record_distances;
+        r.sampler.substitute_state = &with;
+        assert_true(attempt(s2, &r, key, 1 << 29));
+        whole_signature(s, key, r.point, s2);
+        secret_coordinates(lengths, squares, key, s);
+        double mean_square = 0;
+        for (size_t i = 0; i < 2 * key->n; i++) {
+            const double error = with.distances[i] - lengths[i] / sqrt(squares[i]);
+            assert_true(fabs(error) < 0x1p-38);
+            mean_square += error * error / (double)(2 * key->n);
+        }
+        assert_true(sqrt(mean_square) < 0x1.8p-42);
+    }
+}
+
 int main(void) {
     for (size_t i = 0; i < WT_COUNT(keys); i++) {
         make_model_key(&keys[i], 9 + i % 2, (uint8_t)i);
@@ -205,6 +247,7 @@ int main(void) {
         cmocka_unit_test(sampling_gives_the_emulations_bits),
         cmocka_unit_test(whole_attempts_agree_with_the_specified_sampler),
         cmocka_unit_test(the_norm_bound_is_exact),
+        cmocka_unit_test(centers_have_the_documented_precision),
         cmocka_unit_test(the_callers_rounding_mode_changes_nothing),
     };
     return cmocka_run_group_tests(once, NULL, NULL) | run_on_each_kernel_table(each);

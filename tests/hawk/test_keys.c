@@ -1,11 +1,15 @@
 /* Seeds, and the checks on a secret key. */
 #include "hawk/fixtures.h"
 
+#include "base/bytes.h"
 #include "schemes/hawk/basis.h"
+#include "schemes/hawk/distance.h"
 #include "schemes/hawk/gram.h"
 #include "schemes/hawk/hashes.h"
 #include "schemes/hawk/keygen.h"
+#include "schemes/hawk/public.h"
 
+#include <math.h>
 #include <wattle/encoding.h>
 
 static wattle_status import_status(const key_pair *pair) {
@@ -98,6 +102,12 @@ static void a_key_that_was_rounded_the_other_way(void **state) {
     wattle_key_free(key);
 }
 
+static void finish_secret_key(key_pair *pair, const wt_hawk_solution *s) {
+    wt_hawk_parities(pair->secret_key + pair->params->seed_size, s->big_fg, 2 * pair->n);
+    wt_hawk_hash_key(pair->secret_key + wt_hawk_key_hash_offset(pair->params), pair->params,
+                     pair->public_key);
+}
+
 /* (F, G) + (f, g) solves the equation too, but no solver would leave it. */
 static void a_solution_that_is_not_reduced(void **state) {
     (void)state;
@@ -112,9 +122,7 @@ static void a_solution_that_is_not_reduced(void **state) {
             s.big_fg[i] = (int8_t)(s.big_fg[i] + s.fg[i]);
         }
     } while (!wt_hawk_publish(pair.public_key, pair.params, s.fg, s.big_fg));
-    wt_hawk_parities(pair.secret_key + pair.params->seed_size, s.big_fg, 2 * pair.n);
-    wt_hawk_hash_key(pair.secret_key + wt_hawk_key_hash_offset(pair.params), pair.params,
-                     pair.public_key);
+    finish_secret_key(&pair, &s);
     assert_int_equal(import_status(&pair), WATTLE_ERR_KEY_EQUATION);
 }
 
@@ -149,13 +157,98 @@ static void the_bound_on_q11(void **state) {
     }
 }
 
+/* With f = a + bx and F = c, q00[1] is ab and q01[0] is ac. The code could hold -2^bits. */
+static void the_bounds_on_q00_and_q01(void **state) {
+    (void)state;
+    const struct {
+        size_t set;
+        int8_t a, b, c;
+        bool valid;
+    } cases[] = {{0, 73, 7, 0, true},  {0, 64, 8, 0, false},  {0, 64, -8, 0, false},
+                 {0, 65, 0, 63, true}, {0, 64, 0, 64, false}, {0, 64, 0, -64, false},
+                 {1, 33, 31, 0, true}, {1, 32, 32, 0, false}, {1, 32, -32, 0, false}};
+    for (size_t i = 0; i < WT_COUNT(cases); i++) {
+        const int8_t fg[2 * MAX_N] = {cases[i].a, cases[i].b};
+        const int8_t big_fg[2 * MAX_N] = {cases[i].c};
+        wt_hawk_gram gram;
+        assert_int_equal(wt_hawk_compute_gram(&gram, wt_hawk_params_at(cases[i].set), fg, big_fg),
+                         cases[i].valid);
+    }
+}
+
+/* Importing allows the dual norm one part in 1024 more than generating does. */
+static void keys_of_seeds_that_generating_refuses(void **state) {
+    (void)state;
+    const struct {
+        uint32_t seed;
+        uint32_t excess; /* of the dual norm, in 1024ths and rounded up */
+        wattle_status status;
+    } cases[] = {
+        {37, 0, WATTLE_ERR_KEY_NORM}, {7186, 1, WATTLE_OK}, {8493, 2, WATTLE_ERR_KEY_EQUATION}};
+    for (size_t i = 0; i < WT_COUNT(cases); i++) {
+        const wt_hawk_params *params = wt_hawk_params_at(0);
+        key_pair pair = {params, 512, .secret_size = wt_hawk_secret_key_size(params)};
+        wt_store_le(pair.secret_key, cases[i].seed, 4);
+        assert_false(wt_hawk_try_seed(pair.public_key, pair.secret_key, params));
+        wt_hawk_solution s;
+        for (uint32_t excess = 0; excess <= cases[i].excess; excess++) {
+            const uint32_t bound = params->most_dual_norm + excess * params->most_dual_norm / 1024;
+            assert_int_equal(wt_hawk_solve(&s, params, pair.secret_key, bound),
+                             excess == cases[i].excess);
+        }
+        assert_int_equal(wt_hawk_publish(pair.public_key, params, s.fg, s.big_fg),
+                         cases[i].status != WATTLE_ERR_KEY_NORM);
+        finish_secret_key(&pair, &s);
+        assert_int_equal(import_status(&pair), cases[i].status);
+    }
+}
+
+/* Takes away or adds the x^i (f, g) that moves the coefficient of q01 / q00 nearest to sign * goal
+ * across zero. */
+static wattle_status import_rounded_otherwise(size_t set, int sign, double goal) {
+    static int32_t expanded[WT_HAWK_MAX_EXPANDED];
+    key_pair pair = seeded_pair(set, 4);
+    const size_t n = pair.n;
+    int32_t ratio[MAX_N] = {512};
+    assert_true(wt_hawk_expand_public(expanded, pair.params, pair.public_key));
+    const double one = 512 << wt_hawk_project(ratio, pair.params, expanded, ratio);
+    size_t place = 0;
+    for (size_t i = 1; i < n; i++) {
+        place =
+            fabs(sign * ratio[i] / one - goal) < fabs(sign * ratio[place] / one - goal) ? i : place;
+    }
+    assert_true(fabs(sign * ratio[place] / one - goal) < 0.006);
+    wt_hawk_solution s;
+    assert_true(wt_hawk_solve(&s, pair.params, pair.secret_key, pair.params->most_dual_norm));
+    for (size_t j = 0; j < 2 * n; j++) {
+        int8_t *target = &s.big_fg[j / n * n + (j + place) % n];
+        *target = (int8_t)(*target - (j % n + place < n ? sign : -sign) * s.fg[j]);
+    }
+    assert_true(wt_hawk_publish(pair.public_key, pair.params, s.fg, s.big_fg));
+    finish_secret_key(&pair, &s);
+    return import_status(&pair);
+}
+
+static void only_near_ties_may_be_rounded_either_way(void **state) {
+    (void)state;
+    for (size_t set = 0; set < SETS; set++) {
+        for (int sign = -1; sign <= 1; sign += 2) {
+            assert_ok(import_rounded_otherwise(set, sign, 0.5));
+            assert_int_equal(import_rounded_otherwise(set, sign, 0.484), WATTLE_ERR_KEY_EQUATION);
+        }
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_refused_seed_gives_way_to_its_hash),
         cmocka_unit_test(a_changed_bit_in_each_field_of_a_secret_key),
         cmocka_unit_test(a_key_that_was_rounded_the_other_way),
         cmocka_unit_test(a_solution_that_is_not_reduced),
+        cmocka_unit_test(only_near_ties_may_be_rounded_either_way),
         cmocka_unit_test(the_least_norm_of_f_and_g),
-        cmocka_unit_test(the_bound_on_q11)};
+        cmocka_unit_test(the_bound_on_q11),
+        cmocka_unit_test(the_bounds_on_q00_and_q01),
+        cmocka_unit_test(keys_of_seeds_that_generating_refuses)};
     return run_on_each_backend(tests);
 }

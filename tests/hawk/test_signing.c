@@ -1,6 +1,7 @@
 /* The leave that a broken scheme needs, options, randomness and retries. */
 #include "hawk/fixtures.h"
 
+#include "base/bytes.h"
 #include "schemes/hawk/distance.h"
 #include "schemes/hawk/hashes.h"
 #include "schemes/hawk/public.h"
@@ -68,21 +69,33 @@ static void options_and_randomness(void **state) {
     wattle_key_free(key);
 }
 
+static void hash_target(uint8_t *h, const key_pair *pair, const uint8_t *signature,
+                        const uint8_t *message, size_t message_len) {
+    uint8_t digest[WT_HAWK_DIGEST];
+    wt_sponge sponge;
+    wt_hawk_absorb_message(&sponge, &(wt_message){.body = message, .body_len = message_len});
+    wt_hawk_finish_digest(digest, &sponge, pair->params,
+                          pair->secret_key + wt_hawk_key_hash_offset(pair->params));
+    wt_hawk_hash_target(h, pair->params, digest, signature);
+}
+
+static void decode_s1(int32_t *s1, const key_pair *pair, const uint8_t *signature) {
+    const wt_hawk_params *params = pair->params;
+    assert_true(wt_hawk_decode_var(s1, pair->n, signature + params->seed_size,
+                                   params->signature_size - params->seed_size, params->s1));
+}
+
 /* The least bound under which a signature of the empty message verifies. */
 static uint32_t norm_of(const key_pair *pair, const uint8_t *signature) {
     static int32_t expanded[WT_HAWK_MAX_EXPANDED];
     wt_hawk_params params = *pair->params;
-    uint8_t digest[WT_HAWK_DIGEST];
     uint8_t h[MAX_N / 4];
     assert_true(wt_hawk_expand_public(expanded, &params, pair->public_key));
-    wt_sponge_hash(digest, sizeof digest, WT_SHAKE256,
-                   pair->secret_key + wt_hawk_key_hash_offset(&params), params.key_hash_size);
-    wt_hawk_hash_target(h, &params, digest, signature);
+    hash_target(h, pair, signature, NULL, 0);
     uint32_t too_low = 0;
     for (uint32_t step = 1 << 14; step > 0; step /= 2) {
         int32_t s1[MAX_N];
-        assert_true(wt_hawk_decode_var(s1, pair->n, signature + params.seed_size,
-                                       params.signature_size - params.seed_size, params.s1));
+        decode_s1(s1, pair, signature);
         params.most_point_norm = too_low + step;
         too_low += wt_hawk_is_close(&params, expanded, h, s1) ? 0 : step;
     }
@@ -112,9 +125,29 @@ static void a_long_point_is_drawn_again(void **state) {
     }
 }
 
+/* For these messages w1 starts with two zeros, so a later coefficient chooses its sign. */
+static void a_signature_that_starts_with_zeros(void **state) {
+    (void)state;
+    const key_pair pair = seeded_pair(0, 1);
+    const uint32_t numbers[] = {36696, 108110, 171022, 192167};
+    for (size_t i = 0; i < WT_COUNT(numbers); i++) {
+        uint8_t message[4];
+        uint8_t signature[MAX_SIGNATURE];
+        uint8_t h[MAX_N / 4];
+        int32_t s1[MAX_N];
+        wt_store_le(message, numbers[i], sizeof message);
+        assert_ok(sign_with(signature, &pair, message, sizeof message));
+        hash_target(h, &pair, signature, message, sizeof message);
+        decode_s1(s1, &pair, signature);
+        assert_true(s1[0] == 0 && s1[1] == 0 && (h[pair.n / 8] & 3) == 0);
+        assert_ok(verify_with(&pair, signature, message, sizeof message));
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(making_keys_and_signatures_needs_leave),
                                        cmocka_unit_test(options_and_randomness),
-                                       cmocka_unit_test(a_long_point_is_drawn_again)};
+                                       cmocka_unit_test(a_long_point_is_drawn_again),
+                                       cmocka_unit_test(a_signature_that_starts_with_zeros)};
     return run_on_each_backend(tests);
 }

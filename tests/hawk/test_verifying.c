@@ -220,12 +220,105 @@ static void a_batch_has_each_signatures_own_verdict(void **state) {
     }
 }
 
+static int32_t scalar_key[WT_HAWK_MAX_EXPANDED];
+
+/* Under constants q00 and q01, the squared norm is (|q00 w0 + q01 w1|^2 + |w1|^2) / q00. */
+static bool is_close_under_constants(size_t set, int32_t q00_constant, int32_t q01_constant,
+                                     uint8_t h0, const int32_t *w1) {
+    const wt_hawk_params *params = wt_hawk_params_at(set);
+    const size_t n = wt_hawk_degree(params);
+    int32_t q00[MAX_N] = {q00_constant};
+    const int32_t q01[MAX_N] = {q01_constant};
+    uint8_t public_key[MAX_PUBLIC];
+    assert_true(wt_hawk_encode_public(public_key, params, q00, q01));
+    assert_true(wt_hawk_expand_public(scalar_key, params, public_key));
+    uint8_t h[MAX_N / 4] = {h0};
+    int32_t s1[MAX_N];
+    for (size_t i = 0; i < n; i++) {
+        h[(n + i) / 8] |= (uint8_t)((w1[i] & 1) << i % 8);
+        s1[i] = ((w1[i] & 1) - w1[i]) / 2;
+    }
+    return wt_hawk_is_close(params, scalar_key, h, s1);
+}
+
+static void the_norm_is_an_integer(void **state) {
+    (void)state;
+    for (size_t set = 0; set < SETS; set++) {
+        assert_true(is_close_under_constants(set, 2, 0, 0, (int32_t[MAX_N]){1, 1}));
+        assert_false(is_close_under_constants(set, 2, 0, 0, (int32_t[MAX_N]){1, 0}));
+    }
+}
+
+static void the_norm_is_small_modulo_both_primes(void **state) {
+    (void)state;
+    const int64_t multiples[] = {0, WT_HAWK_P1, WT_HAWK_P2};
+    for (size_t k = 0; k < WT_COUNT(multiples); k++) {
+        int32_t w1[MAX_N] = {0};
+        int64_t left = multiples[k] + 100;
+        for (int32_t i = 0, value = 2047; left > 0; i++) {
+            while ((int64_t)value * value > left) {
+                value--;
+            }
+            w1[i] = value;
+            left -= (int64_t)value * value;
+        }
+        assert_int_equal(is_close_under_constants(1, 1, 0, 0, w1), k == 0);
+    }
+}
+
+static void the_first_nonzero_coefficient_is_positive(void **state) {
+    (void)state;
+    for (size_t set = 0; set < SETS; set++) {
+        const size_t places[] = {0, 1, 2, 8, wt_hawk_degree(wt_hawk_params_at(set)) - 1};
+        for (size_t i = 0; i < 2 * WT_COUNT(places); i++) {
+            int32_t w1[MAX_N] = {0};
+            w1[places[i / 2]] = i % 2 == 0 ? 1 : -1;
+            assert_int_equal(is_close_under_constants(set, 1, 0, 0, w1), i % 2 == 0);
+        }
+    }
+}
+
+/* Each of these points is short, and s0 is (h0 + w1 q01) / 2. */
+static void s0_has_a_range(void **state) {
+    (void)state;
+    const struct {
+        size_t set;
+        int32_t w1, q01;
+        uint8_t h0;
+        int32_t s0;
+    } cases[] = {{0, 43, 381, 1, 8192},    {0, 63, 260, 1, 8191},   {0, 64, -256, 0, -8192},
+                 {0, 6, -2731, 0, -8193},  {1, 64, 512, 0, 16384},  {1, 86, 381, 0, 16383},
+                 {1, 64, -512, 0, -16384}, {1, 58, -565, 0, -16385}};
+    for (size_t i = 0; i < WT_COUNT(cases); i++) {
+        const int32_t limit = cases[i].set == 0 ? 1 << 13 : 1 << 14;
+        const int32_t w1[MAX_N] = {cases[i].w1};
+        assert_int_equal((cases[i].h0 + cases[i].w1 * cases[i].q01 + 1) >> 1, cases[i].s0);
+        assert_int_equal(is_close_under_constants(cases[i].set, 1, cases[i].q01, cases[i].h0, w1),
+                         cases[i].s0 >= -limit && cases[i].s0 < limit);
+    }
+}
+
+static void a_quotient_that_overflows_is_refused(void **state) {
+    (void)state;
+    int32_t w1[MAX_N];
+    for (size_t i = 0; i < MAX_N; i++) {
+        w1[i] = 1023;
+    }
+    assert_false(is_close_under_constants(0, 1, 4095, 0, w1));
+    assert_int_equal(wt_hawk_project(w1, wt_hawk_params_at(0), scalar_key, w1), 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(the_norm_and_the_sign),
                                        cmocka_unit_test(a_changed_bit_or_length),
                                        cmocka_unit_test(q00_is_positive_and_has_16_bits),
                                        cmocka_unit_test(q00_is_invertible_modulo_both_primes),
                                        cmocka_unit_test(a_public_key_has_zeros_for_padding),
-                                       cmocka_unit_test(a_batch_has_each_signatures_own_verdict)};
+                                       cmocka_unit_test(a_batch_has_each_signatures_own_verdict),
+                                       cmocka_unit_test(the_norm_is_an_integer),
+                                       cmocka_unit_test(the_norm_is_small_modulo_both_primes),
+                                       cmocka_unit_test(the_first_nonzero_coefficient_is_positive),
+                                       cmocka_unit_test(s0_has_a_range),
+                                       cmocka_unit_test(a_quotient_that_overflows_is_refused)};
     return run_on_each_backend(tests);
 }

@@ -147,9 +147,25 @@ static void other_layouts_are_read_or_refused_with_their_cause(void **state) {
     }
 }
 
+static void an_oid_near_an_old_one_is_unknown(void **state) {
+    (void)state;
+    wattle_key *key = seeded_key(WATTLE_FALCON_512, 1);
+    const der bits = element(3, both((der){{0}, 1}, part_of(key, WATTLE_KEY_PUBLIC)));
+    const der oids[] = {{{0x2b, 0xce, 0x0f, 3, 1}, 5},
+                        {{0x2b, 0xce, 0x0f, 3, 1, 1}, 6},
+                        {{0x2b, 0xce, 0x0f, 2, 1}, 5},
+                        {{0x2b, 0xce, 0x0f, 3}, 4}};
+    for (size_t i = 0; i < sizeof oids / sizeof *oids; i++) {
+        assert_read(element(0x30, both(element(0x30, element(6, oids[i])), bits)), key,
+                    WATTLE_KEY_PUBLIC, i == 0 ? WATTLE_OK : WATTLE_ERR_KEYFILE_OID);
+    }
+    wattle_key_free(key);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(files_are_those_of_oqs_provider_under_any_of_its_oids),
-        cmocka_unit_test(other_layouts_are_read_or_refused_with_their_cause)};
+        cmocka_unit_test(other_layouts_are_read_or_refused_with_their_cause),
+        cmocka_unit_test(an_oid_near_an_old_one_is_unknown)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

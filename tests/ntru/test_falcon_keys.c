@@ -2,6 +2,7 @@
 #include "model.h"
 #include "support/support.h"
 
+#include "base/bytes.h"
 #include "hash/sponge.h"
 #include "schemes/falcon/keygen.h"
 
@@ -186,10 +187,59 @@ static void seeds_give_the_pinned_keys(void **state) {
     }
 }
 
+typedef enum fate { KEPT, TOO_LONG, DUAL_TOO_LONG, SINGULAR, COMMON_FACTOR, TOO_LARGE } fate;
+
+/* Fails if more than one condition is broken. */
+static fate only_fault_of(ntru_basis *pair) {
+    const wt_ntru_outcome outcome = ntru_attempt(pair);
+    const bool faults[] = {[TOO_LONG] = ntru_squared_norm(pair) > BOUND,
+                           [DUAL_TOO_LONG] = ntru_dual_norm(pair) * Q * Q > BOUND,
+                           [SINGULAR] = ntru_divides_resultant(Q, pair->f, pair->logn),
+                           [COMMON_FACTOR] = outcome == WT_NTRU_COMMON_FACTOR,
+                           [TOO_LARGE] = outcome == WT_NTRU_TOO_LARGE};
+    fate found = KEPT;
+    for (fate each = TOO_LONG; each <= TOO_LARGE; each++) {
+        assert_false(faults[each] && found != KEPT);
+        found = faults[each] ? each : found;
+    }
+    return found;
+}
+
+/* The first candidate of each of these seeds is decided by one condition, and by a hair if that is
+ * a bound. With a common factor, one resultant is odd, so that only the solver can tell. */
+static void each_condition_decides_alone(void **state) {
+    (void)state;
+    const struct {
+        uint32_t seed;
+        fate expected;
+        int32_t norm;
+        double dual_norm;
+    } cases[] = {{5201, KEPT, BOUND, 14916.9},      {242, TOO_LONG, BOUND + 1, 16371.9},
+                 {72863, KEPT, 16623, BOUND - 0.2}, {20083, DUAL_TOO_LONG, 16491, BOUND + 0.1},
+                 {563, SINGULAR, 16701, 16200.3},   {214, COMMON_FACTOR, 16334, 15191.7},
+                 {29862, TOO_LARGE, 16251, 16529.3}};
+    for (size_t i = 0; i < WT_COUNT(cases); i++) {
+        uint8_t seed[SEED_BYTES] = {0};
+        wt_store_le(seed, cases[i].seed, 4);
+        ntru_basis first;
+        ntru_basis key;
+        model_candidate(&first, seed, 9, 0);
+        assert_int_equal(ntru_squared_norm(&first), cases[i].norm);
+        assert_true(fabs(ntru_dual_norm(&first) * Q * Q - cases[i].dual_norm) < 0.05);
+        assert_false(ntru_divides_resultant(2, first.f, 9) &&
+                     ntru_divides_resultant(2, first.g, 9));
+        assert_int_equal(only_fault_of(&first), cases[i].expected);
+        derive(&key, seed, 9);
+        assert_int_equal(memcmp(key.f, first.f, sizeof key.f) == 0, cases[i].expected == KEPT);
+        assert_int_equal(only_fault_of(&key), KEPT);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(candidates_follow_the_derivation),
                                        cmocka_unit_test(the_key_is_the_first_good_candidate),
                                        cmocka_unit_test(coefficients_are_gaussian_and_uncorrelated),
-                                       cmocka_unit_test(seeds_give_the_pinned_keys)};
+                                       cmocka_unit_test(seeds_give_the_pinned_keys),
+                                       cmocka_unit_test(each_condition_decides_alone)};
     return run_on_each_backend(tests);
 }

@@ -125,12 +125,16 @@ static void pairs_out_of_reach_give_no_wrong_answer(void **state) {
     assert_true(caught_by_the_equation > 0);
 }
 
-/* The first pass divides by f. This one, (1 - x + x^2)^2, is 2^-16.3 at a root. */
+/* The first pass divides by f. This one, (1 - x + x^2)^2, is 2^-16.3 at a root. With the
+ * second g, that pass alone gives a solution that is not reduced. */
 static void a_tiny_value_of_f_does_no_harm(void **state) {
     (void)state;
-    ntru_basis basis = {.logn = 9, .q = Q, .f = {1, -2, 3, -2, 1}, .g = {97}};
-    assert_int_equal(ntru_attempt(&basis), WT_NTRU_SOLVED);
-    assert_reduced_solution(&basis);
+    const int8_t g[2][2] = {{97, 0}, {113, 15}};
+    for (size_t i = 0; i < 2; i++) {
+        ntru_basis basis = {.logn = 9, .q = Q, .f = {1, -2, 3, -2, 1}, .g = {g[i][0], g[i][1]}};
+        assert_int_equal(ntru_attempt(&basis), WT_NTRU_SOLVED);
+        assert_reduced_solution(&basis);
+    }
 }
 
 static bool dual_norm_within(const ntru_basis *basis, double bound) {

@@ -139,9 +139,26 @@ static void bezout_on_single_digits(void **state) {
     }
 }
 
+static void a_common_factor_that_ends_like_a_unit(void **state) {
+    (void)state;
+    static wt_bezout_work memory;
+    for (int32_t low = -1; low <= 1; low += 2) {
+        /* The factor is BASE + low. */
+        int32_t f[] = {3 * low, 3};
+        int32_t g[] = {5 * low, 5};
+        int32_t fraction[2];
+        for (int32_t more = 0; more < 2; more++, g[0] += 2 * low) {
+            assert_int_equal(wt_ntru_bezout((wt_long_poly){fraction, 2, 0}, (wt_long_poly){f, 2, 0},
+                                            (wt_long_poly){g, 2, 0}, 1, &memory),
+                             greatest_divisor(3 * BASE + f[0], 5 * BASE + g[0]) == 1);
+        }
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(plans_fit_their_memory),
                                        cmocka_unit_test(products),
-                                       cmocka_unit_test(bezout_on_single_digits)};
+                                       cmocka_unit_test(bezout_on_single_digits),
+                                       cmocka_unit_test(a_common_factor_that_ends_like_a_unit)};
     return run_on_each_backend(tests);
 }
