@@ -55,8 +55,14 @@ WT_INLINE void wt_wipe(void *memory, size_t size) {
 }
 
 /* Wipes what the caller's callees left below its frame, such as a kernel's spilled registers. It
- * reaches WT_WIPED_STACK bytes down, so larger buffers belong in the caller's own frame. */
+ * reaches WT_WIPED_STACK bytes down, so larger buffers belong in the caller's own frame. With x86's
+ * wide kernels, calls need up to 3.5 KiB of that, and 5.5 in a build for size, whose loops keep
+ * Keccak's states in memory. */
+#if defined(WT_X86_KERNELS) && WT_FOR_SIZE
+enum { WT_WIPED_STACK = 8192 };
+#else
 enum { WT_WIPED_STACK = 4096 };
+#endif
 void wt_wipe_stack(void);
 
 /* All ones if the two differ and zero if not, in a time that depends only on `len`. */

@@ -3,6 +3,7 @@
 #include "support/support.h"
 
 #include "api/pool/pool.h"
+#include "base/secret.h"
 #include "hash/aes.h"
 #include "hash/sponge.h"
 #include "ntru/solve.h"
@@ -10,6 +11,7 @@
 #include "schemes/falcon/keys.h"
 #include "schemes/falcon/point.h"
 #include "schemes/haetae/hyperball.h"
+#include "schemes/haetae/keying.h"
 #include "schemes/haetae/secret.h"
 #include "schemes/hawk/basis.h"
 #include "schemes/hawk/keygen.h"
@@ -70,6 +72,19 @@ static void *in_thread(void *unused) {
     return unused;
 }
 
+/* A wipe that stops short leaves the deepest kernel's spills, whatever secret they are part of.
+ * Counts and addresses are below 2^48, and a few other words may be stack guards. */
+static void assert_bottom_wiped(const uint8_t *lowest) {
+    const uint8_t *bottom = stack + (lowest - stack) / 8 * 8;
+    size_t large = 0;
+    for (const uint8_t *at = bottom; at < bottom + 2 * KIB; at += 8) {
+        int64_t word = 0;
+        memcpy(&word, at, sizeof word);
+        large += word >> 48 != 0 && word >> 48 != -1 && !(at[6] == PAINT && at[7] == PAINT);
+    }
+    assert_in_range(large, 0, 4);
+}
+
 /* Returns the bytes of stack that the call used. */
 static size_t run(wattle_status (*call)(const wattle_options *)) {
     pthread_attr_t attributes;
@@ -88,6 +103,13 @@ static size_t run(wattle_status (*call)(const wattle_options *)) {
         lowest++;
     }
     return (size_t)(job.top - lowest);
+}
+
+/* `most` is the documented limit, which holds where the wipe is 4 KiB deep. */
+static void run_secret(wattle_status (*call)(const wattle_options *), size_t most) {
+    const size_t used = run(call);
+    assert_in_range(used, KIB, most + WT_WIPED_STACK - 4 * KIB);
+    assert_bottom_wiped(job.top - used);
 }
 
 static bool on_stack(const uint8_t *words, size_t len) {
@@ -118,7 +140,7 @@ static void begin(wattle_key *keys[2], wattle_scheme scheme, size_t most) {
     job.scheme = scheme;
     job.info = scheme_info(scheme);
     seeded_fill(&seed, job.random, sizeof job.random);
-    assert_in_range(run(keygen), KIB, most);
+    run_secret(keygen, most);
     assert_false(on_stack(job.random, sizeof job.random));
     assert_ok(wattle_key_import(&keys[0], scheme, WATTLE_KEY_SEED, job.random, job.info.seed_size));
     assert_ok(wattle_key_prepare(&keys[1], keys[0]));
@@ -137,7 +159,7 @@ static void ml_kem(void **state) {
         const uint8_t *z = job.secret_key + job.info.secret_key_size - 32;
         for (size_t i = 0; i < 4; i++) {
             job.key = keys[i / 2];
-            assert_in_range(run(i % 2 == 0 ? encap : decap), KIB, 32 * KIB);
+            run_secret(i % 2 == 0 ? encap : decap, 32 * KIB);
             assert_false(on_stack(job.random, sizeof job.random));
             assert_sponge_gone(derived, WT_SHA3_512, m, (wattle_bytes){z - 32, 32}, 0);
             assert_memory_equal(derived, job.shared, 32);
@@ -186,7 +208,7 @@ static void kyber(void **state) {
         assert_ok(wattle_hash(derived, 64, g, input, 64));
         for (size_t i = 0; i < 4; i++) {
             job.key = keys[i / 2];
-            assert_in_range(run(i % 2 == 0 ? encap : decap), KIB, 32 * KIB);
+            run_secret(i % 2 == 0 ? encap : decap, 32 * KIB);
             assert_false(on_stack(job.random, sizeof job.random) || on_stack(input, 32) ||
                          on_stack(derived, 64) || on_stack(job.shared, 32));
             assert_aes_gone(derived + 32);
@@ -226,7 +248,7 @@ static void ml_dsa(void **state) {
         assert_false(on_stack(job.secret_key + 32, 32));
         for (size_t i = 0; i < 2; i++) {
             job.key = keys[i];
-            assert_in_range(run(sign), KIB, sets[set].sign[i] * KIB);
+            run_secret(sign, sets[set].sign[i] * KIB);
             assert_masks_gone();
             assert_in_range(run(verify), KIB, sets[set].verify[i] * KIB);
             wattle_key_free(keys[i]);
@@ -285,7 +307,7 @@ static void ml_dsa_pools(void **state) {
                                              .random = same_random,
                                              .random_state = job.random + 32};
         assert_ok(wattle_pool_create(&job.pool, keys[0], &options));
-        assert_in_range(run(fill_pool), KIB, 48 * KIB);
+        run_secret(fill_pool, 48 * KIB);
         assert_false(on_stack(job.random + 32, 32) || on_stack(job.secret_key + 32, 32));
         uint8_t input[93] = "Wattle ML-DSA pool v1";
         uint8_t seed[64];
@@ -298,7 +320,7 @@ static void ml_dsa_pools(void **state) {
         const wt_ring *ring = &job.pool->ring;
         assert_ok(wattle_pool_fill(job.pool, WATTLE_POOL_ALL));
         memcpy(attempts, ring->entries, CAPACITY * ring->entry_size);
-        assert_in_range(run(sign_online), KIB, 32 * KIB);
+        run_secret(sign_online, 32 * KIB);
         wattle_pool_counters counters;
         wattle_pool_count(&counters, job.pool);
         /* The last wave. */
@@ -358,7 +380,7 @@ static void falcon(void **state) {
         assert_basis_gone(9 + set);
         for (size_t i = 0; i < 2; i++) {
             job.key = keys[i];
-            assert_in_range(run(sign), KIB, sets[set].sign[i] * KIB);
+            run_secret(sign, sets[set].sign[i] * KIB);
             assert_basis_gone(9 + set);
             assert_sampler_gone(9 + set);
             assert_in_range(run(verify), KIB, 20 * KIB);
@@ -458,6 +480,22 @@ static void assert_small_polys_gone(void) {
     }
 }
 
+/* The transform of s1, and the spectrum of the last polynomial. */
+static void assert_key_transforms_gone(void) {
+    const wt_haetae_params *params = wt_haetae_params_of(job.scheme);
+    const wt_haetae_keying_kernels *kernels = wt_haetae_keying_current();
+    wt_haetae_small s[WT_HAETAE_MAX_POLYS];
+    wt_haetae_poly p;
+    wt_haetae_spectrum spectrum;
+    int32_t peaks[WT_HAETAE_PEAKS];
+    assert_true(wt_haetae_unpack_secret(s, job.secret_key, params));
+    kernels->widen(&p, &s[0]);
+    wt_haetae_ring_current()->ntt(&p);
+    kernels->peaks(peaks, &spectrum, s, wt_haetae_stored_polys(params));
+    assert_false(on_stack((const uint8_t *)p.c, 64) ||
+                 on_stack((const uint8_t *)spectrum.real, 64));
+}
+
 static void haetae(void **state) {
     (void)state;
     const wattle_scheme schemes[] = {WATTLE_HAETAE_2, WATTLE_HAETAE_3, WATTLE_HAETAE_5};
@@ -468,9 +506,10 @@ static void haetae(void **state) {
         assert_sponge_gone(seeds, WT_SHAKE256, (wattle_bytes){job.random, 32}, (wattle_bytes){0},
                            32);
         assert_small_polys_gone();
+        assert_key_transforms_gone();
         for (size_t i = 0; i < 2; i++) {
             job.key = keys[i];
-            assert_in_range(run(sign), KIB, (i == 0 ? 112 : 88) * KIB);
+            run_secret(sign, (i == 0 ? 112 : 88) * KIB);
             assert_hyperball_gone();
             assert_small_polys_gone();
             assert_in_range(run(verify), KIB, (i == 0 ? 48 : 32) * KIB);
@@ -527,16 +566,47 @@ static void hawk(void **state) {
         wattle_key *keys[2];
         begin(keys, params->scheme, 104 * KIB);
         assert_hawk_key_gone(params);
-        assert_in_range(run(import_secret), KIB, 104 * KIB);
+        run_secret(import_secret, 104 * KIB);
         assert_hawk_key_gone(params);
         for (size_t i = 0; i < 2; i++) {
             job.key = keys[i];
-            assert_in_range(run(sign), KIB, 48 * KIB);
+            run_secret(sign, 48 * KIB);
             assert_hawk_key_gone(params);
             assert_hawk_streams_gone(params);
             assert_in_range(run(verify), KIB, (i == 0 ? 40 : 20) * KIB);
             wattle_key_free(keys[i]);
         }
+    }
+}
+
+static wattle_hash_id hash;
+
+static wattle_status hash_one(const wattle_options *options) {
+    (void)options;
+    return wattle_hash(job.output, wattle_hash_size(hash), hash, job.random, 48);
+}
+
+static wattle_status hash_two(const wattle_options *options) {
+    (void)options;
+    const wattle_bytes messages[] = {{job.random, 48}, {job.random, 48}};
+    return wattle_hash_many(job.output, wattle_hash_size(hash), hash, messages, 2);
+}
+
+/* The copies of a message, and a sponge's state. SHA-2's spills are its caller's to wipe. */
+static void hashes(void **state) {
+    (void)state;
+    const wattle_hash_id ids[] = {WATTLE_SHA2_256, WATTLE_SHA2_512, WATTLE_SHAKE_256};
+    uint64_t seed = 1;
+    seeded_fill(&seed, job.random, sizeof job.random);
+    for (size_t i = 0; i < 2 * WT_COUNT(ids); i++) {
+        uint8_t unused[64];
+        hash = ids[i / 2];
+        run(i % 2 == 0 ? hash_one : hash_two);
+        for (size_t at = 0; at + 48 <= STACK; at += 8) {
+            assert_true(stack[at] != job.random[0] || memcmp(stack + at, job.random, 48) != 0);
+        }
+        assert_sponge_gone(unused, WT_SHAKE256, (wattle_bytes){job.random, 48}, (wattle_bytes){0},
+                           0);
     }
 }
 
@@ -560,14 +630,10 @@ static void the_search_finds_what_is_left(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(ml_kem),
-        cmocka_unit_test(kyber),
-        cmocka_unit_test(ml_dsa),
-        cmocka_unit_test(ml_dsa_pools),
-        cmocka_unit_test(falcon),
-        cmocka_unit_test(the_ntru_solver_leaves_one_stack_for_all_keys),
-        cmocka_unit_test(haetae),
-        cmocka_unit_test(hawk),
-        cmocka_unit_test(the_search_finds_what_is_left)};
+        cmocka_unit_test(ml_kem), cmocka_unit_test(kyber),
+        cmocka_unit_test(ml_dsa), cmocka_unit_test(ml_dsa_pools),
+        cmocka_unit_test(falcon), cmocka_unit_test(the_ntru_solver_leaves_one_stack_for_all_keys),
+        cmocka_unit_test(haetae), cmocka_unit_test(hawk),
+        cmocka_unit_test(hashes), cmocka_unit_test(the_search_finds_what_is_left)};
     return run_on_each_backend(tests);
 }
