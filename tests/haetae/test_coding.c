@@ -160,7 +160,7 @@ static void altered_streams_are_refused_or_canonical(void **state) {
 }
 
 /* Each rare value costs about a byte more than a zero, so the lengths pass through every value. */
-static void frames_fit_up_to_the_last_byte(void **state) {
+static void frames_fit_from_the_shortest_to_the_last_byte(void **state) {
     (void)state;
     EACH_SET() {
         const size_t size = params->signature_size;
@@ -178,6 +178,8 @@ static void frames_fit_up_to_the_last_byte(void **state) {
             if (!wt_haetae_encode_var(signature, &coded, params)) {
                 continue;
             }
+            /* Where zeros alone are too short, the first to fit has the shortest length. */
+            assert_true(end > 0 || rare == 0 || signature[lengths] == 0);
             end = lengths + 2 + params->z1.shortest + signature[lengths] + params->hint.shortest +
                   signature[lengths + 1];
             assert_true(wt_haetae_decode_var(&decoded, signature, size, params));
@@ -196,11 +198,12 @@ static void frames_fit_up_to_the_last_byte(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(frequencies_fill_the_slots),
-                                       cmocka_unit_test(round_trips_in_exactly_their_room),
-                                       cmocka_unit_test(streams_of_any_other_length_are_refused),
-                                       cmocka_unit_test(states_out_of_range_are_refused),
-                                       cmocka_unit_test(altered_streams_are_refused_or_canonical),
-                                       cmocka_unit_test(frames_fit_up_to_the_last_byte)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(frequencies_fill_the_slots),
+        cmocka_unit_test(round_trips_in_exactly_their_room),
+        cmocka_unit_test(streams_of_any_other_length_are_refused),
+        cmocka_unit_test(states_out_of_range_are_refused),
+        cmocka_unit_test(altered_streams_are_refused_or_canonical),
+        cmocka_unit_test(frames_fit_from_the_shortest_to_the_last_byte)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -209,6 +209,25 @@ static void the_norm_is_checked_at_its_bound(void **state) {
     }
 }
 
+/* A bit of c that changes together with the parity of its coefficient of z1 leaves the hash as it
+ * was, so only the comparison can refuse it. */
+static void every_bit_of_the_challenge_is_compared(void **state) {
+    (void)state;
+    sample genuine = key_of_ones(0);
+    size_t place = 0;
+    while (!craft_signature(&genuine, 597000000, place)) {
+        assert_true(++place < N);
+    }
+    for (size_t n = 0; n < N; n++) {
+        sample s = genuine;
+        s.signature[32 + n] ^= 2;
+        assert_ok(verify_raw(&s, s.info.signature_size, NULL));
+        s.signature[32 + n] ^= 1;
+        s.signature[n / 8] ^= (uint8_t)(1 << n % 8);
+        assert_int_equal(verify_raw(&s, s.info.signature_size, NULL), WATTLE_ERR_SIGNATURE);
+    }
+}
+
 static void options(void **state) {
     (void)state;
     static const uint8_t context[WATTLE_MAX_CONTEXT_SIZE + 1] = {0};
@@ -288,6 +307,7 @@ int main(void) {
                                        cmocka_unit_test(secret_coefficients_at_their_edge),
                                        cmocka_unit_test(a_consistent_key_must_also_be_short),
                                        cmocka_unit_test(the_norm_is_checked_at_its_bound),
+                                       cmocka_unit_test(every_bit_of_the_challenge_is_compared),
                                        cmocka_unit_test(options),
                                        cmocka_unit_test(batches_give_each_its_own_verdict)};
     return run_on_each_backend(tests);
