@@ -59,6 +59,19 @@ static void whole_messages_of_every_length(void **state) {
     }
 }
 
+/* A sponge takes its input in runs of 256 blocks. */
+static void messages_of_several_runs(void **state) {
+    (void)state;
+    static uint8_t message[2 * 256 * WT_SHAKE128_RATE + 1];
+    uint64_t seed = 5;
+    seeded_fill(&seed, message, sizeof message);
+    for (wattle_hash_id hash = WATTLE_SHA2_256; hash <= WATTLE_SHAKE_256; hash++) {
+        uint8_t digest[WATTLE_MAX_DIGEST_SIZE];
+        assert_ok(wattle_hash(digest, wattle_hash_size(hash), hash, message, sizeof message));
+        assert_digest(digest, wattle_hash_size(hash), hash, message, sizeof message);
+    }
+}
+
 static void pieces_and_forks(void **state) {
     (void)state;
     uint64_t seed = 2;
@@ -199,6 +212,7 @@ int main(void) {
     uint64_t seed = 0;
     seeded_fill(&seed, text, sizeof text);
     const struct CMUnitTest tests[] = {cmocka_unit_test(whole_messages_of_every_length),
+                                       cmocka_unit_test(messages_of_several_runs),
                                        cmocka_unit_test(pieces_and_forks),
                                        cmocka_unit_test(output_in_pieces),
                                        cmocka_unit_test(many_messages),

@@ -63,7 +63,7 @@ static void assert_fan(const wt_fan *fan) {
     }
 }
 
-static void run_a_mixture(uint64_t *seed) {
+static void run_a_mixture(uint64_t *seed, const wt_keccak_kernels *keccak) {
     static planned_job plans[MAX_JOBS];
     static uint8_t fan_outputs[MAX_FANS][MAX_SPONGES][MAX_BYTES];
     wt_fan fans[MAX_FANS];
@@ -73,6 +73,7 @@ static void run_a_mixture(uint64_t *seed) {
     const size_t fan_count = seeded_next(seed) % (MAX_FANS + 1);
     wt_lanes lanes;
     wt_lanes_begin(&lanes);
+    lanes.keccak = keccak;
     /* However wrong, a hint changes no result. */
     const size_t chain = seeded_next(seed) % 20;
     wt_lanes_expect(&lanes, (wt_hash_work){chain, seeded_next(seed) % 100});
@@ -122,7 +123,20 @@ static void mixtures_of_jobs_and_fans(void **state) {
     (void)state;
     uint64_t seed = 1;
     for (int i = 0; i < 500; i++) {
-        run_a_mixture(&seed);
+        run_a_mixture(&seed, wt_keccak_current());
+    }
+}
+
+/* NEON's, and both of AVX-512's: a machine has at most one of them. */
+static void mixtures_in_other_processors_lanes(void **state) {
+    (void)state;
+    const unsigned shapes[][2] = {{2, 2}, {8, 4}, {8, 8}};
+    uint64_t seed = 2;
+    for (size_t i = 0; i < 100 * WT_COUNT(shapes); i++) {
+        wt_keccak_kernels keccak = wt_keccak_portable;
+        keccak.lanes = shapes[i % WT_COUNT(shapes)][0];
+        keccak.cheap_lanes = shapes[i % WT_COUNT(shapes)][1];
+        run_a_mixture(&seed, &keccak);
     }
 }
 
@@ -168,6 +182,12 @@ static void a_hint_spreads_fans_over_the_cheap_lanes(void **state) {
     assert_string_equal(widths_for(8, 6, (wt_hash_work){6, 24}), "777");
 }
 
+/* In order, the eighth would run alone, as "888222". */
+static void the_last_sponges_take_turns(void **state) {
+    (void)state;
+    assert_string_equal(widths_for(8, 8, (wt_hash_work){0, 0}), "8884");
+}
+
 static void ending_wipes_the_fans_states(void **state) {
     (void)state;
     static wt_lanes lanes;
@@ -192,7 +212,9 @@ static void ending_wipes_the_fans_states(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(round_constants_follow_their_definition),
                                        cmocka_unit_test(mixtures_of_jobs_and_fans),
+                                       cmocka_unit_test(mixtures_in_other_processors_lanes),
                                        cmocka_unit_test(a_hint_spreads_fans_over_the_cheap_lanes),
+                                       cmocka_unit_test(the_last_sponges_take_turns),
                                        cmocka_unit_test(ending_wipes_the_fans_states)};
     return run_on_each_backend(tests);
 }
