@@ -1,6 +1,6 @@
 /* The interface of <wattle/keyfile.h>, on keys of our own. */
+#include "api/fence.h"
 #include "base/compiler.h"
-#include "support/support.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -45,10 +45,14 @@ static void check_round_trip(const wattle_key *key, wattle_keyfile_form form,
     wattle_key_free(again);
 
     /* Only PEM's last newline may go missing. */
-    for (size_t cut = 0; cut < size - (format == WATTLE_FORMAT_PEM); cut += 1 + (size - cut) / 16) {
-        assert_int_not_equal(wattle_keyfile_read(&again, NULL, file, cut), WATTLE_OK);
+    uint8_t *area = fenced_area();
+    for (size_t cut = 0; cut < size - (format == WATTLE_FORMAT_PEM);
+         cut += cut < 32 ? 1 : 1 + (size - cut) / 16) {
+        const uint8_t *part = memcpy(fenced_end(area, cut), file, cut);
+        assert_int_not_equal(wattle_keyfile_read(&again, NULL, part, cut), WATTLE_OK);
         assert_null(again);
     }
+    fenced_free(area);
     test_free(memory);
     test_free(file);
 }
@@ -123,10 +127,17 @@ static void layouts_are_read_or_refused_with_their_cause(void **state) {
         {"30(020100 30(A) 04(04(E Q)))", WATTLE_ERR_KEY_PAIR},
         {"30(020100 30(A) 04(30(04(S) 04())))", WATTLE_ERR_KEY_SEED},
         {"30(020100 30(A) 04(80(S 00)))", WATTLE_ERR_KEY_LENGTH},
+        {"30(020100 30(A) 04(80(S) 00))", WATTLE_ERR_KEY_LENGTH},
+        {"30(020100 30(A) 04(04(E) 00))", WATTLE_ERR_KEY_LENGTH},
+        {"30(020100 30(A) 04(30(04(S) 04(E) 0500)))", WATTLE_ERR_KEY_LENGTH},
         {"30(020100 30(A) 04())", WATTLE_ERR_KEY_LENGTH},
         {"30(30(A) 03(00 P 00))", WATTLE_ERR_KEY_LENGTH},
         {"30(30(A) 03(01 P))", WATTLE_ERR_KEYFILE_MALFORMED},
         {"30(30(A 020100) 03(00 P))", WATTLE_ERR_KEYFILE_MALFORMED},
+        {"30(30(A 05(00)) 03(00 P))", WATTLE_ERR_KEYFILE_MALFORMED},
+        {"30(30(A) 03(00 P) 0500)", WATTLE_ERR_KEYFILE_MALFORMED},
+        {"30(30(A) 03())", WATTLE_ERR_KEYFILE_MALFORMED},
+        {"30(02020001 30(A) 04(80(S)))", WATTLE_ERR_KEYFILE_MALFORMED},
         {"30(30(A) 03(00 P)) 00", WATTLE_ERR_KEYFILE_MALFORMED},
         {"30(020102 30(A) 04(80(S)))", WATTLE_ERR_KEYFILE_MALFORMED},
         {"30(020100 30(A) 04(80(S)) 0500)", WATTLE_ERR_KEYFILE_MALFORMED},
@@ -162,6 +173,43 @@ static void layouts_are_read_or_refused_with_their_cause(void **state) {
     wattle_key_free(keys[1]);
 }
 
+static void the_callers_memory_is_left_clean(void **state) {
+    (void)state;
+    wattle_key *const keys[] = {key_from(WATTLE_ML_KEM_512, 1), key_from(WATTLE_ML_KEM_512, 2)};
+    const char *const sketches[] = {"30(020100 30(A) 04(30(04(S) 04(E))))",
+                                    "30(020101 30(A) 04(30(04(S) 04(E))) 81(00 Q))"};
+    for (size_t i = 0; i < WT_COUNT(sketches); i++) {
+        uint8_t der[FILE_SIZE] = {0};
+        const size_t len = draw(der, &(const char *){sketches[i]}, keys);
+        const size_t size = wattle_keyfile_read_size(WATTLE_ML_KEM_512, len);
+        uint8_t *memory = test_calloc(1, size);
+        wattle_key *key = NULL;
+        assert_int_equal(wattle_keyfile_read_in(&key, NULL, memory, size, der, len),
+                         i == 0 ? WATTLE_OK : WATTLE_ERR_KEY_PAIR);
+        wattle_key_free(key);
+        assert_true(all_zero(memory, size));
+        test_free(memory);
+    }
+    wattle_key_free(keys[0]);
+    wattle_key_free(keys[1]);
+}
+
+static void blocks_before_the_key_are_skipped(void **state) {
+    (void)state;
+    char file[FILE_SIZE] = "-----BEGIN CERTIFICATE-----\nMAA=\n-----END CERTIFICATE-----\n"
+                           "-----BEGIN KEY PARAMETERS-----\nMAA=\n";
+    const size_t start = strlen(file);
+    wattle_key *key = key_from(WATTLE_ML_KEM_512, 1);
+    size_t len = 0;
+    assert_ok(wattle_keyfile_write(file + start, sizeof file - start, &len, key, WATTLE_FORM_SEED,
+                                   WATTLE_FORMAT_PEM));
+    wattle_key_free(key);
+    assert_int_equal(wattle_keyfile_read(&key, NULL, file, start), WATTLE_ERR_KEYFILE_NO_KEY);
+    assert_ok(wattle_keyfile_read(&key, NULL, file, start + len));
+    assert_true(wattle_key_has(key, WATTLE_KEY_SEED));
+    wattle_key_free(key);
+}
+
 static void a_part_that_the_key_lacks_is_not_written(void **state) {
     (void)state;
     wattle_key *key = key_from(WATTLE_ML_KEM_768, 3);
@@ -193,6 +241,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_form_of_every_scheme_comes_back),
         cmocka_unit_test(layouts_are_read_or_refused_with_their_cause),
+        cmocka_unit_test(the_callers_memory_is_left_clean),
+        cmocka_unit_test(blocks_before_the_key_are_skipped),
         cmocka_unit_test(a_part_that_the_key_lacks_is_not_written),
         cmocka_unit_test(too_large_a_file_is_refused_unread),
     };
