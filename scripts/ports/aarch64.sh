@@ -6,7 +6,8 @@ need "${library_packages[@]}" "${aarch64_packages[@]}" python3
 folder=$(cross aarch64-linux-gnu Linux)
 # The lattice kernels do not depend on the extensions. Their tests compare with the portable ones.
 mapfile -t arithmetic < <(with_vectors mlkem.vectors mldsa.vectors)
-arithmetic+=(mlkem.kernels mldsa.arithmetic mldsa.encoding falcon.arithmetic falcon.encoding)
+arithmetic+=(mlkem.kernels mldsa.arithmetic mldsa.encoding mldsa.rejections falcon.arithmetic
+    falcon.encoding)
 hashing=(ports.features hash.lanes merkle.one_time mlkem.known stateful.known)
 mapfile -t everything < <(printf '%s\n' "${known_answers[@]}" "${arithmetic[@]}" "${hashing[@]}" | sort -u)
 
