@@ -4,6 +4,8 @@
 
 #include "api/stack/painted.h"
 
+#include <stdlib.h>
+
 /* s1, s2 and t0, in each form that they take. */
 static void assert_ml_dsa_key_gone(void) {
     const wt_mldsa_params *params = wt_mldsa_params_of(job.scheme);
