@@ -81,6 +81,10 @@ static void save_state_files(void) {
     bound.binding_len = 4;
     save("share", NULL, 0, file + WT_ENVELOPE_HEAD,
          wt_share_encode(file, &bound) - WT_ENVELOPE_OVERHEAD);
+    wt_share distant = bound;
+    distant.generation = WT_SHARE_MAX_ANCESTORS + 1;
+    save("share", NULL, 0, file + WT_ENVELOPE_HEAD,
+         wt_share_encode(file, &distant) - WT_ENVELOPE_OVERHEAD);
     wt_record record = {.file = file};
     wt_record_add(&record, &share);
     save("record", (uint8_t[]){2, 1, 4, 9, 1}, 5, file + WT_ENVELOPE_HEAD + WT_RECORD_FIXED_SIZE,

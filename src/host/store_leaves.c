@@ -133,9 +133,16 @@ wattle_status wt_store_split(wt_store *store, const char *share_path, const watt
     wattle_count end;
     transaction both;
     wattle_status status = begin(&both, &end, store, count);
+    if (!status && both.key.share.generation + 1 == WT_GENERATION_SPENT) {
+        status = wt_store_fail(store, WATTLE_ERR_STATE_DAMAGED, store->path, 0);
+    }
+    uint8_t id[WT_SHARE_ID_SIZE];
+    if (!status && !wt_system_entropy(id, sizeof id)) {
+        status = WATTLE_ERR_RANDOM;
+    }
     if (!status) {
         wt_share child = both.key.share;
-        child.generation++;
+        wt_share_descend(&child, id);
         child.first = child.next;
         child.run = child.next;
         child.end = end;
@@ -145,13 +152,7 @@ wattle_status wt_store_split(wt_store *store, const char *share_path, const watt
             child.binding_len = binding_len;
             memcpy(child.binding, binding, binding_len);
         }
-        if (child.generation == WT_GENERATION_SPENT) {
-            status = wt_store_fail(store, WATTLE_ERR_STATE_DAMAGED, store->path, 0);
-        } else if (!wt_system_entropy(child.id, sizeof child.id)) {
-            status = WATTLE_ERR_RANDOM;
-        } else {
-            status = hand_over(&both, store, &child, share_path);
-        }
+        status = hand_over(&both, store, &child, share_path);
         wt_wipe(&child, sizeof child);
     }
     finish(&both);

@@ -67,12 +67,9 @@ size_t wt_record_encode(wt_record *record) {
                              WT_RECORD_FIXED_SIZE + record->count * sizeof(range));
 }
 
-/* A share may use its own range, and those of the earlier generations that it was cut from. */
+/* A share may use its own range, and those of the shares that it was cut from. */
 static bool is_barred(const range *leaves, const wt_share *share) {
-    const uint32_t generation = wt_load_be32(leaves->generation);
-    return generation > share->generation ||
-           (generation == share->generation &&
-            wt_compare_var(leaves->owner, share->id, sizeof share->id) != 0);
+    return !wt_share_stems_from(share, leaves->owner, wt_load_be32(leaves->generation));
 }
 
 /* Leaves go in rising order, so a barred one shows that those below it went too, if not here. */

@@ -161,6 +161,7 @@ class Formats(BoundCase):
                 + b"\0\0\0\1"
                 + b"".join(map(leaf, (1, 1, 10, 10)))
                 + parent[180:-32]
+                + parent[32:48]
                 + f"wattle-etcd 1 {relay.url}".encode()
             ),
         )

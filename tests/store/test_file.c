@@ -2,6 +2,8 @@
 #include "keyfile/share.h"
 #include "store/scratch.h"
 
+#include "base/bytes.h"
+
 #include <errno.h>
 #include <signal.h>
 #include <stdio.h>
@@ -131,6 +133,41 @@ static void a_header_that_contradicts_the_secret_is_refused(void **state) {
     assert_refused("k", WATTLE_ERR_STORE_RANGE);
 }
 
+static void the_generation_says_how_many_ancestors_follow(void **state) {
+    (void)state;
+    enum { GENERATION_AT = 48 };
+    const wt_format format = {"wattle-statekey\n", 1};
+    uint8_t file[WT_SHARE_MAX_FILE];
+    wt_share share;
+    create_key("k", SMALL_SCHEME);
+    const size_t root_len = read_whole(file, sizeof file, "k");
+    for (uint32_t generation = 0; generation <= 18; generation++) {
+        for (size_t ids = 0; ids <= 18; ids++) {
+            const size_t len = root_len + 16 * ids;
+            wt_store_be32(file + GENERATION_AT, generation);
+            assert_int_equal(wt_envelope_close(file, &format, len - WT_ENVELOPE_OVERHEAD), len);
+            assert_int_equal(wt_share_decode(&share, file, len),
+                             ids == wt_min(generation, 16) ? WATTLE_OK : WATTLE_ERR_STATE_DAMAGED);
+        }
+    }
+}
+
+static void the_last_generation_signs_but_has_no_child(void **state) {
+    (void)state;
+    uint8_t file[WT_SHARE_MAX_FILE];
+    wt_share share;
+    create_key("k", SMALL_SCHEME);
+    assert_ok(wt_share_decode(&share, file, read_whole(file, sizeof file, "k")));
+    share.generation = UINT32_MAX - 2;
+    write_whole("k", file, wt_share_encode(file, &share));
+    assert_ok(split("last", "k", 4));
+    assert_int_equal(split("s", "last", 1), WATTLE_ERR_STATE_DAMAGED);
+    assert_int_equal(next_leaf("last"), 0);
+    share.generation = UINT32_MAX;
+    assert_int_equal(wt_share_decode(&share, file, wt_share_encode(file, &share)),
+                     WATTLE_ERR_STATE_DAMAGED);
+}
+
 static void a_symbolic_link_advances_its_target(void **state) {
     (void)state;
     struct stat status;
@@ -258,6 +295,8 @@ int main(void) {
         scratch_test(bad_arguments_are_refused),
         scratch_test(any_changed_or_missing_byte_is_found),
         scratch_test(a_header_that_contradicts_the_secret_is_refused),
+        scratch_test(the_generation_says_how_many_ancestors_follow),
+        scratch_test(the_last_generation_signs_but_has_no_child),
         scratch_test(a_symbolic_link_advances_its_target),
         scratch_test(a_hard_link_stops_signing_until_it_is_removed),
         scratch_test(the_mode_is_kept_and_read_only_freezes_the_key),

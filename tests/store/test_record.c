@@ -82,6 +82,50 @@ static void a_rival_share_from_an_old_copy_is_barred(void **state) {
     assert_int_equal(next_leaf("rival"), 10);
 }
 
+static void a_rival_of_a_later_generation_is_barred_too(void **state) {
+    (void)state;
+    create_key("k", SMALL_SCHEME);
+    copy_file("old", "k");
+    assert_ok(split("s", "k", 10));
+    move_to_machine("second");
+    assert_ok(split("rival", "old", 12));
+    assert_ok(split("of-rival", "rival", 12));
+    report_count = 0;
+    move_to_machine("state");
+    assert_int_equal(next_leaf("of-rival"), 10);
+    assert_skipped(10);
+}
+
+/* Replaces "s" by its child, with all its leaves. */
+static void pass_on(void) {
+    assert_ok(split("child", "s", remaining("s")));
+    assert_int_equal(rename("child", "s"), 0);
+}
+
+static void a_rival_is_barred_until_16_ancestors_no_longer_reach_back(void **state) {
+    (void)state;
+    create_key("k", SMALL_SCHEME);
+    copy_file("s", "k");
+    assert_ok(split("first", "k", 10));
+    for (unsigned generation = 1; generation <= 18; generation++) {
+        move_to_machine("second");
+        pass_on();
+        assert_int_equal(remaining("s"), 32);
+        move_to_machine("state");
+        assert_int_equal(remaining("s"), generation <= 1 + 16 ? 22 : 32);
+    }
+}
+
+static void no_ancestor_bars_a_share_however_distant(void **state) {
+    (void)state;
+    create_key("s", SMALL_SCHEME);
+    for (uint32_t leaf = 0; leaf < 20; leaf++) {
+        pass_on();
+        assert_int_equal(next_leaf("s"), leaf);
+    }
+    assert_int_equal(report_count, 0);
+}
+
 static void an_old_copy_of_a_spent_key_stays_spent_elsewhere(void **state) {
     (void)state;
     create_key("k", SMALL_SCHEME);
@@ -228,6 +272,9 @@ int main(void) {
         scratch_test(a_split_that_cannot_be_made_costs_nothing),
         scratch_test(a_share_teaches_its_machine_about_old_copies),
         scratch_test(a_rival_share_from_an_old_copy_is_barred),
+        scratch_test(a_rival_of_a_later_generation_is_barred_too),
+        scratch_test(a_rival_is_barred_until_16_ancestors_no_longer_reach_back),
+        scratch_test(no_ancestor_bars_a_share_however_distant),
         scratch_test(an_old_copy_of_a_spent_key_stays_spent_elsewhere),
         scratch_test(an_open_key_outlives_the_loss_of_both_counts),
         scratch_test(a_missing_record_is_a_warning_and_is_made_again),
