@@ -151,6 +151,6 @@ void write_whole(const char *path, const uint8_t *bytes, size_t len) {
 }
 
 void copy_file(const char *target, const char *source) {
-    uint8_t bytes[8192];
+    uint8_t bytes[16384];
     write_whole(target, bytes, read_whole(bytes, sizeof bytes, source));
 }
