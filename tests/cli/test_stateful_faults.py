@@ -68,6 +68,26 @@ class Faults(StatefulCase):
         self.assertEqual([call for call in calls[:first_output] if call in changes], expected)
         self.assertEqual(calls.count(("rename", "h.key")), 1)
 
+    def test_whatever_takes_a_name_is_synced_before_and_its_folder_after(self):
+        for line, named in (
+            (f"keygen -s {LMS} -o h", {"h.key", "state", "state/wattle/records"}),
+            ("key split h.key -o out/share --count 10", {"h.key", "out/share"}),
+            ("key convert h.key -o h.key --force", {"h.key"}),
+        ):
+            calls = self.traced(line)
+            self.assertEqual(self.status, 0)
+            unsynced = set()
+            for call, path in calls:
+                if call == "sync":
+                    unsynced.discard(path)
+                elif call == "write":
+                    unsynced.add(path)
+                elif call in ("rename", "link", "mkdir"):
+                    self.assertEqual(unsynced, set(), f"{line}: {call} {path}")
+                    unsynced.add(os.path.dirname(path) or ".")
+                    named.discard(path)
+            self.assertEqual((unsynced, named), (set(), set()), line)
+
     def test_signing(self):
         self.make(HSS)
         earlier = [write(f"../f{i}", b"") for i in range(31)]

@@ -1,29 +1,12 @@
-/* What the layer leaves on the stack, and how much of it it takes. Each call runs in a thread whose
- * stack the test owns and searches afterwards. */
+/* What the layer leaves on the stack, and how much of it it takes. */
 #include "merkle/model.h"
+#include "merkle/own_stack.h"
 #include "merkle/sign.h"
 #include "merkle/suites.h"
 #include "merkle/verify.h"
 
-#include <pthread.h>
+enum { STACK_LIMIT = 80 * 1024, LEAVES = 16 };
 
-/* Unoptimised and instrumented frames are far larger than those that the layer allows for. */
-#if defined(__has_feature)
-#if __has_feature(address_sanitizer) || __has_feature(memory_sanitizer) ||                         \
-    __has_feature(thread_sanitizer)
-#define INSTRUMENTED
-#endif
-#endif
-#if defined(INSTRUMENTED) || defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__) ||      \
-    !defined(__OPTIMIZE__)
-static const bool frames_are_real = false;
-#else
-static const bool frames_are_real = true;
-#endif
-
-enum { STACK_WORDS = 1 << 18, STACK_LIMIT = 80 * 1024, LEAVES = 16, PAINT = 0x5a };
-
-static _Alignas(4096) uint32_t stack[STACK_WORDS];
 static sample one;
 static uint8_t digest[WT_MERKLE_MAX_N];
 static uint8_t output[WT_MERKLE_MAX_CHAINS * 32];
@@ -49,38 +32,6 @@ static void *leak(void *unused) {
     model_chain(value, &one.tree, LEAVES - 1, one.key.chains - 1, 0);
     __asm__ volatile("" : : "r"(value) : "memory");
     return unused;
-}
-
-/* Returns the first word of the stack that was used. */
-static size_t run_on_own_stack(void *(*call)(void *)) {
-    pthread_attr_t attributes;
-    pthread_t thread;
-    memset(stack, PAINT, sizeof stack);
-    assert_int_equal(pthread_attr_init(&attributes), 0);
-    assert_int_equal(pthread_attr_setstack(&attributes, stack, sizeof stack), 0);
-    assert_int_equal(pthread_create(&thread, &attributes, call, NULL), 0);
-    assert_int_equal(pthread_join(thread, NULL), 0);
-    assert_int_equal(pthread_attr_destroy(&attributes), 0);
-    size_t first = 0;
-    while (stack[first] == PAINT * 0x01010101U) {
-        first++;
-    }
-    return first;
-}
-
-/* Lanes keep a value as scattered words, in either byte order. One word could match by chance. */
-static bool holds(size_t first, const uint8_t *value, size_t n) {
-    size_t found = 0;
-    for (size_t at = 0; at < n; at += 4) {
-        uint32_t word = 0;
-        memcpy(&word, value + at, 4);
-        bool seen = false;
-        for (size_t i = first; i < STACK_WORDS; i++) {
-            seen |= stack[i] == word || stack[i] == __builtin_bswap32(word);
-        }
-        found += seen;
-    }
-    return found >= 2;
 }
 
 /* The seed, and the first and the last secret of each of the last leaf's last chains. */

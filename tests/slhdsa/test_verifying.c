@@ -1,6 +1,8 @@
 /* What verification refuses, alone and in batches. */
 #include "slhdsa/fixtures.h"
 
+#include "schemes/slhdsa/sign.h"
+
 enum { KEYS = 3, BATCH = 21 };
 
 static const wattle_options signed_with = {
@@ -36,6 +38,13 @@ static wattle_status verdict(wattle_batch_item item) {
                              item.signature_len, item.message, item.message_len, item.options);
 }
 
+static wattle_status small_verdict(wattle_batch_item item) {
+    return boot_verdict(wattle_boot_begin_slhdsa, item.scheme,
+                        (wattle_bytes){item.public_key, item.public_key_len},
+                        (wattle_bytes){item.signature, item.signature_len},
+                        (wattle_bytes){item.message, item.message_len}, item.options);
+}
+
 static void assert_changes_refused(struct sample *sample, uint8_t *bytes, size_t len, size_t step) {
     assert_ok(verdict(sample->item));
     for (size_t from_end = 0; from_end < len; from_end += step) {
@@ -57,6 +66,40 @@ static void changed_bytes(void **state) {
         assert_changes_refused(sample, sample->signature, sample->item.public_key_len / 2, 1);
         assert_changes_refused(sample, sample->public_key, sample->item.public_key_len, 1);
         assert_changes_refused(sample, &sample->message, 1, 1);
+    }
+}
+
+/* The root is also hashed with the message, so merely changing it would not show how much of it is
+ * compared. Here the signer hashes the changed root too. */
+static void the_root_is_compared_from_end_to_end(void **state) {
+    (void)state;
+    enum { N = 16 };
+    static uint8_t signature[LARGEST_SIGNATURE];
+    static const uint8_t randomizer[N];
+    const struct sample *sample = &samples[0][0];
+    const wt_slh_params *params = wt_slh_params_of(sample->item.scheme);
+    uint8_t secret[4 * N];
+    size_t len = 0;
+    assert_ok(wattle_key_export(secret, sizeof secret, &len, sample->key, WATTLE_KEY_SECRET));
+    const wt_key key = {.scheme = sample->item.scheme, .secret_key = secret};
+    const uint8_t changes[][2] = {{0, 0}, {1, 0}, {0, 1}};
+    for (size_t i = 0; i < WT_COUNT(changes); i++) {
+        uint8_t public_key[2 * N];
+        memcpy(public_key, sample->public_key, sizeof public_key);
+        public_key[N] ^= changes[i][0];
+        public_key[2 * N - 1] ^= changes[i][1];
+        wt_slh_message message;
+        wt_slh_digest digest;
+        wt_slh_frame(&message, &(wt_message){0});
+        wt_slh_digest_message(&digest, params, randomizer, public_key, &message);
+        assert_ok(wt_slh_sign_digest(signature, &key, randomizer, &digest));
+        const wattle_batch_item item = {.scheme = key.scheme,
+                                        .public_key = public_key,
+                                        .public_key_len = sizeof public_key,
+                                        .signature = signature,
+                                        .signature_len = sample->item.signature_len};
+        assert_int_equal(verdict(item), i == 0 ? WATTLE_OK : WATTLE_ERR_SIGNATURE);
+        assert_int_equal(small_verdict(item), verdict(item));
     }
 }
 
@@ -95,6 +138,7 @@ static void wrong_lengths(void **state) {
             pair[1] = pair[0];
             wattle_status verdicts[2];
             assert_int_equal(verdict(pair[0]), WATTLE_ERR_SIGNATURE);
+            assert_int_equal(small_verdict(pair[0]), WATTLE_ERR_SIGNATURE);
             assert_int_equal(wattle_verify_batch(verdicts, pair, 2), WATTLE_ERR_SIGNATURE);
             assert_int_equal(verdicts[1], WATTLE_ERR_SIGNATURE);
 
@@ -151,7 +195,8 @@ int main(void) {
         make_sample(&samples[i / KEYS][i % KEYS], quick_sets[i / KEYS], (uint8_t)i);
     }
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(changed_bytes), cmocka_unit_test(other_options),
-        cmocka_unit_test(wrong_lengths), cmocka_unit_test(batches_give_each_its_verdict)};
+        cmocka_unit_test(changed_bytes), cmocka_unit_test(the_root_is_compared_from_end_to_end),
+        cmocka_unit_test(other_options), cmocka_unit_test(wrong_lengths),
+        cmocka_unit_test(batches_give_each_its_verdict)};
     return run_on_each_backend(tests);
 }

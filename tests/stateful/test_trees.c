@@ -119,6 +119,53 @@ static void a_faulty_root_or_path_is_never_signed(void **state) {
     }
 }
 
+static struct {
+    const wt_hypertree_calls *real;
+    const wt_growth *crown; /* whose root is spoiled, or NULL to spoil the tree that is found */
+    unsigned calls, strike_at;
+} glitch;
+
+static void find_tree_with_a_glitch(wt_tree *tree, const wt_hypertree *key, unsigned level,
+                                    const wattle_count *index) {
+    glitch.real->find_tree(tree, key, level, index);
+    if (++glitch.calls == glitch.strike_at) {
+        *(glitch.crown != NULL ? wt_growth_node(glitch.crown, 5, 0) : tree->key.public_seed) ^= 1;
+    }
+}
+
+/* Each step up to the signature over a new tree begins by finding a tree: building that twice, and
+ * then its parent and itself, to sign and again to verify. */
+static void a_glitch_at_any_step_signs_no_other_tree(void **state) {
+    (void)state;
+    enum { STEPS = 6 };
+    static signed_note sound;
+    for (unsigned round = 0; round <= 2 * STEPS; round++) {
+        memory_store store;
+        wattle_key *key = new_key(&store, "HSS-SHA256_192-H5-W2/H5-W2");
+        wt_forest *forest = &key->signer->forest;
+        wt_hypertree_calls calls = *forest->key.calls;
+        calls.find_tree = find_tree_with_a_glitch;
+        glitch.real = forest->key.calls;
+        glitch.crown = round % 2 == 0 ? &forest->groves[1].crowns[0] : NULL;
+        glitch.calls = 0;
+        glitch.strike_at = (round + 1) / 2;
+        forest->key.calls = &calls;
+        store.next = wattle_count_of(64);
+        const wattle_status status = wattle_key_reserve(key, 1);
+        assert_true(status == WATTLE_OK || status == WATTLE_ERR_FAULT);
+        assert_true(round > 0 || glitch.calls == STEPS + 1);
+        forest->key.calls = glitch.real;
+        /* A root that was spoiled under a refused signature takes one more refusal to go. */
+        if (try_to_sign_note(&note, key) == WATTLE_ERR_FAULT) {
+            assert_ok(try_to_sign_note(&note, key));
+        }
+        sound = round == 0 ? note : sound;
+        assert_int_equal(note.len, sound.len);
+        assert_memory_equal(note.bytes, sound.bytes, sound.len);
+        discard_key(key, &store);
+    }
+}
+
 static void a_rebuilt_top_tree_must_give_the_public_key(void **state) {
     (void)state;
     memory_store store;
@@ -192,6 +239,7 @@ int main(void) {
         cmocka_unit_test(upper_levels_sign_the_same_bytes_however_they_are_reached),
         cmocka_unit_test(the_deepest_keys_cross_every_level_and_reach_their_end),
         cmocka_unit_test(a_faulty_root_or_path_is_never_signed),
+        cmocka_unit_test(a_glitch_at_any_step_signs_no_other_tree),
         cmocka_unit_test(a_rebuilt_top_tree_must_give_the_public_key),
         cmocka_unit_test(building_reports_progress_and_can_be_cancelled),
     };

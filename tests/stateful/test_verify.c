@@ -79,9 +79,13 @@ static void every_other_length_is_refused(void **state) {
             assert_int_equal(verify(sample, sample->public_key_len, len),
                              len == sample->signature.len ? WATTLE_OK : WATTLE_ERR_SIGNATURE);
         }
-        assert_verdict(WATTLE_ERR_SIGNATURE, sample->generic,
-                       (wattle_bytes){sample->public_key, sample->public_key_len},
-                       (wattle_bytes){NULL, 0}, (wattle_bytes){NOTE, sizeof NOTE});
+        const wattle_bytes misfits[] = {{NULL, 0},
+                                        {sample->signature.bytes, sample->signature.len + 1}};
+        for (size_t i = 0; i < 2; i++) {
+            assert_verdict(WATTLE_ERR_SIGNATURE, sample->generic,
+                           (wattle_bytes){sample->public_key, sample->public_key_len}, misfits[i],
+                           (wattle_bytes){NOTE, sizeof NOTE});
+        }
         for (size_t len = 0; len < sizeof sample->public_key; len++) {
             const wattle_status status = verify(sample, len, sample->signature.len);
             assert_true(len == sample->public_key_len ? status == WATTLE_OK
