@@ -3,6 +3,7 @@
 #include "bench/output.h"
 #include "common/arguments.h"
 #include "common/backend.h"
+#include "common/process.h"
 #include "common/report.h"
 
 #include <unistd.h>
@@ -12,81 +13,79 @@ enum { SCHEME, OPERATION, AGAINST, PARTS, QUICK, TIME, JSON, CSV, OPTION_COUNT }
 static const app_option options[OPTION_COUNT] = {
     [SCHEME] = {"scheme", 's', "SCHEME", "this scheme, or this family's common sets"},
     [OPERATION] = {"operation", 0, "NAME", "only this operation"},
-    [AGAINST] = {"against", 0, "LIBRARY", "compare with a shared liboqs, or libcrypto 3.5+"},
+    [AGAINST] = {"against", 0, "LIBRARY", "compare with a shared liboqs or libcrypto 3.5+"},
     [PARTS] = {"parts", 0, NULL, "time the kernels too, and the share of hashing"},
     [QUICK] = {"quick", 0, NULL, "fewer samples and sets: some seconds in all"},
     [TIME] = {"time", 0, "MILLISECONDS", "time each row for at least this long"},
-    [JSON] = {"json", 0, NULL, "write JSON"},
-    [CSV] = {"csv", 0, NULL, "write CSV"},
+    [JSON] = {"json", 0, NULL, "print JSON"},
+    [CSV] = {"csv", 0, NULL, "print CSV"},
 };
 
 enum { MOST_MILLISECONDS = 60 * 1000 };
 
+static const app_syntax syntax = {
+    .name = "bench",
+    .usage = "[-s SCHEME]... [--against LIBRARY]... [--json | --csv]",
+    .help = "Measures sizes and speed on one thread, and checks every result. Without -s it\n"
+            "takes the common sets of every family. -s, --operation and --against may be\n"
+            "repeated.\n\n"
+            "Examples:\n"
+            "  wattle bench --quick\n"
+            "  wattle bench -s ML-KEM -s ML-DSA-65 --against /usr/local/lib/liboqs.so\n"
+            "  WATTLE_BACKEND=avx2 wattle bench -s ML-DSA-44 --operation sign --parts\n"
+            "  wattle bench --json > laptop.json\n",
+    .options = options,
+    .optional = WITH_ALL(OPTION_COUNT),
+    .repeatable = WITH(SCHEME) | WITH(OPERATION) | WITH(AGAINST),
+};
+
 typedef struct settings {
+    app_arguments given;
     bench_choice choice;
-    bool given[OPTION_COUNT];
-    bool help;
-    uint64_t milliseconds;
+    uint64_t milliseconds; /* zero if not given */
 } settings;
 
-static void print_help(void) {
-    printf("Usage: wattle bench [-s SCHEME]... [--operation NAME]... [--against LIBRARY]...\n"
-           "                    [--parts] [--quick] [--time MILLISECONDS] [--json | --csv]\n\n"
-           "Measures sizes and speed on one thread, and checks every result. Without -s it\n"
-           "takes the common sets of every family.\n\n");
-    app_print_options(options, OPTION_COUNT);
+static void print_operations(void) {
     printf("\nOperations:");
     for (bench_operation operation = 0; operation < BENCH_OPERATION_COUNT; operation++) {
-        printf("%s%s", operation % 5 == 0 ? "\n  " : "  ", bench_operation_name(operation));
+        printf("%s%s", operation % 4 == 0 ? "\n  " : "  ", bench_operation_name(operation));
     }
-    printf("\n\nExamples:\n"
-           "  wattle bench --quick\n"
-           "  wattle bench -s ML-KEM -s ML-DSA-65 --against /usr/local/lib/liboqs.so\n"
-           "  WATTLE_BACKEND=avx2 wattle bench -s ML-DSA-44 --operation sign --parts\n"
-           "  wattle bench --json > laptop.json\n");
+    (void)putchar('\n');
 }
 
-static bool take_option(settings *s, int option, const char *value) {
-    s->given[option] = true;
-    switch (option) {
+static bool choose(bench_choice *choice, const app_repeat *named) {
+    switch (named->option) {
     case SCHEME:
-        return bench_choose_scheme(&s->choice, value);
+        return bench_choose_scheme(choice, named->value);
     case OPERATION:
-        return bench_choose_operation(&s->choice, value);
-    case AGAINST:
-        return bench_choose_peer(&s->choice, value);
-    case TIME:
-        return app_parse_number(&s->milliseconds, "--time", value, 1, MOST_MILLISECONDS);
+        return bench_choose_operation(choice, named->value);
     default:
-        return true;
+        return bench_choose_peer(choice, named->value);
     }
 }
 
-static bool read_settings(settings *s, char *const *words) {
-    app_arguments arguments = {
-        .command = "wattle bench", .options = options, .option_count = OPTION_COUNT, .next = words};
-    const char *value = NULL;
-    int option = app_next_argument(&arguments, &value);
-    for (; option >= 0; option = app_next_argument(&arguments, &value)) {
-        if (!take_option(s, option, value)) {
-            return false;
-        }
+static bool settle(settings *s) {
+    const app_arguments *given = &s->given;
+    if (given->operand_count > 0) {
+        return app_fail("'wattle bench' takes only options; for a scheme, write -s %s",
+                        given->operands[0]);
     }
-    if (option == APP_OPERAND) {
-        return app_fail("'wattle bench' takes only options; for a scheme, write -s %s", value);
-    }
-    if (s->given[JSON] && s->given[CSV]) {
+    if (given->value[JSON] != NULL && given->value[CSV] != NULL) {
         return app_fail("give --json or --csv, not both");
     }
-    s->help = option == APP_HELP;
-    return option != APP_BAD_ARGUMENT;
+    bool ok = app_option_number(&s->milliseconds, &options[TIME], given->value[TIME], 1,
+                                MOST_MILLISECONDS);
+    for (size_t i = 0; ok && i < given->repeat_count; i++) {
+        ok = choose(&s->choice, &given->repeats[i]);
+    }
+    return ok;
 }
 
 static bool write_results(const settings *s, const bench_results *results) {
     bool ok = false;
-    if (s->given[JSON]) {
+    if (s->given.value[JSON] != NULL) {
         ok = bench_write_json(stdout, results);
-    } else if (s->given[CSV]) {
+    } else if (s->given.value[CSV] != NULL) {
         ok = bench_write_csv(stdout, results);
         for (size_t i = 0; i < results->note_count; i++) {
             app_warn("%s", results->notes[i]);
@@ -104,13 +103,13 @@ static bool write_results(const settings *s, const bench_results *results) {
 }
 
 static bool run(settings *s) {
-    bench_request request = {.parts = s->given[PARTS],
+    bench_request request = {.parts = s->given.value[PARTS] != NULL,
                              .progress = isatty(STDERR_FILENO) ? bench_show_progress : NULL};
-    s->choice.quick = s->given[QUICK];
+    s->choice.quick = s->given.value[QUICK] != NULL;
     if (!app_select_backend() || !bench_choice_apply(&request, &s->choice)) {
         return false;
     }
-    if (s->given[TIME]) {
+    if (s->milliseconds > 0) {
         request.effort.target_ns = (double)s->milliseconds * 1e6;
         request.effort.limit_ns += request.effort.target_ns;
     }
@@ -126,12 +125,13 @@ static bool run(settings *s) {
 
 int main(int argc, char **argv) {
     settings s = {0};
-    bool ok = read_settings(&s, argv + (argc > 0));
-    if (ok && s.help) {
-        print_help();
+    bool ok = app_start(argc) && app_parse(&s.given, &syntax, argv + 1);
+    if (ok && s.given.helped) {
+        print_operations();
     } else if (ok) {
-        ok = run(&s);
+        ok = settle(&s) && run(&s);
     }
     bench_choice_free(&s.choice);
-    return app_finish(ok ? APP_EXIT_OK : APP_EXIT_ERROR);
+    app_arguments_free(&s.given);
+    return app_finish(app_exit_status(ok));
 }

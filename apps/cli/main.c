@@ -36,7 +36,8 @@ static void print_overview(FILE *stream) {
                 "  wattle sign -k release.key app.tar\n"
                 "  wattle verify -p release.pub app.tar\n\n"
                 "'wattle help COMMAND' tells more. A file named - is standard input or output.\n"
-                "Exit status: 0 done or valid, 1 a signature is not valid, 2 anything else.\n"
+                "Exit status: 0 done or valid, 1 an invalid signature or chain, 2 anything else.\n"
+                "'wattle --version' shows the release, and the back end in use.\n"
                 "WATTLE_BACKEND=portable|avx2|avx512|neon forces a back end.\n"
                 "Wattle is neither independently audited nor FIPS-validated.\n",
                 stream);
@@ -52,11 +53,6 @@ static size_t words_in_name(const char *name, char *const *words) {
         return 1;
     }
     return words[1] != NULL && strcmp(words[1], name + len + 1) == 0 ? 2 : 0;
-}
-
-static bool is_help(const char *word) {
-    return word != NULL &&
-           (strcmp(word, "help") == 0 || strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0);
 }
 
 static int unknown_command(char *const *words) {
@@ -89,10 +85,10 @@ static int print_version(void) {
 
 static int dispatch(char **argv) {
     static char help_option[] = "--help";
-    const bool wants_help = is_help(argv[1]);
+    const bool wants_help = app_is_help(argv[1]);
     char **words = argv + 1 + wants_help;
-    if (words[0] == NULL ||
-        (strcmp(words[0], "key") == 0 && (is_help(words[1]) || (wants_help && words[1] == NULL)))) {
+    if (words[0] == NULL || (strcmp(words[0], "key") == 0 &&
+                             (app_is_help(words[1]) || (wants_help && words[1] == NULL)))) {
         print_overview(argv[1] != NULL ? stdout : stderr);
         return argv[1] != NULL ? APP_EXIT_OK : APP_EXIT_ERROR;
     }
@@ -111,12 +107,11 @@ static int dispatch(char **argv) {
         if ((*each)->program != NULL) {
             return sibling_run((*each)->program, argv[0], rest);
         }
-        app_prepare_process();
         return request_run(*each, rest + 1);
     }
     return unknown_command(words);
 }
 
 int main(int argc, char **argv) {
-    return argc > 0 && app_occupy_closed_streams() ? app_finish(dispatch(argv)) : APP_EXIT_ERROR;
+    return app_start(argc) ? app_finish(dispatch(argv)) : APP_EXIT_ERROR;
 }

@@ -3,13 +3,11 @@
 #include "cli/io/input.h"
 #include "cli/io/output.h"
 #include "cli/keys/single.h"
-#include "common/arguments.h"
 #include "common/backend.h"
 #include "common/etcd_options.h"
 #include "common/names.h"
 #include "common/report.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 static const app_option all_options[OPTION_COUNT] = {
@@ -19,12 +17,12 @@ static const app_option all_options[OPTION_COUNT] = {
     [OPT_OUTPUT] = {"output", 'o', "PATH", "where the result goes"},
     [OPT_SIGNATURE] = {"signature", 0, "SIG", "the signature: raw, hex or base64"},
     [OPT_SECRET] = {"secret", 0, "FILE", "where the shared secret goes"},
-    [OPT_LINES] = {"lines", 0, NULL, "each line is a message, with a base64 signature"},
+    [OPT_LINES] = {"lines", 0, NULL, "a message a line, and signatures in base64"},
     [OPT_POOL] = {"pool", 0, "N", "with --lines: keep N attempts or leaves ready"},
-    [OPT_STATS] = {"stats", 0, NULL, "with --lines: tell at the end how the pool did"},
+    [OPT_STATS] = {"stats", 0, NULL, "with --lines: report on the pool at the end"},
     [OPT_CONTEXT] = {"context", 0, "TEXT", "what the signature is for; up to 255 bytes"},
     [OPT_CONTEXT_HEX] = {"context-hex", 0, "HEX", "the same, in hex"},
-    [OPT_PREHASH] = {"prehash", 0, "HASH", "over a digest: SHA2-256, SHAKE-128, ..."},
+    [OPT_PREHASH] = {"prehash", 0, "HASH", "pre-hash with SHA2-256, SHAKE-128, ..."},
     [OPT_DETERMINISTIC] = {"deterministic", 0, NULL, "the same signature every time"},
     [OPT_ALLOW_BROKEN] = {"allow-broken", 0, NULL, "use a scheme that is known to be broken"},
     [OPT_SEED] = {"seed", 0, "HEX", "derive the key from the standard's seed"},
@@ -41,9 +39,11 @@ static const app_option all_options[OPTION_COUNT] = {
     [OPT_PASSPHRASE_FILE] = {"passphrase-file", 0, "FILE", "the passphrase is its first line"},
     [OPT_PASSPHRASE_ENV] = {"passphrase-env", 0, "NAME", "... or in this environment variable"},
     [OPT_PASSPHRASE_FD] = {"passphrase-fd", 0, "N", "... or a line from this descriptor"},
-    [OPT_NEW_PASSPHRASE_FILE] = {"new-passphrase-file", 0, "FILE", "likewise, for the output"},
-    [OPT_NEW_PASSPHRASE_ENV] = {"new-passphrase-env", 0, "NAME", "likewise"},
-    [OPT_NEW_PASSPHRASE_FD] = {"new-passphrase-fd", 0, "N", "likewise"},
+    [OPT_NEW_PASSPHRASE_FILE] = {"new-passphrase-file", 0, "FILE",
+                                 "the output's passphrase is its first line"},
+    [OPT_NEW_PASSPHRASE_ENV] = {"new-passphrase-env", 0, "NAME",
+                                "... or in this environment variable"},
+    [OPT_NEW_PASSPHRASE_FD] = {"new-passphrase-fd", 0, "N", "... or a line from this descriptor"},
     [OPT_NO_PASSPHRASE] = {"no-passphrase", 0, NULL, "write an encrypted key unencrypted"},
     [OPT_ETCD] = APP_OPTION_ETCD,
     [OPT_ETCD_CACERT] = APP_OPTION_ETCD_CACERT,
@@ -52,71 +52,8 @@ static const app_option all_options[OPTION_COUNT] = {
     [OPT_ETCD_TIMEOUT] = APP_OPTION_ETCD_TIMEOUT,
 };
 
-static void options_of(app_option options[OPTION_COUNT], const command *chosen) {
-    for (size_t i = 0; i < OPTION_COUNT; i++) {
-        options[i] =
-            (chosen->required | chosen->optional) & WITH(i) ? all_options[i] : (app_option){0};
-    }
-}
-
-void request_print_help(const command *chosen) {
-    app_option options[OPTION_COUNT];
-    options_of(options, chosen);
-    printf("usage: wattle %s %s\n\n%s\nOptions:\n", chosen->name, chosen->usage, chosen->help);
-    app_print_options(options, OPTION_COUNT);
-}
-
-/* APP_END, APP_HELP or APP_BAD_ARGUMENT. */
-static int parse(request *asked, const command *chosen, char *const *words) {
-    app_option options[OPTION_COUNT];
-    options_of(options, chosen);
-    char name[64];
-    (void)snprintf(name, sizeof name, "wattle %s", chosen->name);
-    app_arguments arguments = {
-        .command = name, .options = options, .option_count = OPTION_COUNT, .next = words};
-    for (;;) {
-        const char *value = NULL;
-        const int found = app_next_argument(&arguments, &value);
-        if (found == APP_OPERAND) {
-            asked->operands[asked->operand_count++] = value;
-        } else if (found < 0) {
-            return found;
-        } else if (asked->value[found] != NULL && options[found].value != NULL) {
-            app_error("--%s is given twice", options[found].name);
-            return APP_BAD_ARGUMENT;
-        } else {
-            asked->value[found] = value;
-        }
-    }
-}
-
-static bool misused(const command *chosen, const char *problem, const char *subject) {
-    return app_fail("%s%s; usage: wattle %s %s", problem, subject, chosen->name, chosen->usage);
-}
-
-static bool is_complete(const request *asked, const command *chosen) {
-    for (size_t i = 0; i < OPTION_COUNT; i++) {
-        if ((chosen->required & WITH(i)) && asked->value[i] == NULL) {
-            const char letter[] = {all_options[i].letter, '\0'};
-            /* By the name that the usage line has for it. */
-            char long_name[32];
-            (void)snprintf(long_name, sizeof long_name, "--%s", all_options[i].name);
-            return letter[0] != 0 && strstr(chosen->usage, long_name) == NULL
-                       ? misused(chosen, "missing -", letter)
-                       : misused(chosen, "missing ", long_name);
-        }
-    }
-    const size_t usual_count = chosen->operand != NULL;
-    if (asked->operand_count < usual_count) {
-        return misused(chosen, "missing ", chosen->operand);
-    }
-    return asked->operand_count == usual_count ||
-           (chosen->many_operands && asked->value[OPT_LINES] == NULL) ||
-           misused(chosen, "one argument too many: ", asked->operands[usual_count]);
-}
-
 static bool declare_inputs(request *asked, const command *chosen) {
-    const char **value = asked->value;
+    const char *const *value = asked->value;
     asked->phrase = (passphrase){"--passphrase",
                                  value[OPT_PASSPHRASE_FILE],
                                  value[OPT_PASSPHRASE_ENV],
@@ -137,36 +74,47 @@ static bool declare_inputs(request *asked, const command *chosen) {
     return ok;
 }
 
-int request_run(const command *chosen, char *const *arguments) {
-    size_t count = 0;
-    while (arguments[count] != NULL) {
-        count++;
-    }
+static int run_parsed(const command *chosen, const app_arguments *given, char *const *arguments) {
     request asked = {.command_name = chosen->name,
                      .arguments = arguments,
-                     .operands = calloc(count + 1, sizeof *asked.operands)};
-    if (asked.operands == NULL) {
-        app_error("out of memory");
-        return APP_EXIT_ERROR;
-    }
-    int status = APP_EXIT_ERROR;
-    const int end = parse(&asked, chosen, arguments);
-    if (asked.value[OPT_LINES] != NULL && asked.operand_count == 0) {
-        asked.operands[asked.operand_count++] = "-";
-    }
-    const char *scheme = asked.value[OPT_SCHEME];
-    if (end == APP_HELP) {
-        request_print_help(chosen);
-        status = APP_EXIT_OK;
-    } else if (end == APP_END && is_complete(&asked, chosen) && app_select_backend() &&
-               (scheme == NULL || app_find_scheme(&asked.scheme, scheme)) &&
-               declare_inputs(&asked, chosen)) {
-        status = chosen->run(&asked);
-    }
+                     .operands = given->operands,
+                     .operand_count = given->operand_count};
+    memcpy(asked.value, given->value, sizeof asked.value);
+    const char *scheme = given->value[OPT_SCHEME];
+    const bool ready = app_select_backend() &&
+                       (scheme == NULL || app_find_scheme(&asked.scheme, scheme)) &&
+                       declare_inputs(&asked, chosen);
+    const int status = ready ? chosen->run(&asked) : APP_EXIT_ERROR;
     wattle_key_free(asked.loaded.key);
     buffer_free(&asked.phrase.text);
     buffer_free(&asked.new_phrase.text);
-    free((void *)asked.operands);
+    return status;
+}
+
+int request_run(const command *chosen, char *const *arguments) {
+    app_syntax syntax = {.name = chosen->name,
+                         .usage = chosen->usage,
+                         .help = chosen->help,
+                         .options = all_options,
+                         .required = chosen->required,
+                         .optional = chosen->optional,
+                         .operands = {chosen->operand},
+                         .more_operands = chosen->many_operands ? SIZE_MAX : 0};
+    app_arguments given;
+    const bool parsed = app_parse(&given, &syntax, arguments);
+    /* Lines come from one file, by default standard input. */
+    if (parsed && given.value[OPT_LINES] != NULL) {
+        syntax.more_operands = 0;
+        if (given.operand_count == 0) {
+            given.operands[given.operand_count++] = "-";
+        }
+    }
+    int status = app_exit_status(parsed);
+    if (parsed && !given.helped) {
+        status = app_is_complete(&given, &syntax) ? run_parsed(chosen, &given, arguments)
+                                                  : APP_EXIT_ERROR;
+    }
+    app_arguments_free(&given);
     return status;
 }
 

@@ -3,6 +3,7 @@
 #define CLI_REQUEST_H
 
 #include "cli/keys/stateful.h"
+#include "common/arguments.h"
 
 /* In the order of help. */
 typedef enum option_id {
@@ -46,8 +47,8 @@ typedef enum option_id {
     OPTION_COUNT
 } option_id;
 
-/* A set of options. */
-#define WITH(option) (UINT64_C(1) << (option))
+_Static_assert((int)OPTION_COUNT <= APP_MOST_OPTIONS, "a set has room for all");
+
 #define WITH_PASSPHRASE                                                                            \
     (WITH(OPT_PASSPHRASE_FILE) | WITH(OPT_PASSPHRASE_ENV) | WITH(OPT_PASSPHRASE_FD))
 #define WITH_KEY_READING (WITH(OPT_SCHEME) | WITH_PASSPHRASE)
@@ -60,7 +61,7 @@ typedef struct request {
     const char *command_name;
     char *const *arguments;          /* as they were typed */
     const char *value[OPTION_COUNT]; /* NULL for an option not given */
-    const char **operands;
+    const char *const *operands;
     size_t operand_count;
     wattle_scheme scheme; /* from -s, or zero */
     passphrase phrase;
@@ -86,8 +87,6 @@ typedef struct command {
 
 /* Parses the arguments, runs the command and wipes what the request holds. */
 int request_run(const command *chosen, char *const *arguments);
-
-void request_print_help(const command *chosen);
 
 /* `ability` is WATTLE_CAN_SIGN, WATTLE_CAN_ENCAP or zero. */
 bool request_load_key(request *asked, const char *path, key_need need, uint32_t ability);

@@ -11,10 +11,9 @@ int main(int argc, char **argv) {
                                           shared_key_advance};
     static const command *const commands[] = {&sign_command, &key_show_command, &key_bind_command,
                                               &key_advance_command, NULL};
-    if (!app_occupy_closed_streams()) {
+    if (!app_start(argc)) {
         return APP_EXIT_ERROR;
     }
-    app_prepare_process();
     bound_calls = &calls;
     for (const command *const *each = commands; argc > 1 && *each != NULL; each++) {
         if (strcmp(argv[1], (*each)->name) == 0) {

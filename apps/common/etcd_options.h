@@ -6,13 +6,13 @@
 #define APP_OPTION_ETCD                                                                            \
     { "etcd", 0, "URL,...", "etcd's client URLs (or WATTLE_ETCD)" }
 #define APP_OPTION_ETCD_CACERT                                                                     \
-    { "etcd-cacert", 0, "FILE", "who signed etcd's certificates (or WATTLE_ETCD_CACERT)" }
+    { "etcd-cacert", 0, "FILE", "etcd's authority (or WATTLE_ETCD_CACERT)" }
 #define APP_OPTION_ETCD_CERT                                                                       \
-    { "etcd-cert", 0, "FILE", "the certificate to show to etcd (or WATTLE_ETCD_CERT)" }
+    { "etcd-cert", 0, "FILE", "the client's certificate (or WATTLE_ETCD_CERT)" }
 #define APP_OPTION_ETCD_KEY                                                                        \
-    { "etcd-key", 0, "FILE", "that certificate's private key (or WATTLE_ETCD_KEY)" }
+    { "etcd-key", 0, "FILE", "its private key (or WATTLE_ETCD_KEY)" }
 #define APP_OPTION_ETCD_TIMEOUT                                                                    \
-    { "etcd-timeout", 0, "SECONDS", "how long to try etcd; 15 (or WATTLE_ETCD_TIMEOUT)" }
+    { "etcd-timeout", 0, "SECONDS", "default 15 (or WATTLE_ETCD_TIMEOUT)" }
 
 /* The options' values. For each NULL the client reads the environment variable. */
 typedef struct etcd_options {

@@ -22,28 +22,23 @@ static void print_overview(FILE *stream) {
     for (const ledger_command *const *each = commands; *each != NULL; each++) {
         (void)fprintf(stream, "  %-13s %s\n", (*each)->name, (*each)->summary);
     }
-    (void)fputs("\nWallets for the examples:\n"
+    (void)fputs("\nExamples:\n"
                 "  wattle keygen -s ML-DSA-44 -o alice\n"
-                "  wattle keygen -s ML-DSA-65 -o bob\n\n"
-                "Examples:\n"
+                "  wattle keygen -s ML-DSA-65 -o bob\n"
                 "  wattle ledger init chain alice.pub=1000\n"
                 "  wattle ledger send chain -k alice.key --to bob.pub --amount 250\n"
                 "  wattle ledger seal chain\n"
                 "  wattle ledger balances chain\n"
                 "  wattle ledger verify chain\n\n"
-                "'wattle ledger help COMMAND' tells more.\n"
-                "Exit status: 0 done or valid, 1 a block is not valid, 2 anything else.\n",
+                "'wattle help ledger COMMAND' tells more.\n"
+                "Exit status: 0 done or valid, 1 an invalid chain, 2 anything else.\n",
                 stream);
-}
-
-static bool is_help(const char *word) {
-    return strcmp(word, "help") == 0 || strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0;
 }
 
 static int dispatch(const char *own_name, char **words) {
     static char help_option[] = "--help";
     char *help_words[] = {NULL, help_option, NULL};
-    const bool wants_help = words[0] != NULL && is_help(words[0]);
+    const bool wants_help = app_is_help(words[0]);
     const char *name = words[wants_help];
     if (name == NULL) {
         print_overview(wants_help ? stdout : stderr);
@@ -67,7 +62,5 @@ static int dispatch(const char *own_name, char **words) {
 }
 
 int main(int argc, char **argv) {
-    app_prepare_process();
-    return argc > 0 && app_occupy_closed_streams() ? app_finish(dispatch(argv[0], argv + 1))
-                                                   : APP_EXIT_ERROR;
+    return app_start(argc) ? app_finish(dispatch(argv[0], argv + 1)) : APP_EXIT_ERROR;
 }

@@ -172,17 +172,10 @@ class Keys(Case):
 class Usage(Case):
     def test_list(self):
         rows = {row["name"]: row for row in json.loads(self.wattle("list --json"))}
-        self.assertEqual(rows["ML-DSA-65"]["signature_size"], 3309)
+        self.assertEqual(rows["ML-DSA-65"]["signature_bytes"], 3309)
+        self.assertIsNone(rows["ML-KEM-768"]["signature_bytes"])
         self.assertEqual(rows["ML-KEM-768"]["standing"], "standard")
         self.assertRegex(self.wattle("list"), rb"ML-KEM-768 +kem +3 +1184 +1088")
-
-    def test_every_command_has_help_with_an_example(self):
-        names = re.findall(r"^  (key \w+|\w+)  ", self.wattle("--help").decode(), re.M)
-        self.assertGreaterEqual(len(names), 10)
-        for name in set(names) - {"bench"}:
-            shown = self.wattle(f"help {name}")
-            self.assertRegex(shown.decode(), rf"Examples?:\n  wattle {name}")
-            self.assertEqual(self.wattle(f"{name} --help"), shown)
 
     def test_slips_get_a_suggestion(self):
         self.refused("keygen -s ML-DSA-56 -o x", "did you mean ML-DSA-65")

@@ -79,7 +79,11 @@ class Falcon(Case):
         rows = json.loads(self.wattle("list --json"))
         self.assertEqual(
             {
-                row["name"]: (row["signature_size"], row["signature_size_varies"], row["standing"])
+                row["name"]: (
+                    row["signature_bytes"],
+                    row["signature_length_varies"],
+                    row["standing"],
+                )
                 for row in rows
                 if row["family"] == "Falcon"
             },

@@ -167,9 +167,9 @@ static void answer_line(etcd_client *client, const json_t *asked) {
     etcd_reply_free(&reply);
 }
 
-int main(void) {
-    app_prepare_process();
-    etcd_client *client = etcd_open(&(etcd_options){0});
+int main(int argc, char **argv) {
+    (void)argv;
+    etcd_client *client = app_start(argc) ? etcd_open(&(etcd_options){0}) : NULL;
     if (client == NULL) {
         return 2;
     }

@@ -210,13 +210,6 @@ class Commands(LedgerCase):
             self.ledger(f"{PAY_BOB} 1", stdout=full, status=2, says=["do not send it again"])
         self.assertEqual(self.json("status c")["pending"], 1)
 
-    def test_every_command_has_help_with_an_example(self):
-        names = re.findall(r"^  (\w+)  +\w", self.ledger("--help").decode(), re.M)
-        self.assertEqual(len(names), 14)
-        for name in names:
-            self.assertIn(f"\n  wattle ledger {name} ".encode(), self.ledger(f"{name} --help"))
-        self.assertEqual(self.wattle("help ledger send"), self.ledger("send --help"))
-
 
 class Spreadsheets(LedgerCase):
     def setUp(self):

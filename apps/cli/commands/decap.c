@@ -46,7 +46,7 @@ const command decap_command = {
     .usage = "-k KEY CIPHERTEXT --secret FILE",
     .help = "Recovers the secret of 'wattle encap'. A changed ciphertext or another key is no\n"
             "error: by design, it gives a secret that the sender does not have.\n\n"
-            "Example:\n"
+            "Examples:\n"
             "  wattle decap -k inbox.key hello.ct --secret shared.bin\n",
     .required = WITH(OPT_KEY) | WITH(OPT_SECRET),
     .optional = WITH(OPT_FORCE) | WITH_KEY_READING,

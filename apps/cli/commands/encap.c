@@ -63,7 +63,7 @@ const command encap_command = {
     .usage = "-p PUB -o CIPHERTEXT --secret FILE",
     .help = "Makes a fresh secret that only the key's owner can recover from the ciphertext.\n"
             "Both are written as the standard's raw bytes, or neither is.\n\n"
-            "Example:\n"
+            "Examples:\n"
             "  wattle encap -p inbox.pub -o hello.ct --secret shared.bin\n",
     .required = WITH(OPT_PUBLIC_KEY) | WITH(OPT_OUTPUT) | WITH(OPT_SECRET),
     .optional = WITH(OPT_TEST_SEED) | WITH(OPT_FORCE) | WITH_KEY_READING,

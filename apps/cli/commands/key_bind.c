@@ -17,9 +17,9 @@ const command key_bind_command = {
     .usage = "FILE -o BOUND --count N --etcd URL,...",
     .help = "Moves the next N signatures of an LMS, HSS or XMSS key to a counter in etcd, and\n"
             "writes the key file BOUND, which signs only through that counter. Copy BOUND and\n"
-            "BOUND.cache* to every signer. It holds the whole secret, under the same passphrase,\n"
-            "and etcd's URLs. No secret goes to etcd.\n\n"
-            "Example:\n"
+            "BOUND.cache* to every signer. It holds the whole secret, under the same\n"
+            "passphrase, and etcd's URLs. No secret goes to etcd.\n\n"
+            "Examples:\n"
             "  wattle key bind release.key -o shared.key --count 10000 \\\n"
             "      --etcd https://etcd1:2379,https://etcd2:2379,https://etcd3:2379\n",
     .required = WITH(OPT_OUTPUT) | WITH(OPT_LEAVES),
@@ -37,7 +37,7 @@ const command key_advance_command = {
             "First stop all signers, run 'wattle key show' as each of them, and take the\n"
             "highest seen_leaf. With a lower LEAF, leaves are used twice, which gives the key\n"
             "away; a higher one only wastes some.\n\n"
-            "Example:\n"
+            "Examples:\n"
             "  wattle key advance shared.key --to 5200\n",
     .required = WITH(OPT_TO),
     .optional = WITH_ETCD,

@@ -76,8 +76,8 @@ const command key_show_command = {
     .usage = "FILE [--json]",
     .help = "Checks a key or certificate and shows its scheme and fingerprint, never its\n"
             "secret. The fingerprint is the SHA-256 of the public key in DER, and so the same\n"
-            "for both halves of a pair. Of a stateful key it shows how many signatures remain,\n"
-            "and of a bound key the state of its counter in etcd.\n\n"
+            "for both halves of a pair. Of a stateful key it shows how many signatures\n"
+            "remain, and of a bound key the state of its counter in etcd.\n\n"
             "Examples:\n"
             "  wattle key show release.key\n"
             "  wattle key show -s ML-DSA-65 key.hex --json\n",

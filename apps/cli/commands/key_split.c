@@ -21,9 +21,10 @@ const command key_split_command = {
     .name = "key split",
     .summary = "hand some of a stateful key's signatures to another file",
     .usage = "FILE -o SHARE --count N",
-    .help = "Moves the next N signatures of an LMS, HSS or XMSS key into the new key file SHARE,\n"
-            "for another machine or as a backup. It has the same public key and passphrase, and\n"
-            "holds the whole secret. Take the SHARE.cache* files along to save rebuilding them.\n\n"
+    .help = "Moves the next N signatures of an LMS, HSS or XMSS key into the new key file\n"
+            "SHARE, for another machine or as a backup. It has the same public key and\n"
+            "passphrase, and holds the whole secret. Take the SHARE.cache* files along to\n"
+            "save rebuilding them.\n\n"
             "Examples:\n"
             "  wattle key split release.key -o /media/safe/backup.key --count 500\n"
             "  wattle key split release.key -o new-host.key --count all\n",

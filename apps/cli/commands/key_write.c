@@ -119,7 +119,7 @@ static int run_convert(request *asked) {
 const command key_public_command = {
     .name = "key public",
     .summary = "write the public key of a key or certificate",
-    .usage = "FILE [-o OUT] [--format pem|der|raw|hex|c]",
+    .usage = "FILE [-o OUT] [--format FORMAT]",
     .help = "Writes the public key alone, by default as PEM on standard output. raw and hex\n"
             "are the standard's bytes, which do not name their scheme. c is those bytes as\n"
             "an array, for a bootloader.\n\n"
@@ -136,11 +136,11 @@ const command key_public_command = {
 const command key_convert_command = {
     .name = "key convert",
     .summary = "change a key's format, form or passphrase",
-    .usage = "FILE -o OUT [--format pem|der|raw|hex] [--form seed|expanded|both]",
-    .help = "Writes a key again; with --force, OUT may be FILE itself. A private key is written\n"
-            "as its seed if that is known. An encrypted key keeps its passphrase unless you give\n"
-            "a new one or --no-passphrase. Given a passphrase, a plain key is encrypted.\n"
-            "Of a stateful key only the passphrase can change, in place.\n\n"
+    .usage = "FILE -o OUT [--format FORMAT] [--form FORM]",
+    .help = "Writes a key again; with --force, OUT may be FILE itself. A private key is\n"
+            "written as its seed if that is known. An encrypted key keeps its passphrase\n"
+            "unless you give a new one or --no-passphrase. Given a passphrase, a plain key is\n"
+            "encrypted. Of a stateful key only the passphrase can change, in place.\n\n"
             "Examples:\n"
             "  wattle key convert release.key -o release.der --format der --form both\n"
             "  wattle key convert release.key -o release.key --force --encrypt\n"

@@ -126,10 +126,10 @@ const command keygen_command = {
     .name = "keygen",
     .summary = "make a key pair",
     .usage = "-s SCHEME -o NAME [--seed HEX] [--force]",
-    .help = "Writes the private key to NAME.key and the public key to NAME.pub.\n"
-            "--encrypt or a passphrase option encrypts the private key.\n"
-            "An LMS, HSS or XMSS key counts its signatures in NAME.key: never copy that file.\n"
-            "It stays if only NAME.pub fails; of other keys, both files are written or neither.\n\n"
+    .help = "Writes the private key to NAME.key and the public key to NAME.pub. --encrypt or\n"
+            "a passphrase option encrypts the private key. An LMS, HSS or XMSS key counts its\n"
+            "signatures in NAME.key: never copy that file. It stays if only NAME.pub fails;\n"
+            "of other keys, both files are written or neither.\n\n"
             "Examples:\n"
             "  wattle keygen -s ML-DSA-65 -o release\n"
             "  wattle keygen -s ML-KEM-768 -o inbox --encrypt\n"

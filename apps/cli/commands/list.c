@@ -26,18 +26,23 @@ static json_t *abilities_json(uint32_t abilities) {
     return names;
 }
 
+/* Zero stands for something that the scheme lacks. */
+static json_t *size_json(size_t size) {
+    return size > 0 ? json_integer((json_int_t)size) : json_null();
+}
+
 static json_t *scheme_json(const wattle_scheme_info *info) {
     return json_pack(
-        "{ss ss ss ss ss si so sb sI sI sI sI sb sI sI}", "name", info->name, "family",
+        "{ss ss ss ss ss si so sb so so so so sb so so}", "name", info->name, "family",
         info->family, "kind", kind_of(info), "specification", info->specification, "standing",
         wattle_standing_name(info->standing), "level", (int)info->level, "abilities",
         abilities_json(info->abilities), "stateful", (info->abilities & WATTLE_IS_STATEFUL) != 0,
-        "seed_size", (json_int_t)info->seed_size, "public_key_size",
-        (json_int_t)info->public_key_size, "secret_key_size", (json_int_t)info->secret_key_size,
-        "signature_size", (json_int_t)info->signature_size, "signature_size_varies",
-        (info->abilities & WATTLE_LENGTH_VARIES) != 0, "ciphertext_size",
-        (json_int_t)info->ciphertext_size, "shared_secret_size",
-        (json_int_t)info->shared_secret_size);
+        "seed_bytes", size_json(info->seed_size), "public_key_bytes",
+        size_json(info->public_key_size), "secret_key_bytes", size_json(info->secret_key_size),
+        "signature_bytes", size_json(info->signature_size), "signature_length_varies",
+        (info->abilities & WATTLE_LENGTH_VARIES) != 0, "ciphertext_bytes",
+        size_json(info->ciphertext_size), "shared_secret_bytes",
+        size_json(info->shared_secret_size));
 }
 
 static json_t *all_json(void) {
@@ -91,7 +96,7 @@ const command list_command = {
     .summary = "show the schemes, with their sizes and standing",
     .usage = "[--all] [--json]",
     .help = "Shows the schemes of this build, with their NIST security level and the bytes\n"
-            "of a public key and of a signature or ciphertext.\n\n"
+            "of a public key and of a signature or ciphertext. The JSON always has every set.\n\n"
             "Examples:\n"
             "  wattle list\n"
             "  wattle list --json | jq -r '.[].name'\n",

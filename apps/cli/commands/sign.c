@@ -102,7 +102,7 @@ const command sign_command = {
             "wait; the leaves left in it are lost at the end.\n\n"
             "Examples:\n"
             "  wattle sign -k release.key app.tar notes.txt\n"
-            "  tar c src | wattle sign -k release.key - -o src.sig --context sources\n"
+            "  tar c src | wattle sign -k release.key - -o src.sig --context src\n"
             "  tail -f orders.log | wattle sign -k gateway.key --lines > orders.log.sig\n",
     .required = WITH(OPT_KEY),
     .optional = WITH(OPT_OUTPUT) | WITH(OPT_DETERMINISTIC) | WITH(OPT_ALLOW_BROKEN) |

@@ -133,7 +133,7 @@ const command verify_command = {
             "same line of its signatures, as 'wattle sign --lines' wrote them.\n\n"
             "Examples:\n"
             "  wattle verify -p release.pub app.tar notes.txt\n"
-            "  tar c src | wattle verify -p release.pub - --signature src.sig --context sources\n"
+            "  tar c src | wattle verify -p release.pub - --signature src.sig --context src\n"
             "  wattle verify -p gateway.pub --lines orders.log\n",
     .required = WITH(OPT_PUBLIC_KEY),
     .optional =

@@ -24,8 +24,9 @@ const ledger_command address_command = {
     .name = "address",
     .summary = "print the address that a key has on any chain",
     .usage = "KEY [--json]",
-    .help = "Both files of a pair give the same address. An account that has moved to this\n"
-            "key keeps its earlier address, which 'wattle ledger balances DIR KEY' shows.\n\n"
+    .help = "Prints the address of a key. Both files of a pair give the same address. An\n"
+            "account that has moved to this key keeps its earlier address, which 'wattle\n"
+            "ledger balances DIR KEY' shows.\n\n"
             "Examples:\n"
             "  wattle ledger address bob.pub\n",
     .optional = WITH(ARG_JSON) | WITH_WALLET,

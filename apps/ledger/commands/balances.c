@@ -69,7 +69,7 @@ static bool run(invocation *asked) {
 const ledger_command balances_command = {
     .name = "balances",
     .summary = "show all accounts, or some",
-    .usage = "DIR [WHO]... [--json]",
+    .usage = "DIR [WHO...] [--json]",
     .help = "Shows balances as of the last block. The nonce counts an account's transactions.\n"
             "Its scheme is shown once the chain has seen its key.\n\n"
             "Examples:\n"

@@ -16,7 +16,7 @@ static const wattle_scheme usual_schemes[] = {
 static bool choose_schemes(bench_choice *choice, const invocation *asked) {
     bool ok = true;
     for (size_t i = 0; ok && i < asked->scheme_count; i++) {
-        ok = bench_choose_scheme(choice, asked->schemes[i]);
+        ok = bench_choose_scheme(choice, asked->schemes[i].value);
     }
     for (size_t i = 0; asked->scheme_count == 0 && i < sizeof usual_schemes / sizeof *usual_schemes;
          i++) {
@@ -99,13 +99,13 @@ static bool run(invocation *asked) {
 const ledger_command study_command = {
     .name = "bench",
     .summary = "measure block sizes and validation for each scheme",
-    .usage = "[-s SCHEME]... [--layout L] [--json]",
-    .help = "Runs a published study's experiment on the ledger's own code: 100 key generations,\n"
-            "a block of 1,000 payments from as many senders, and 100 validations on one\n"
-            "thread. Without -s it takes ML-DSA, Falcon, Hawk and HAETAE, and without --layout\n"
-            "both layouts. Counts are cut down, with a note, for a scheme that would take over\n"
-            "60 seconds; --seconds 0 lifts that limit. Its keys are thrown away, so it measures\n"
-            "a broken scheme with or without --allow-broken.\n\n"
+    .usage = "[-s SCHEME]... [--layout LAYOUT] [--json]",
+    .help = "Runs a published study's experiment on the ledger's own code: 100 key\n"
+            "generations, a block of 1,000 payments from as many senders, and 100 validations\n"
+            "on one thread. Without -s it takes ML-DSA, Falcon, Hawk and HAETAE, and without\n"
+            "--layout both layouts. Counts are cut down, with a note, for a scheme that would\n"
+            "take over 60 seconds; --seconds 0 lifts that limit. Its keys are thrown away, so\n"
+            "it measures a broken scheme with or without --allow-broken.\n\n"
             "Examples:\n"
             "  wattle ledger bench -s ML-DSA-44 -s Falcon-512\n"
             "  wattle ledger bench -s ML-DSA --layout full-keys --threads 2 --json\n"

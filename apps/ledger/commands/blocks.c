@@ -56,8 +56,8 @@ const ledger_command blocks_command = {
     .name = "blocks",
     .summary = "list the blocks, or show one",
     .usage = "DIR [HEIGHT | --first HEIGHT --last HEIGHT] [--json]",
-    .help = "Block 0 holds the opening balances. 'wattle ledger transactions DIR --block N'\n"
-            "lists what is in any other.\n\n"
+    .help = "Lists the blocks, or shows one. Block 0 holds the opening balances. 'wattle\n"
+            "ledger transactions DIR --block N' lists what is in any other.\n\n"
             "Examples:\n"
             "  wattle ledger blocks chain\n"
             "  wattle ledger blocks chain 1 --json\n",

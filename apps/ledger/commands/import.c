@@ -1,4 +1,5 @@
 #include "cli/io/input.h"
+#include "cli/io/progress.h"
 #include "common/report.h"
 #include "ledger/chain/archive.h"
 #include "ledger/chain/genesis.h"
@@ -177,8 +178,8 @@ const ledger_command import_command = {
     .summary = "validate exported blocks and add them",
     .usage = "DIR FILE [--json]",
     .help = "Adds each block once it is found valid, and stops at the first that is not. It\n"
-            "passes over blocks that the ledger has, so it may simply be run again. If DIR has\n"
-            "no ledger, the file's block 0 starts one.\n\n"
+            "passes over blocks that the ledger has, so it may simply be run again. If DIR\n"
+            "has no ledger, the file's block 0 starts one.\n\n"
             "Examples:\n"
             "  wattle ledger import copy chain.blocks\n",
     .optional = WITH(ARG_THREADS) | WITH(ARG_JSON),

@@ -1,5 +1,6 @@
 #include "bench/choice.h"
 #include "cli/io/input.h"
+#include "cli/request.h"
 #include "common/names.h"
 #include "common/report.h"
 #include "ledger/chain/genesis.h"
@@ -62,7 +63,7 @@ static bool choose_schemes(starting *run) {
     bench_choice choice = {0};
     bool ok = true;
     for (size_t i = 0; ok && i < asked->scheme_count; i++) {
-        ok = bench_choose_scheme(&choice, asked->schemes[i]);
+        ok = bench_choose_scheme(&choice, asked->schemes[i].value);
     }
     for (size_t i = 0; ok && i < choice.scheme_count; i++) {
         ok = permit(run, choice.schemes[i]);
@@ -147,7 +148,7 @@ static bool run_init(invocation *asked) {
 const ledger_command init_command = {
     .name = "init",
     .summary = "start a chain with opening balances",
-    .usage = "DIR [WHO=AMOUNT]... [--csv FILE] [-s SCHEME]... [--layout L]",
+    .usage = "DIR [WHO=AMOUNT...] [--csv FILE] [-s SCHEME]...",
     .help = "Makes the folder and the first block, which fixes for good all the money, the\n"
             "layout and the schemes that accounts may use. Without -s those are the common\n"
             "standard and pre-standard sets of this build, and those of the keys named here.\n"

@@ -2,7 +2,7 @@
 #ifndef LEDGER_INVOCATION_H
 #define LEDGER_INVOCATION_H
 
-#include "cli/request.h"
+#include "common/arguments.h"
 #include "ledger/store/store.h"
 
 /* In the order of help. WITH() makes sets of them. */
@@ -41,15 +41,17 @@ typedef enum ledger_option {
     ARG_COUNT
 } ledger_option;
 
+_Static_assert((int)ARG_COUNT <= APP_MOST_OPTIONS, "a set has room for all");
+
 #define WITH_WALLET                                                                                \
     (WITH(ARG_RAW_SCHEME) | WITH(ARG_PASSPHRASE_FILE) | WITH(ARG_PASSPHRASE_ENV) |                 \
      WITH(ARG_PASSPHRASE_FD))
 
 typedef struct invocation {
-    const char *value[ARG_COUNT]; /* NULL for an option not given */
-    const char **operands;
+    const char *const *value; /* by ledger_option; NULL for one not given */
+    const char *const *operands;
     size_t operand_count;
-    const char **schemes; /* each -s, where it may be repeated */
+    const app_repeat *schemes; /* each -s, where it may be repeated */
     size_t scheme_count;
     bool json;
     unsigned threads; /* zero if not given */
@@ -65,8 +67,8 @@ typedef struct ledger_command {
     const char *help;  /* what it does, and examples */
     uint64_t required;
     uint64_t optional;
-    const char *operands[2]; /* the names of those that it needs */
-    size_t more_operands;    /* how many may follow them */
+    const char *operands[APP_MOST_NEEDED_OPERANDS]; /* the names of those that it needs */
+    size_t more_operands;                           /* how many may follow them */
     bool (*run)(invocation *asked);
 } ledger_command;
 

@@ -1,5 +1,6 @@
 #include "ledger/commands/outbox.h"
 
+#include "cli/io/progress.h"
 #include "common/report.h"
 #include "ledger/chain/address.h"
 #include "ledger/commands/receipts.h"

@@ -1,6 +1,7 @@
 #include "ledger/commands/party.h"
 
 #include "cli/io/input.h"
+#include "cli/request.h"
 #include "common/names.h"
 #include "common/report.h"
 #include "ledger/chain/address.h"

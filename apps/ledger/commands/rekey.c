@@ -18,8 +18,8 @@ const ledger_command rekey_command = {
     .summary = "move an account to a new key, of any permitted scheme",
     .usage = "DIR -k KEY --new-key KEY",
     .help = "Queues a transaction that both keys sign. The account keeps its address, its\n"
-            "balance and its count of transactions. From the next transaction on, only the new\n"
-            "key signs for it. Keep the old key until the block is sealed.\n\n"
+            "balance and its count of transactions. From the next transaction on, only the\n"
+            "new key signs for it. Keep the old key until the block is sealed.\n\n"
             "Examples:\n"
             "  wattle keygen -s SLH-DSA-SHA2-128f -o alice2\n"
             "  wattle ledger rekey chain -k alice.key --new-key alice2.key\n",

@@ -126,9 +126,9 @@ const ledger_command send_command = {
     .help = "Signs payments, queues them for the next block and prints their ids. A file is\n"
             "checked whole before anything is signed: all its payments are queued, or none.\n"
             "Its rows are a recipient and an amount; under a header that names the columns\n"
-            "'to' and 'amount', they may have other columns too.\n"
-            "A stateful key keeps its last 3 signatures for 'wattle ledger rekey'.\n"
-            "With --wait, status 0 says that all are in blocks; see 'wattle ledger help node'.\n\n"
+            "'to' and 'amount', they may have other columns too. A stateful key keeps its\n"
+            "last 3 signatures for 'wattle ledger rekey'. With --wait, status 0 says that all\n"
+            "are in blocks; see 'wattle help ledger node'.\n\n"
             "Examples:\n"
             "  wattle ledger send chain -k alice.key --to bob.pub --amount 250\n"
             "  wattle ledger send chain -k alice.key --csv payroll.csv --json\n",

@@ -64,7 +64,8 @@ const ledger_command status_command = {
     .name = "status",
     .summary = "show a chain's id, last block and schemes",
     .usage = "DIR [--json]",
-    .help = "Two ledgers with the same head have the same blocks and balances.\n\n"
+    .help = "Shows the chain's id and layout, its last block (the head), its money and its\n"
+            "schemes. Two ledgers with the same head have the same blocks and balances.\n\n"
             "Examples:\n"
             "  wattle ledger status chain\n",
     .optional = WITH(ARG_JSON),

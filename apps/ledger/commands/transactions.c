@@ -132,9 +132,10 @@ static bool run(invocation *asked) {
 const ledger_command transactions_command = {
     .name = "transactions",
     .summary = "list transactions, or show one",
-    .usage = "DIR [ID] [--account WHO] [--block HEIGHT | --pending]",
-    .help = "A transaction is sealed, pending, or dropped with a reason. The table shortens\n"
-            "ids and addresses; JSON has them whole. The first digits of an id are enough.\n\n"
+    .usage = "DIR [ID] [--account WHO] [--json]",
+    .help = "Lists transactions, or shows one. A transaction is sealed, pending, or dropped\n"
+            "with a reason. The table shortens ids and addresses; JSON has them whole. The\n"
+            "first digits of an id are enough.\n\n"
             "Examples:\n"
             "  wattle ledger transactions chain --account bob.pub\n"
             "  wattle ledger transactions chain --block 1 --json\n"

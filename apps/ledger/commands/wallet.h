@@ -2,6 +2,7 @@
 #ifndef LEDGER_WALLET_H
 #define LEDGER_WALLET_H
 
+#include "cli/request.h"
 #include "ledger/commands/invocation.h"
 
 /* Payments leave a stateful key this many signatures: one to move its account to a new key, and
