@@ -108,3 +108,12 @@ const char *amount_parse(uint64_t *amount, const char *text) {
     }
     return NULL;
 }
+
+bool amount_may_continue(const char *text, const char *next) {
+    const run first = {0, text, strspn(text, digits)};
+    if (first.len == 0 || text[first.len] != '\0' || !could_lead_groups(&first) ||
+        strspn(next, digits) != 3) {
+        return false;
+    }
+    return next[3] == '\0' || (next[3] == '.' && next[4 + strspn(next + 4, digits)] == '\0');
+}

@@ -63,7 +63,8 @@ typedef struct survey {
     char delimiter;
     size_t rows;
     size_t first_filled;
-    size_t header_line; /* or zero */
+    size_t header_line;  /* or zero */
+    size_t header_cells; /* with any empty ones at its end */
     columns header;
 } survey;
 
@@ -74,6 +75,7 @@ static bool survey_row(void *state, const csv_row *row) {
     }
     if (read_header(&seen->header, row)) {
         seen->header_line = row->line;
+        seen->header_cells = row->count;
     }
     return seen->header_line == 0 && ++seen->rows <= MOST_ROWS_ABOVE_HEADER;
 }
@@ -101,6 +103,7 @@ typedef struct parsing {
     survey form;
     size_t added;
     size_t faults;
+    size_t doubts; /* rows whose amount may go on in the next cell */
 } parsing;
 
 /* Returns whether to read on. */
@@ -173,6 +176,35 @@ static bool add_item(parsing *run, const csv_row *row, const char *who, const ch
     return added;
 }
 
+/* Whether the cell and the next would be one number, had its comma been in quotes. */
+static bool may_be_split(const parsing *run, const csv_row *row, size_t place) {
+    return run->form.delimiter == ',' &&
+           amount_may_continue(cell_at(row, place), cell_at(row, place + 1));
+}
+
+/* A row's shape can show a split: it has a cell too many, or one that nobody writes alone. A split
+ * before the amount puts another cell in its place. Returns the first half's place, or SIZE_MAX. */
+static size_t find_split(const parsing *run, const csv_row *row) {
+    const size_t last = run->form.header.places[AMOUNT];
+    for (size_t place = 0; row->count > run->form.header_cells && place <= last; place++) {
+        if (may_be_split(run, row, place)) {
+            return place;
+        }
+    }
+    return may_be_split(run, row, last) && strcmp(cell_at(row, last + 1), "000") == 0 ? last
+                                                                                      : SIZE_MAX;
+}
+
+/* Otherwise "bob,1,500" may as well be 1 with the memo 500, and reading it so pays the less. */
+static void note_doubt(parsing *run, const csv_row *row) {
+    const size_t place = run->form.header.places[AMOUNT];
+    if (may_be_split(run, row, place) && run->doubts++ == 0) {
+        app_warn("%s, line %zu: the amount is taken to be %s, and %.20s to be the next column; if "
+                 "they are one number, it needs writing without the comma",
+                 run->name, row->line, row->cells[place], row->cells[place + 1]);
+    }
+}
+
 static bool parse_under_header(parsing *run, const csv_row *row) {
     const columns *header = &run->form.header;
     columns repeated;
@@ -188,12 +220,17 @@ static bool parse_under_header(parsing *run, const csv_row *row) {
             return fault(run, row, "the cell '", row->cells[i], "' has no column in the header");
         }
     }
-    const char *amount = cell_at(row, header->places[AMOUNT]);
-    const char *next = cell_at(row, header->places[AMOUNT] + 1);
-    if (run->form.delimiter == ',' && strcmp(next, "000") == 0) {
-        return fault(run, row, "the amount '", amount, ",000' is split over two cells");
+    const size_t split = find_split(run, row);
+    if (split != SIZE_MAX) {
+        char number[32];
+        (void)snprintf(number, sizeof number, "%.3s,%.20s", row->cells[split],
+                       row->cells[split + 1]);
+        return fault(run, row, "the number '", number,
+                     "' is split over two cells; write only its digits");
     }
-    return add_item(run, row, cell_at(row, header->places[WHO]), amount);
+    note_doubt(run, row);
+    return add_item(run, row, cell_at(row, header->places[WHO]),
+                    cell_at(row, header->places[AMOUNT]));
 }
 
 static bool parse_row(void *state, const csv_row *row) {
@@ -244,6 +281,9 @@ bool sheet_parse(sheet *list, wattle_bytes contents, const char *name, size_t mo
                        .form = survey_text(text, first_line, skipped > 0 ? named : "\t;|,")};
         const rows_outcome outcome =
             rows_read(text, first_line, run.form.delimiter, parse_row, &run);
+        if (run.doubts > 1) {
+            app_warn("%s: %zu rows in all are like that", name, run.doubts);
+        }
         ok = (outcome.fault == NULL ||
               app_fail("%s, line %zu: %s", name, outcome.line, outcome.fault)) &&
              run.faults == 0 &&
