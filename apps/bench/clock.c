@@ -1,27 +1,12 @@
 #include "bench/clock.h"
 
 #include "bench/ticks.h"
-
-#include <time.h>
+#include "common/clock.h"
 
 enum { CALIBRATION_NS = 20 * 1000 * 1000, OVERHEAD_SAMPLES = 1001, PROBE_STEPS = 4000 };
 
 static const double most_spread = 0.15;
 static const double most_waiting = 0.03;
-
-static uint64_t read_clock(clockid_t id) {
-    struct timespec now = {0};
-    (void)clock_gettime(id, &now);
-    return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
-}
-
-uint64_t bench_now_ns(void) {
-    return read_clock(CLOCK_MONOTONIC);
-}
-
-uint64_t bench_running_ns(void) {
-    return read_clock(CLOCK_THREAD_CPUTIME_ID);
-}
 
 /* Never inlined, so that the overhead is measured on the code that times everything else. */
 __attribute__((noinline)) bool bench_clock_time(double *ns, const bench_clock *clock,
@@ -45,7 +30,7 @@ static instant read_both(void) {
     instant best = {0};
     uint64_t narrowest = UINT64_MAX;
     for (int i = 0; i < 8; i++) {
-        const instant now = {bench_ticks(), bench_now_ns()};
+        const instant now = {bench_ticks(), app_now_ns()};
         const uint64_t width = bench_ticks() - now.ticks;
         if (width < narrowest) {
             narrowest = width;

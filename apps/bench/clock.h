@@ -21,11 +21,6 @@ typedef struct bench_noise {
     bool too_high;
 } bench_noise;
 
-uint64_t bench_now_ns(void);
-
-/* Processor time that this thread has had. */
-uint64_t bench_running_ns(void);
-
 bool bench_clock_start(bench_clock *clock);
 void bench_clock_free(bench_clock *clock);
 

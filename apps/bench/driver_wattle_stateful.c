@@ -1,51 +1,20 @@
 /* Stateful keys sign from a counter in memory; the file store's cost is a row of its own. */
 #include "bench/driver.h"
+#include "bench/leaf_counter.h"
 #include "bench/scratch_key.h"
-
-typedef struct counter {
-    uint64_t next;
-    uint64_t end;
-} counter;
 
 typedef struct state {
     wattle_key *key;
-    counter leaves;
+    bench_leaf_counter leaves;
     bench_pooled pooled;
     bench_scratch_key scratch;
 } state;
-
-/* The secret is not kept, since the key is never opened again. */
-static wattle_status start_counting(void *store, const wattle_key *public_key,
-                                    const uint8_t *secret, size_t secret_len,
-                                    const wattle_count *leaves) {
-    (void)public_key;
-    (void)secret;
-    (void)secret_len;
-    *(counter *)store = (counter){.end = wattle_count_clamp(leaves)};
-    return WATTLE_OK;
-}
-
-static wattle_status take_leaves(void *store, wattle_count *first, uint64_t count) {
-    counter *leaves = store;
-    if (count > leaves->end - leaves->next) {
-        return WATTLE_ERR_EXHAUSTED;
-    }
-    *first = wattle_count_of(leaves->next);
-    leaves->next += count;
-    return WATTLE_OK;
-}
-
-static wattle_status count_leaves(void *store, wattle_count *count) {
-    const counter *leaves = store;
-    *count = wattle_count_of(leaves->end - leaves->next);
-    return WATTLE_OK;
-}
 
 static void drop_key(state *s) {
     bench_pooled_drop(&s->pooled);
     wattle_key_free(s->key);
     s->key = NULL;
-    s->leaves = (counter){0};
+    s->leaves = (bench_leaf_counter){0};
 }
 
 static bool export_public_key(const bench_session *session, bench_case *c) {
@@ -57,10 +26,7 @@ static bool export_public_key(const bench_session *session, bench_case *c) {
 
 static bool keygen(bench_session *session, bench_case *c) {
     state *s = session->state;
-    const wattle_store store = {.state = &s->leaves,
-                                .create = start_counting,
-                                .reserve = take_leaves,
-                                .remaining = count_leaves};
+    const wattle_store store = bench_leaf_counter_store(&s->leaves);
     const wattle_state_options options = {.threads = 1};
     return wattle_key_create(&s->key, session->scheme->id, &store, &options) == WATTLE_OK &&
            export_public_key(session, c);

@@ -1,6 +1,7 @@
 #include "bench/examples.h"
 
 #include "bench/driver.h"
+#include "common/clock.h"
 #include "common/report.h"
 
 #include <string.h>
@@ -39,11 +40,11 @@ static bool fill(bench_cases *pool, const bench_examples *examples, size_t cases
         !bench_session_open(&session, &bench_wattle, scheme)) {
         return false;
     }
-    const uint64_t start = bench_now_ns();
+    const uint64_t start = app_now_ns();
     size_t count = 0;
     bool ok = true;
     while (ok && count < POOL_SIZE &&
-           (count < least || (double)(bench_now_ns() - start) < examples->budget_ns)) {
+           (count < least || (double)(app_now_ns() - start) < examples->budget_ns)) {
         bench_case *c = &pool->at[count];
         bench_case_set_message(c, count);
         ok = make_one(&session, c, count % cases_per_key == 0 ? NULL : c - 1);

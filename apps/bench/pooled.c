@@ -1,6 +1,7 @@
 #include "bench/pooled.h"
 
 #include "bench/rounds.h"
+#include "common/clock.h"
 
 static wattle_pool_counters counters_of(const bench_pooled *pooled) {
     wattle_pool_counters counters;
@@ -18,10 +19,10 @@ bool bench_pooled_fill(bench_pooled *pooled, const wattle_key *key, const bench_
         return false;
     }
     const uint64_t made = counters_of(pooled).made;
-    const uint64_t start = bench_now_ns();
+    const uint64_t start = app_now_ns();
     const wattle_status status = wattle_pool_fill(pooled->pool, WATTLE_POOL_ALL);
     if (status == WATTLE_OK) {
-        pooled->fill_ns += (double)(bench_now_ns() - start);
+        pooled->fill_ns += (double)(app_now_ns() - start);
         pooled->made += counters_of(pooled).made - made;
     }
     return status == WATTLE_OK || status == WATTLE_ERR_EXHAUSTED;

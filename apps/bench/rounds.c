@@ -1,6 +1,7 @@
 #include "bench/rounds.h"
 
 #include "bench/memory.h"
+#include "common/clock.h"
 
 #include <stdlib.h>
 
@@ -113,12 +114,12 @@ bool bench_run_rounds(bench_task *tasks, size_t task_count, const bench_plan *pl
     if (tallies == NULL) {
         return false;
     }
-    const uint64_t wall_ns = bench_now_ns();
-    const uint64_t running_ns = bench_running_ns();
+    const uint64_t wall_ns = app_now_ns();
+    const uint64_t running_ns = app_running_ns();
     const bool ok = run_all(tallies, tasks, task_count, plan, clock);
     if (!plan->waits) {
-        clock->running_ns += bench_running_ns() - running_ns;
-        clock->wall_ns += bench_now_ns() - wall_ns;
+        clock->running_ns += app_running_ns() - running_ns;
+        clock->wall_ns += app_now_ns() - wall_ns;
     }
     for (size_t i = 0; i < task_count; i++) {
         tasks[i].ns = bench_summarize(&tallies[i].samples);

@@ -1,8 +1,8 @@
-#include "bench/clock.h"
 #include "bench/ticks.h"
+#include "common/clock.h"
 
 uint64_t bench_ticks(void) {
-    return bench_now_ns();
+    return app_now_ns();
 }
 
 bool bench_ticks_are_cycles(void) {

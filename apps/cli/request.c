@@ -1,8 +1,8 @@
 #include "cli/request.h"
 
 #include "cli/io/input.h"
-#include "cli/io/output.h"
 #include "cli/keys/single.h"
+#include "cli/output/output.h"
 #include "common/backend.h"
 #include "common/etcd_options.h"
 #include "common/names.h"

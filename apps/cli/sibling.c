@@ -1,6 +1,6 @@
 #include "cli/sibling.h"
 
-#include "cli/io/output.h"
+#include "cli/io/file.h"
 #include "common/report.h"
 
 #include <errno.h>

@@ -1,6 +1,6 @@
 #include "compare/footprint.h"
 
-#include "bench/clock.h"
+#include "common/clock.h"
 #include "common/report.h"
 
 #include <pthread.h>
@@ -58,10 +58,10 @@ static size_t stack_used(bench_session *session, bench_case *c, bench_operation 
 
 /* Zero for a failure. */
 static double mean_signature_len(bench_session *session, bench_case *c) {
-    const uint64_t start = bench_now_ns();
+    const uint64_t start = app_now_ns();
     size_t total = c->signature_len;
     size_t count = 1;
-    for (; count < MOST_SIGNATURES && bench_now_ns() - start < signing_budget_ns; count++) {
+    for (; count < MOST_SIGNATURES && app_now_ns() - start < signing_budget_ns; count++) {
         bench_case_set_message(c, count);
         if (!bench_session_before(session, BENCH_SIGN, c, 1) ||
             !session->driver->calls[BENCH_SIGN](session, c)) {

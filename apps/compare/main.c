@@ -2,7 +2,7 @@
 #include "bench/choice.h"
 #include "bench/output.h"
 #include "cli/io/input.h"
-#include "cli/io/output.h"
+#include "cli/output/output.h"
 #include "common/arguments.h"
 #include "common/backend.h"
 #include "common/names.h"

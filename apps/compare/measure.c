@@ -7,7 +7,7 @@
 #include "compare/baselines.h"
 #include "compare/footprint.h"
 #include "compare/run.h"
-#include "ledger/study.h"
+#include "ledger/study/study.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -4,7 +4,7 @@
 #include "common/names.h"
 #include "common/report.h"
 #include "compare/baselines.h"
-#include "ledger/study.h"
+#include "ledger/study/study.h"
 
 #include <string.h>
 

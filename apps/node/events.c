@@ -1,18 +1,16 @@
 #include "node/events.h"
 
+#include "common/clock.h"
 #include "common/report.h"
 #include "ledger/commands/show.h"
 
 #include <inttypes.h>
-#include <time.h>
 
 /* Takes over the fields. */
 static void print_event(const node *self, const char *name, json_t *fields) {
     if (self->settings->json) {
-        struct timespec now = {0};
-        (void)clock_gettime(CLOCK_REALTIME, &now);
-        json_t *event = json_pack("{ss sI}", "event", name, "time_ns",
-                                  (json_int_t)now.tv_sec * 1000000000 + now.tv_nsec);
+        json_t *event =
+            json_pack("{ss sI}", "event", name, "time_ns", (json_int_t)app_calendar_ns());
         if (json_object_update(event, fields) == 0) {
             (void)json_dumpf(event, stdout, 0);
             (void)putchar('\n');
@@ -70,7 +68,7 @@ void tell_refused(const node *self, uint64_t entry, const char *reason, const ch
 void tell_dropped(const node *self, const ledger_verdict *verdict) {
     const ledger_hex id = ledger_hex_of(&verdict->id);
     const char *reason = ledger_reason_name(verdict->reason);
-    app_warn("dropped transaction %s: %s: %s", id.digits, reason, verdict->detail);
+    queue_warn_of_drop(verdict);
     print_event(self, "dropped", json_pack("{ss ss}", "id", id.digits, "reason", reason));
 }
 

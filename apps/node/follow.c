@@ -1,6 +1,6 @@
 /* Reading the log. A verdict on an entry depends only on the entries up to it, so all nodes reach
  * the same. */
-#include "bench/clock.h"
+#include "common/clock.h"
 #include "common/report.h"
 #include "node/events.h"
 
@@ -43,7 +43,7 @@ bool node_pass_entry(node *self, wattle_bytes value, bool is_block) {
 }
 
 static bool fetch(node *self, following *work, const etcd_item *item) {
-    const uint64_t start = bench_now_ns();
+    const uint64_t start = app_now_ns();
     *work = (following){.value = item->value};
     const log_reading reading = log_entry_decode(&work->entry, item->value);
     if (reading != LOG_WELL_FORMED) {
@@ -68,7 +68,7 @@ static bool fetch(node *self, following *work, const etcd_item *item) {
             work->detail = "its chunks hold another block than it names";
         }
     }
-    work->costs.transfer_ns = bench_now_ns() - start;
+    work->costs.transfer_ns = app_now_ns() - start;
     return true;
 }
 
@@ -135,7 +135,7 @@ static bool judge(node *self, following *work) {
     if (!store_begin(store, STORE_WRITE)) {
         return false;
     }
-    const uint64_t start = bench_now_ns();
+    const uint64_t start = app_now_ns();
     if (!ledger_block_check(&self->block, &verdict, &self->validator, store_state(store),
                             ledger_list_bytes(&self->bytes))) {
         return false;
@@ -144,12 +144,12 @@ static bool judge(node *self, following *work) {
         store_end(store);
         return refuse(self, work, &verdict);
     }
-    const uint64_t checked = bench_now_ns();
+    const uint64_t checked = app_now_ns();
     if (!store_append(store, &self->block) || !node_pass_entry(self, work->value, true)) {
         return false;
     }
     work->costs.check_ns = checked - start;
-    work->costs.store_ns = bench_now_ns() - checked;
+    work->costs.store_ns = app_now_ns() - checked;
     tell_block(self, &self->block, &work->costs);
     return true;
 }

@@ -1,7 +1,5 @@
 #include "node/log.h"
 
-#include "cluster/etcd/call.h"
-#include "cluster/etcd/request.h"
 #include "common/report.h"
 
 #include <inttypes.h>
@@ -175,13 +173,8 @@ bool log_append(block_log *log, log_appended *result, const replica_place *place
     return ok;
 }
 
-/* Not in a transaction, all of which etcd refuses once its file has passed the quota. */
 static bool remove_between(block_log *log, const log_key *first, const log_key *end) {
-    etcd_header header;
-    json_t *request = etcd_json_query(&(etcd_query){.keys = between(first, end)});
-    return worked(
-        log, etcd_perform(log->etcd, &(etcd_call){"kv/deleterange", request, ETCD_WRITES_REPEATABLY,
-                                                  etcd_parse_header, &header}));
+    return worked(log, etcd_delete(log->etcd, between(first, end)));
 }
 
 bool log_sweep(block_log *log, uint64_t number, const log_entry *entry) {

@@ -1,6 +1,6 @@
 /* Appending to the log. A transaction leaves the queue only with the block that holds it, or as
  * impossible, so a lost race or an unknown outcome needs no undoing. */
-#include "bench/clock.h"
+#include "common/clock.h"
 #include "common/report.h"
 #include "node/events.h"
 
@@ -49,19 +49,19 @@ static bool build(node *self) {
  * as long as it had work. So it leaves a rival the time to read, build and append. */
 static void give_way(node *self, uint64_t round_ns) {
     const uint64_t pause = 2 * round_ns < longest_courtesy_ns ? 2 * round_ns : longest_courtesy_ns;
-    self->polite_until_ns = bench_now_ns() + pause + self->settings->poll_ms * 1000000;
+    self->polite_until_ns = app_now_ns() + pause + self->settings->poll_ms * 1000000;
 }
 
 static bool propose_queued(node *self) {
     const ledger_block *block = &self->proposal.block;
-    const uint64_t start = bench_now_ns();
+    const uint64_t start = app_now_ns();
     if (!build(self)) {
         return false;
     }
     if (block->entries.count == 0) {
         return true;
     }
-    const uint64_t built = bench_now_ns();
+    const uint64_t built = app_now_ns();
     const log_entry entry = log_entry_for(block->header.height, block->bytes);
     log_appended result;
     if (!log_append(&self->log, &result, &self->place, &entry, block->bytes)) {
@@ -71,14 +71,14 @@ static bool propose_queued(node *self) {
         self->lost_races++;
         return true;
     }
-    const uint64_t appended = bench_now_ns();
+    const uint64_t appended = app_now_ns();
     uint8_t value[LOG_ENTRY_SIZE];
     log_entry_encode(value, &entry);
     if (!store_begin(&self->store, STORE_WRITE) || !store_append(&self->store, block) ||
         !node_pass_entry(self, (wattle_bytes){value, sizeof value}, true)) {
         return false;
     }
-    const uint64_t stored = bench_now_ns();
+    const uint64_t stored = app_now_ns();
     tell_block(self, block,
                &(block_costs){true, built - start, appended - built, stored - appended});
     if (result.raced) {
@@ -96,5 +96,5 @@ bool node_propose(node *self, bool *idle) {
     const bool ok = store_begin(&self->store, STORE_READ) && queue_count(&self->store, &pending);
     store_end(&self->store);
     *idle = pending == 0;
-    return ok && (*idle || bench_now_ns() < self->polite_until_ns || propose_queued(self));
+    return ok && (*idle || app_now_ns() < self->polite_until_ns || propose_queued(self));
 }

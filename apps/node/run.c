@@ -1,5 +1,5 @@
 /* A node's life: rounds of following, pruning and proposing, and what it does when etcd fails. */
-#include "bench/clock.h"
+#include "common/clock.h"
 #include "common/report.h"
 #include "node/events.h"
 
@@ -86,7 +86,7 @@ static bool keep_running(node *self) {
         }
         if (state.trouble != ETCD_OK) {
             pause_for(RETRY_MS);
-        } else if (idle ? !self->settings->once : bench_now_ns() < self->polite_until_ns) {
+        } else if (idle ? !self->settings->once : app_now_ns() < self->polite_until_ns) {
             pause_for(self->settings->poll_ms);
         }
     }

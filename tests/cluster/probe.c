@@ -57,23 +57,6 @@ static bool collect(void *list, const etcd_item *item) {
                                                  (json_int_t)item->version)) == 0;
 }
 
-typedef struct scan {
-    etcd_client *client;
-    json_t *items;
-    const json_t *asked;
-} scan;
-
-static bool visit(void *state, const etcd_item *item) {
-    const scan *s = state;
-    if (json_array_size(s->items) == 0 && json_object_get(s->asked, "meanwhile_delete") != NULL &&
-        etcd_delete(s->client, NULL, (etcd_keys){.key = bytes(s->asked, "meanwhile_delete")}) !=
-            ETCD_OK) {
-        abort();
-    }
-    return collect(s->items, item) &&
-           (int64_t)json_array_size(s->items) != number(s->asked, "stop_after");
-}
-
 static size_t read_branch(etcd_operation operations[MOST], const json_t *list) {
     for (size_t i = 0; i < json_array_size(list); i++) {
         const json_t *each = json_array_get(list, i);
@@ -119,29 +102,23 @@ static etcd_outcome maintain(etcd_client *client, json_t *answer) {
 static etcd_outcome call(etcd_client *client, etcd_reply *reply, json_t *answer,
                          const json_t *asked) {
     const char *name = json_string_value(json_object_get(asked, "call"));
-    const etcd_query query = {keys(asked), number(asked, "limit"), number(asked, "revision"),
-                              flag(asked, "keys_only"), flag(asked, "descending")};
+    const etcd_query query = {keys(asked), number(asked, "limit"), flag(asked, "keys_only")};
     if (strcmp(name, "range") == 0) {
         return etcd_range(client, reply, &query);
     }
-    if (strcmp(name, "scan") == 0) {
-        return etcd_scan(client, &query, visit,
-                         &(scan){client, json_object_get(answer, "items"), asked});
-    }
     if (strcmp(name, "put") == 0) {
-        return etcd_put(client, query.keys.key, bytes(asked, "value"));
+        const etcd_operation put = {ETCD_PUT, query.keys, bytes(asked, "value")};
+        return etcd_transact(
+            client, reply, &(etcd_transaction){.then = &put, .then_count = 1, .repeatable = true});
     }
     if (strcmp(name, "delete") == 0) {
-        return etcd_delete(client, &reply->deleted, query.keys);
-    }
-    if (strcmp(name, "compact") == 0) {
-        return etcd_compact(client, query.revision);
+        return etcd_delete(client, query.keys);
     }
     return strcmp(name, "status") == 0 ? maintain(client, answer) : transact(client, reply, asked);
 }
 
 static void answer_line(etcd_client *client, const json_t *asked) {
-    static const char *const outcomes[] = {"ok",        "unavailable", "refused", "compacted",
+    static const char *const outcomes[] = {"ok",        "unavailable", "refused",
                                            "too large", "unknown",     "no space"};
     etcd_reply reply = {0};
     json_t *answer = json_pack("{s[]}", "items");

@@ -57,7 +57,7 @@ class ClientCase(unittest.TestCase):
 
 
 class Calls(ClientCase):
-    def test_ranges_and_scans_agree_with_a_sorted_dictionary(self):
+    def test_ranges_agree_with_a_sorted_dictionary(self):
         rng = random.Random(1)
 
         def key(least):
@@ -69,26 +69,17 @@ class Calls(ClientCase):
         for _ in range(25):
             prefix, limit = key(0)[:2], rng.randint(1, 30)
             wanted = sorted(k for k in model if k.startswith(prefix))
-            scan = self.call("scan", key=prefix, prefix=True, limit=limit)
+            page = self.call("range", key=prefix, prefix=True, limit=limit)
             self.assertEqual(
-                [item[:2] for item in scan["items"]], [[k.hex(), model[k].hex()] for k in wanted]
+                [item[:2] for item in page["items"]],
+                [[k.hex(), model[k].hex()] for k in wanted[:limit]],
             )
-            last = self.call("range", key=prefix, prefix=True, limit=limit, descending=True)
-            self.assertEqual(last["keys"], wanted[::-1][:limit])
-            self.assertEqual((last["matched"], last["more"]), (len(wanted), len(wanted) > limit))
+            self.assertEqual((page["matched"], page["more"]), (len(wanted), len(wanted) > limit))
         between = sorted(k for k in model if b"a" <= k < b"\xfea")
         found = self.call("range", key=b"a", end=b"\xfea", keys_only=True)
         self.assertEqual([item[:2] for item in found["items"]], [[k.hex(), ""] for k in between])
-        self.assertEqual(self.call("delete", key=b"a", end=b"\xfea")["deleted"], len(between))
-
-    def test_a_scan_stays_at_one_revision_and_can_be_stopped(self):
-        self.put_all({b"a": b"", b"b": b"", b"c": b""})
-        self.assertEqual(
-            self.call("scan", prefix=True, limit=1, stop_after=2)["keys"], [b"a", b"b"]
-        )
-        scan = self.call("scan", prefix=True, limit=1, meanwhile_delete=b"c")
-        self.assertEqual(scan["keys"], [b"a", b"b", b"c"])
-        self.assertEqual(self.call("range", key=b"c")["keys"], [])
+        removal = {"verb": DELETE, "key": b"a", "end": b"\xfea"}
+        self.assertEqual(self.call("txn", then=[removal])["deleted"], len(between))
 
     def test_every_comparison(self):
         self.call("put", key=b"k", value=b"4")
@@ -106,15 +97,6 @@ class Calls(ClientCase):
                     self.assertEqual(answer["succeeded"], truth, when)
                     self.assertEqual(answer["keys"], [] if truth else [b"k"])
         self.assertTrue(self.call("txn", when=[{"key": b"missing"}])["succeeded"])
-
-    def test_compaction(self):
-        first = self.call("txn", then=[{"verb": PUT, "key": b"k", "value": b"1"}])["revision"]
-        self.call("put", key=b"k", value=b"2")
-        self.assertEqual(self.call("range", key=b"k", revision=first)["items"][0][1], b"1".hex())
-        self.call("compact", revision=first + 1)
-        self.call("compact", revision=first + 1)
-        self.call("range", "compacted", key=b"k", revision=first)
-        self.call("range", "refused", "future revision", key=b"k", revision=first + 100)
 
     def test_limits_are_enforced_before_sending_and_etcd_takes_all_below_them(self):
         most = 3 * MIB // 2 - 16 * 1024
@@ -181,13 +163,12 @@ class Faults(ClientCase):
         self.assertEqual(answer["outcome"], "unknown")
         self.assertIn("timed out", answer["error"])
 
-    def test_a_scan_halves_a_page_that_is_too_large(self):
+    def test_a_response_that_is_too_large_is_refused(self):
         self.put_all({b"a": b"", b"b": b"", b"c": b""})
         self.connect(self.relay.url)
-        self.relay.path, self.relay.plan = "/v3/kv/range", [(200, b" " * (32 * MIB + 1))] * 2
+        self.relay.path, self.relay.plan = "/v3/kv/range", [(200, b" " * (32 * MIB + 1))]
         self.call("range", "too large", "larger than 32 MiB", prefix=True)
-        self.assertEqual(self.call("scan", prefix=True, limit=4)["keys"], [b"a", b"b", b"c"])
-        self.assertEqual([json.loads(b)["limit"] for b in self.relay.bodies[1:]], ["4", "2", "2"])
+        self.assertEqual(self.call("range", prefix=True)["keys"], [b"a", b"b", b"c"])
 
     def test_the_counters_match_what_the_endpoint_saw(self):
         self.connect(self.relay.url)
@@ -239,7 +220,8 @@ class Quota(ClientCase):
         self.assertGreater(after["index"], before["index"])
         self.assertTrue(0 < after["size_in_use"] <= after["size"])
         self.assertEqual(self.call("range", key=b"k")["keys"], [b"k"])
-        self.assertEqual(self.call("delete", key=b"k")["deleted"], 1)
+        self.call("delete", key=b"k")
+        self.assertEqual(self.call("range", key=b"k")["keys"], [])
 
 
 if __name__ == "__main__":

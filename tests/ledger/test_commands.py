@@ -251,6 +251,9 @@ class Spreadsheets(LedgerCase):
             ("bob.pub;1.000\nbob.pub;-1\n", "line 1", "ambiguous", "line 2", "negative"),
             ("to,amount\nbob.pub,1,234\n", "line 2", "no column in the header"),
             ("to,amount,memo\nbob.pub,1,000\n", "line 2", "split over two cells"),
+            ("to,amount,memo\nbob.pub,1,500,\n", "line 2", "'1,500' is split"),
+            ("to,amount,memo\nbob.pub,12,500.00,\n", "'12,500.00' is split"),
+            ("to,gross,amount,memo\nbob.pub,1,500,20,\n", "'1,500' is split"),
             ("bob.pub,1,234\n", "line 1", "not just an account and an amount"),
             ('to,amount,memo\nbob.pub,1,"a\nb"\nbob.pub,1E+06,\n', "line 4", "scientific"),
             ('to,amount,memo\nbob.pub,1,"open\nbob.pub,2,\n', "line 2", "quotation mark"),
@@ -270,6 +273,22 @@ class Spreadsheets(LedgerCase):
             ("bob.pub,1\n" * 100_001, "more than 100000 rows"),
         ):
             self.unchanged("send c -k alice.key --csv -", *says, input=text.encode())
+
+    def test_what_may_be_a_split_amount_is_paid_as_written_with_a_warning(self):
+        def send(text):
+            sent = self.json("send c -k alice.key --csv -", input=text.encode())
+            return [each["amount"] for each in sent]
+
+        self.assertEqual(
+            send("to,amount,memo\nbob.pub,7,\nbob.pub,1,500\nbob.pub,2,101"), [7, 1, 2]
+        )
+        self.assertRegex(
+            self.message, r"line 3: the amount is taken to be 1, and 500 .*\n.* 2 rows"
+        )
+        for amount, rest in ((1, "50"), (1, "5000"), (1, "500 eggs"), (1000, "500"), (1000, "000")):
+            self.assertEqual(send(f"to,amount,memo\nbob.pub,{amount},{rest},"), [amount])
+            self.assertEqual(self.message, "")
+        self.assertEqual((send("to;amount;memo\nbob.pub;1;500;"), self.message), ([1], ""))
 
     def test_opening_balances(self):
         write("open.csv", f"Account;Balance\r\nbob.pub;5\r\n{self.to};0\r\n".encode("utf-16"))

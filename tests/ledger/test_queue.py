@@ -1,7 +1,10 @@
 """What `send` acknowledges is sealed, whatever imported blocks have done to the queue before it."""
 
+import subprocess
+import time
 import unittest
 
+from harness import WATTLE
 from ledgers import LedgerCase
 
 
@@ -41,6 +44,35 @@ class StaleSigners(LedgerCase):
         self.pay("d", "alice", 5)
         self.import_from_d()
         self.assert_next_payment_is_sealed("alice", 1, [55, 45])
+
+    def test_a_payment_that_lost_its_nonce_can_be_sent_again(self):
+        lost = self.pay("c", "alice", 40)
+        self.pay("d", "alice", 5)
+        self.import_from_d()
+        self.ledger("seal c", says=["replayed nonce", "had no effect", "send it again"])
+        self.assertEqual(self.json(f"transactions c {lost['id']}")["status"], "dropped")
+        self.pay("c", "alice", 40)
+        self.ledger("seal c")
+        self.assertEqual(self.balances(), [55, 45])
+
+    def test_a_waiting_sender_hears_which_payments_were_also_sent_elsewhere(self):
+        line = "ledger send c -k alice.key --csv - --wait 120"
+        pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+        sender = self.enterContext(subprocess.Popen([WATTLE, *line.split()], **pipes))
+        self.addCleanup(sender.kill)
+        with sender.stdin:
+            sender.stdin.write(b"bob.pub,1\nbob.pub,2\nbob.pub,3\nbob.pub,4\n")
+        while self.json("status c")["pending"] == 0:
+            self.assertIsNone(sender.poll())
+            time.sleep(0.01)
+        twins = [self.pay("d", "alice", amount)["id"] for amount in (1, 2)]
+        self.import_from_d()
+        self.ledger("seal c")
+        warnings = sender.stderr.read().decode().splitlines()
+        self.assertEqual(sender.wait(), 0)
+        self.assertEqual([warning.split()[3] for warning in warnings], twins)
+        self.assertIn("count as one", warnings[0])
+        self.assertEqual(self.balances(), [90, 10])
 
     def test_a_payment_whose_key_is_still_right_keeps_its_nonce(self):
         self.pay("c", "alice", 1)

@@ -160,6 +160,45 @@ class Refusals(LedgerCase):
                 (found["valid"], found["block"], found["reason"]), (False, block, reason)
             )
 
+    def test_no_block_is_made_or_judged_on_a_changed_state(self):
+        """Alice is in the second page of leaves, so her proof has two levels and the root."""
+        others = [(bytes([i]) * 32, 1) for i in range(20)]
+        chain = model.Chain([*others, (self.alice.id, 1000)])
+        self.ledger("import whole -", input=chain.export())
+        self.ledger("send whole -k alice.key --to bob.pub --amount 1")
+        honest = b"".join(chain.leaves()[16:])
+        richer = b"".join(model.Chain([*others, (self.alice.id, 1001)]).leaves()[16:])
+        chain.seal(chain.payment(self.alice, self.bob, 5, 0))
+        raise_balance = "UPDATE accounts SET balance = 1001 WHERE number = 20"
+
+        def page(level, number, children):
+            place = f"level = {level} AND number = {number}"
+            return f"UPDATE pages SET children = x'{children.hex()}' WHERE {place}"
+
+        for *statements, says in (
+            (raise_balance, "an account is not"),
+            ("UPDATE accounts SET nonce = 1 WHERE number = 20", "an account is not"),
+            ("UPDATE accounts SET key_id = zeroblob(32) WHERE number = 20", "an account is not"),
+            (raise_balance, page(0, 1, richer), "tree is not the one"),
+            (page(0, 1, bytes(32) + honest[32:]), "tree is not the one"),
+            (page(1, 0, bytes(64)), "tree is not the one"),
+            (page(2, 0, bytes(32)), "tree is not the one"),
+        ):
+            shutil.copytree("whole", "c", dirs_exist_ok=True)
+            query("c", *statements)
+            for line in ("seal c", "import c -", "send c -k alice.key --to bob.pub --amount 1"):
+                self.unchanged(line, "the database is damaged", says, input=chain.export())
+        self.ledger("import whole -", input=chain.export())
+
+    def test_the_checked_tree_grows_by_a_level(self):
+        self.ledger("init c alice.pub=1000")
+        for accounts in (16, 17, 256, 257, 258):
+            new = range(self.json("status c")["accounts"], accounts)
+            rows = "".join(f"{model.address_text(i.to_bytes(32, 'big'))},1\n" for i in new)
+            self.ledger("send c -k alice.key --csv -", input=rows.encode())
+            self.assertEqual(self.json("seal c")["block"]["accounts"], accounts)
+        self.ledger("verify c")
+
     def test_a_damaged_key_makes_no_block_invalid(self):
         chain = self.start()
         chain.seal(chain.payment(self.alice, self.bob, 5, 1))

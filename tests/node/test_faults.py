@@ -72,7 +72,7 @@ class Races(NodeCase):
         gate.opened.set()
         output, errors = sender.communicate(timeout=PATIENCE)
         self.assertEqual((sender.returncode, json.loads(output)[0]["status"]), (2, "dropped"))
-        self.assertIn(b"was dropped: replayed nonce", errors)
+        self.assertRegex(errors, b"was dropped: replayed nonce; .* another node .* send it again")
         self.assertEqual(self.balances("a"), [MONEY - 1, MONEY + 1, MONEY])
 
     def test_an_unknown_outcome_is_settled_by_reading(self):

@@ -1,7 +1,7 @@
 #include "cli/commands/commands.h"
 #include "cli/io/input.h"
-#include "cli/io/output.h"
 #include "cli/io/text.h"
+#include "cli/output/output.h"
 #include "common/report.h"
 
 static bool read_ciphertext(buffer *ciphertext, const char *path, const wattle_scheme_info *info) {

@@ -1,6 +1,6 @@
 #include "cli/commands/commands.h"
-#include "cli/io/output.h"
 #include "cli/io/text.h"
+#include "cli/output/output.h"
 #include "common/report.h"
 
 #include <string.h>

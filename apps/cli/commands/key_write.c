@@ -1,8 +1,8 @@
 /* The two commands that write a key again: key public and key convert. */
 #include "cli/commands/commands.h"
 #include "cli/io/input.h"
-#include "cli/io/output.h"
 #include "cli/keys/save.h"
+#include "cli/output/output.h"
 #include "common/report.h"
 
 #include <stdlib.h>

@@ -1,8 +1,9 @@
 #include "cli/commands/commands.h"
+#include "cli/io/file.h"
 #include "cli/io/input.h"
-#include "cli/io/output.h"
 #include "cli/io/text.h"
 #include "cli/keys/save.h"
+#include "cli/output/output.h"
 #include "common/names.h"
 #include "common/report.h"
 

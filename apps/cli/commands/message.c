@@ -1,7 +1,7 @@
 #include "cli/commands/message.h"
 
+#include "cli/io/file.h"
 #include "cli/io/input.h"
-#include "cli/io/output.h"
 #include "cli/io/progress.h"
 #include "cli/io/spool.h"
 #include "cli/io/text.h"

@@ -3,8 +3,9 @@
 #include "cli/commands/commands.h"
 #include "cli/commands/message.h"
 #include "cli/commands/reserve.h"
+#include "cli/io/file.h"
 #include "cli/io/input.h"
-#include "cli/io/output.h"
+#include "cli/output/output.h"
 #include "common/report.h"
 
 static bool plan(output *out, const request *asked, const char *path) {

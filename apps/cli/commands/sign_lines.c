@@ -2,10 +2,11 @@
  * a refill or for the sync that reserves leaves. */
 #include "cli/commands/by_line.h"
 #include "cli/commands/reserve.h"
+#include "cli/io/file.h"
 #include "cli/io/input.h"
 #include "cli/io/interrupt.h"
 #include "cli/io/lines.h"
-#include "cli/io/output.h"
+#include "cli/output/output.h"
 #include "common/arguments.h"
 #include "common/report.h"
 
@@ -124,7 +125,7 @@ static bool answer(signer *s, wattle_bytes line) {
     }
     s->answer.len = (size_t)EVP_EncodeBlock(s->answer.data, signature->data, (int)signature->len);
     s->answer.data[s->answer.len++] = '\n';
-    if (!output_send(STDOUT_FILENO, &s->answer)) {
+    if (!write_all(STDOUT_FILENO, s->answer.data, s->answer.len)) {
         return app_fail("standard output: cannot write: %s", strerror(errno));
     }
     s->answered++;

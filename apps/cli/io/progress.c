@@ -1,9 +1,9 @@
 #include "cli/io/progress.h"
+#include "common/clock.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
-#include <time.h>
 #include <unistd.h>
 
 enum { LINE_WIDTH = 64, MIB_SHIFT = 20 };
@@ -11,9 +11,7 @@ static const double quiet_seconds = 0.5;
 static const double seconds_between = 0.2;
 
 static double seconds_now(void) {
-    struct timespec now = {0};
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+    return (double)app_now_ns() / 1e9;
 }
 
 progress progress_begin(const char *activity, bool counts_bytes) {

@@ -1,6 +1,6 @@
 #include "cli/io/spool.h"
 
-#include "cli/io/output.h"
+#include "cli/io/file.h"
 #include "common/report.h"
 
 #include <errno.h>
@@ -36,12 +36,5 @@ int spool_open(void) {
 }
 
 bool spool_write(int fd, const uint8_t *bytes, size_t len) {
-    for (size_t done = 0; done < len;) {
-        const ssize_t written = write(fd, bytes + done, len - done);
-        if (written < 0 && errno != EINTR) {
-            return cannot_spool();
-        }
-        done += written > 0 ? (size_t)written : 0;
-    }
-    return true;
+    return write_all(fd, bytes, len) || cannot_spool();
 }

@@ -1,7 +1,7 @@
 /* Output that is either all written or leaves the earlier file as it was. Plan each output before
  * the work, so that a refusal comes early, and write them together after it. */
-#ifndef CLI_IO_OUTPUT_H
-#define CLI_IO_OUTPUT_H
+#ifndef CLI_OUTPUT_H
+#define CLI_OUTPUT_H
 
 #include "cli/io/buffer.h"
 
@@ -42,11 +42,5 @@ enum { MAX_OUTPUTS = 2 };
 
 /* The files are replaced all or none, in order: put the most precious last. */
 bool outputs_write(const output *outputs, size_t count);
-
-/* Writes all of it to a descriptor, without a sync. After a failure errno tells why. */
-bool output_send(int fd, const buffer *contents);
-
-/* `stem` followed by `ending`. */
-bool path_join(char path[PATH_MAX], const char *stem, const char *ending);
 
 #endif

@@ -1,7 +1,8 @@
 /* Where an output goes, and whether it may. */
+#include "cli/io/file.h"
 #include "cli/io/input.h"
-#include "cli/io/output.h"
 #include "cli/keys/recognise.h"
+#include "cli/output/output.h"
 #include "common/report.h"
 
 #include <errno.h>
@@ -9,11 +10,6 @@
 #include <unistd.h>
 
 enum { MAX_LINKS = 40 };
-
-bool path_join(char path[PATH_MAX], const char *stem, const char *ending) {
-    return snprintf(path, PATH_MAX, "%s%s", stem, ending) < PATH_MAX ||
-           app_fail("%.60s...: %s", stem, strerror(ENAMETOOLONG));
-}
 
 static bool cannot_write(const output *planned, int error) {
     return app_fail("%s: cannot write: %s", planned->name, strerror(error));

@@ -1,10 +1,10 @@
 /* Temporary file, sync, rename, sync of the folder; and the way back if a step fails. */
-#include "cli/io/output.h"
+#include "cli/io/file.h"
+#include "cli/output/output.h"
 #include "common/report.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -26,20 +26,6 @@ static bool sync_if_possible(int fd) {
     return fsync(fd) == 0 || errno == EINVAL || errno == ENOTSUP;
 }
 
-bool output_send(int fd, const buffer *contents) {
-    for (size_t done = 0; done < contents->len;) {
-        const ssize_t written = write(fd, contents->data + done, contents->len - done);
-        if (written >= 0) {
-            done += (size_t)written;
-        } else if (errno == EAGAIN) {
-            (void)poll(&(struct pollfd){.fd = fd, .events = POLLOUT}, 1, -1);
-        } else if (errno != EINTR) {
-            return false;
-        }
-    }
-    return true;
-}
-
 static const int interrupt_signals[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT};
 enum { INTERRUPT_COUNT = sizeof interrupt_signals / sizeof *interrupt_signals };
 
@@ -58,12 +44,13 @@ static bool is_interrupted(void) {
 
 static bool send_contents(int fd, const output *out) {
     if (out->next_piece == NULL) {
-        return output_send(fd, out->contents) || cannot_write(out);
+        return write_all(fd, out->contents->data, out->contents->len) || cannot_write(out);
     }
     bool ok = true;
     for (buffer piece = {.len = 1}; ok && piece.len > 0;) {
         ok = (!is_interrupted() || app_fail("%s: interrupted", out->name)) &&
-             out->next_piece(out->source, &piece) && (output_send(fd, &piece) || cannot_write(out));
+             out->next_piece(out->source, &piece) &&
+             (write_all(fd, piece.data, piece.len) || cannot_write(out));
     }
     return ok;
 }

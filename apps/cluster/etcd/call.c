@@ -1,6 +1,7 @@
 #include "cluster/etcd/call.h"
 
 #include "cluster/etcd/http.h"
+#include "common/clock.h"
 #include "common/report.h"
 
 #include <inttypes.h>
@@ -59,9 +60,7 @@ etcd_traffic etcd_traffic_of(const etcd_client *client) {
 }
 
 int64_t etcd_clock_ms(void) {
-    struct timespec now = {0};
-    (void)clock_gettime(CLOCK_MONOTONIC, &now);
-    return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
+    return (int64_t)(app_now_ns() / 1000000);
 }
 
 etcd_outcome etcd_fail(etcd_client *client, etcd_outcome outcome, const char *format, ...) {

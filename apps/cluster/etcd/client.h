@@ -29,7 +29,6 @@ typedef enum etcd_outcome {
     /* Not applied, and never will be: */
     ETCD_UNAVAILABLE, /* no member with a quorum answered in time */
     ETCD_REFUSED,     /* trying again will not help: TLS, permissions, a request past a limit */
-    ETCD_COMPACTED,   /* the revision is no longer kept */
     ETCD_TOO_LARGE,   /* a read's response passed ETCD_MAX_RESPONSE_SIZE */
     /* A write may have been applied, or may yet be: */
     ETCD_UNKNOWN,
@@ -96,24 +95,14 @@ void etcd_reply_free(etcd_reply *reply);
 
 typedef struct etcd_query {
     etcd_keys keys;
-    int64_t limit;    /* zero for none */
-    int64_t revision; /* zero for the newest */
+    int64_t limit; /* zero for none */
     bool keys_only;
-    bool descending;
 } etcd_query;
 
 etcd_outcome etcd_range(etcd_client *client, etcd_reply *reply, const etcd_query *query);
 
 /* No items if the key is missing. */
 etcd_outcome etcd_get(etcd_client *client, etcd_reply *reply, wattle_bytes key);
-
-/* Returns false to end the scan, which is then ETCD_OK. It may use the client. */
-typedef bool etcd_visit_fn(void *state, const etcd_item *item);
-
-/* Visits a range of any size in rising order, all at one revision. The query's limit is the size
- * of a page, 256 if zero, and is halved while a response is too large. */
-etcd_outcome etcd_scan(etcd_client *client, const etcd_query *query, etcd_visit_fn *visit,
-                       void *state);
 
 /* ---- Writing ---- */
 
@@ -161,15 +150,10 @@ typedef struct etcd_transaction {
 etcd_outcome etcd_transact(etcd_client *client, etcd_reply *reply,
                            const etcd_transaction *transaction);
 
-/* Repeatable transactions of one operation. `deleted` may be NULL. */
-etcd_outcome etcd_put(etcd_client *client, wattle_bytes key, wattle_bytes value);
-etcd_outcome etcd_delete(etcd_client *client, int64_t *deleted, etcd_keys keys);
+/* Repeatable. It works even when the quota is used up. */
+etcd_outcome etcd_delete(etcd_client *client, etcd_keys keys);
 
 /* ---- Maintenance ---- */
-
-/* Drops the history before `revision`, for all users of the cluster. ETCD_OK if it is gone already.
- * The space can be used again, but only `etcdctl defrag` shrinks the file that the quota counts. */
-etcd_outcome etcd_compact(etcd_client *client, int64_t revision);
 
 /* One member's view, which may lag. */
 typedef struct etcd_status {

@@ -4,8 +4,6 @@
 
 #include <string.h>
 
-enum { DEFAULT_PAGE = 256 };
-
 wattle_bytes etcd_text(const char *text) {
     return (wattle_bytes){text, strlen(text)};
 }
@@ -45,66 +43,23 @@ static bool fits(etcd_client *client, const extent *sizes) {
            within(client, "bytes in a request", sizes->total, ETCD_MAX_REQUEST_SIZE);
 }
 
-static bool query_fits(etcd_client *client, const etcd_query *query) {
+static bool keys_fit(etcd_client *client, etcd_keys keys) {
     extent sizes = {0};
-    measure(&sizes, query->keys, (wattle_bytes){0});
+    measure(&sizes, keys, (wattle_bytes){0});
     return fits(client, &sizes);
-}
-
-static etcd_outcome read_range(etcd_client *client, etcd_reply *reply, const etcd_query *query) {
-    return etcd_perform(client, &(etcd_call){"kv/range", etcd_json_query(query), ETCD_READS,
-                                             etcd_parse_range, reply});
 }
 
 etcd_outcome etcd_range(etcd_client *client, etcd_reply *reply, const etcd_query *query) {
     *reply = (etcd_reply){0};
-    return query_fits(client, query) ? read_range(client, reply, query) : ETCD_REFUSED;
+    if (!keys_fit(client, query->keys)) {
+        return ETCD_REFUSED;
+    }
+    return etcd_perform(client, &(etcd_call){"kv/range", etcd_json_query(query), ETCD_READS,
+                                             etcd_parse_range, reply});
 }
 
 etcd_outcome etcd_get(etcd_client *client, etcd_reply *reply, wattle_bytes key) {
     return etcd_range(client, reply, &(etcd_query){.keys = {.key = key}});
-}
-
-static bool visit_page(const etcd_reply *page, etcd_visit_fn *visit, void *state) {
-    for (size_t i = 0; i < page->item_count; i++) {
-        if (!visit(state, &page->items[i])) {
-            return false;
-        }
-    }
-    return true;
-}
-
-etcd_outcome etcd_scan(etcd_client *client, const etcd_query *query, etcd_visit_fn *visit,
-                       void *state) {
-    if (!query_fits(client, query)) {
-        return ETCD_REFUSED;
-    }
-    uint8_t end[ETCD_MAX_KEY_SIZE];
-    etcd_query rest = {.keys = etcd_keys_spelt_out(end, query->keys),
-                       .limit = query->limit > 0 ? query->limit : DEFAULT_PAGE,
-                       .revision = query->revision,
-                       .keys_only = query->keys_only};
-    etcd_reply previous = {0};
-    etcd_outcome outcome = ETCD_OK;
-    for (bool more = true; more;) {
-        etcd_reply page = {0};
-        outcome = read_range(client, &page, &rest);
-        if (outcome == ETCD_TOO_LARGE && rest.limit > 1) {
-            rest.limit /= 2;
-            continue;
-        }
-        etcd_reply_free(&previous);
-        previous = page;
-        more = visit_page(&page, visit, state) && page.more && page.item_count > 0;
-        if (more) {
-            /* The zero byte after the last key makes the first key that can follow it. */
-            rest.keys.key = page.items[page.item_count - 1].key;
-            rest.keys.key.len++;
-            rest.revision = rest.revision != 0 ? rest.revision : page.header.revision;
-        }
-    }
-    etcd_reply_free(&previous);
-    return outcome;
 }
 
 etcd_outcome etcd_transact(etcd_client *client, etcd_reply *reply,
@@ -128,33 +83,15 @@ etcd_outcome etcd_transact(etcd_client *client, etcd_reply *reply,
                                              etcd_parse_transaction, reply});
 }
 
-static etcd_outcome apply(etcd_client *client, int64_t *deleted, const etcd_operation *operation) {
-    etcd_reply reply;
-    const etcd_outcome outcome =
-        etcd_transact(client, &reply,
-                      &(etcd_transaction){.then = operation, .then_count = 1, .repeatable = true});
-    if (deleted != NULL) {
-        *deleted = reply.deleted;
-    }
-    etcd_reply_free(&reply);
-    return outcome;
-}
-
-etcd_outcome etcd_put(etcd_client *client, wattle_bytes key, wattle_bytes value) {
-    return apply(client, NULL, &(etcd_operation){ETCD_PUT, {.key = key}, value});
-}
-
-etcd_outcome etcd_delete(etcd_client *client, int64_t *deleted, etcd_keys keys) {
-    return apply(client, deleted, &(etcd_operation){.verb = ETCD_DELETE, .keys = keys});
-}
-
-/* It changes no key, so that it is retried, and fails, as a read does. */
-etcd_outcome etcd_compact(etcd_client *client, int64_t revision) {
+/* Not in a transaction, all of which etcd refuses once its file has passed the quota. */
+etcd_outcome etcd_delete(etcd_client *client, etcd_keys keys) {
     etcd_header header;
-    json_t *request = json_pack("{so}", "revision", etcd_json_number(revision));
-    const etcd_outcome outcome = etcd_perform(
-        client, &(etcd_call){"kv/compaction", request, ETCD_READS, etcd_parse_header, &header});
-    return outcome == ETCD_COMPACTED ? ETCD_OK : outcome;
+    if (!keys_fit(client, keys)) {
+        return ETCD_REFUSED;
+    }
+    return etcd_perform(client,
+                        &(etcd_call){"kv/deleterange", etcd_json_query(&(etcd_query){.keys = keys}),
+                                     ETCD_WRITES_REPEATABLY, etcd_parse_header, &header});
 }
 
 etcd_outcome etcd_member_status(etcd_client *client, etcd_status *status) {

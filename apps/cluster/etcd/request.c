@@ -20,7 +20,8 @@ static json_t *json_bytes(wattle_bytes bytes) {
     return string;
 }
 
-etcd_keys etcd_keys_spelt_out(uint8_t end[ETCD_MAX_KEY_SIZE], etcd_keys keys) {
+/* Turns a prefix into a range, whose end is kept in `end`. */
+static etcd_keys spelt_out(uint8_t end[ETCD_MAX_KEY_SIZE], etcd_keys keys) {
     if (!keys.prefix) {
         return keys;
     }
@@ -42,7 +43,7 @@ etcd_keys etcd_keys_spelt_out(uint8_t end[ETCD_MAX_KEY_SIZE], etcd_keys keys) {
 
 static json_t *json_keys(etcd_keys keys) {
     uint8_t end[ETCD_MAX_KEY_SIZE];
-    keys = etcd_keys_spelt_out(end, keys);
+    keys = spelt_out(end, keys);
     return keys.end.len == 0 ? json_pack("{so}", "key", json_bytes(keys.key))
                              : json_pack("{so so}", "key", json_bytes(keys.key), "range_end",
                                          json_bytes(keys.end));
@@ -70,13 +71,7 @@ json_t *etcd_json_query(const etcd_query *query) {
     if (query->limit != 0) {
         request = with(request, "limit", etcd_json_number(query->limit));
     }
-    if (query->revision != 0) {
-        request = with(request, "revision", etcd_json_number(query->revision));
-    }
-    if (query->keys_only) {
-        request = with(request, "keys_only", json_true());
-    }
-    return query->descending ? with(request, "sort_order", json_string("DESCEND")) : request;
+    return query->keys_only ? with(request, "keys_only", json_true()) : request;
 }
 
 static json_t *json_comparison(const etcd_comparison *comparison) {

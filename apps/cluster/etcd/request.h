@@ -12,7 +12,4 @@ json_t *etcd_json_number(int64_t number);
 json_t *etcd_json_query(const etcd_query *query);
 json_t *etcd_json_transaction(const etcd_transaction *transaction);
 
-/* The same keys without `prefix`; the result may point into `end`. */
-etcd_keys etcd_keys_spelt_out(uint8_t end[ETCD_MAX_KEY_SIZE], etcd_keys keys);
-
 #endif

@@ -212,7 +212,6 @@ static const struct {
     {RESOURCE_EXHAUSTED, ETCD_UNAVAILABLE, "etcdserver: too many requests"},
     {RESOURCE_EXHAUSTED, ETCD_NO_SPACE, "database space exceeded"},
     {RESOURCE_EXHAUSTED, ETCD_REFUSED, "received message larger than max"},
-    {OUT_OF_RANGE, ETCD_COMPACTED, "has been compacted"},
     {OUT_OF_RANGE, ETCD_REFUSED, ""},
     {INVALID_ARGUMENT, ETCD_REFUSED, ""},
     {NOT_FOUND, ETCD_REFUSED, ""},

@@ -1,6 +1,5 @@
 #include "cluster/keys/record.h"
-
-#include "cli/io/output.h"
+#include "cli/io/file.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -9,6 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 #include <wattle/encoding.h>
 
@@ -124,11 +124,10 @@ bool record_prepare(record_file *file) {
 static bool replace(const record_file *file, int folder) {
     static const char draft[] = ".draft";
     uint8_t bytes[SIGNER_RECORD_SIZE];
-    const buffer contents = {bytes, sizeof bytes, sizeof bytes};
     const int fd =
         openat(folder, draft, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC, 0600);
     const bool written = fd >= 0 && signer_record_encode(bytes, &file->highest) &&
-                         output_send(fd, &contents) && fsync(fd) == 0;
+                         write_all(fd, bytes, sizeof bytes) && fsync(fd) == 0;
     close_keeping_errno(fd);
     return written && renameat(folder, draft, folder, file->name) == 0 && fsync(folder) == 0;
 }

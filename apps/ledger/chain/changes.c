@@ -119,6 +119,12 @@ static void hash_accounts(ledger_node *leaves, const ledger_touched *touched, si
     }
 }
 
+ledger_hash ledger_account_leaf(const ledger_account *account) {
+    ledger_node leaf;
+    hash_accounts(&leaf, &(ledger_touched){.account = *account}, 1);
+    return leaf.hash;
+}
+
 static int by_number(const void *first, const void *second) {
     const uint64_t a = ((const ledger_node *)first)->number;
     const uint64_t b = ((const ledger_node *)second)->number;

@@ -47,6 +47,9 @@ typedef struct ledger_signer {
 bool ledger_changes_apply(ledger_changes *changes, ledger_verdict *verdict, ledger_signer *signer,
                           const ledger_terms *terms);
 
+/* What stands for the account in the state's tree. */
+ledger_hash ledger_account_leaf(const ledger_account *account);
+
 /* The state root with the changes, of which there must be some. */
 bool ledger_changes_commit(ledger_changes *changes, ledger_hash *root);
 

@@ -1,17 +1,7 @@
 #include "ledger/chain/memory_state.h"
 
 #include "common/report.h"
-
-typedef struct named_page {
-    ledger_hash name;
-    ledger_page page;
-} named_page;
-
-static ledger_hash name_of(const ledger_page *page) {
-    ledger_hash name = {{0}};
-    ledger_put_number(ledger_put_number(name.bytes, page->index, 8), page->level, 1);
-    return name;
-}
+#include "ledger/chain/tree.h"
 
 static bool find_account(void *keeper, ledger_account *account, bool *found,
                          const ledger_hash *address) {
@@ -34,8 +24,9 @@ static bool load_key(void *keeper, ledger_key *key, const ledger_hash *id) {
 }
 
 static bool load_page(void *keeper, ledger_page *page) {
-    const ledger_hash name = name_of(page);
-    const named_page *kept = ledger_table_find(&((ledger_memory_state *)keeper)->pages, &name);
+    const ledger_hash name = ledger_page_name(page);
+    const ledger_named_page *kept =
+        ledger_table_find(&((ledger_memory_state *)keeper)->pages, &name);
     if (kept == NULL) {
         return app_fail("the state lacks a part of its tree");
     }
@@ -50,7 +41,7 @@ void ledger_memory_state_begin(ledger_memory_state *memory) {
                                               .load_page = load_page},
                                     .accounts = {.record_size = sizeof(ledger_account)},
                                     .keys = {.record_size = sizeof(ledger_identity)},
-                                    .pages = {.record_size = sizeof(named_page)}};
+                                    .pages = {.record_size = sizeof(ledger_named_page)}};
 }
 
 bool ledger_memory_state_apply(ledger_memory_state *memory, const ledger_header *header,
@@ -72,8 +63,8 @@ bool ledger_memory_state_apply(ledger_memory_state *memory, const ledger_header 
     }
     const ledger_page *pages = changes->pages.items;
     for (size_t i = 0; i < changes->pages.count; i++) {
-        const ledger_hash name = name_of(&pages[i]);
-        named_page *kept = ledger_table_put(&memory->pages, &name);
+        const ledger_hash name = ledger_page_name(&pages[i]);
+        ledger_named_page *kept = ledger_table_put(&memory->pages, &name);
         if (kept == NULL) {
             return false;
         }

@@ -66,3 +66,23 @@ bool ledger_tree_update(ledger_hash *root, ledger_list *pages, ledger_node *chan
         width = (width + LEDGER_FANOUT - 1) / LEDGER_FANOUT;
     }
 }
+
+ledger_hash ledger_page_hash(const ledger_page *page) {
+    ledger_node parent;
+    hash_pages(&parent, page, 1);
+    return parent.hash;
+}
+
+unsigned ledger_tree_top(uint64_t leaf_count) {
+    unsigned level = 1;
+    for (uint64_t width = leaf_count; width > LEDGER_FANOUT; level++) {
+        width = (width - 1) / LEDGER_FANOUT + 1;
+    }
+    return level;
+}
+
+ledger_hash ledger_page_name(const ledger_page *page) {
+    ledger_hash name = {{0}};
+    ledger_put_number(ledger_put_number(name.bytes, page->index, 8), page->level, 1);
+    return name;
+}

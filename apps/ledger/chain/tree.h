@@ -17,4 +17,19 @@ typedef struct ledger_node {
 bool ledger_tree_update(ledger_hash *root, ledger_list *pages, ledger_node *changed, size_t count,
                         uint64_t leaf_count, const ledger_state *earlier);
 
+/* The node that has these children. */
+ledger_hash ledger_page_hash(const ledger_page *page);
+
+/* The level of the page that holds only the root. */
+unsigned ledger_tree_top(uint64_t leaf_count);
+
+/* A record for a ledger_table of pages. */
+typedef struct ledger_named_page {
+    ledger_hash name;
+    ledger_page page;
+} ledger_named_page;
+
+/* From its level and index. */
+ledger_hash ledger_page_name(const ledger_page *page);
+
 #endif

@@ -1,6 +1,6 @@
 #include "cli/io/input.h"
-#include "cli/io/output.h"
 #include "cli/io/progress.h"
+#include "cli/output/output.h"
 #include "common/report.h"
 #include "ledger/chain/archive.h"
 #include "ledger/commands/commands.h"

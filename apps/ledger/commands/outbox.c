@@ -12,6 +12,7 @@ typedef struct planned_transaction {
     ledger_terms terms;
     ledger_key target_key;
     size_t size;
+    ledger_hash digest;
 } planned_transaction;
 
 bool outbox_open(outbox *box) {
@@ -85,6 +86,9 @@ static bool sign_and_queue(outbox *box, planned_transaction *planned, wallet *co
     const bool ok = ledger_transaction_encode(bytes, &store->rules, &transaction) &&
                     queue_add(store, &id, &box->sender.identity.id, ledger_list_bytes(bytes));
     planned->size = bytes->count;
+    if (ok && box->wait_seconds > 0) {
+        planned->digest = ledger_hash_of(bytes->items, bytes->count);
+    }
     return ok;
 }
 
@@ -108,7 +112,8 @@ static bool print_sent(const outbox *box) {
     ledger_list receipts = {0};
     bool ok = true;
     for (size_t i = 0; ok && i < box->planned.count; i++) {
-        const receipt queued = {.terms = planned[i].terms, .size = planned[i].size};
+        const receipt queued = {
+            .terms = planned[i].terms, .size = planned[i].size, .digest = planned[i].digest};
         ok = ledger_list_append(&receipts, &queued, 1, sizeof queued);
     }
     ok = ok && receipts_show(box->asked, receipts.items, receipts.count, box->wait_seconds);

@@ -1,8 +1,9 @@
 #include "ledger/commands/receipts.h"
 
-#include "bench/clock.h"
+#include "common/clock.h"
 #include "common/report.h"
 #include "ledger/commands/show.h"
+#include "ledger/store/queue.h"
 #include "ledger/store/replica.h"
 
 #include <inttypes.h>
@@ -33,9 +34,9 @@ static bool look_up(ledger_store *store, receipt *each) {
 
 /* The queue is taken in order, so until the last look one that is pending ends the search. */
 static bool await(ledger_store *store, receipt *receipts, size_t count, uint64_t seconds) {
-    const uint64_t deadline = bench_now_ns() + seconds * 1000000000;
+    const uint64_t deadline = app_now_ns() + seconds * 1000000000;
     for (size_t next = 0;; (void)sqlite3_sleep(PAUSE_MILLISECONDS)) {
-        const bool is_last_look = bench_now_ns() >= deadline;
+        const bool is_last_look = app_now_ns() >= deadline;
         bool ok = store_begin(store, STORE_READ);
         for (; ok && next < count; next++) {
             ok = look_up(store, &receipts[next]);
@@ -48,6 +49,60 @@ static bool await(ledger_store *store, receipt *receipts, size_t count, uint64_t
             return ok;
         }
     }
+}
+
+/* A place in a block, which moves forward from one receipt to the next. */
+typedef struct cursor {
+    ledger_list block;
+    uint64_t height; /* zero before the first */
+    uint64_t position;
+    uint64_t offset;
+} cursor;
+
+static bool is_sealed_as_queued(ledger_store *store, bool *same, cursor *at, const receipt *each) {
+    if (each->height != at->height) {
+        *at = (cursor){at->block, each->height, 0, LEDGER_HEADER_SIZE};
+        if (!store_load_block(store, &at->block, each->height)) {
+            return false;
+        }
+    }
+    uint64_t skipped = 0;
+    if (!sql_count(&store->database, &skipped,
+                   "SELECT coalesce(sum(size), 0) FROM transactions"
+                   " WHERE height = ? AND position >= ? AND position < ?",
+                   SQL_WITH(SQL_NUMBER(at->height), SQL_NUMBER(at->position),
+                            SQL_NUMBER(each->position)))) {
+        return false;
+    }
+    at->position = each->position;
+    at->offset += skipped;
+    *same = at->offset <= at->block.count && each->size <= at->block.count - at->offset;
+    if (*same) {
+        const ledger_hash found =
+            ledger_hash_of((uint8_t *)at->block.items + at->offset, each->size);
+        *same = ledger_same(&found, &each->digest);
+    }
+    return true;
+}
+
+/* Equal terms are one transaction. Signatures are randomised, so a block that has another one
+ * shows that the same was sent twice, by someone who may have meant two. */
+static bool warn_of_twins(ledger_store *store, const receipt *receipts, size_t count) {
+    cursor at = {0};
+    bool ok = true;
+    for (const receipt *each = receipts; ok && each < receipts + count; each++) {
+        bool same = true;
+        ok = !each->is_sealed || is_sealed_as_queued(store, &same, &at, each);
+        if (ok && !same) {
+            const ledger_hash id = ledger_transaction_id(&each->terms);
+            const ledger_hex text = ledger_hex_of(&id);
+            app_warn("transaction %s was also sent through another node or copy, with the same "
+                     "nonce. The two count as one; send it again if two were meant",
+                     text.digits);
+        }
+    }
+    ledger_list_free(&at.block);
+    return ok;
 }
 
 static bool print(const invocation *asked, const receipt *receipts, size_t count) {
@@ -87,7 +142,8 @@ static bool tell_outcome(const receipt *receipts, size_t count, uint64_t seconds
         if (each->reason[0] != '\0') {
             const ledger_hash id = ledger_transaction_id(&each->terms);
             const ledger_hex text = ledger_hex_of(&id);
-            app_error("transaction %s was dropped: %s", text.digits, each->reason);
+            app_error("transaction %s was dropped: %s%s", text.digits, each->reason,
+                      queue_advice_on_drop(each->reason));
         }
     }
     if (pending > 0) {
@@ -104,7 +160,8 @@ bool receipts_show(invocation *asked, receipt *receipts, size_t count, uint64_t 
     ledger_store *store = &asked->store;
     replica folder = {0};
     bool ok = (seconds == 0 || await(store, receipts, count, seconds)) &&
-              store_begin(store, STORE_READ) && replica_read(store, &folder);
+              store_begin(store, STORE_READ) && replica_read(store, &folder) &&
+              warn_of_twins(store, receipts, count);
     store_end(store);
     if (!print(asked, receipts, count) || !ok) {
         return false;

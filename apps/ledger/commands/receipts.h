@@ -9,6 +9,7 @@ enum { RECEIPTS_MOST_SECONDS = 24 * 60 * 60, RECEIPT_REASON_SIZE = 40 };
 typedef struct receipt {
     ledger_terms terms;
     size_t size;
+    ledger_hash digest; /* of its bytes as they were queued; needed only for waiting */
     bool is_sealed;
     uint64_t height;
     uint64_t position;

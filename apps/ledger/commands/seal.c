@@ -14,7 +14,7 @@ static json_t *tell_of_dropped(const ledger_list *refusals) {
          each++) {
         const ledger_hex id = ledger_hex_of(&each->id);
         const char *reason = ledger_reason_name(each->reason);
-        app_warn("dropped transaction %s: %s: %s", id.digits, reason, each->detail);
+        queue_warn_of_drop(each);
         ok &= json_array_append_new(dropped,
                                     json_pack("{ss ss}", "id", id.digits, "reason", reason)) == 0;
     }

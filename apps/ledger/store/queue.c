@@ -1,5 +1,7 @@
 #include "ledger/store/queue.h"
 
+#include "common/report.h"
+
 bool queue_count(ledger_store *store, uint64_t *count) {
     return sql_count(&store->database, count, "SELECT count(*) FROM pending", SQL_PLAIN);
 }
@@ -125,4 +127,18 @@ void queue_proposal_free(queue_proposal *proposal) {
     ledger_block_free(&proposal->block);
     ledger_list_free(&proposal->refusals);
     ledger_list_free(&proposal->bytes);
+}
+
+const char *queue_advice_on_drop(const char *reason) {
+    return strcmp(reason, ledger_reason_name(LEDGER_REPLAYED_NONCE)) == 0
+               ? "; the account was also used through another node or copy. This transaction "
+                 "had no effect and never will, so send it again if it is still wanted"
+               : "";
+}
+
+void queue_warn_of_drop(const ledger_verdict *refusal) {
+    const ledger_hex id = ledger_hex_of(&refusal->id);
+    const char *reason = ledger_reason_name(refusal->reason);
+    app_warn("dropped transaction %s: %s: %s%s", id.digits, reason, refusal->detail,
+             queue_advice_on_drop(reason));
 }

@@ -37,4 +37,10 @@ bool queue_propose(ledger_store *store, queue_proposal *proposal, ledger_validat
 
 void queue_proposal_free(queue_proposal *proposal);
 
+/* What to add to a message on a transaction that was dropped for the reason of this name. */
+const char *queue_advice_on_drop(const char *reason);
+
+/* Warns of one of a proposal's refusals. */
+void queue_warn_of_drop(const ledger_verdict *refusal);
+
 #endif

@@ -106,6 +106,7 @@ bool store_replay(replay_summary *summary, ledger_verdict *verdict, ledger_store
     *verdict = (ledger_verdict){0};
     replay run = {.store = store, .validator = ledger_validator_make(&store->rules, threads)};
     state_tables_attach(&run.tables, &run.scratch);
+    run.tables.is_trusted = true;
     progress line = progress_begin("verifying", false);
     /* Blocks are read once, so caching them would only make memory grow with the chain. */
     const bool ok =

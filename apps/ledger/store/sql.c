@@ -1,6 +1,6 @@
 #include "ledger/store/sql.h"
 
-#include "bench/clock.h"
+#include "common/clock.h"
 #include "common/report.h"
 
 #include <errno.h>
@@ -30,7 +30,7 @@ bool sql_fail(sql_database *database) {
 static int wait_for_turn(void *state, int attempts) {
     enum { PAUSE_MILLISECONDS = 2, QUIET_SECONDS = 2 };
     sql_database *database = state;
-    const double now = (double)bench_now_ns() / 1e9;
+    const double now = (double)app_now_ns() / 1e9;
     if (attempts == 0) {
         database->waiting_since = now;
     }

@@ -1,6 +1,7 @@
 #include "ledger/store/state_tables.h"
 
 #include "common/report.h"
+#include "ledger/chain/tree.h"
 
 bool state_tables_create(sql_database *database) {
     return sql_script(database,
@@ -25,6 +26,72 @@ static bool damaged(const state_tables *tables, const char *what) {
                     tables->database->name, what);
 }
 
+static bool read_page(state_tables *tables, ledger_page *page) {
+    sqlite3_stmt *row = NULL;
+    if (!sql_first(tables->database, &row,
+                   "SELECT children FROM pages WHERE level = ? AND number = ?",
+                   SQL_WITH(SQL_NUMBER(page->level), SQL_NUMBER(page->index)))) {
+        return false;
+    }
+    const wattle_bytes children = row != NULL ? sql_bytes(row, 0) : (wattle_bytes){0};
+    if (children.len == 0 || children.len > sizeof page->children) {
+        return damaged(tables, "a part of the accounts' tree is missing");
+    }
+    memcpy(page->children, children.data, children.len);
+    page->count = (unsigned)(children.len / LEDGER_HASH_SIZE);
+    return true;
+}
+
+/* `parent` is the page above it, which has been proven, or NULL for the root's own page. */
+static bool prove_page(state_tables *tables, ledger_page *page, const ledger_page *parent) {
+    const ledger_hash name = ledger_page_name(page);
+    ledger_named_page *kept = ledger_table_find(&tables->proven_pages, &name);
+    if (kept != NULL) {
+        *page = kept->page;
+        return true;
+    }
+    if (!read_page(tables, page)) {
+        return false;
+    }
+    const ledger_hash found = parent != NULL ? ledger_page_hash(page) : page->children[0];
+    if (!ledger_same(&found, parent != NULL ? &parent->children[page->index % LEDGER_FANOUT]
+                                            : &tables->state.head.state_root)) {
+        return damaged(tables, "the accounts' tree is not the one that the last block commits to");
+    }
+    if ((kept = ledger_table_put(&tables->proven_pages, &name)) != NULL) {
+        kept->page = *page;
+    }
+    return kept != NULL;
+}
+
+/* From the root down. */
+static bool load_page(void *keeper, ledger_page *page) {
+    state_tables *tables = keeper;
+    if (tables->is_trusted) {
+        return read_page(tables, page);
+    }
+    ledger_page parent = {.level = ledger_tree_top(tables->state.head.account_count)};
+    bool ok = prove_page(tables, &parent, NULL);
+    while (ok && parent.level > page->level) {
+        ledger_page child = {.level = parent.level - 1, .index = page->index};
+        for (unsigned level = page->level; level < child.level; level++) {
+            child.index /= LEDGER_FANOUT;
+        }
+        ok = prove_page(tables, &child, &parent);
+        parent = child;
+    }
+    *page = parent;
+    return ok;
+}
+
+static bool prove_account(state_tables *tables, const ledger_account *account) {
+    const ledger_hash leaf = ledger_account_leaf(account);
+    ledger_page page = {.index = account->number / LEDGER_FANOUT};
+    return load_page(tables, &page) &&
+           (ledger_same(&leaf, &page.children[account->number % LEDGER_FANOUT]) ||
+            damaged(tables, "an account is not as the last block left it"));
+}
+
 static bool find_account(void *keeper, ledger_account *account, bool *found,
                          const ledger_hash *address) {
     state_tables *tables = keeper;
@@ -35,13 +102,15 @@ static bool find_account(void *keeper, ledger_account *account, bool *found,
         return false;
     }
     *found = row != NULL;
-    if (row != NULL) {
-        *account = account_of_row(row);
+    if (row == NULL) {
+        return true;
     }
-    return row == NULL ||
-           (account->number < tables->state.head.account_count &&
-            ledger_same(&account->address, address)) ||
-           damaged(tables, "it has an account that the chain lacks");
+    *account = account_of_row(row);
+    if (account->number >= tables->state.head.account_count ||
+        !ledger_same(&account->address, address)) {
+        return damaged(tables, "it has an account that the chain lacks");
+    }
+    return tables->is_trusted || prove_account(tables, account);
 }
 
 static bool load_key(void *keeper, ledger_key *key, const ledger_hash *id) {
@@ -63,29 +132,13 @@ static bool load_key(void *keeper, ledger_key *key, const ledger_hash *id) {
     return ledger_same(&lent->id, id) || damaged(tables, "an account's key has changed");
 }
 
-static bool load_page(void *keeper, ledger_page *page) {
-    state_tables *tables = keeper;
-    sqlite3_stmt *row = NULL;
-    if (!sql_first(tables->database, &row,
-                   "SELECT children FROM pages WHERE level = ? AND number = ?",
-                   SQL_WITH(SQL_NUMBER(page->level), SQL_NUMBER(page->index)))) {
-        return false;
-    }
-    const wattle_bytes children = row != NULL ? sql_bytes(row, 0) : (wattle_bytes){0};
-    if (children.len == 0 || children.len > sizeof page->children) {
-        return damaged(tables, "a part of the accounts' tree is missing");
-    }
-    memcpy(page->children, children.data, children.len);
-    page->count = (unsigned)(children.len / LEDGER_HASH_SIZE);
-    return true;
-}
-
 void state_tables_attach(state_tables *tables, sql_database *database) {
     *tables = (state_tables){.state = {.keeper = tables,
                                        .find_account = find_account,
                                        .load_key = load_key,
                                        .load_page = load_page},
-                             .database = database};
+                             .database = database,
+                             .proven_pages = {.record_size = sizeof(ledger_named_page)}};
 }
 
 void state_tables_release(state_tables *tables) {
@@ -94,6 +147,7 @@ void state_tables_release(state_tables *tables) {
         ledger_identity_free(&lent[i]);
     }
     ledger_list_free(&tables->lent_keys);
+    ledger_table_free(&tables->proven_pages);
 }
 
 static bool save_account(sql_database *database, const ledger_account *account, bool is_new) {

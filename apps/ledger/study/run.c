@@ -1,5 +1,5 @@
 /* The study's steps, and how its counts are cut down to fit. */
-#include "bench/clock.h"
+#include "common/clock.h"
 #include "common/names.h"
 #include "common/report.h"
 #include "ledger/chain/workers.h"
@@ -46,7 +46,7 @@ static size_t or_else(size_t given, size_t usual) {
 
 static double seconds_until(const study *run, double share) {
     return run->asked.seconds > 0
-               ? share * run->asked.seconds - (double)(bench_now_ns() - run->start) / 1e9
+               ? share * run->asked.seconds - (double)(app_now_ns() - run->start) / 1e9
                : INFINITY;
 }
 
@@ -154,7 +154,7 @@ bool ledger_study_run_layouts(ledger_study_result *results, const ledger_layout 
                               size_t count, const ledger_study_request *request) {
     study run = {.asked = *request,
                  .info = app_describe(request->scheme),
-                 .start = bench_now_ns(),
+                 .start = app_now_ns(),
                  .sample = {.scheme = request->scheme}};
     if ((run.info.abilities & (WATTLE_CAN_SIGN | WATTLE_IS_GENERIC)) != WATTLE_CAN_SIGN) {
         return app_fail("%s is not a set of a signature scheme; see 'wattle list'", run.info.name);

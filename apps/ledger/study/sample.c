@@ -1,6 +1,6 @@
 #include "ledger/study/sample.h"
 
-#include "bench/clock.h"
+#include "common/clock.h"
 #include "common/report.h"
 #include "ledger/chain/validator.h"
 #include "ledger/study/throwaway.h"
@@ -13,9 +13,9 @@ bool ledger_sample_add_sender(ledger_sample *sample, double *ns) {
         return false;
     }
     *sender = (ledger_sender){0};
-    const uint64_t start = bench_now_ns();
+    const uint64_t start = app_now_ns();
     const bool made = ledger_throwaway_key(&sender->key, sample->scheme);
-    *ns = (double)(bench_now_ns() - start);
+    *ns = (double)(app_now_ns() - start);
     return made && ledger_identity_of(&sender->identity, sender->key);
 }
 
@@ -62,10 +62,10 @@ bool ledger_sample_add_payment(ledger_sample *sample, double *ns) {
                   .target = ledger_sample_sender_of(sample, number + 1)->identity.id,
                   .amount = 1,
                   .nonce = 1 + number / sample->senders.count}};
-    const uint64_t start = bench_now_ns();
+    const uint64_t start = app_now_ns();
     const wattle_status status =
         ledger_terms_sign(&payment->signature, &payment->terms, sender->key);
-    *ns = (double)(bench_now_ns() - start);
+    *ns = (double)(app_now_ns() - start);
     return app_check(status);
 }
 

@@ -1,22 +1,23 @@
 #include "ledger/study/timing.h"
 
 #include "bench/clock.h"
+#include "common/clock.h"
 #include "common/report.h"
 #include "ledger/chain/validator.h"
 
 static bool has_time(uint64_t start, double seconds) {
-    return (double)(bench_now_ns() - start) < seconds * 1e9;
+    return (double)(app_now_ns() - start) < seconds * 1e9;
 }
 
 enum { VALID, OTHER_MESSAGE, DAMAGED, SIGNATURE_CASES };
 
 static bool time_signature(bench_samples *times, const ledger_key *key, wattle_bytes signature,
                            const uint8_t *message, wattle_status expected) {
-    const uint64_t start = bench_now_ns();
+    const uint64_t start = app_now_ns();
     const wattle_status status =
         wattle_verify_raw(key->scheme, key->bytes.data, key->bytes.len, signature.data,
                           signature.len, message, LEDGER_SIGNED_SIZE, NULL);
-    return bench_samples_add(times, (double)(bench_now_ns() - start)) &&
+    return bench_samples_add(times, (double)(app_now_ns() - start)) &&
            (status == expected || app_fail("the study got a wrong verdict on a signature"));
 }
 
@@ -45,7 +46,7 @@ static bool time_cases(bench_samples *times, ledger_list *copy, const ledger_sam
 
 bool ledger_time_signatures(ledger_study_result *result, const ledger_sample *sample,
                             double seconds) {
-    const uint64_t start = bench_now_ns();
+    const uint64_t start = app_now_ns();
     bench_samples times[SIGNATURE_CASES] = {{0}};
     ledger_list copy = {0};
     bool ok = true;
@@ -80,11 +81,11 @@ typedef struct block_trial {
 static bool time_check(bench_samples *times, block_trial *trial, ledger_validator *validator,
                        ledger_reason expected) {
     ledger_verdict verdict;
-    const uint64_t start = bench_now_ns();
+    const uint64_t start = app_now_ns();
     const bool ok =
         ledger_block_check(&trial->block, &verdict, validator, &trial->sample->accounts.state,
                            ledger_list_bytes(&trial->bytes));
-    const double ns = (double)(bench_now_ns() - start);
+    const double ns = (double)(app_now_ns() - start);
     return ok && (times == NULL || bench_samples_add(times, ns)) &&
            (verdict.reason == expected ||
             app_fail("the study's block is judged '%s', and should be '%s'",
@@ -110,7 +111,7 @@ static bool time_forged(block_trial *trial) {
 
 bool ledger_time_block(ledger_study_result *result, const ledger_sample *sample, double seconds) {
     enum { ROUNDS_A_FORGERY = 10 };
-    const uint64_t start = bench_now_ns();
+    const uint64_t start = app_now_ns();
     block_trial trial = {.sample = sample,
                          .cold = ledger_validator_make(&sample->rules, result->threads),
                          .warm = ledger_validator_make(&sample->rules, result->threads)};

@@ -3,8 +3,8 @@
 #ifndef LEDGER_TIMING_H
 #define LEDGER_TIMING_H
 
-#include "ledger/study.h"
 #include "ledger/study/sample.h"
+#include "ledger/study/study.h"
 
 /* Sets verify_ns and refuse_ns. */
 bool ledger_time_signatures(ledger_study_result *result, const ledger_sample *sample,
