@@ -1,6 +1,8 @@
 # A command's help as scdoc. Set `name` and `summary`.
 function escaped(text) {
     gsub(/[\\*_]/, "\\\\&", text)
+    # To roff, a line that begins with one of these is a request, so empty bold type goes first.
+    if (text ~ /^['.]/) return "**" text
     return text ~ /^[^A-Za-z0-9\\]/ ? "\\" text : text
 }
 

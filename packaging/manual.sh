@@ -16,6 +16,10 @@ page() {
             printf '\n# SEE ALSO\n\n*wattle*(1)\n'
         fi
     } | "$scdoc" >"$folder/man1/$name.1"
+    if grep -E "^('|\.[\\]&)" "$folder/man1/$name.1" >&2; then
+        echo "$name: roff would drop these lines" >&2
+        exit 1
+    fi
     while IFS= read -r line; do
         # shellcheck disable=SC2086 # a command may be two words
         page "${line##*  }" "${@:2}" ${line%%  *}

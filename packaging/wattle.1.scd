@@ -7,6 +7,17 @@
 *WATTLE_ETCD*
 	etcd's client URLs, for shared keys and ledger nodes.
 
+*WATTLE_ETCD_CACERT*, *WATTLE_ETCD_CERT*, *WATTLE_ETCD_KEY*
+	The files of the authority that signed etcd's certificates, of the
+	certificate to show to etcd, and of that certificate's private key.
+
+*WATTLE_ETCD_TIMEOUT*
+	How many seconds to keep trying etcd; 15 by default. An option such as
+	*--etcd-timeout* wins over its variable.
+
+*TMPDIR*
+	Where temporary files go, such as a copy of a pipe that SLH-DSA reads twice.
+
 *XDG_STATE_HOME*
 	Where stateful keys have their records; _~/.local/state_ by default.
 
@@ -21,6 +32,12 @@ _NAME.key.cache_
 
 _$XDG_STATE_HOME/wattle/records_
 	The signatures that each stateful key has made, to catch a restored copy.
+
+_$XDG_STATE_HOME/wattle/leases_
+	How far each bound key has signed here, to catch a counter that went back.
+
+_DIR/ledger.db_
+	A ledger's blocks, accounts and queue, in SQLite.
 
 # SEE ALSO
 

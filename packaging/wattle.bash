@@ -25,6 +25,8 @@ _wattle() {
     -s | --scheme) choices=$("$program" list | awk '$3 ~ /^[0-9]$/ { print $1 }') ;;
     --format) choices="pem der raw hex c" ;;
     --form) choices="seed expanded both" ;;
+    --layout) choices="compact full-keys" ;;
+    --for) choices="ledger firmware handshake realtime" ;;
     *)
         if [[ $typed == -* ]]; then
             choices=$("$program" help "${command[@]}" | sed -n 's/^  ... \(--[a-z-]*\).*/\1/p')

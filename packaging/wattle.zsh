@@ -31,6 +31,8 @@ case $before in
     compadd -M 'm:{a-z}={A-Z}' -- ${(f)"$($program list | awk '$3 ~ /^[0-9]$/ { print $1 }')"} ;;
 (--format) compadd pem der raw hex c ;;
 (--form) compadd seed expanded both ;;
+(--layout) compadd compact full-keys ;;
+(--for) compadd ledger firmware handshake realtime ;;
 (*)
     if [[ $PREFIX == -* ]]; then
         described=(${(f)"$($program help $command 2>/dev/null |

@@ -11,9 +11,9 @@
 enum { SCHEME, OPERATION, AGAINST, PARTS, QUICK, TIME, JSON, CSV, OPTION_COUNT };
 
 static const app_option options[OPTION_COUNT] = {
-    [SCHEME] = {"scheme", 's', "SCHEME", "this scheme, or this family's common sets"},
-    [OPERATION] = {"operation", 0, "NAME", "only this operation"},
-    [AGAINST] = {"against", 0, "LIBRARY", "compare with a shared liboqs or libcrypto 3.5+"},
+    [SCHEME] = {"scheme", 's', "SCHEME", "a set, or a family's common sets; repeatable"},
+    [OPERATION] = {"operation", 0, "NAME", "only this operation; repeatable"},
+    [AGAINST] = {"against", 0, "LIBRARY", "a shared liboqs or libcrypto 3.5+; repeatable"},
     [PARTS] = {"parts", 0, NULL, "time the kernels too, and the share of hashing"},
     [QUICK] = {"quick", 0, NULL, "fewer samples and sets: some seconds in all"},
     [TIME] = {"time", 0, "MILLISECONDS", "time each row for at least this long"},
@@ -27,8 +27,8 @@ static const app_syntax syntax = {
     .name = "bench",
     .usage = "[-s SCHEME]... [--against LIBRARY]... [--json | --csv]",
     .help = "Measures sizes and speed on one thread, and checks every result. Without -s it\n"
-            "takes the common sets of every family. -s, --operation and --against may be\n"
-            "repeated.\n\n"
+            "takes the common sets of every family. --against times other libraries in the\n"
+            "same run, and gives the ratios.\n\n"
             "Examples:\n"
             "  wattle bench --quick\n"
             "  wattle bench -s ML-KEM -s ML-DSA-65 --against /usr/local/lib/liboqs.so\n"

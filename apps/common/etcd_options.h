@@ -12,7 +12,7 @@
 #define APP_OPTION_ETCD_KEY                                                                        \
     { "etcd-key", 0, "FILE", "its private key (or WATTLE_ETCD_KEY)" }
 #define APP_OPTION_ETCD_TIMEOUT                                                                    \
-    { "etcd-timeout", 0, "SECONDS", "default 15 (or WATTLE_ETCD_TIMEOUT)" }
+    { "etcd-timeout", 0, "SECONDS", "how long to try etcd (default 15)" }
 
 /* The options' values. For each NULL the client reads the environment variable. */
 typedef struct etcd_options {

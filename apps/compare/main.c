@@ -21,7 +21,7 @@
 enum { SCHEME, QUICK, FOR, LEVEL, BANDWIDTH, HTML, JSON, MEASURE, OPTION_COUNT };
 
 static const app_option options[OPTION_COUNT] = {
-    [SCHEME] = {"scheme", 's', "SCHEME", "this scheme, or this family's common sets"},
+    [SCHEME] = {"scheme", 's', "SCHEME", "a set, or a family's common sets; repeatable"},
     [QUICK] = {"quick", 0, NULL, "fewer samples and sets: about a minute"},
     [FOR] = {"for", 0, "USE", "ledger, firmware, handshake or realtime"},
     [LEVEL] = {"level", 0, "N", "the least NIST level to advise (default 1)"},

@@ -26,12 +26,12 @@ enum {
 enum { LEAST_KEPT_ENTRIES = 2, MOST_POLL_MS = 60 * 1000 };
 
 static const app_option options[OPTION_COUNT] = {
-    [LOG] = {"log", 0, "NAME", "the name in etcd (default: as before, or main)"},
+    [LOG] = {"log", 0, "NAME", "the name in etcd (default: DIR's own, or main)"},
     [ONCE] = {"once", 0, NULL, "catch up, commit what is queued, and stop"},
     [LEAVE] = {"leave", 0, NULL, "make DIR an ordinary ledger; needs no etcd"},
     [TRANSACTIONS] = {"transactions", 0, "N", "at most this many in a block (default 1000)"},
     [KEEP] = {"keep", 0, "N", "keep in etcd only the last N entries' blocks"},
-    [POLL] = {"poll", 0, "MILLISECONDS", "between looks for work (default 50)"},
+    [POLL] = {"poll", 0, "MILLISECONDS", "how often to look for work (default 50)"},
     [THREADS] = {"threads", 0, "N", "validate on this many threads"},
     [JSON] = {"json", 0, NULL, "print a line of JSON for each event"},
     [ETCD] = APP_OPTION_ETCD,

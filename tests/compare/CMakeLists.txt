@@ -8,5 +8,5 @@ foreach(script IN LISTS scripts)
   string(REGEX REPLACE ".*/test_([^/]+)\\.py$" "compare.\\1" name ${script})
   add_test(NAME ${name} COMMAND Python3::Interpreter -B ${script})
   set_tests_properties(${name} PROPERTIES LABELS compare SKIP_RETURN_CODE 77
-                       ENVIRONMENT "WATTLE=$<TARGET_FILE:wattle_cli>")
+                       ENVIRONMENT "WATTLE=$<TARGET_FILE:wattle_cli>;PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/formats")
 endforeach()

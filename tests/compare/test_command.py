@@ -5,6 +5,7 @@ import os
 import unittest
 from pathlib import Path
 
+from fields import lost_fields
 from made_up import CompareTest, cluster_document, document, rows, save
 
 
@@ -12,6 +13,7 @@ class Measuring(CompareTest):
     def test_a_run_is_saved_and_shown_again(self):
         run = self.compare("--quick", "-s", "ML-DSA-44", "-s", "ML-KEM-512", "--json")
         saved = json.loads(run.stdout)
+        self.assertEqual(lost_fields(saved, "compare"), set())
         measured = {(row["scheme"], row["operation"]) for row in saved["results"]}
         for scheme in ("ML-DSA-44", "Ed25519", "ECDSA-secp256k1"):
             self.assertLessEqual(

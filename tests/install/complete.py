@@ -15,6 +15,9 @@ CASES = {
     "ledger send chain --amo": "ledger send chain --amount",
     "keygen -s ML-DSA-6": "keygen -s ML-DSA-65",
     "key public --format=de": "key public --format=der",
+    "ledger init chain --layout fu": "ledger init chain --layout full-keys",
+    "compare --for fi": "compare --for firmware",
+    "bench --agai": "bench --against",
     "verify only": "verify only.file",
 }
 

@@ -1,7 +1,6 @@
 """The commands, as a user meets them."""
 
 import os
-import re
 import unittest
 
 import model

@@ -4,7 +4,7 @@ if(NOT TARGET wattle_node)
 endif()
 find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
 
-set(modules scripts/cluster tests/cluster tests/ledger tests/cli)
+set(modules scripts/cluster tests/cluster tests/ledger tests/cli tests/formats)
 list(TRANSFORM modules PREPEND ${PROJECT_SOURCE_DIR}/)
 list(JOIN modules : modules)
 file(GLOB scripts CONFIGURE_DEPENDS test_*.py)

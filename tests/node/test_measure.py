@@ -11,6 +11,7 @@ from pathlib import Path
 
 import measure
 from etcd import PATIENCE, spawn, wait_for
+from fields import lost_fields
 from harness import WATTLE, Case, read, write
 
 
@@ -40,6 +41,7 @@ class Measure(Case):
         run = self.start("-s", "ml-dsa-44", "--transactions", "90", "--json")
         saved = json.loads(read(write("cluster.json", self.finish(run, 0))))
         self.assertEqual((saved["format"], saved["format_version"]), ("wattle-cluster", 1))
+        self.assertEqual(lost_fields(saved, "cluster"), set())
         (row,) = saved["results"]
         self.assertEqual((row["scheme"], row["transactions"]), ("ML-DSA-44", 90))
         size = row["transaction_bytes"]

@@ -1,5 +1,5 @@
-/* What all the stored formats share: hashes, tags, big-endian numbers and limits. docs/ledger.md
- * specifies them, and none may change. */
+/* What all the stored formats share: hashes, tags, big-endian numbers and limits.
+ * docs/ledger-formats.md specifies them, and none may change. */
 #ifndef LEDGER_FORMAT_H
 #define LEDGER_FORMAT_H
 
