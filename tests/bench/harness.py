@@ -23,8 +23,9 @@ def rows_of(document, scheme, implementation="wattle"):
 
 class BenchTest(unittest.TestCase):
     def run_bench(self, words, *more, status=0, stdout=subprocess.PIPE, cwd=None, **environment):
+        brief = [] if "--time" in words else ["--time", "1"]
         run = subprocess.run(
-            [PROGRAM, "--quick", "--time", "1", *words.split(), *more],
+            [PROGRAM, "--quick", *brief, *words.split(), *more],
             stdout=stdout,
             stderr=subprocess.PIPE,
             text=True,

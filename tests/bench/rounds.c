@@ -116,7 +116,8 @@ static void samples_are_per_operation(void **state) {
     bench_plan plan = four_samples;
     plan.units = 8;
     const outcome o = run(plan, 0, true);
-    assert_non_null(strstr(o.script.events, "[abc][D][D][abc]"));
+    /* The first of each two is not timed. */
+    assert_non_null(strstr(o.script.events, "[abc][DD][DD][abc]"));
     assert_float_equal((float)o.ns[0].mean, 1.0F / 8, 1e-6F);
     assert_float_equal((float)o.ns[1].mean, 1.0F / 24, 1e-6F);
 }
