@@ -52,7 +52,8 @@ PROMISED = {
     "ledger export": "-o --output= --first= --last= --force",
     "ledger import": "--threads= --json",
     "ledger verify": "--threads= --json",
-    "ledger node": f"--log= --once --leave --transactions= --keep= --poll= --threads= --json {ETCD}",
+    "ledger node": f"--log= --once --leave --transactions= --keep= --poll= --threads= --json"
+    f" {ETCD}",
     "ledger bench": "-s --scheme= --layout= --key-generations= --transactions= --validations="
     " --senders= --seconds= --threads= --allow-broken --json",
 }
