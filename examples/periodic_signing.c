@@ -45,11 +45,11 @@ static void sleep_until(uint64_t ns) {
 
 static wattle_status fill_until(wattle_pool *pool, uint64_t deadline) {
     wattle_status status = WATTLE_OK;
-    wattle_pool_counters counters;
-    wattle_pool_count(&counters, pool);
-    while (status == WATTLE_OK && counters.level < counters.capacity && now_ns() < deadline) {
+    wattle_pool_info info;
+    wattle_pool_describe(&info, pool);
+    while (status == WATTLE_OK && info.level < info.capacity && now_ns() < deadline) {
         status = wattle_pool_fill(pool, ATTEMPTS_PER_STEP);
-        wattle_pool_count(&counters, pool);
+        wattle_pool_describe(&info, pool);
     }
     return status;
 }
@@ -94,8 +94,8 @@ int main(void) {
     for (const report *r = reports; status == WATTLE_OK && r < reports + PERIODS; r++) {
         status = wattle_verify(key, r->signature, r->signature_len, r->text, r->text_len, &purpose);
     }
-    wattle_pool_counters counters;
-    wattle_pool_count(&counters, pool);
+    wattle_pool_info info;
+    wattle_pool_describe(&info, pool);
     wattle_pool_free(pool);
     wattle_key_free(key);
     if (status != WATTLE_OK) {
@@ -104,6 +104,6 @@ int main(void) {
     }
     printf("%" PRIu64 " signatures online and %" PRIu64 " misses; the slowest took %" PRIu64
            " us\n",
-           counters.signatures, counters.misses, worst_ns / 1000);
+           info.signatures, info.misses, worst_ns / 1000);
     return 0;
 }

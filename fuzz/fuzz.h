@@ -29,7 +29,7 @@ static inline FILE *silence(void) {
 /* A key that was accepted can be written, read again, and written the same. */
 static inline void must_survive_writing(const wattle_key *key, wattle_keyfile_form form,
                                         wattle_keyfile_format format) {
-    const size_t size = wattle_keyfile_size(key, form, format);
+    const size_t size = wattle_keyfile_write_size(key, form, format);
     uint8_t *files = malloc(2 * size + 1);
     size_t len = 0;
     wattle_key *again = NULL;

@@ -2,7 +2,7 @@
 #include "fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    const size_t memory_size = wattle_keyfile_read_size(0, size);
+    const size_t memory_size = wattle_keyfile_read_memory_size(0, size);
     void *memory = malloc(memory_size + 1);
     wattle_key *key = NULL;
     wattle_keyfile_info info;

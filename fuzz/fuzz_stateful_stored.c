@@ -15,7 +15,7 @@ static void open_changed_secret(sample *changed, const uint8_t *data, size_t siz
     const wattle_state_options options = {.scheme = size % 2 == 0 ? WATTLE_LMS : 0};
     wattle_key *key = NULL;
     if (wattle_key_open(&key, &store, &options) == WATTLE_OK) {
-        must(wattle_key_stateful_size(wattle_key_scheme(key)) > 0);
+        must(wattle_key_stateful_memory_size(wattle_key_scheme(key)) > 0);
     }
     wattle_key_free(key);
 }

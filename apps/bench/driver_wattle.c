@@ -11,8 +11,8 @@ static const wattle_options any_standing = {.flags = WATTLE_ALLOW_BROKEN};
 
 static bool keygen(bench_session *session, bench_case *c) {
     const bench_scheme *s = session->scheme;
-    return wattle_keygen_raw(c->public_key, s->info.public_key_size, c->secret_key,
-                             s->info.secret_key_size, s->id, &any_standing) == WATTLE_OK;
+    return wattle_key_generate_raw(c->public_key, s->info.public_key_size, c->secret_key,
+                                   s->info.secret_key_size, s->id, &any_standing) == WATTLE_OK;
 }
 
 static bool sign(bench_session *session, bench_case *c) {

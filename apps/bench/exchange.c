@@ -106,7 +106,7 @@ bool bench_run_exchange(bench_results *results, const bench_request *request,
                .operation = operation,
                .protocol = protocol,
                .timed = (step)(operation - (mutual ? BENCH_AKE_BEGIN : BENCH_UAKE_BEGIN)),
-               .state_size = wattle_exchange_size(scheme->id),
+               .state_size = wattle_exchange_memory_size(scheme->id),
                .request_size = wattle_exchange_request_size(scheme->id, protocol),
                .reply_size = wattle_exchange_reply_size(scheme->id, protocol)};
     const bench_plan plan = {.target_ns = request->effort.target_ns,

@@ -61,8 +61,8 @@ bool bench_scheme_has(const bench_scheme *scheme, bench_operation operation) {
     /* Where preparing adds nothing to a key, its row would repeat the plain one. */
     const wattle_key_part part =
         bench_needs_secret_key(operation) ? WATTLE_KEY_SECRET : WATTLE_KEY_PUBLIC;
-    return !bench_is_prepared(operation) ||
-           wattle_key_prepared_size(scheme->id, part) > wattle_key_size(scheme->id, part);
+    return !bench_is_prepared(operation) || wattle_key_prepared_memory_size(scheme->id, part) >
+                                                wattle_key_memory_size(scheme->id, part);
 }
 
 /* Listing the steady ones makes the mean, which hides nothing, the default for a new family. */

@@ -3,10 +3,10 @@
 #include "bench/rounds.h"
 #include "common/clock.h"
 
-static wattle_pool_counters counters_of(const bench_pooled *pooled) {
-    wattle_pool_counters counters;
-    wattle_pool_count(&counters, pooled->pool);
-    return counters;
+static wattle_pool_info pool_info(const bench_pooled *pooled) {
+    wattle_pool_info info;
+    wattle_pool_describe(&info, pooled->pool);
+    return info;
 }
 
 bool bench_pooled_fill(bench_pooled *pooled, const wattle_key *key, const bench_scheme *scheme) {
@@ -18,12 +18,12 @@ bool bench_pooled_fill(bench_pooled *pooled, const wattle_key *key, const bench_
     if (pooled->pool == NULL && wattle_pool_create(&pooled->pool, key, &options) != WATTLE_OK) {
         return false;
     }
-    const uint64_t made = counters_of(pooled).made;
+    const uint64_t made = pool_info(pooled).made;
     const uint64_t start = app_now_ns();
     const wattle_status status = wattle_pool_fill(pooled->pool, WATTLE_POOL_ALL);
     if (status == WATTLE_OK) {
         pooled->fill_ns += (double)(app_now_ns() - start);
-        pooled->made += counters_of(pooled).made - made;
+        pooled->made += pool_info(pooled).made - made;
     }
     return status == WATTLE_OK || status == WATTLE_ERR_EXHAUSTED;
 }
@@ -34,18 +34,18 @@ bool bench_pooled_sign(bench_pooled *pooled, const bench_scheme *scheme, bench_c
 }
 
 size_t bench_pooled_level(const bench_pooled *pooled) {
-    return counters_of(pooled).level;
+    return pool_info(pooled).level;
 }
 
 bench_pool_costs bench_pooled_costs(const bench_pooled *pooled) {
-    const wattle_pool_counters counters = counters_of(pooled);
-    if (counters.signatures == 0) {
+    const wattle_pool_info info = pool_info(pooled);
+    if (info.signatures == 0) {
         return (bench_pool_costs){0};
     }
-    const double entries = (double)counters.spent / (double)counters.signatures;
+    const double entries = (double)info.spent / (double)info.signatures;
     return (bench_pool_costs){.offline_ns = entries * pooled->fill_ns / (double)pooled->made,
                               .entries = entries,
-                              .bytes = entries * (double)counters.entry_size};
+                              .bytes = entries * (double)info.entry_size};
 }
 
 void bench_pooled_drop(bench_pooled *pooled) {

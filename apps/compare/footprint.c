@@ -78,8 +78,8 @@ static bool set_size(json_t *row, const char *name, size_t size) {
 }
 
 static size_t prepared_size(const bench_scheme *scheme, wattle_key_part part) {
-    const size_t size = wattle_key_prepared_size(scheme->id, part);
-    return size > wattle_key_size(scheme->id, part) ? size : 0;
+    const size_t size = wattle_key_prepared_memory_size(scheme->id, part);
+    return size > wattle_key_memory_size(scheme->id, part) ? size : 0;
 }
 
 static bool fill_row(json_t *row, bench_session *session, bench_case *c) {

@@ -120,11 +120,11 @@ static void sign_in_software(const wattle_key *key, const wattle_options *option
         offline += filled_at - signed_at;
         ordinary += signed_at - start;
     }
-    wattle_pool_counters counters;
-    wattle_pool_count(&counters, pool);
+    wattle_pool_info info;
+    wattle_pool_describe(&info, pool);
     print_count("ordinary", ordinary, SOFTWARE_SIGNATURES);
     print_count("online", online, SOFTWARE_SIGNATURES);
-    print_count("attempt", offline, (unsigned)counters.made);
+    print_count("attempt", offline, (unsigned)info.made);
 }
 
 /* With the last argument "software" it also counts signing without the engine. */

@@ -9,8 +9,8 @@
 void twin_start(twin *t, uint64_t seed) {
     t->seed = seed;
     const wattle_options options = {.random = seeded_random, .random_state = &t->seed};
-    assert_ok(wattle_keygen_raw(t->public_key, sizeof t->public_key, t->secret_key,
-                                sizeof t->secret_key, WATTLE_ML_DSA_44, &options));
+    assert_ok(wattle_key_generate_raw(t->public_key, sizeof t->public_key, t->secret_key,
+                                      sizeof t->secret_key, WATTLE_ML_DSA_44, &options));
     assert_ok(wattle_engine_open(&t->engine, model_start()));
     twin_load_key(t);
 }

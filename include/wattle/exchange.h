@@ -13,9 +13,10 @@
 #include <wattle/key.h>
 
 typedef enum wattle_protocol {
-    WATTLE_UAKE =
-        1,         /* authenticates the responder; the initiator's key must be NULL on both sides */
-    WATTLE_AKE = 2 /* authenticates both, whose keys are of one scheme */
+    /* Authenticates the responder; the initiator's key must be NULL on both sides. */
+    WATTLE_UAKE = 1,
+    /* Authenticates both, whose keys are of one scheme. */
+    WATTLE_AKE = 2
 } wattle_protocol;
 
 /* A session key's buffer has exactly this length. */
@@ -52,7 +53,7 @@ WATTLE_CHECKED wattle_status wattle_exchange_finish(wattle_exchange *exchange, u
 WATTLE_API void wattle_exchange_free(wattle_exchange *exchange);
 
 /* Without a heap. The size is zero if the scheme does not encapsulate. */
-WATTLE_API size_t wattle_exchange_size(wattle_scheme scheme);
+WATTLE_API size_t wattle_exchange_memory_size(wattle_scheme scheme);
 WATTLE_CHECKED wattle_status wattle_exchange_begin_in(wattle_exchange **exchange, void *memory,
                                                       size_t memory_size, uint8_t *request,
                                                       size_t request_size, wattle_protocol protocol,

@@ -41,8 +41,8 @@ WATTLE_CHECKED wattle_status wattle_key_export(uint8_t *bytes, size_t bytes_size
 /* Without a heap. A size query gives zero for an unknown scheme or part; generating needs the size
  * for WATTLE_KEY_SEED, and preparing that for the last part that the key has. The memory must stay
  * in place for the life of the key. */
-WATTLE_API size_t wattle_key_size(wattle_scheme scheme, wattle_key_part part);
-WATTLE_API size_t wattle_key_prepared_size(wattle_scheme scheme, wattle_key_part part);
+WATTLE_API size_t wattle_key_memory_size(wattle_scheme scheme, wattle_key_part part);
+WATTLE_API size_t wattle_key_prepared_memory_size(wattle_scheme scheme, wattle_key_part part);
 WATTLE_CHECKED wattle_status wattle_key_generate_in(wattle_key **key, void *memory,
                                                     size_t memory_size, wattle_scheme scheme,
                                                     const wattle_options *options);
@@ -54,9 +54,10 @@ WATTLE_CHECKED wattle_status wattle_key_prepare_in(wattle_key **prepared, void *
                                                    size_t memory_size, const wattle_key *key);
 
 /* Without a key object: writes public_key_size and secret_key_size bytes of wattle_scheme_info. */
-WATTLE_CHECKED wattle_status wattle_keygen_raw(uint8_t *public_key, size_t public_key_size,
-                                               uint8_t *secret_key, size_t secret_key_size,
-                                               wattle_scheme scheme, const wattle_options *options);
+WATTLE_CHECKED wattle_status wattle_key_generate_raw(uint8_t *public_key, size_t public_key_size,
+                                                     uint8_t *secret_key, size_t secret_key_size,
+                                                     wattle_scheme scheme,
+                                                     const wattle_options *options);
 
 /* Zeroes memory in a way that the compiler cannot remove: for exported secrets. */
 WATTLE_API void wattle_wipe(void *memory, size_t memory_size);

@@ -42,8 +42,8 @@ WATTLE_CHECKED wattle_status wattle_keyfile_read(wattle_key **key, wattle_keyfil
                                                  const void *file, size_t file_len);
 
 /* The exact length that wattle_keyfile_write() gives; zero if it would fail. */
-WATTLE_API size_t wattle_keyfile_size(const wattle_key *key, wattle_keyfile_form form,
-                                      wattle_keyfile_format format);
+WATTLE_API size_t wattle_keyfile_write_size(const wattle_key *key, wattle_keyfile_form form,
+                                            wattle_keyfile_format format);
 
 /* PEM gets no terminating zero. WATTLE_ERR_OPTION if the scheme's files lack that form. */
 WATTLE_CHECKED wattle_status wattle_keyfile_write(void *file, size_t file_size, size_t *file_len,
@@ -52,7 +52,7 @@ WATTLE_CHECKED wattle_status wattle_keyfile_write(void *file, size_t file_size, 
 
 /* Without a heap. The size is enough for any key of `scheme`, or with zero of any scheme; it is
  * zero for an unknown scheme or too large a file. */
-WATTLE_API size_t wattle_keyfile_read_size(wattle_scheme scheme, size_t file_len);
+WATTLE_API size_t wattle_keyfile_read_memory_size(wattle_scheme scheme, size_t file_len);
 WATTLE_CHECKED wattle_status wattle_keyfile_read_in(wattle_key **key, wattle_keyfile_info *info,
                                                     void *memory, size_t memory_size,
                                                     const void *file, size_t file_len);

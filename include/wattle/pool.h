@@ -39,7 +39,7 @@ typedef struct wattle_pool_options {
 
 /* An empty pool, for a secret or opened key that outlives it. WATTLE_ERR_OPERATION unless the
  * scheme has WATTLE_CAN_POOL. The memory is protected as far as the system allows: see
- * wattle_pool_counters.protection. A forked child may fill its copy anew. */
+ * wattle_pool_info.protection. A forked child may fill its copy anew. */
 WATTLE_CHECKED wattle_status wattle_pool_create(wattle_pool **pool, const wattle_key *key,
                                                 const wattle_pool_options *options);
 
@@ -63,14 +63,14 @@ WATTLE_CHECKED wattle_status wattle_pool_sign(uint8_t *signature, size_t signatu
 
 /* ---- Counters ---- */
 
-/* Bits of wattle_pool_counters.protection. */
+/* Bits of wattle_pool_info.protection. */
 #define WATTLE_POOL_LOCKED 0x1U        /* kept out of swap */
 #define WATTLE_POOL_UNDUMPED 0x2U      /* kept out of core dumps */
 #define WATTLE_POOL_WIPED_ON_FORK 0x4U /* a child does not even get a copy of the entries */
 
 /* Each is read by itself, so they need not add up while other threads use the pool. The totals
  * count from the pool's creation, and wrap around where a size_t does. */
-typedef struct wattle_pool_counters {
+typedef struct wattle_pool_info {
     size_t level; /* entries that are ready; for a stateful key, the leaves that freeing loses */
     size_t capacity;
     size_t entry_size;   /* in bytes */
@@ -83,10 +83,10 @@ typedef struct wattle_pool_counters {
     uint32_t protection;
     wattle_status fill_status; /* of the latest fill, the background thread's included */
     uint64_t reserved[8];
-} wattle_pool_counters;
+} wattle_pool_info;
 
 /* Makes no system call and never waits. All is zero for a NULL pool. */
-WATTLE_API void wattle_pool_count(wattle_pool_counters *counters, const wattle_pool *pool);
+WATTLE_API void wattle_pool_describe(wattle_pool_info *info, const wattle_pool *pool);
 
 /* ---- Filling in the background ---- */
 
@@ -102,7 +102,7 @@ WATTLE_API void wattle_pool_stop(wattle_pool *pool);
 /* ---- Without a heap ---- */
 
 /* Zero if the scheme has no pools, or if the options are refused. */
-WATTLE_API size_t wattle_pool_size(wattle_scheme scheme, const wattle_pool_options *options);
+WATTLE_API size_t wattle_pool_memory_size(wattle_scheme scheme, const wattle_pool_options *options);
 
 /* Keeping this memory out of swap and core dumps is up to the caller. A forked child may share it
  * with its parent, and so never writes to it: there the pool stays empty, filling and starting give

@@ -159,7 +159,7 @@ WATTLE_API uint64_t wattle_key_held(const wattle_key *key);
 
 /* Without a heap. The size is under 32 MiB, and zero unless keys of the scheme can be created. The
  * memory must be private to the process: a mapping that a child shares would share its leaves. */
-WATTLE_API size_t wattle_key_stateful_size(wattle_scheme scheme);
+WATTLE_API size_t wattle_key_stateful_memory_size(wattle_scheme scheme);
 WATTLE_CHECKED wattle_status wattle_key_create_in(wattle_key **key, void *memory,
                                                   size_t memory_size, wattle_scheme scheme,
                                                   const wattle_store *store,

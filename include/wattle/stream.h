@@ -37,7 +37,7 @@ WATTLE_CHECKED wattle_status wattle_verify_finish(wattle_stream *stream);
 WATTLE_API void wattle_stream_free(wattle_stream *stream);
 
 /* Without a heap. The size is zero if the scheme does not sign. */
-WATTLE_API size_t wattle_stream_size(wattle_scheme scheme);
+WATTLE_API size_t wattle_stream_memory_size(wattle_scheme scheme);
 WATTLE_CHECKED wattle_status wattle_sign_begin_in(wattle_stream **stream, void *memory,
                                                   size_t memory_size, const wattle_key *key,
                                                   const wattle_options *options);

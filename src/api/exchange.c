@@ -49,7 +49,7 @@ size_t wattle_exchange_reply_size(wattle_scheme scheme, wattle_protocol protocol
                : 0;
 }
 
-size_t wattle_exchange_size(wattle_scheme scheme) {
+size_t wattle_exchange_memory_size(wattle_scheme scheme) {
     wt_scheme found;
     return wt_scheme_lookup(&found, scheme, WATTLE_CAN_ENCAP) == WATTLE_OK
                ? memory_needed(&found.shape)
@@ -140,8 +140,9 @@ static wattle_status make_request(wattle_exchange *exchange, uint8_t *request,
     const wattle_key *responder = exchange->parties.responder;
     const wt_shape *shape = &responder->scheme.shape;
     const held kept = held_by(exchange, shape);
-    wattle_status status = wattle_keygen_raw(request, shape->public_key_size, kept.ephemeral_key,
-                                             shape->secret_key_size, exchange->scheme, options);
+    wattle_status status =
+        wattle_key_generate_raw(request, shape->public_key_size, kept.ephemeral_key,
+                                shape->secret_key_size, exchange->scheme, options);
     if (status == WATTLE_OK) {
         status = wattle_encap(request + shape->public_key_size, shape->ciphertext_size, kept.secret,
                               shape->shared_secret_size, responder, options);

@@ -60,11 +60,11 @@ static size_t query_size(wattle_scheme scheme, wattle_key_part part, bool prepar
     return lay_out(&found, scheme, part_held(&found.shape, part), prepared).size;
 }
 
-size_t wattle_key_size(wattle_scheme scheme, wattle_key_part part) {
+size_t wattle_key_memory_size(wattle_scheme scheme, wattle_key_part part) {
     return query_size(scheme, part, false);
 }
 
-size_t wattle_key_prepared_size(wattle_scheme scheme, wattle_key_part part) {
+size_t wattle_key_prepared_memory_size(wattle_scheme scheme, wattle_key_part part) {
     return query_size(scheme, part, true);
 }
 
@@ -291,9 +291,9 @@ wattle_status wattle_key_export(uint8_t *bytes, size_t bytes_size, size_t *bytes
     return status;
 }
 
-wattle_status wattle_keygen_raw(uint8_t *public_key, size_t public_key_size, uint8_t *secret_key,
-                                size_t secret_key_size, wattle_scheme scheme,
-                                const wattle_options *options) {
+wattle_status wattle_key_generate_raw(uint8_t *public_key, size_t public_key_size,
+                                      uint8_t *secret_key, size_t secret_key_size,
+                                      wattle_scheme scheme, const wattle_options *options) {
     wt_scheme found;
     uint8_t seed[WT_MAX_SEED_SIZE];
     wattle_status status = find_part(&found, scheme, WATTLE_KEY_SEED);

@@ -21,7 +21,7 @@ static void *family_state(wattle_stream *stream) {
     return (uint8_t *)stream + wt_align_size(sizeof *stream);
 }
 
-size_t wattle_stream_size(wattle_scheme scheme) {
+size_t wattle_stream_memory_size(wattle_scheme scheme) {
     wt_scheme found;
     return wt_scheme_lookup(&found, scheme, WATTLE_CAN_SIGN) == WATTLE_OK
                ? memory_needed(&found, (found.shape.abilities & WATTLE_IS_GENERIC) == 0)

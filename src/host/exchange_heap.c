@@ -7,7 +7,7 @@ wattle_status wattle_exchange_begin(wattle_exchange **exchange, uint8_t *request
                                     const wattle_key *own_key, const wattle_key *peer_key,
                                     const wattle_options *options) {
     const wattle_scheme scheme = wattle_key_scheme(peer_key);
-    const size_t size = wattle_exchange_size(scheme);
+    const size_t size = wattle_exchange_memory_size(scheme);
     void *memory = size > 0 ? malloc(size) : NULL;
     const wattle_status status =
         wattle_exchange_begin_in(exchange, memory, memory != NULL ? size : 0, request, request_size,

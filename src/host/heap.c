@@ -37,22 +37,23 @@ static wattle_status adopt_stream(wattle_stream **stream, void *memory, wattle_s
 
 wattle_status wattle_key_generate(wattle_key **key, wattle_scheme scheme,
                                   const wattle_options *options) {
-    size_t size = wattle_key_size(scheme, WATTLE_KEY_SEED);
+    size_t size = wattle_key_memory_size(scheme, WATTLE_KEY_SEED);
     void *memory = allocate(&size);
     return adopt_key(key, memory, wattle_key_generate_in(key, memory, size, scheme, options));
 }
 
 wattle_status wattle_key_import(wattle_key **key, wattle_scheme scheme, wattle_key_part part,
                                 const uint8_t *bytes, size_t bytes_len) {
-    size_t size = wattle_key_size(scheme, part);
+    size_t size = wattle_key_memory_size(scheme, part);
     void *memory = allocate(&size);
     return adopt_key(key, memory,
                      wattle_key_import_in(key, memory, size, scheme, part, bytes, bytes_len));
 }
 
 wattle_status wattle_key_prepare(wattle_key **prepared, const wattle_key *key) {
-    size_t size =
-        key != NULL ? wattle_key_prepared_size(key->view.scheme, wt_key_fullest_part(key)) : 0;
+    size_t size = key != NULL
+                      ? wattle_key_prepared_memory_size(key->view.scheme, wt_key_fullest_part(key))
+                      : 0;
     void *memory = allocate(&size);
     return adopt_key(prepared, memory, wattle_key_prepare_in(prepared, memory, size, key));
 }
@@ -71,7 +72,7 @@ wattle_status wattle_key_open(wattle_key **key, const wattle_store *store,
 
 wattle_status wattle_sign_begin(wattle_stream **stream, const wattle_key *key,
                                 const wattle_options *options) {
-    size_t size = wattle_stream_size(wattle_key_scheme(key));
+    size_t size = wattle_stream_memory_size(wattle_key_scheme(key));
     void *memory = allocate(&size);
     return adopt_stream(stream, memory, wattle_sign_begin_in(stream, memory, size, key, options));
 }
@@ -79,7 +80,7 @@ wattle_status wattle_sign_begin(wattle_stream **stream, const wattle_key *key,
 wattle_status wattle_verify_begin(wattle_stream **stream, const wattle_key *key,
                                   const uint8_t *signature, size_t signature_len,
                                   const wattle_options *options) {
-    size_t size = wattle_stream_size(wattle_key_scheme(key));
+    size_t size = wattle_stream_memory_size(wattle_key_scheme(key));
     void *memory = allocate(&size);
     return adopt_stream(
         stream, memory,

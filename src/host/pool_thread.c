@@ -25,8 +25,8 @@ typedef struct wt_refiller {
 static uint32_t refill(const wt_refiller *refiller) {
     wattle_pool *pool = refiller->pool;
     const bool stateful = pool->key->signer != NULL;
-    wattle_pool_counters before;
-    wattle_pool_count(&before, pool);
+    wattle_pool_info before;
+    wattle_pool_describe(&before, pool);
     if (before.level > (stateful ? before.capacity / 2 : before.capacity - 1)) {
         return refiller->interval_us;
     }

@@ -108,13 +108,13 @@ wattle_status wt_keyfile_read(wattle_key **key, wattle_keyfile_info *info, void 
 static size_t largest_key_size(wattle_scheme scheme) {
     size_t largest = 0;
     for (wattle_key_part part = WATTLE_KEY_PUBLIC; part <= WATTLE_KEY_SEED; part++) {
-        const size_t size = wattle_key_size(scheme, part);
+        const size_t size = wattle_key_memory_size(scheme, part);
         largest = size > largest ? size : largest;
     }
     return largest;
 }
 
-size_t wattle_keyfile_read_size(wattle_scheme scheme, size_t file_len) {
+size_t wattle_keyfile_read_memory_size(wattle_scheme scheme, size_t file_len) {
     size_t largest = largest_key_size(scheme);
     for (size_t i = 0; scheme == 0 && wattle_scheme_at(i) != 0; i++) {
         const size_t size = largest_key_size(wattle_scheme_at(i));

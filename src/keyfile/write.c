@@ -151,8 +151,8 @@ static wattle_status put_der(uint8_t *at, const plan *p) {
     return put_part(at + p->prefix_len, p->scheme.public_key_size, p, WATTLE_KEY_PUBLIC);
 }
 
-size_t wattle_keyfile_size(const wattle_key *key, wattle_keyfile_form form,
-                           wattle_keyfile_format format) {
+size_t wattle_keyfile_write_size(const wattle_key *key, wattle_keyfile_form form,
+                                 wattle_keyfile_format format) {
     plan p;
     return make_plan(&p, key, form, format) == WATTLE_OK ? p.file_len : 0;
 }

@@ -18,7 +18,8 @@ static void use_scheme(wattle_scheme scheme, const wattle_scheme_info *info) {
     const size_t secret_len = info->secret_key_size;
     uint8_t *public_key = buffer(PUBLIC, public_len);
     uint8_t *secret_key = buffer(SECRET, secret_len);
-    assert_ok(wattle_keygen_raw(public_key, public_len, secret_key, secret_len, scheme, &options));
+    assert_ok(
+        wattle_key_generate_raw(public_key, public_len, secret_key, secret_len, scheme, &options));
     if ((info->abilities & WATTLE_CAN_ENCAP) != 0) {
         const size_t len = info->ciphertext_size;
         uint8_t *ciphertext = buffer(OUTPUT, len);

@@ -39,7 +39,7 @@ static void names_and_numbers(void **state) {
     for (size_t i = 0; i < 6; i++) {
         wattle_key *key = NULL;
         assert_int_equal(wattle_key_generate(&key, unknown[i], NULL), WATTLE_ERR_SCHEME);
-        assert_int_equal(wattle_key_size(unknown[i], WATTLE_KEY_PUBLIC), 0);
+        assert_int_equal(wattle_key_memory_size(unknown[i], WATTLE_KEY_PUBLIC), 0);
     }
 }
 
@@ -91,8 +91,8 @@ static void keys_in_the_callers_memory(void **state) {
     (void)state;
     for (size_t round = 0; round < 66; round++) {
         const wattle_scheme scheme = lattices[round % 6];
-        const size_t size = wattle_key_size(scheme, WATTLE_KEY_SEED);
-        const size_t prepared_size = wattle_key_prepared_size(scheme, WATTLE_KEY_SEED);
+        const size_t size = wattle_key_memory_size(scheme, WATTLE_KEY_SEED);
+        const size_t prepared_size = wattle_key_prepared_memory_size(scheme, WATTLE_KEY_SEED);
         uint8_t *first = test_malloc(round + size);
         uint8_t *second = test_malloc(round + prepared_size);
         wattle_key *key = NULL;
@@ -147,7 +147,7 @@ static void failing_randomness_leaves_nothing(void **state) {
         assert_null(key);
         memset(outputs, 1, sizeof outputs);
         assert_int_equal(
-            wattle_keygen_raw(outputs[0], 4896, outputs[1], 4896, lattices[i], &options),
+            wattle_key_generate_raw(outputs[0], 4896, outputs[1], 4896, lattices[i], &options),
             WATTLE_ERR_RANDOM);
         assert_true(all_zero(outputs, sizeof outputs));
         key = seeded_key(lattices[i], i);

@@ -19,7 +19,7 @@ static void assert_keygen_refused(wattle_scheme scheme, size_t public_size, size
     memset(public_key, 1, ROOM);
     memset(secret_key, 1, ROOM);
     assert_int_equal(
-        wattle_keygen_raw(public_key, public_size, secret_key, secret_size, scheme, &allowed),
+        wattle_key_generate_raw(public_key, public_size, secret_key, secret_size, scheme, &allowed),
         WATTLE_ERR_BUFFER);
     assert_true(all_zero(public_key, public_size) && all_zero(secret_key, secret_size));
     assert_true(public_key[public_size] == 1 && secret_key[secret_size] == 1);
@@ -52,8 +52,8 @@ static void lengths_off_by_one(void **state) {
         const size_t secret_len = info.secret_key_size;
         assert_keygen_refused(scheme, public_len - 1, secret_len);
         assert_keygen_refused(scheme, public_len, secret_len - 1);
-        assert_ok(
-            wattle_keygen_raw(public_key, public_len, secret_key, secret_len, scheme, &allowed));
+        assert_ok(wattle_key_generate_raw(public_key, public_len, secret_key, secret_len, scheme,
+                                          &allowed));
         assert_sign_refused(scheme, secret_len, info.signature_size - 1, WATTLE_ERR_BUFFER);
         for (size_t more = 0; more <= 2; more += 2) {
             assert_sign_refused(scheme, secret_len - 1 + more, info.signature_size,
@@ -104,7 +104,7 @@ static void a_refused_key_leaves_the_callers_memory_clean(void **state) {
     assert_ok(wattle_key_export(secret_key, ROOM, &len, key, WATTLE_KEY_SECRET));
     wattle_key_free(key);
     secret_key[0] ^= 1;
-    const size_t size = wattle_key_size(scheme, WATTLE_KEY_SECRET);
+    const size_t size = wattle_key_memory_size(scheme, WATTLE_KEY_SECRET);
     uint8_t *memory = test_calloc(1, size);
     assert_int_not_equal(
         wattle_key_import_in(&key, memory, size, scheme, WATTLE_KEY_SECRET, secret_key, len),

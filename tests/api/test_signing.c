@@ -92,7 +92,7 @@ static void a_stream_finishes_once(void **state) {
     char context[] = "context";
     const wattle_options options = {
         .context = context, .context_len = 7, .prehash = WATTLE_SHA2_512};
-    const size_t size = wattle_stream_size(WATTLE_ML_DSA_65);
+    const size_t size = wattle_stream_memory_size(WATTLE_ML_DSA_65);
     uint8_t *memory = test_malloc(size + 1);
     uint8_t signature[MAX_SIGNATURE];
     uint8_t again[MAX_SIGNATURE];

@@ -69,8 +69,8 @@ void OQS_SIG_free(void *object) {
 
 int OQS_KEM_keypair(const void *object, uint8_t *public_key, uint8_t *secret_key) {
     (void)object;
-    return finish(wattle_keygen_raw(public_key, kem.public_key_size, secret_key,
-                                    kem.secret_key_size, WATTLE_ML_KEM_512, NULL),
+    return finish(wattle_key_generate_raw(public_key, kem.public_key_size, secret_key,
+                                          kem.secret_key_size, WATTLE_ML_KEM_512, NULL),
                   "keygen", public_key);
 }
 
@@ -93,8 +93,8 @@ int OQS_KEM_decaps(const void *object, uint8_t *secret, const uint8_t *ciphertex
 
 int OQS_SIG_keypair(const void *object, uint8_t *public_key, uint8_t *secret_key) {
     (void)object;
-    return finish(wattle_keygen_raw(public_key, signer.public_key_size, secret_key,
-                                    signer.secret_key_size, WATTLE_ML_DSA_44, NULL),
+    return finish(wattle_key_generate_raw(public_key, signer.public_key_size, secret_key,
+                                          signer.secret_key_size, WATTLE_ML_DSA_44, NULL),
                   "keygen", public_key);
 }
 

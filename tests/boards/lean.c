@@ -25,8 +25,8 @@ static int repeat_5a(void *state, uint8_t *bytes, size_t len) {
 static const wattle_options fixed = {.random = repeat_5a};
 
 static void generate(void) {
-    failures += wattle_keygen_raw(buffers, info.public_key_size, secret_key, info.secret_key_size,
-                                  scheme, &fixed) != WATTLE_OK;
+    failures += wattle_key_generate_raw(buffers, info.public_key_size, secret_key,
+                                        info.secret_key_size, scheme, &fixed) != WATTLE_OK;
 }
 
 static void sign(void) {

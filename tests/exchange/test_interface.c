@@ -34,12 +34,12 @@ static void sizes(void **state) {
     assert_int_equal(wattle_exchange_reply_size(SCHEME, (wattle_protocol)3), 0);
     assert_int_equal(wattle_exchange_request_size(WATTLE_ML_DSA_44, WATTLE_AKE), 0);
     assert_int_equal(wattle_exchange_reply_size(WATTLE_ML_DSA_44, WATTLE_AKE), 0);
-    assert_int_equal(wattle_exchange_size(WATTLE_ML_DSA_44), 0);
+    assert_int_equal(wattle_exchange_memory_size(WATTLE_ML_DSA_44), 0);
 }
 
 static void the_state_serves_once_and_is_wiped(void **state) {
     (void)state;
-    const size_t size = wattle_exchange_size(SCHEME);
+    const size_t size = wattle_exchange_memory_size(SCHEME);
     for (size_t offset = 0; offset < 64; offset += 7) {
         uint8_t *memory = test_malloc(offset + size);
         session s = mutual();

@@ -142,7 +142,7 @@ static void a_sample_that_does_not_fit_is_drawn_again(void **state) {
 static void a_copied_stream_never_gives_a_second_sample(void **state) {
     (void)state;
     wattle_key *key = seeded_key(sets[0], 4);
-    const size_t size = wattle_stream_size(sets[0]);
+    const size_t size = wattle_stream_memory_size(sets[0]);
     uint8_t *memory = test_malloc(size);
     uint8_t *saved = test_malloc(size + 64);
     wattle_stream *stream = NULL;

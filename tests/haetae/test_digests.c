@@ -17,7 +17,8 @@ static void add_record(wattle_hasher *text, uint8_t *requests, wattle_scheme sch
     uint8_t pk[MAX_PUBLIC];
     uint8_t sk[MAX_SECRET];
     drbg_seed(drbg, seed);
-    assert_ok(wattle_keygen_raw(pk, sizeof pk, sk, sizeof sk, scheme,
+    assert_ok(
+        wattle_key_generate_raw(pk, sizeof pk, sk, sizeof sk, scheme,
                                 &(wattle_options){.random = drbg_generate, .random_state = drbg}));
     uint8_t rnd[32];
     uint8_t context[WATTLE_MAX_CONTEXT_SIZE];

@@ -23,7 +23,7 @@ static sample sample_of(const wt_haetae_params *params, uint64_t seed) {
     sample s = {params->scheme, scheme_info(params->scheme), {0}, {0}};
     const wattle_options options = {.random = seeded_random, .random_state = &seed};
     uint8_t pk[MAX_PUBLIC];
-    assert_ok(wattle_keygen_raw(pk, sizeof pk, s.sk, sizeof s.sk, s.scheme, &options));
+    assert_ok(wattle_key_generate_raw(pk, sizeof pk, s.sk, sizeof s.sk, s.scheme, &options));
     assert_ok(sign_raw(&s, &options));
     return s;
 }

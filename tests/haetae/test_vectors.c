@@ -24,7 +24,7 @@ static void check_keys(record *r) {
     const wattle_scheme_info info = scheme_info(record_scheme(r));
     uint8_t pk[MAX_PUBLIC];
     uint8_t sk[MAX_SECRET];
-    assert_ok(wattle_keygen_raw(pk, sizeof pk, sk, sizeof sk, record_scheme(r), &options));
+    assert_ok(wattle_key_generate_raw(pk, sizeof pk, sk, sizeof sk, record_scheme(r), &options));
     assert_record_equal(r, "pk", pk, info.public_key_size);
     assert_record_equal(r, "sk", sk, info.secret_key_size);
     wattle_key *key = record_key(r, "sk", WATTLE_KEY_SECRET);

@@ -24,8 +24,8 @@ static inline key_pair seeded_pair(size_t set, uint64_t seed) {
     pair.secret_size = wt_hawk_secret_key_size(pair.params);
     const wattle_options options = {
         .flags = WATTLE_ALLOW_BROKEN, .random = seeded_random, .random_state = &seed};
-    assert_ok(wattle_keygen_raw(pair.public_key, MAX_PUBLIC, pair.secret_key, MAX_SECRET,
-                                pair.params->scheme, &options));
+    assert_ok(wattle_key_generate_raw(pair.public_key, MAX_PUBLIC, pair.secret_key, MAX_SECRET,
+                                      pair.params->scheme, &options));
     return pair;
 }
 

@@ -33,8 +33,8 @@ static void making_keys_and_signatures_needs_leave(void **state) {
         assert_ok(verify_with(&pair, signature, "", 0));
         assert_ok(wattle_verify(key, signature, info.signature_size, "", 0,
                                 &(wattle_options){.flags = WATTLE_ALLOW_BROKEN}));
-        assert_int_equal(wattle_keygen_raw(pair.public_key, MAX_PUBLIC, pair.secret_key, MAX_SECRET,
-                                           scheme, NULL),
+        assert_int_equal(wattle_key_generate_raw(pair.public_key, MAX_PUBLIC, pair.secret_key,
+                                                 MAX_SECRET, scheme, NULL),
                          WATTLE_ERR_BROKEN);
         wattle_key_free(key);
     }

@@ -19,7 +19,7 @@ static wattle_key *key_from(wattle_scheme scheme, uint64_t number) {
 
 static void check_round_trip(const wattle_key *key, wattle_keyfile_form form,
                              wattle_keyfile_format format) {
-    const size_t size = wattle_keyfile_size(key, form, format);
+    const size_t size = wattle_keyfile_write_size(key, form, format);
     uint8_t *file = test_malloc(size);
     size_t len = 0;
     assert_int_equal(wattle_keyfile_write(file, size - 1, &len, key, form, format),
@@ -27,8 +27,8 @@ static void check_round_trip(const wattle_key *key, wattle_keyfile_form form,
     assert_ok(wattle_keyfile_write(file, size, &len, key, form, format));
     assert_int_equal(len, size);
 
-    const size_t memory_size = wattle_keyfile_read_size(wattle_key_scheme(key), len);
-    assert_in_range(memory_size, 1, wattle_keyfile_read_size(0, len));
+    const size_t memory_size = wattle_keyfile_read_memory_size(wattle_key_scheme(key), len);
+    assert_in_range(memory_size, 1, wattle_keyfile_read_memory_size(0, len));
     uint8_t *memory = test_malloc(memory_size + 1);
     wattle_key *again = NULL;
     wattle_keyfile_info info;
@@ -68,7 +68,7 @@ static void every_form_of_every_scheme_comes_back(void **state) {
         }
         wattle_key *key = key_from(wattle_scheme_at(i), i);
         const bool has_seed_forms =
-            wattle_keyfile_size(key, WATTLE_FORM_SEED, WATTLE_FORMAT_DER) > 0;
+            wattle_keyfile_write_size(key, WATTLE_FORM_SEED, WATTLE_FORMAT_DER) > 0;
         for (wattle_keyfile_form form = WATTLE_FORM_PUBLIC; form <= WATTLE_FORM_BOTH; form++) {
             if (has_seed_forms || (form != WATTLE_FORM_SEED && form != WATTLE_FORM_BOTH)) {
                 check_round_trip(key, form, WATTLE_FORMAT_PEM);
@@ -181,7 +181,7 @@ static void the_callers_memory_is_left_clean(void **state) {
     for (size_t i = 0; i < WT_COUNT(sketches); i++) {
         uint8_t der[FILE_SIZE] = {0};
         const size_t len = draw(der, &(const char *){sketches[i]}, keys);
-        const size_t size = wattle_keyfile_read_size(WATTLE_ML_KEM_512, len);
+        const size_t size = wattle_keyfile_read_memory_size(WATTLE_ML_KEM_512, len);
         uint8_t *memory = test_calloc(1, size);
         wattle_key *key = NULL;
         assert_int_equal(wattle_keyfile_read_in(&key, NULL, memory, size, der, len),
@@ -221,7 +221,7 @@ static void a_part_that_the_key_lacks_is_not_written(void **state) {
         assert_ok(wattle_keyfile_write(file, sizeof file, &len, key, steps[i], WATTLE_FORMAT_PEM));
         wattle_key_free(key);
         assert_ok(wattle_keyfile_read(&key, NULL, file, len));
-        assert_int_equal(wattle_keyfile_size(key, WATTLE_FORM_BOTH, WATTLE_FORMAT_PEM), 0);
+        assert_int_equal(wattle_keyfile_write_size(key, WATTLE_FORM_BOTH, WATTLE_FORMAT_PEM), 0);
         assert_int_equal(
             wattle_keyfile_write(file, sizeof file, &len, key, WATTLE_FORM_SEED, WATTLE_FORMAT_DER),
             lacks[i]);
@@ -234,7 +234,7 @@ static void too_large_a_file_is_refused_unread(void **state) {
     wattle_key *key = NULL;
     assert_int_equal(wattle_keyfile_read(&key, NULL, "", WATTLE_MAX_KEYFILE_SIZE + 1),
                      WATTLE_ERR_KEYFILE_TOO_LARGE);
-    assert_int_equal(wattle_keyfile_read_size(0, WATTLE_MAX_KEYFILE_SIZE + 1), 0);
+    assert_int_equal(wattle_keyfile_read_memory_size(0, WATTLE_MAX_KEYFILE_SIZE + 1), 0);
 }
 
 int main(void) {

@@ -77,8 +77,8 @@ static void the_cache_keeps_keys_that_come_again(void **state) {
         assert_true(ledger_identity_of(&keys[i], key));
         wattle_key_free(key);
     }
-    ledger_key_cache cache = {.most_bytes =
-                                  wattle_key_prepared_size(WATTLE_ML_DSA_44, WATTLE_KEY_PUBLIC)};
+    ledger_key_cache cache = {
+        .most_bytes = wattle_key_prepared_memory_size(WATTLE_ML_DSA_44, WATTLE_KEY_PUBLIC)};
     assert_false(use(&cache, &keys[0].id, &keys[0].key));
     /* Another key's bytes must not get in under this id. */
     assert_false(use(&cache, &keys[0].id, &keys[1].key));

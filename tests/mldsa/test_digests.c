@@ -43,7 +43,8 @@ static void check_first_record(record *r) {
     uint8_t pk[2592];
     uint8_t sk[4864];
     size_t len = 0;
-    assert_ok(wattle_keygen_raw(pk, sizeof pk, sk, sizeof sk, scheme,
+    assert_ok(
+        wattle_key_generate_raw(pk, sizeof pk, sk, sizeof sk, scheme,
                                 &(wattle_options){.random = drbg_generate, .random_state = drbg}));
     assert_ok(wattle_sign_raw(signed_message, info.signature_size, &len, scheme, sk,
                               info.secret_key_size, message, 33,

@@ -12,7 +12,7 @@ static void check_keygen(record *r) {
     uint8_t sk[MAX_SECRET];
     wattle_scheme_info info;
     assert_ok(wattle_scheme_describe(&info, record_scheme(r)));
-    assert_ok(wattle_keygen_raw(pk, sizeof pk, sk, sizeof sk, record_scheme(r), &options));
+    assert_ok(wattle_key_generate_raw(pk, sizeof pk, sk, sizeof sk, record_scheme(r), &options));
     assert_record_equal(r, "pk", pk, info.public_key_size);
     assert_record_equal(r, "sk", sk, info.secret_key_size);
 

@@ -27,7 +27,7 @@ static void check_digest(record *r) {
     uint8_t sk[3168];
     uint8_t ct[1568];
     uint8_t ss[32];
-    assert_ok(wattle_keygen_raw(pk, sizeof pk, sk, sizeof sk, scheme, &options));
+    assert_ok(wattle_key_generate_raw(pk, sizeof pk, sk, sizeof sk, scheme, &options));
     assert_ok(
         wattle_encap_raw(ct, sizeof ct, ss, sizeof ss, scheme, pk, info.public_key_size, &options));
     add_line(&text, "pk = ", pk, info.public_key_size);

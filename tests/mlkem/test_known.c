@@ -19,7 +19,7 @@ static void assert_known(wattle_scheme scheme, const char *expected) {
         uint8_t ek[1568];
         uint8_t dk[3168];
         uint8_t c[1568];
-        assert_ok(wattle_keygen_raw(ek, sizeof ek, dk, sizeof dk, scheme, &options));
+        assert_ok(wattle_key_generate_raw(ek, sizeof ek, dk, sizeof dk, scheme, &options));
         assert_ok(wattle_encap_raw(c, sizeof c, secret, sizeof secret, scheme, ek,
                                    info.public_key_size, &options));
         assert_ok(wattle_hasher_update(&total, ek, info.public_key_size));

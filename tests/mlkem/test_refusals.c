@@ -47,7 +47,7 @@ static sample make_sample(wattle_scheme scheme) {
     sample s = {.scheme = scheme, .info = scheme_info(scheme)};
     uint64_t seed = 1;
     const wattle_options options = {.random = seeded_random, .random_state = &seed};
-    assert_ok(wattle_keygen_raw(s.pk, sizeof s.pk, s.sk, sizeof s.sk, scheme, &options));
+    assert_ok(wattle_key_generate_raw(s.pk, sizeof s.pk, s.sk, sizeof s.sk, scheme, &options));
     assert_ok(encap(&s));
     return s;
 }

@@ -14,7 +14,7 @@ static void check_keygen(record *r) {
     const wattle_options options = {.random = fixed_random, .random_state = &random};
     uint8_t pk[MAX_PUBLIC];
     uint8_t sk[MAX_SECRET];
-    assert_ok(wattle_keygen_raw(pk, sizeof pk, sk, sizeof sk, record_scheme(r), &options));
+    assert_ok(wattle_key_generate_raw(pk, sizeof pk, sk, sizeof sk, record_scheme(r), &options));
     assert_record_equal(r, "pk", pk, scheme_info(record_scheme(r)).public_key_size);
     assert_record_equal(r, "sk", sk, scheme_info(record_scheme(r)).secret_key_size);
 

@@ -27,10 +27,10 @@ static inline wattle_pool *strict_pool(const wattle_key *key, wattle_pool_option
     return pool;
 }
 
-static inline wattle_pool_counters counters_of(const wattle_pool *pool) {
-    wattle_pool_counters counters;
-    wattle_pool_count(&counters, pool);
-    return counters;
+static inline wattle_pool_info pool_info(const wattle_pool *pool) {
+    wattle_pool_info info;
+    wattle_pool_describe(&info, pool);
+    return info;
 }
 
 static inline wattle_status pool_sign_note(signed_note *signature, wattle_pool *pool) {

@@ -41,7 +41,7 @@ static void a_pool_in_the_callers_memory_is_left_alone(void **state) {
     for (size_t i = 0; i < 8; i++) {
         const wattle_key *key = keys[i & 1];
         const wattle_pool_options options = {.flags = WATTLE_POOL_NO_FALLBACK, .capacity = 96};
-        const size_t size = wattle_pool_size(wattle_key_scheme(key), &options);
+        const size_t size = wattle_pool_memory_size(wattle_key_scheme(key), &options);
         uint8_t *memory = map(size, i & 2 ? MAP_SHARED : MAP_PRIVATE);
         wattle_pool *pool = NULL;
         assert_ok(wattle_pool_create_in(&pool, memory, size, key, &options));
@@ -49,7 +49,7 @@ static void a_pool_in_the_callers_memory_is_left_alone(void **state) {
         const pid_t child = i & 4 ? raw_clone() : fork();
         if (child == 0) {
             child_expects(mprotect(memory, size, PROT_READ) == 0);
-            child_expects(counters_of(pool).level == 0);
+            child_expects(pool_info(pool).level == 0);
             child_expects(pool_sign_note(&signature, pool) == WATTLE_ERR_POOL_EMPTY);
             child_expects(wattle_pool_fill(pool, 1) == WATTLE_ERR_FORKED);
             child_expects(wattle_pool_start(pool, 0) == WATTLE_ERR_FORKED);
@@ -58,7 +58,7 @@ static void a_pool_in_the_callers_memory_is_left_alone(void **state) {
             _exit(0);
         }
         assert_child_passed(child);
-        assert_int_equal(counters_of(pool).level, 96);
+        assert_int_equal(pool_info(pool).level, 96);
         online_note(pool, key);
         wattle_pool_free(pool);
         assert_int_equal(munmap(memory, size), 0);
@@ -88,10 +88,10 @@ static void descend(uint64_t *marks, wattle_pool *pool, const wattle_key *key,
     pid_t child = 0;
     while (generation < 2 && (child = forker()) == 0) {
         generation++;
-        child_expects(counters_of(pool).level == 0 && counters_of(pool).protection == 0);
+        child_expects(pool_info(pool).level == 0 && pool_info(pool).protection == 0);
         child_expects(pool_sign_note(&signature, pool) == WATTLE_ERR_POOL_EMPTY);
         child_expects(wattle_pool_fill(pool, WATTLE_POOL_ALL) == WATTLE_OK);
-        child_expects((counters_of(pool).protection & WATTLE_POOL_UNDUMPED) != 0);
+        child_expects((pool_info(pool).protection & WATTLE_POOL_UNDUMPED) != 0);
     }
     int status = 0;
     const bool ok = (child == 0 || waitpid(child, &status, 0) == child) && status == 0 &&
@@ -139,9 +139,9 @@ static void a_fill_does_not_go_on_in_the_child(void **state) {
         (wattle_pool_options){.capacity = 96, .random = forking_random, .random_state = &child});
     const wattle_status status = wattle_pool_fill(pool, WATTLE_POOL_ALL);
     if (child == 0) {
-        child_expects(status == WATTLE_ERR_FORKED && counters_of(pool).made == 0);
+        child_expects(status == WATTLE_ERR_FORKED && pool_info(pool).made == 0);
         /* The parent's lock is still in its copy. */
-        child_expects(wattle_pool_fill(pool, 8) == WATTLE_OK && counters_of(pool).level == 8);
+        child_expects(wattle_pool_fill(pool, 8) == WATTLE_OK && pool_info(pool).level == 8);
         _exit(0);
     }
     assert_ok(status);
@@ -179,7 +179,7 @@ static void attempts_made_across_a_fork_are_not_added(void **state) {
     fork_at_first_touch_of(pool->ring.entries);
     const wattle_status status = wattle_pool_fill(pool, WATTLE_POOL_ALL);
     if (forked_by_signal == 0) {
-        _exit(status != WATTLE_ERR_FORKED || counters_of(pool).made != 0);
+        _exit(status != WATTLE_ERR_FORKED || pool_info(pool).made != 0);
     }
     assert_child_passed(forked_by_signal);
     assert_ok(status);
@@ -198,7 +198,7 @@ static void a_signature_does_not_go_on_in_the_child(void **state) {
         const wattle_key *key = keys[i & 1];
         const wattle_options form = {.flags = i == 6 ? WATTLE_MESSAGE_IS_MU : 0};
         const wattle_pool_options options = {.capacity = i & 1 ? 2 : 96};
-        const size_t size = wattle_pool_size(wattle_key_scheme(key), &options);
+        const size_t size = wattle_pool_memory_size(wattle_key_scheme(key), &options);
         uint8_t *memory = map(size, i & 2 ? MAP_SHARED : MAP_PRIVATE);
         wattle_pool *pool = NULL;
         assert_ok(i & 4 ? wattle_pool_create(&pool, key, &options)
@@ -217,7 +217,7 @@ static void a_signature_does_not_go_on_in_the_child(void **state) {
         assert_ok(status);
         assert_ok(
             wattle_verify(key, signature.bytes, signature.len, message, WATTLE_MU_SIZE, &form));
-        assert_int_equal(counters_of(pool).signatures, 1);
+        assert_int_equal(pool_info(pool).signatures, 1);
         wattle_pool_free(pool);
         assert_int_equal(munmap(memory, size), 0);
     }
@@ -237,7 +237,7 @@ static void a_child_wipes_the_entries_that_the_kernel_leaves(void **state) {
     if (child == 0) {
         child_expects(!all_zero(pool->ring.entries, size));
         child_expects(pool_sign_note(&signature, pool) == WATTLE_ERR_POOL_EMPTY);
-        child_expects(wattle_pool_fill(pool, 0) == WATTLE_OK && counters_of(pool).level == 0);
+        child_expects(wattle_pool_fill(pool, 0) == WATTLE_OK && pool_info(pool).level == 0);
         _exit(!all_zero(pool->ring.entries, size));
     }
     assert_child_passed(child);
@@ -251,15 +251,15 @@ static void a_child_has_no_background_thread_to_wait_for(void **state) {
     wattle_pool *pool = NULL;
     assert_ok(wattle_pool_create(&pool, key, NULL));
     assert_ok(wattle_pool_start(pool, 0));
-    while (counters_of(pool).made == 0) {
+    while (pool_info(pool).made == 0) {
         usleep(100);
     }
     const pid_t child = fork();
     if (child == 0) {
         alarm(60);
         child_expects(pool_sign_note(&signature, pool) == WATTLE_OK);
-        child_expects(note_verifies(&signature, key) && counters_of(pool).misses == 1);
-        child_expects(wattle_pool_fill(pool, 8) == WATTLE_OK && counters_of(pool).level == 8);
+        child_expects(note_verifies(&signature, key) && pool_info(pool).misses == 1);
+        child_expects(wattle_pool_fill(pool, 8) == WATTLE_OK && pool_info(pool).level == 8);
         wattle_pool_free(pool);
         _exit(0);
     }
@@ -299,9 +299,8 @@ static void the_system_guards_the_memory(void **state) {
     const bool allowed = mlock(probe, pool->memory_size) == 0;
     const bool locks = mapping_has(probe, " lo");
     assert_int_equal(munmap(probe, pool->memory_size), 0);
-    assert_int_equal(counters_of(pool).protection, WATTLE_POOL_UNDUMPED |
-                                                       WATTLE_POOL_WIPED_ON_FORK |
-                                                       (allowed ? WATTLE_POOL_LOCKED : 0));
+    assert_int_equal(pool_info(pool).protection, WATTLE_POOL_UNDUMPED | WATTLE_POOL_WIPED_ON_FORK |
+                                                     (allowed ? WATTLE_POOL_LOCKED : 0));
     assert_true(mapping_has(entries, " dd") && mapping_has(pool->key, " dd"));
     assert_true(mapping_has(entries, " lo") == locks && mapping_has(pool->key, " lo") == locks);
     const pid_t child = fork();

@@ -107,7 +107,7 @@ static bool sign_until_empty(wattle_pool *pool, const wattle_key *key) {
             return false;
         }
     }
-    return status == WATTLE_ERR_POOL_EMPTY && counters_of(pool).signatures >= COUNT;
+    return status == WATTLE_ERR_POOL_EMPTY && pool_info(pool).signatures >= COUNT;
 }
 
 static void attempts(void **state) {

@@ -19,13 +19,13 @@ static inline consumption consume(wattle_scheme scheme, uint32_t lanes, uint64_t
     for (uint64_t i = 0; i < count; i++) {
         uint8_t signature[MOST_MLDSA_SIGNATURE];
         size_t len = 0;
-        assert_ok(wattle_pool_fill(pool, counters_of(pool).level < 160 ? WATTLE_POOL_ALL : 0));
+        assert_ok(wattle_pool_fill(pool, pool_info(pool).level < 160 ? WATTLE_POOL_ALL : 0));
         assert_ok(wattle_pool_sign(signature, sizeof signature, &len, pool, &i, sizeof i, NULL));
     }
-    const wattle_pool_counters counters = counters_of(pool);
+    const wattle_pool_info info = pool_info(pool);
     wattle_pool_free(pool);
     wattle_key_free(key);
-    return (consumption){100 * counters.judged / count, 100 * counters.spent / count};
+    return (consumption){100 * info.judged / count, 100 * info.spent / count};
 }
 
 /* FIPS 204, Table 1, which leaves out the rare rejections for the hints. */

@@ -84,7 +84,7 @@ static void each_attempt_comes_from_its_own_seed(void **state) {
         assert_ok(wattle_pool_fill(pool, 3));
         assert_ok(wattle_pool_fill(pool, WATTLE_POOL_ALL));
         assert_int_equal(source.len, 0);
-        assert_int_equal(counters_of(pool).entry_size, sizes[set]);
+        assert_int_equal(pool_info(pool).entry_size, sizes[set]);
         for (size_t n = 0; n < 14; n++) {
             uint8_t attempt_seed[66];
             uint8_t alone[MOST_STORED];
@@ -122,17 +122,16 @@ static void attempts_are_judged_in_order_and_destroyed(void **state) {
             one_by_one = i == 0 ? *signature : one_by_one;
             assert_memory_equal(signature->bytes, one_by_one.bytes, signature->len);
 
-            const wattle_pool_counters counters = counters_of(pool);
+            const wattle_pool_info info = pool_info(pool);
             uint8_t w1[WT_MLDSA_MAX_W1];
             const size_t len = recover_w1(w1, key, signature->bytes);
-            assert_memory_equal(w1, before + (counters.judged - 1) * 5376, len);
-            assert_int_equal(counters.spent,
-                             (counters.judged + widths[i] - 1) / widths[i] * widths[i]);
-            assert_int_equal(counters.level, 48 - counters.spent);
-            const size_t gone = counters.spent * 5376;
+            assert_memory_equal(w1, before + (info.judged - 1) * 5376, len);
+            assert_int_equal(info.spent, (info.judged + widths[i] - 1) / widths[i] * widths[i]);
+            assert_int_equal(info.level, 48 - info.spent);
+            const size_t gone = info.spent * 5376;
             assert_true(all_zero(entry(pool, 0), gone));
             assert_memory_equal(entry(pool, 0) + gone, before + gone, sizeof before - gone);
-            latest = counters.judged > latest ? counters.judged : latest;
+            latest = info.judged > latest ? info.judged : latest;
             wattle_pool_free(pool);
         }
     }

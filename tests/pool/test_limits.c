@@ -37,7 +37,7 @@ static void what_cannot_have_a_pool(void **state) {
     assert_int_equal(wattle_pool_fill(NULL, 1), WATTLE_ERR_ARGUMENT);
     assert_int_equal(wattle_pool_start(NULL, 0), WATTLE_ERR_ARGUMENT);
     assert_int_equal(pool_sign_note(&signature, NULL), WATTLE_ERR_ARGUMENT);
-    assert_int_equal(counters_of(NULL).capacity, 0);
+    assert_int_equal(pool_info(NULL).capacity, 0);
     wattle_pool_stop(NULL);
     wattle_pool_free(NULL);
     wattle_key_free(public_key);
@@ -68,7 +68,7 @@ static void a_refused_request_spends_nothing(void **state) {
         assert_int_equal(wattle_pool_sign(out, size, NULL, pool, "", 0, NULL), WATTLE_ERR_ARGUMENT);
         assert_int_equal(wattle_pool_sign(out, size, &len, pool, NULL, 1, NULL),
                          WATTLE_ERR_ARGUMENT);
-        assert_true(counters_of(pool).level == 8 && counters_of(pool).misses == 0);
+        assert_true(pool_info(pool).level == 8 && pool_info(pool).misses == 0);
         wattle_pool_free(pool);
     }
     wattle_key_free(keys[0]);
@@ -82,7 +82,7 @@ static void in_the_callers_memory(void **state) {
     for (size_t i = 0; i < 4; i++) {
         const wattle_key *key = keys[i / 2];
         const wattle_pool_options options = {.capacity = 70};
-        const size_t size = wattle_pool_size(wattle_key_scheme(key), &options);
+        const size_t size = wattle_pool_memory_size(wattle_key_scheme(key), &options);
         const size_t skew = i % 2 * 33;
         uint8_t *block = calloc(skew + size, 1);
         wattle_pool *pool = NULL;
@@ -91,7 +91,7 @@ static void in_the_callers_memory(void **state) {
         assert_ok(wattle_pool_create_in(&pool, block + skew, size, key, &options));
         assert_ok(wattle_pool_fill(pool, WATTLE_POOL_ALL));
         online_note(pool, key);
-        assert_true(counters_of(pool).signatures == 1 && counters_of(pool).protection == 0);
+        assert_true(pool_info(pool).signatures == 1 && pool_info(pool).protection == 0);
         wattle_pool_free(pool);
         assert_true(all_zero(block, skew + size));
         assert_int_equal(pool_sign_note(&signature, pool), WATTLE_ERR_ARGUMENT);
@@ -118,17 +118,17 @@ static void running_out_of_attempts(void **state) {
         size_t count = 0;
         for (uint64_t i = 0; i < 60; i++) {
             assert_ok(wattle_pool_fill(pool, WATTLE_POOL_ALL));
-            const uint64_t misses = counters_of(pool).misses;
+            const uint64_t misses = pool_info(pool).misses;
             const wattle_status status = sign_and_recover(&fingerprints[count], pool, key, i);
-            const bool missed = counters_of(pool).misses > misses;
+            const bool missed = pool_info(pool).misses > misses;
             assert_int_equal(status, missed && flags != 0 ? WATTLE_ERR_POOL_EMPTY : WATTLE_OK);
-            assert_true(!missed || counters_of(pool).level == 0);
+            assert_true(!missed || pool_info(pool).level == 0);
             count += status == WATTLE_OK;
         }
-        const wattle_pool_counters counters = counters_of(pool);
-        assert_in_range(counters.misses, 10, 50);
-        assert_int_equal(counters.signatures + counters.misses, 60);
-        assert_int_equal(counters.made, counters.spent + counters.level);
+        const wattle_pool_info info = pool_info(pool);
+        assert_in_range(info.misses, 10, 50);
+        assert_int_equal(info.signatures + info.misses, 60);
+        assert_int_equal(info.made, info.spent + info.level);
         assert_int_equal(count_repeats(fingerprints, count), 0);
         wattle_pool_free(pool);
     }
@@ -146,13 +146,12 @@ static void a_failing_source_adds_nothing(void **state) {
     assert_ok(wattle_pool_fill(pool, 100));
     uint64_t fingerprints[100];
     size_t count = 0;
-    for (; counters_of(pool).level > 0; count++) {
+    for (; pool_info(pool).level > 0; count++) {
         assert_int_equal(wattle_pool_fill(pool, WATTLE_POOL_ALL), WATTLE_ERR_RANDOM);
         assert_ok(sign_and_recover(&fingerprints[count], pool, key, count));
     }
     assert_int_equal(count_repeats(fingerprints, count), 0);
-    assert_true(counters_of(pool).made == 100 &&
-                counters_of(pool).fill_status == WATTLE_ERR_RANDOM);
+    assert_true(pool_info(pool).made == 100 && pool_info(pool).fill_status == WATTLE_ERR_RANDOM);
     assert_int_equal(wattle_pool_sign(signature.bytes, 2420, &signature.len, pool, "", 0,
                                       &(wattle_options){.random = failing_random}),
                      WATTLE_ERR_RANDOM);
@@ -169,7 +168,7 @@ static void failures_neither_lose_nor_repeat_leaves(void **state) {
     wattle_pool *pool = strict_pool(
         key, (wattle_pool_options){.capacity = 8, .random = fixed_random, .random_state = &source});
     assert_int_equal(wattle_pool_fill(pool, WATTLE_POOL_ALL), WATTLE_ERR_RANDOM);
-    assert_true(counters_of(pool).level == 5 && wattle_key_held(key) == 3);
+    assert_true(pool_info(pool).level == 5 && wattle_key_held(key) == 3);
     source = (wattle_bytes){fresh, sizeof fresh};
     store.failure = WATTLE_ERR_STORE;
     assert_int_equal(wattle_pool_fill(pool, WATTLE_POOL_ALL), WATTLE_ERR_STORE);
@@ -196,11 +195,11 @@ static void a_key_is_used_to_its_last_leaf(void **state) {
         /* So that two in every nine fall back. */
         if (leaf % 9 == 0) {
             assert_ok(wattle_pool_fill(pool, WATTLE_POOL_ALL));
-            assert_int_equal(wattle_count_clamp(&store.next), leaf + counters_of(pool).level);
+            assert_int_equal(wattle_count_clamp(&store.next), leaf + pool_info(pool).level);
         }
         assert_int_equal(index_of(online_note(pool, key), key), leaf);
     }
-    assert_true(counters_of(pool).signatures == 26 && counters_of(pool).misses == 6);
+    assert_true(pool_info(pool).signatures == 26 && pool_info(pool).misses == 6);
     assert_int_equal(store.reservations, 4 + 6);
     assert_int_equal(wattle_pool_fill(pool, 1), WATTLE_ERR_EXHAUSTED);
     assert_int_equal(pool_sign_note(&signature, pool), WATTLE_ERR_EXHAUSTED);
@@ -225,7 +224,7 @@ static void a_miss_finds_the_last_leaf_in_the_pool(void **state) {
                                sizeof NOTE,
                                &(wattle_options){.random = filling_random, .random_state = pool}));
     assert_true(note_verifies(&signature, key));
-    assert_true(counters_of(pool).signatures == 1 && counters_of(pool).misses == 0);
+    assert_true(pool_info(pool).signatures == 1 && pool_info(pool).misses == 0);
     wattle_pool_free(pool);
     discard_key(key, &store);
 }
@@ -241,8 +240,8 @@ static void the_default_pool_is_a_small_share_of_what_remains(void **state) {
         assert_int_equal(store.reservations, 0);
         assert_ok(wattle_pool_fill(pool, WATTLE_POOL_ALL));
         assert_ok(wattle_pool_fill(pool, WATTLE_POOL_ALL));
-        assert_int_equal(counters_of(pool).level, cases[i][1]);
-        assert_int_equal(counters_of(pool).capacity, cases[i][1]);
+        assert_int_equal(pool_info(pool).level, cases[i][1]);
+        assert_int_equal(pool_info(pool).capacity, cases[i][1]);
         assert_int_equal(wattle_count_clamp(&store.next), cases[i][1]);
         wattle_pool_free(pool);
         discard_key(key, &store);

@@ -16,7 +16,7 @@ static void sign_with_a_stuck_source(uint64_t *fingerprints, size_t count, uint6
         assert_ok(wattle_pool_fill(pool, i % 16 == 0 ? WATTLE_POOL_ALL : 0));
         assert_ok(sign_and_recover(&fingerprints[i], pool, key, (uintptr_t)&fingerprints[i]));
     }
-    assert_true(counters_of(pool).spent >= least_spent);
+    assert_true(pool_info(pool).spent >= least_spent);
     wattle_pool_free(pool);
     wattle_key_free(key);
 }

@@ -72,13 +72,13 @@ static void the_ability_tells_which_schemes_have_pools(void **state) {
         const wattle_scheme_info info = scheme_info(wattle_scheme_at(i));
         const bool expected =
             (info.abilities & WATTLE_IS_STATEFUL) != 0 || strcmp(info.family, "ML-DSA") == 0;
-        const size_t size = wattle_pool_size(wattle_scheme_at(i), NULL);
+        const size_t size = wattle_pool_memory_size(wattle_scheme_at(i), NULL);
         assert_int_equal((info.abilities & WATTLE_CAN_POOL) != 0, expected);
         assert_int_equal(size != 0, expected);
         assert_true(size < 6000000);
     }
-    assert_int_equal(wattle_pool_size(WATTLE_LMS, NULL), 0);
-    assert_int_equal(wattle_pool_size(WATTLE_XMSSMT, NULL), 0);
+    assert_int_equal(wattle_pool_memory_size(WATTLE_LMS, NULL), 0);
+    assert_int_equal(wattle_pool_memory_size(WATTLE_XMSSMT, NULL), 0);
 }
 
 int main(void) {

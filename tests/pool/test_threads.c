@@ -39,7 +39,7 @@ static void *sign_leaves(void *state) {
     while ((status = pool_sign_note(signature, all->pool)) == WATTLE_OK && all->next <= LEAVES) {
         all->failures += !note_verifies(signature, all->key);
         all->marks[atomic_fetch_add(&all->next, 1)] = index_of(signature, all->key);
-        if (all->fills && counters_of(all->pool).level == 0) {
+        if (all->fills && pool_info(all->pool).level == 0) {
             status = wattle_pool_fill(all->pool, WATTLE_POOL_ALL);
             all->failures += status != WATTLE_OK && status != WATTLE_ERR_EXHAUSTED;
         }
@@ -59,12 +59,12 @@ static void run_crowd(crowd *all, void *(*sign)(void *)) {
         assert_int_equal(pthread_join(threads[i], NULL), 0);
     }
     wattle_pool_stop(all->pool);
-    const wattle_pool_counters counters = counters_of(all->pool);
+    const wattle_pool_info info = pool_info(all->pool);
     assert_int_equal(all->failures, 0);
     assert_int_equal(all->next, LEAVES);
     assert_int_equal(count_repeats(all->marks, LEAVES), 0);
-    assert_int_equal(counters.made, counters.spent + counters.level);
-    assert_true(counters.signatures > 0);
+    assert_int_equal(info.made, info.spent + info.level);
+    assert_true(info.signatures > 0);
     wattle_pool_free(all->pool);
 }
 
@@ -113,12 +113,12 @@ static void the_background_thread_outlasts_a_failure(void **state) {
         key,
         (wattle_pool_options){.capacity = 300, .random = unsteady_random, .random_state = &works});
     assert_ok(wattle_pool_start(pool, 0));
-    AWAIT(counters_of(pool).fill_status == WATTLE_ERR_RANDOM);
-    assert_int_equal(counters_of(pool).level, 0);
+    AWAIT(pool_info(pool).fill_status == WATTLE_ERR_RANDOM);
+    assert_int_equal(pool_info(pool).level, 0);
     works = true;
-    AWAIT(counters_of(pool).level == 300);
+    AWAIT(pool_info(pool).level == 300);
     online_note(pool, key);
-    AWAIT(counters_of(pool).level == 300 && counters_of(pool).fill_status == WATTLE_OK);
+    AWAIT(pool_info(pool).level == 300 && pool_info(pool).fill_status == WATTLE_OK);
     /* Freeing must not wait out the interval, which is over an hour. */
     assert_ok(wattle_pool_start(pool, UINT32_MAX));
     wattle_pool_free(pool);
@@ -132,7 +132,7 @@ static void the_background_thread_reserves_leaves_in_lots(void **state) {
     wattle_pool *pool = strict_pool(key, (wattle_pool_options){.capacity = 10});
     assert_ok(wattle_pool_start(pool, 50));
     for (uint64_t leaf = 0; leaf < 20; leaf++) {
-        AWAIT(counters_of(pool).level > 5);
+        AWAIT(pool_info(pool).level > 5);
         assert_int_equal(index_of(online_note(pool, key), key), leaf);
     }
     wattle_pool_free(pool);

@@ -19,8 +19,9 @@ static void run(const char *operation, wattle_scheme scheme) {
     const wattle_scheme_info info = scheme_info(scheme);
     uint8_t secret[32];
     if (strcmp(operation, "keygen") == 0) {
-        assert_ok(wattle_keygen_raw(saved.public_key, sizeof saved.public_key, saved.secret_key,
-                                    sizeof saved.secret_key, scheme, &seeded));
+        assert_ok(wattle_key_generate_raw(saved.public_key, sizeof saved.public_key,
+                                          saved.secret_key, sizeof saved.secret_key, scheme,
+                                          &seeded));
     } else if (strcmp(operation, "sign") == 0) {
         assert_ok(wattle_sign_raw(saved.output, sizeof saved.output, &saved.output_len, scheme,
                                   saved.secret_key, info.secret_key_size, NOTE, sizeof NOTE,

@@ -50,8 +50,8 @@ static void entropy_differs(void **state) {
     static uint8_t public_keys[2][800];
     uint8_t secret_key[1632];
     for (size_t i = 0; i < 2; i++) {
-        assert_ok(wattle_keygen_raw(public_keys[i], 800, secret_key, sizeof secret_key,
-                                    WATTLE_ML_KEM_512, NULL));
+        assert_ok(wattle_key_generate_raw(public_keys[i], 800, secret_key, sizeof secret_key,
+                                          WATTLE_ML_KEM_512, NULL));
     }
     assert_memory_not_equal(public_keys[0], public_keys[1], 800);
 }
@@ -163,11 +163,11 @@ static void a_thread_fills_a_pool(void **state) {
     (void)state;
     wattle_key *key = seeded_key(WATTLE_ML_DSA_44, 1);
     wattle_pool *pool = NULL;
-    wattle_pool_counters counters = {0};
+    wattle_pool_info info = {0};
     assert_ok(wattle_pool_create(&pool, key, NULL));
     assert_ok(wattle_pool_start(pool, 0));
-    for (wattle_pool_count(&counters, pool); counters.level < counters.capacity; Sleep(1)) {
-        wattle_pool_count(&counters, pool);
+    for (wattle_pool_describe(&info, pool); info.level < info.capacity; Sleep(1)) {
+        wattle_pool_describe(&info, pool);
     }
     assert_ok(wattle_pool_sign(signature.bytes, sizeof signature.bytes, &signature.len, pool, NOTE,
                                sizeof NOTE, NULL));

@@ -46,8 +46,8 @@ static void a_secret_key_gives_its_seed(void **state) {
     wattle_key_free(key);
 
     /* The sizes for a secret key must have room for it. */
-    const size_t size = wattle_key_size(scheme, WATTLE_KEY_SECRET);
-    const size_t prepared_size = wattle_key_prepared_size(scheme, WATTLE_KEY_SECRET);
+    const size_t size = wattle_key_memory_size(scheme, WATTLE_KEY_SECRET);
+    const size_t prepared_size = wattle_key_prepared_memory_size(scheme, WATTLE_KEY_SECRET);
     uint8_t *memory = malloc(size + prepared_size);
     wattle_key *prepared = NULL;
     assert_ok(wattle_key_import_in(&key, memory, size, scheme, WATTLE_KEY_SECRET, secret, len));

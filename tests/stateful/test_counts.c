@@ -74,14 +74,14 @@ static void listed_sets_are_consistent(void **state) {
             assert_int_equal(info.signature_size, plan.signature_size);
             assert_int_equal(info.public_key_size, plan.public_size);
             assert_int_equal(info.seed_size + info.secret_key_size, 0);
-            assert_in_range(wattle_key_stateful_size(scheme), 1, 16 << 20);
+            assert_in_range(wattle_key_stateful_memory_size(scheme), 1, 16 << 20);
             sets++;
             common += (info.abilities & WATTLE_IS_UNCOMMON) == 0 ? 1 : 0;
         }
     }
     assert_int_equal(sets, 80 + 4 + 21 + 56);
     assert_int_equal(common, 5);
-    assert_in_range(wattle_key_stateful_size(scheme_named(TALLEST)), 1, 16 << 20);
+    assert_in_range(wattle_key_stateful_memory_size(scheme_named(TALLEST)), 1, 16 << 20);
 }
 
 static void generic_names_allow_for_their_largest_sets(void **state) {

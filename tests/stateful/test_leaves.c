@@ -160,7 +160,7 @@ static void the_secret_has_no_way_in_or_out_but_the_store(void **state) {
     }
     assert_int_equal(wattle_key_generate(&other, scheme, NULL), WATTLE_ERR_STATEFUL);
     assert_int_equal(wattle_key_prepare(&other, key), WATTLE_ERR_STATEFUL);
-    assert_int_equal(wattle_keygen_raw(bytes, 128, bytes + 128, 128, scheme, NULL),
+    assert_int_equal(wattle_key_generate_raw(bytes, 128, bytes + 128, 128, scheme, NULL),
                      WATTLE_ERR_STATEFUL);
     assert_int_equal(
         wattle_sign_raw(note.bytes, sizeof note.bytes, &len, scheme, bytes, 0, "", 0, NULL),
@@ -219,7 +219,7 @@ static void a_damaged_or_later_secret_is_refused(void **state) {
 static void a_key_lives_in_the_callers_memory_and_is_wiped_from_it(void **state) {
     (void)state;
     const wattle_scheme scheme = scheme_named("HSS-SHA256-H5-W2/H5-W1");
-    const size_t size = wattle_key_stateful_size(scheme);
+    const size_t size = wattle_key_stateful_memory_size(scheme);
     uint8_t *memory = calloc(size + 1, 1);
     assert_non_null(memory);
     memory_store store = {0};

@@ -34,8 +34,8 @@ TAINT_CASE(falcon) {
         uint8_t secret_key[MAX_SECRET];
         require_ok(wattle_scheme_describe(&info, schemes[i]));
         const size_t len = info.secret_key_size;
-        require_ok(
-            wattle_keygen_raw(public_key, MAX_PUBLIC, secret_key, MAX_SECRET, schemes[i], NULL));
+        require_ok(wattle_key_generate_raw(public_key, MAX_PUBLIC, secret_key, MAX_SECRET,
+                                           schemes[i], NULL));
         require(taint_is_secret(secret_key + 1, 32) && taint_is_secret(secret_key + len - 32, 32));
         require(!taint_is_secret(public_key, info.public_key_size));
         wt_classify(secret_key, len);

@@ -33,7 +33,7 @@ TAINT_CASE(hawk) {
         require_ok(wattle_scheme_describe(&info, schemes[i]));
         const size_t len = info.secret_key_size;
         require_ok(
-            wattle_keygen_raw(public_key, MAX_PUBLIC, secret_key, len, schemes[i], &options));
+            wattle_key_generate_raw(public_key, MAX_PUBLIC, secret_key, len, schemes[i], &options));
         require(taint_is_secret(secret_key, info.seed_size));
         require(taint_is_secret(secret_key + info.seed_size, 64));
         require(!taint_is_secret(public_key, info.public_key_size));

@@ -16,8 +16,8 @@ typedef struct keys {
 static void make_keys(keys *made, wattle_scheme scheme) {
     require_ok(wattle_scheme_describe(&made->info, scheme));
     const size_t len = made->info.secret_key_size;
-    require_ok(wattle_keygen_raw(made->public_key, MAX_PUBLIC, made->secret_key, MAX_SECRET, scheme,
-                                 NULL));
+    require_ok(wattle_key_generate_raw(made->public_key, MAX_PUBLIC, made->secret_key, MAX_SECRET,
+                                       scheme, NULL));
     require(taint_is_secret(made->secret_key + 200, 32));
     require(!taint_is_secret(made->public_key, made->info.public_key_size));
     wt_classify(made->secret_key, len);

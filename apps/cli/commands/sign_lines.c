@@ -46,10 +46,10 @@ bool sign_lines_check(const request *asked) {
            parse_capacity(&capacity, asked);
 }
 
-static wattle_pool_counters counters_of(const signer *s) {
-    wattle_pool_counters counters;
-    wattle_pool_count(&counters, s->pool);
-    return counters;
+static wattle_pool_info pool_info(const signer *s) {
+    wattle_pool_info info;
+    wattle_pool_describe(&info, s->pool);
+    return info;
 }
 
 /* The store's callbacks share their state with the refilling thread, so that ends first. */
@@ -91,7 +91,7 @@ static bool make_pool(signer *s) {
     if (!app_check(wattle_pool_create(&s->pool, asked->loaded.key, &options))) {
         return false;
     }
-    if ((counters_of(s).protection & WATTLE_POOL_LOCKED) == 0) {
+    if ((pool_info(s).protection & WATTLE_POOL_LOCKED) == 0) {
         app_warn("cannot lock the pool's memory, so its secrets may reach swap; raise 'ulimit -l', "
                  "or choose a smaller --pool");
     }
@@ -101,7 +101,7 @@ static bool make_pool(signer *s) {
 /* If too few leaves are left for all, each line reserves its own. */
 static wattle_status reserve_for_waiting_lines(const signer *s) {
     const wattle_key *key = s->asked->loaded.key;
-    if (!s->asked->loaded.in_store || counters_of(s).level > 0 || wattle_key_held(key) > 0) {
+    if (!s->asked->loaded.in_store || pool_info(s).level > 0 || wattle_key_held(key) > 0) {
         return WATTLE_OK;
     }
     const wattle_status status =
@@ -151,14 +151,14 @@ static bool answer_all(signer *s) {
 
 static void report_end(const signer *s) {
     request *asked = s->asked;
-    const wattle_pool_counters counters = counters_of(s);
+    const wattle_pool_info info = pool_info(s);
     if (asked->value[OPT_STATS] != NULL) {
         app_advise("lines signed: %" PRIu64 "; from the pool: %" PRIu64 "; entries spent: %" PRIu64
                    "; pool capacity: %zu",
-                   s->answered, counters.signatures, counters.spent, counters.capacity);
+                   s->answered, info.signatures, info.spent, info.capacity);
     }
     if (asked->loaded.in_store) {
-        report_leaves(asked, counters.level);
+        report_leaves(asked, info.level);
     }
 }
 

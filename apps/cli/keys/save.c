@@ -59,7 +59,7 @@ static bool encode_raw(buffer *file, const wattle_key *key, wattle_keyfile_form 
     wattle_key_part part = form == WATTLE_FORM_PUBLIC ? WATTLE_KEY_PUBLIC : WATTLE_KEY_SECRET;
     if (form == WATTLE_FORM_SEED ||
         (form == WATTLE_FORM_SECRET &&
-         wattle_keyfile_size(key, WATTLE_FORM_SEED, WATTLE_FORMAT_DER) > 0)) {
+         wattle_keyfile_write_size(key, WATTLE_FORM_SEED, WATTLE_FORMAT_DER) > 0)) {
         part = WATTLE_KEY_SEED;
     }
     return buffer_make(file, info.public_key_size + info.secret_key_size + info.seed_size) &&
@@ -68,7 +68,7 @@ static bool encode_raw(buffer *file, const wattle_key *key, wattle_keyfile_form 
 
 static bool encode_keyfile(buffer *file, const wattle_key *key, wattle_keyfile_form form,
                            wattle_keyfile_format format) {
-    return buffer_make(file, wattle_keyfile_size(key, form, format)) &&
+    return buffer_make(file, wattle_keyfile_write_size(key, form, format)) &&
            check_form(wattle_keyfile_write(file->data, file->size, &file->len, key, form, format),
                       key, form);
 }

@@ -96,8 +96,8 @@ bool ledger_cache_offer(ledger_key_cache *cache, bool *wanted, ledger_cache_slot
     if (!slot->seen_again || slot->bytes > 0 || slot->gains_nothing) {
         return true;
     }
-    const size_t bytes = wattle_key_prepared_size(scheme, WATTLE_KEY_PUBLIC);
-    slot->gains_nothing = bytes <= wattle_key_size(scheme, WATTLE_KEY_PUBLIC);
+    const size_t bytes = wattle_key_prepared_memory_size(scheme, WATTLE_KEY_PUBLIC);
+    slot->gains_nothing = bytes <= wattle_key_memory_size(scheme, WATTLE_KEY_PUBLIC);
     if (slot->gains_nothing || !make_room(cache, bytes)) {
         return true;
     }

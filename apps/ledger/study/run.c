@@ -77,8 +77,9 @@ static void fit_in_block(study *run, ledger_layout layout) {
 static bool generate_keys(study *run) {
     ledger_study_result *result = &run->shared;
     const size_t senders = least(or_else(run->asked.senders, SIZE_MAX), run->asked.transactions);
-    const size_t held = least(senders, MOST_BYTES_OF_KEYS /
-                                           or_else(wattle_key_stateful_size(run->asked.scheme), 1));
+    const size_t held =
+        least(senders,
+              MOST_BYTES_OF_KEYS / or_else(wattle_key_stateful_memory_size(run->asked.scheme), 1));
     const size_t wanted = held > run->asked.key_generations ? held : run->asked.key_generations;
     announce(run, "generating keys");
     bool ok = true;

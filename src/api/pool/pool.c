@@ -39,7 +39,7 @@ static size_t measure(wt_pool_layout *layout, const wt_family *family, wattle_sc
     if (family->hypertree == NULL) {
         layout->entry_size = family->pooling->attempt_size(scheme);
         layout->capacity = DEFAULT_ATTEMPTS;
-        return wattle_key_prepared_size(scheme, WATTLE_KEY_SEED);
+        return wattle_key_prepared_memory_size(scheme, WATTLE_KEY_SEED);
     }
     wt_hypertree shape;
     wt_hypertree_plan(&shape, family->hypertree, scheme);
@@ -84,7 +84,7 @@ wattle_status wt_pool_lay_out(wt_pool_layout *layout, const wattle_key *key,
     return status;
 }
 
-size_t wattle_pool_size(wattle_scheme scheme, const wattle_pool_options *options) {
+size_t wattle_pool_memory_size(wattle_scheme scheme, const wattle_pool_options *options) {
     wt_pool_layout layout;
     return lay_out(&layout, scheme, options, WT_ALIGNMENT) == WATTLE_OK
                ? layout.size + WT_ALIGNMENT - 1
@@ -156,27 +156,27 @@ size_t wt_pool_lanes(const wattle_pool *pool) {
     return pool->lanes != 0 ? pool->lanes : wt_keccak_current()->lanes;
 }
 
-void wattle_pool_count(wattle_pool_counters *counters, const wattle_pool *pool) {
-    if (counters == NULL) {
+void wattle_pool_describe(wattle_pool_info *info, const wattle_pool *pool) {
+    if (info == NULL) {
         return;
     }
-    *counters = (wattle_pool_counters){0};
+    *info = (wattle_pool_info){0};
     if (!wt_pool_exists(pool)) {
         return;
     }
     if (wt_pool_is_owned(pool, wt_system_epoch())) {
-        counters->level = wt_ring_level(&pool->ring);
-        counters->protection = atomic_load(&pool->protection);
+        info->level = wt_ring_level(&pool->ring);
+        info->protection = atomic_load(&pool->protection);
     }
-    counters->capacity = atomic_load(&pool->limit);
-    counters->entry_size = pool->ring.entry_size;
-    counters->made = atomic_load(&pool->made);
+    info->capacity = atomic_load(&pool->limit);
+    info->entry_size = pool->ring.entry_size;
+    info->made = atomic_load(&pool->made);
     const size_t signatures = atomic_load(&pool->signatures);
     const size_t judged = signatures + atomic_load(&pool->rejected);
-    counters->signatures = signatures;
-    counters->judged = judged;
-    counters->spent = judged + atomic_load(&pool->unjudged);
-    counters->misses = atomic_load(&pool->misses);
-    counters->lanes = (uint32_t)wt_pool_lanes(pool);
-    counters->fill_status = (wattle_status)atomic_load(&pool->fill_status);
+    info->signatures = signatures;
+    info->judged = judged;
+    info->spent = judged + atomic_load(&pool->unjudged);
+    info->misses = atomic_load(&pool->misses);
+    info->lanes = (uint32_t)wt_pool_lanes(pool);
+    info->fill_status = (wattle_status)atomic_load(&pool->fill_status);
 }

@@ -36,7 +36,7 @@ static wattle_status check_arguments(wattle_key **key, const wattle_store *store
 }
 
 static size_t public_size(const wt_hypertree *plan) {
-    return wattle_key_size(plan->scheme, WATTLE_KEY_PUBLIC);
+    return wattle_key_memory_size(plan->scheme, WATTLE_KEY_PUBLIC);
 }
 
 /* All that is wiped when the key is freed. */
@@ -48,7 +48,7 @@ static size_t whole_size(const wt_hypertree *plan) {
     return head_size(plan) + wt_forest_size(plan);
 }
 
-size_t wattle_key_stateful_size(wattle_scheme scheme) {
+size_t wattle_key_stateful_memory_size(wattle_scheme scheme) {
     wt_hypertree plan;
     return wt_stateful_plan(&plan, scheme) == WATTLE_OK ? whole_size(&plan) : 0;
 }

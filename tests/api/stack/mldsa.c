@@ -170,11 +170,11 @@ void ml_dsa_pools(void **state) {
         assert_ok(wattle_pool_fill(job.pool, WATTLE_POOL_ALL));
         memcpy(attempts, ring->entries, CAPACITY * ring->entry_size);
         run_secret(sign_online, 32 * KIB);
-        wattle_pool_counters counters;
-        wattle_pool_count(&counters, job.pool);
+        wattle_pool_info info;
+        wattle_pool_describe(&info, job.pool);
         /* The last wave. */
-        assert_attempt_gone(attempts + (counters.spent - 1) * ring->entry_size);
-        assert_attempt_gone(attempts + (counters.spent - 2) * ring->entry_size);
+        assert_attempt_gone(attempts + (info.spent - 1) * ring->entry_size);
+        assert_attempt_gone(attempts + (info.spent - 2) * ring->entry_size);
         wattle_pool_free(job.pool);
         wattle_key_free(keys[0]);
         wattle_key_free(keys[1]);

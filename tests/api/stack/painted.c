@@ -8,8 +8,8 @@ _Alignas(4096) uint8_t stack[STACK];
 stack_job job;
 
 wattle_status keygen(const wattle_options *options) {
-    return wattle_keygen_raw(job.public_key, sizeof job.public_key, job.secret_key,
-                             sizeof job.secret_key, job.scheme, options);
+    return wattle_key_generate_raw(job.public_key, sizeof job.public_key, job.secret_key,
+                                   sizeof job.secret_key, job.scheme, options);
 }
 
 wattle_status encap(const wattle_options *options) {
