@@ -12,7 +12,8 @@ say "building with counters"
 folder=$(variant coverage gcc "-O1 -g --coverage" -DWATTLE_TESTS=ON -DWATTLE_PROGRAMS=OFF)
 compile "$folder"
 find "$folder" -name '*.gcda' -delete
-run_tests "$folder"
+# The counters change the frames that this test measures and searches.
+run_tests "$folder" --exclude-regex '^merkle\.stack$'
 gcovr --root "$root" --filter "$root/src/" --gcov-ignore-parse-errors --print-summary \
     --fail-under-line $LEAST_PERCENT --txt "$folder/coverage.txt" "$folder/src" ||
     fail "under $LEAST_PERCENT% of the lines ran; see $folder/coverage.txt"
