@@ -133,7 +133,7 @@ static bool add_blocks(json_t *document, const bench_request *request, const ben
     const ledger_study_request study = {
         .scheme = scheme->id, .threads = 1, .seconds = seconds, .progress = request->progress};
     ledger_study_result results[COMPARE_LAYOUT_COUNT];
-    bool ok = ledger_study_run_layouts(results, compare_layouts, COMPARE_LAYOUT_COUNT, &study);
+    bool ok = ledger_study_run(results, compare_layouts, COMPARE_LAYOUT_COUNT, &study);
     for (size_t i = 0; ok && i < COMPARE_LAYOUT_COUNT; i++) {
         const ledger_study_result *r = &results[i];
         ok = append(document, "ledger",

@@ -78,4 +78,20 @@ WT_INLINE wt_lanes64 wt_rotate64(wt_lanes64 a, unsigned bits) {
 }
 #endif
 
+#if WT_LANES64 > 1
+WT_INLINE wt_lanes64 wt_swap_bytes64(wt_lanes64 a) {
+#ifdef __aarch64__
+    return (wt_lanes64)vrev64q_u8((uint8x16_t)a);
+#else
+    wt_lanes64 order = {0};
+    WT_UNROLL
+    for (unsigned i = 0; i < WT_LANES64; i++) {
+        order[i] = i % 2 == 0 ? 0x0001020304050607 : 0x08090a0b0c0d0e0f;
+    }
+    return (wt_lanes64)WT_LANES64_CALL(shuffle_epi8)((WT_LANES64_NATIVE)a,
+                                                     (WT_LANES64_NATIVE)order);
+#endif
+}
+#endif
+
 #endif

@@ -30,12 +30,4 @@ WT_INLINE void wt_merkle_roots(const wt_merkle_claim *claims, size_t count) {
  * has `fors` set, its digest is md and its height is a. Ignores the leaf and the path. */
 void wt_fors_roots(const wt_merkle_claim *claims, size_t count, unsigned trees);
 
-/* The same for one signature. */
-WT_INLINE void wt_fors_recover(uint8_t *public_key, const wt_merkle_tree *tree,
-                               const uint8_t *digest, const uint8_t *signature, unsigned trees,
-                               unsigned height) {
-    wt_fors_roots(&(wt_merkle_claim){tree, 0, digest, signature, NULL, height, public_key}, 1,
-                  trees);
-}
-
 #endif

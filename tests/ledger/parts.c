@@ -152,10 +152,9 @@ static void amounts_are_read_or_refused(void **state) {
 
 static void a_study_without_time_does_one_of_each(void **state) {
     (void)state;
-    const ledger_study_request request = {
-        .scheme = WATTLE_ML_DSA_44, .layout = LEDGER_FULL_KEYS, .seconds = 1e-12};
+    const ledger_study_request request = {.scheme = WATTLE_ML_DSA_44, .seconds = 1e-12};
     ledger_study_result result;
-    assert_true(ledger_study_run(&result, &request));
+    assert_true(ledger_study_run(&result, &(ledger_layout){LEDGER_FULL_KEYS}, 1, &request));
     assert_int_equal(result.key_generations + result.transactions + result.validations, 3);
     assert_int_equal(result.note_count, 3);
     assert_int_equal(result.block_bytes, ledger_study_block_bytes(LEDGER_FULL_KEYS, 1, 1312, 2420));

@@ -148,7 +148,8 @@ static void check_fors(const wt_merkle_tree *tree, unsigned trees, unsigned heig
     uint8_t public_keys[3][32];
     seeded_fill(seed, digest, (trees * height + 7) / 8);
     wt_fors_sign(signature, public_keys[0], tree, digest, trees, height);
-    wt_fors_recover(public_keys[1], tree, digest, signature, trees, height);
+    wt_fors_roots(&(wt_merkle_claim){tree, 0, digest, signature, NULL, height, public_keys[1]}, 1,
+                  trees);
     for (unsigned i = 0; i < trees; i++) {
         const uint32_t leaf = (i << height) + model_digit(digest, i, height);
         const uint8_t *part = signature + n * i * (height + 1);

@@ -59,8 +59,7 @@ static bool read_request(ledger_study_request *wanted, const invocation *asked) 
 
 static bool measure(study_outcome *outcome, ledger_study_request *wanted) {
     wanted->scheme = outcome->scheme;
-    const bool ok =
-        ledger_study_run_layouts(outcome->results, outcome->layouts, outcome->count, wanted);
+    const bool ok = ledger_study_run(outcome->results, outcome->layouts, outcome->count, wanted);
     if (wanted->progress != NULL) {
         wanted->progress("", "");
     }

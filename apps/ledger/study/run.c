@@ -151,8 +151,8 @@ static bool time_layout(ledger_study_result *result, study *run, ledger_layout l
     return true;
 }
 
-bool ledger_study_run_layouts(ledger_study_result *results, const ledger_layout *layouts,
-                              size_t count, const ledger_study_request *request) {
+bool ledger_study_run(ledger_study_result *results, const ledger_layout *layouts, size_t count,
+                      const ledger_study_request *request) {
     study run = {.asked = *request,
                  .info = app_describe(request->scheme),
                  .start = app_now_ns(),
@@ -179,8 +179,4 @@ bool ledger_study_run_layouts(ledger_study_result *results, const ledger_layout 
     }
     ledger_sample_free(&run.sample);
     return ok;
-}
-
-bool ledger_study_run(ledger_study_result *result, const ledger_study_request *request) {
-    return ledger_study_run_layouts(result, &request->layout, 1, request);
 }

@@ -20,7 +20,6 @@ enum {
  * first. */
 typedef struct ledger_study_request {
     wattle_scheme scheme;
-    ledger_layout layout;
     size_t key_generations; /* at least: each sender needs one too */
     size_t transactions;
     size_t validations; /* cold, and as many cached */
@@ -64,13 +63,10 @@ typedef struct ledger_study_result {
     char notes[LEDGER_STUDY_MOST_NOTES][LEDGER_STUDY_NOTE_SIZE];
 } ledger_study_result;
 
-/* Checks every verdict that it times. Reports a failure on standard error. */
-bool ledger_study_run(ledger_study_result *result, const ledger_study_request *request);
-
-/* Several layouts on the same keys and signatures, which is cheaper than a run for each and cuts
- * all alike. Ignores request->layout. */
-bool ledger_study_run_layouts(ledger_study_result *results, const ledger_layout *layouts,
-                              size_t count, const ledger_study_request *request);
+/* One result for each layout, on the same keys and signatures, which is cheaper than a run for each
+ * and cuts all alike. Checks every verdict that it times. Reports a failure on standard error. */
+bool ledger_study_run(ledger_study_result *results, const ledger_layout *layouts, size_t count,
+                      const ledger_study_request *request);
 
 /* The size of a block of payments from senders whose keys the chain knows, for any scheme with
  * these sizes, the classical ones too. */

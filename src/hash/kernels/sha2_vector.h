@@ -7,16 +7,7 @@
 
 #if WT_SHA2_BITS == 512
 #include "base/transpose64.h"
-
-WT_INLINE wt_lanes64 wt_sha512_swap_bytes(wt_lanes64 a) {
-    wt_lanes64 order = {0};
-    WT_UNROLL
-    for (unsigned i = 0; i < WT_LANES64; i++) {
-        order[i] = i % 2 == 0 ? 0x0001020304050607 : 0x08090a0b0c0d0e0f;
-    }
-    return (wt_lanes64)WT_LANES64_CALL(shuffle_epi8)((WT_LANES64_NATIVE)a,
-                                                     (WT_LANES64_NATIVE)order);
-}
+#define wt_sha512_swap_bytes wt_swap_bytes64
 #else
 #include "base/transpose32.h"
 #define wt_sha256_swap_bytes wt_swap_bytes32

@@ -47,15 +47,8 @@ WT_INLINE wt_words wt_add_bytes(wt_words a, wt_words b) {
 WT_INLINE wt_words wt_swap_bytes(wt_words words) {
 #if WT_WORD_BYTES == 4
     return wt_swap_bytes32(words);
-#elif defined(__aarch64__)
-    return (wt_words)vrev64q_u8((uint8x16_t)words);
 #else
-    wt_words order = {0};
-    WT_UNROLL
-    for (unsigned i = 0; i < WT_LANES; i++) {
-        order[i] = i % 2 == 0 ? 0x0001020304050607 : 0x08090a0b0c0d0e0f;
-    }
-    return (wt_words)WT_CALL(shuffle_epi8)((WT_NATIVE)words, (WT_NATIVE)order);
+    return wt_swap_bytes64(words);
 #endif
 }
 

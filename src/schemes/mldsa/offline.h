@@ -29,8 +29,8 @@ WT_INLINE size_t wt_mldsa_stored_size(const wt_mldsa_params *params) {
     return wt_mldsa_stored_y_offset(params, params->l);
 }
 
-/* The attempt with y = ExpandMask(seed, 0). `matrix` is laid out as in a prepared key; nothing else
- * of the key is needed. */
+/* For tests, which choose the seed: the attempt with y = ExpandMask(seed, 0). `matrix` is laid out
+ * as in a prepared key; nothing else of the key is needed. */
 void wt_mldsa_make_attempt(uint8_t *stored, wattle_scheme scheme, const wt_mldsa_poly *matrix,
                            const uint8_t seed[WT_MLDSA_HASH]);
 
