@@ -95,4 +95,6 @@ void wt_sha2_many(uint8_t *digests, size_t digest_len, const wt_sha2_kind *kind,
     }
     wt_wipe(set.states, width * sizeof set.states[0]);
     wt_wipe(set.tails, width * sizeof set.tails[0]);
+    /* The vector kernels spill whole blocks. */
+    wt_wipe_stack();
 }

@@ -15,6 +15,11 @@ static int select_backend(void **state) {
            wt_keccak_current()->backend != backend_under_test;
 }
 
+static bool has_extras(wattle_backend backend) {
+    return (backend == WATTLE_BACKEND_AVX2 || backend == WATTLE_BACKEND_AVX512) &&
+           (wt_cpu_has(WT_CPU_VBMI) || wt_cpu_has(WT_CPU_VAES) || wt_cpu_has(WT_CPU_SHA));
+}
+
 int run_group_on_each_backend(const struct CMUnitTest *tests, size_t count, bool variants) {
     const char *only = getenv("WATTLE_BACKEND");
     struct CMUnitTest *group = calloc(count, sizeof *group);
@@ -33,9 +38,9 @@ int run_group_on_each_backend(const struct CMUnitTest *tests, size_t count, bool
             backend_under_test = b;
             print_message("back end: %s\n", name);
             failed += _cmocka_run_group_tests(name, group, count, NULL, NULL);
-            if (variants && b == WATTLE_BACKEND_AVX512 && wt_cpu_has(WT_CPU_VBMI)) {
-                wt_cpu_hide(WT_CPU_VBMI);
-                print_message("back end: %s, without VBMI\n", name);
+            if (variants && has_extras(b)) {
+                wt_cpu_hide(WT_CPU_VBMI | WT_CPU_VAES | WT_CPU_SHA);
+                print_message("back end: %s, without VBMI, VAES and the SHA instructions\n", name);
                 failed += _cmocka_run_group_tests(name, group, count, NULL, NULL);
                 wt_cpu_hide(0);
             }

@@ -18,7 +18,8 @@
  * asserting before each test that the library uses it. Returns main's exit status. */
 #define run_on_each_backend(tests)                                                                 \
     run_group_on_each_backend(tests, sizeof(tests) / sizeof(*(tests)), false)
-/* The same, and for a family with two AVX-512 tables, on both. */
+/* The same, and again without the instructions that only some processors of an x86 back end have.
+ */
 #define run_on_each_variant(tests)                                                                 \
     run_group_on_each_backend(tests, sizeof(tests) / sizeof(*(tests)), true)
 int run_group_on_each_backend(const struct CMUnitTest *tests, size_t count, bool variants);

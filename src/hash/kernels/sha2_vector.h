@@ -67,38 +67,53 @@ WT_INLINE void wt_sha2_vector_many(wt_sha2_state *states, const uint8_t *const *
     }
 }
 
-/* One stream. The schedule does not depend on the state, so consecutive blocks get theirs side by
- * side in the lanes, and only the rounds are left for the general registers. */
-WT_INLINE void wt_sha2_vector_one(wt_sha2_state *state, const uint8_t *input, size_t blocks) {
-    if (blocks >= WT_SHA2_LANES) {
-        WT_ALIGNED wt_sha2_word addends[WT_SHA2_ROUNDS][WT_SHA2_LANES];
-        for (; blocks >= WT_SHA2_LANES; blocks -= WT_SHA2_LANES) {
-            const uint8_t *inputs[WT_SHA2_LANES];
+typedef wt_sha2_word wt_sha2_addends[WT_SHA2_ROUNDS][WT_SHA2_LANES];
+
+/* The schedule does not depend on the state, so consecutive blocks get theirs side by side in the
+ * lanes, and only the rounds are left for the general registers. A group is a block for each lane.
+ */
+static WT_NOINLINE void wt_sha2_groups(wt_sha2_state *state, const uint8_t *input, size_t groups) {
+    WT_ALIGNED wt_sha2_addends addends;
+    for (; groups > 0; groups--) {
+        const uint8_t *inputs[WT_SHA2_LANES];
+        WT_UNROLL
+        for (size_t i = 0; i < WT_SHA2_LANES; i++, input += WT_SHA2_BLOCK) {
+            inputs[i] = input;
+        }
+        wt_sha2_lanes words[16];
+        wt_sha2_load_blocks(words, inputs, 0);
+        for (unsigned first = 0; first < WT_SHA2_ROUNDS; first += 16) {
             WT_UNROLL
-            for (size_t i = 0; i < WT_SHA2_LANES; i++, input += WT_SHA2_BLOCK) {
-                inputs[i] = input;
-            }
-            wt_sha2_lanes words[16];
-            wt_sha2_load_blocks(words, inputs, 0);
-            for (unsigned group = 0; group < WT_SHA2_ROUNDS; group += 16) {
-                WT_UNROLL
-                for (unsigned i = 0; i < 16; i++) {
-                    if (group > 0) {
-                        WT_SHA2(expand)(words, 16 + i);
-                    }
-                    const wt_sha2_lanes sum = words[i] + WT_SHA2(constants)[group + i];
-                    wt_copy(addends[group + i], &sum, sizeof sum);
+            for (unsigned i = 0; i < 16; i++) {
+                if (first > 0) {
+                    WT_SHA2(expand)(words, 16 + i);
                 }
-            }
-            for (size_t i = 0; i < WT_SHA2_LANES; i++) {
-                WT_SHA2(scheduled_avx2)
-                (WT_SHA2_WORDS(state), (const wt_sha2_word *)addends + i, WT_SHA2_LANES);
+                const wt_sha2_lanes sum = words[i] + WT_SHA2(constants)[first + i];
+                wt_copy(addends[first + i], &sum, sizeof sum);
             }
         }
-        wt_wipe(addends, sizeof addends);
+        for (size_t i = 0; i < WT_SHA2_LANES; i++) {
+            WT_SHA2(scheduled_avx2)
+            (WT_SHA2_WORDS(state), (const wt_sha2_word *)addends + i, WT_SHA2_LANES);
+        }
     }
-    if (blocks > 0) {
-        WT_SHA2(scalar_avx2)(state, input, blocks);
+}
+
+/* That frame reaches past a caller's wt_wipe_stack(), so it goes here, with its spills. */
+static WT_NOINLINE void wt_sha2_wipe_groups(void) {
+    uint8_t frames[sizeof(wt_sha2_addends) + 2048];
+    wt_wipe(frames, sizeof frames);
+}
+
+/* One stream. A short input never lies under the large frame. */
+WT_INLINE void wt_sha2_vector_one(wt_sha2_state *state, const uint8_t *input, size_t blocks) {
+    const size_t rest = blocks % WT_SHA2_LANES;
+    if (blocks > rest) {
+        wt_sha2_groups(state, input, blocks / WT_SHA2_LANES);
+        wt_sha2_wipe_groups();
+    }
+    if (rest > 0) {
+        WT_SHA2(scalar_avx2)(state, input + (blocks - rest) * WT_SHA2_BLOCK, rest);
     }
 }
 

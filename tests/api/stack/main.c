@@ -31,6 +31,7 @@ int main(void) {
         cmocka_unit_test(haetae),
         cmocka_unit_test(hawk),
         cmocka_unit_test(hashes),
+        cmocka_unit_test(sha2_schedules_in_lanes),
         cmocka_unit_test(the_search_finds_what_is_left)};
-    return run_on_each_backend(tests);
+    return run_on_each_variant(tests);
 }

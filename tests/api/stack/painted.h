@@ -69,5 +69,6 @@ void the_ntru_solver_leaves_one_stack_for_all_keys(void **state);
 void haetae(void **state);
 void hawk(void **state);
 void hashes(void **state);
+void sha2_schedules_in_lanes(void **state);
 
 #endif
