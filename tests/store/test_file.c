@@ -42,6 +42,9 @@ static void reserving_is_all_or_nothing(void **state) {
     uint32_t leaf = 1;
     assert_ok(sign_with(&leaf, key));
     assert_int_equal(leaf, 0);
+    wattle_count left;
+    assert_ok(wattle_key_remaining(&left, key));
+    assert_int_equal(wattle_count_clamp(&left), 9 + 21);
     wattle_key_free(key);
     assert_int_equal(next_leaf("k"), 11);
 }
