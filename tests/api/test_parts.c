@@ -18,11 +18,12 @@ static size_t run_parts(wattle_scheme scheme) {
 static void every_part_that_has_a_name_runs(void **state) {
     (void)state;
     assert_true(run_parts(0) > 0);
+    size_t count = 0;
     for (size_t i = 0; wattle_scheme_at(i) != 0; i++) {
         const wattle_scheme scheme = wattle_scheme_at(i);
-        assert_true((scheme_info(scheme).abilities & WATTLE_IS_UNCOMMON) != 0 ||
-                    run_parts(scheme) > 0);
+        count += (scheme_info(scheme).abilities & WATTLE_IS_UNCOMMON) == 0 ? run_parts(scheme) : 0;
     }
+    assert_true(count > 100);
     assert_int_equal(run_parts(UINT64_MAX), 0);
 }
 

@@ -125,6 +125,28 @@ static void a_long_point_is_drawn_again(void **state) {
     }
 }
 
+/* The real room is almost never too little, so it is cut to what this signature takes. */
+static void a_signature_that_does_not_fit_is_made_again(void **state) {
+    (void)state;
+    const key_pair pair = seeded_pair(0, 1);
+    const wt_key key = {.scheme = WATTLE_HAWK_512, .secret_key = pair.secret_key};
+    wt_hawk_params params = *pair.params;
+    uint8_t first[MAX_SIGNATURE];
+    assert_ok(sign_with(first, &pair, "", 0));
+    while (first[params.signature_size - 1] == 0) {
+        params.signature_size--;
+    }
+    for (uint32_t less = 0; less < 2; less++, params.signature_size--) {
+        uint8_t signature[MAX_SIGNATURE] = {0};
+        wt_sponge message;
+        wt_sponge_begin(&message, WT_SHAKE256);
+        assert_ok(wt_hawk_sign_absorbed(signature, &params, &key, &message,
+                                        &(wt_randomness){.deterministic = true}));
+        assert_int_equal(memcmp(signature, first, params.seed_size) != 0, less);
+        assert_ok(verify_with(&pair, signature, "", 0));
+    }
+}
+
 /* For these messages w1 starts with two zeros, so a later coefficient chooses its sign. */
 static void a_signature_that_starts_with_zeros(void **state) {
     (void)state;
@@ -145,9 +167,10 @@ static void a_signature_that_starts_with_zeros(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(making_keys_and_signatures_needs_leave),
-                                       cmocka_unit_test(options_and_randomness),
-                                       cmocka_unit_test(a_long_point_is_drawn_again),
-                                       cmocka_unit_test(a_signature_that_starts_with_zeros)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(making_keys_and_signatures_needs_leave),
+        cmocka_unit_test(options_and_randomness), cmocka_unit_test(a_long_point_is_drawn_again),
+        cmocka_unit_test(a_signature_that_does_not_fit_is_made_again),
+        cmocka_unit_test(a_signature_that_starts_with_zeros)};
     return run_on_each_backend(tests);
 }

@@ -150,6 +150,38 @@ static void a_fill_does_not_go_on_in_the_child(void **state) {
     wattle_key_free(key);
 }
 
+static pid_t forked_by_store = -1;
+
+static wattle_status reserve_and_fork(void *store, wattle_count *first, uint64_t count) {
+    const wattle_status status = memory_store_calls(store).reserve(store, first, count);
+    forked_by_store = forked_by_store < 0 ? fork() : forked_by_store;
+    return status;
+}
+
+static void leaves_reserved_across_a_fork_stay_with_the_parent(void **state) {
+    (void)state;
+    memory_store store = {0};
+    wattle_store calls = memory_store_calls(&store);
+    wattle_scheme scheme = 0;
+    wattle_key *key = NULL;
+    calls.reserve = reserve_and_fork;
+    assert_ok(wattle_scheme_find(&scheme, SMALL_HSS));
+    assert_ok(wattle_key_create(&key, scheme, &calls, NULL));
+    wattle_pool *pool = strict_pool(key, (wattle_pool_options){.capacity = 4});
+    const wattle_status status = wattle_pool_fill(pool, WATTLE_POOL_ALL);
+    if (forked_by_store == 0) {
+        child_expects(status == WATTLE_ERR_FORKED && pool_info(pool).made == 0);
+        child_expects(wattle_key_held(key) == 0);
+        _exit(0);
+    }
+    assert_ok(status);
+    assert_int_equal(pool_info(pool).level, 4);
+    assert_child_passed(forked_by_store);
+    wattle_pool_free(pool);
+    wattle_key_free(key);
+    memory_store_drop_cache(&store);
+}
+
 static uint8_t *guarded_page;
 static size_t page_size;
 static volatile pid_t forked_by_signal;
@@ -318,6 +350,7 @@ int main(void) {
         cmocka_unit_test(a_pool_in_the_callers_memory_is_left_alone),
         cmocka_unit_test(a_child_fills_its_own_copy),
         cmocka_unit_test(a_fill_does_not_go_on_in_the_child),
+        cmocka_unit_test(leaves_reserved_across_a_fork_stay_with_the_parent),
         cmocka_unit_test(attempts_made_across_a_fork_are_not_added),
         cmocka_unit_test(a_signature_does_not_go_on_in_the_child),
         cmocka_unit_test(a_child_wipes_the_entries_that_the_kernel_leaves),
