@@ -42,10 +42,11 @@ WT_INLINE wt_lanes32 words_below(wt_lanes32 a, uint32_t b) {
 #endif
 }
 
-/* Algorithm 12. A comparison's all-ones result is the borrow from the next limb. */
-WT_INLINE wt_lanes32 base_sample(wt_lanes32 top, wt_lanes32 middle, wt_lanes32 low) {
+/* Algorithm 12. A comparison's all-ones result is the borrow from the next limb. `zero` is from
+ * wt_opaque(), outside the caller's loop so that compilers can still vectorise it. */
+WT_INLINE wt_lanes32 base_sample(wt_lanes32 top, wt_lanes32 middle, wt_lanes32 low, uint32_t zero) {
     /* Hidden from the compiler, the entries are broadcast from memory, which is fastest. */
-    const limbs *table = tails + (WT_LANES32 > 1 ? wt_opaque(0) : 0);
+    const limbs *table = tails + (WT_LANES32 > 1 ? zero : 0);
     wt_lanes32 counts[3] = {wt_splat32(0), wt_splat32(0), wt_splat32(0)};
     WT_UNROLL
     for (size_t i = 0; i < TAILS; i++) {
@@ -58,19 +59,23 @@ WT_INLINE wt_lanes32 base_sample(wt_lanes32 top, wt_lanes32 middle, wt_lanes32 l
         }
         counts[(i >= THREE_LIMBS_END) + (i >= TWO_LIMBS_END)] -= below;
     }
-    /* The shorter entries count only if the limbs above them are zero. */
-    return counts[0] + (words_below(top, 1) & (counts[1] + (words_below(middle, 1) & counts[2])));
+    /* The shorter entries count only if the limbs above them are zero. A compiler that knew these
+     * for masks could branch on them. */
+    const wt_lanes32 no_top = words_below(top, 1) ^ zero;
+    const wt_lanes32 no_middle = words_below(middle, 1) ^ zero;
+    return counts[0] + (no_top & (counts[1] + (no_middle & counts[2])));
 }
 
 /* Fills the queue behind its first WT_FALCON_WINDOW places. */
 static WT_NOINLINE void make_trials(wt_falcon_sampler *sampler, const wt_falcon_bits *bits) {
     WT_ALIGNED int32_t candidates[WT_FALCON_BATCH];
     WT_ALIGNED int32_t bases[WT_FALCON_BATCH];
+    const uint32_t zero = wt_opaque(0);
     for (size_t i = 0; i < WT_FALCON_BATCH; i += WT_LANES32) {
         const size_t k = i / 8;
         const wt_lanes32 half = load_words(&bits->rows[28 + k / 2][i % 8]) >> (16 * (k % 2));
         const wt_lanes32 z0 = base_sample(half & 0x3ff, load_words(&bits->rows[4 * k][i % 8]) >> 1,
-                                          load_words(&bits->rows[4 * k + 1][i % 8]) >> 1);
+                                          load_words(&bits->rows[4 * k + 1][i % 8]) >> 1, zero);
         /* z0 + 1 if b is set, and otherwise -z0. */
         const wt_lanes32 z = (z0 ^ ((half >> 10 & 1) - 1)) + 1;
         wt_copy(candidates + i, &z, sizeof z);
