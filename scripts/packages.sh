@@ -40,7 +40,9 @@ is_installed() {
     gcc-mingw-w64-x86-64-win32) have x86_64-w64-mingw32-gcc ;;
     gcc-*) have "${1#gcc-}-gcc" ;;
     picolibc-*) "${1#picolibc-}-gcc" --specs=picolibc.specs -E - </dev/null &>/dev/null ;;
-    libc6-dev-*-cross | mingw-w64-*-dev | wine64) [[ $(dpkg-query -W -f '${Status}' "$1" 2>/dev/null) == *' installed' ]] ;;
+    libc6-dev-*-cross | mingw-w64-*-dev | wine64 | chromium-sandbox)
+        [[ $(dpkg-query -W -f '${Status}' "$1" 2>/dev/null) == *' installed' ]]
+        ;;
     dpkg-dev) have dpkg-shlibdeps ;;
     *) have "$1" ;;
     esac
