@@ -17,10 +17,15 @@ typedef struct sample {
     size_t len;
 } sample;
 
+static wattle_status fast_verdict(const sample *s) {
+    return wattle_verify(s->key, s->signature, s->len, "text", 4, NULL);
+}
+
+/* The small verifier must agree. */
 static wattle_status verdict(const sample *s) {
     uint8_t public_key[MAX_PUBLIC];
     size_t len = 0;
-    const wattle_status status = wattle_verify(s->key, s->signature, s->len, "text", 4, NULL);
+    const wattle_status status = fast_verdict(s);
     assert_ok(wattle_key_export(public_key, sizeof public_key, &len, s->key, WATTLE_KEY_PUBLIC));
     assert_int_equal(boot_verdict(wattle_boot_begin_mldsa, wattle_key_scheme(s->key),
                                   (wattle_bytes){public_key, len},
@@ -41,15 +46,19 @@ static sample make_sample(const wt_mldsa_params *params) {
     return made;
 }
 
+static wattle_backend widest;
+
+/* The small verifier samples its matrix each time, so it takes part on one back end. */
 static void a_changed_byte_anywhere(void **state) {
     (void)state;
+    const bool both = wattle_backend_current() == widest;
     for (size_t set = 0; set < SETS; set++) {
         const wt_mldsa_params *params = wt_mldsa_params_at(set);
         sample s = make_sample(params);
         for (size_t at = 0; at < s.len; at++) {
             const uint8_t flip = (uint8_t)(1 << (at + at / 8) % 8);
             s.signature[at] ^= flip;
-            assert_int_equal(verdict(&s), WATTLE_ERR_SIGNATURE);
+            assert_int_equal(both ? verdict(&s) : fast_verdict(&s), WATTLE_ERR_SIGNATURE);
             s.signature[at] ^= flip;
         }
         wattle_key_free(s.key);
@@ -258,5 +267,6 @@ int main(void) {
                                        cmocka_unit_test(z_at_its_bound),
                                        cmocka_unit_test(inconsistent_secret_keys),
                                        cmocka_unit_test(signing_with_a_forged_t0_ends)};
+    widest = wattle_backend_current();
     return run_on_each_backend(tests);
 }
