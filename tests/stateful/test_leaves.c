@@ -1,6 +1,9 @@
 /* A key and its store: reserving, running out, and every way in which either can refuse. */
 #include "support/stateful.h"
 
+#include "api/stateful/secret.h"
+#include "base/bytes.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -194,6 +197,11 @@ static void a_failed_creation_leaves_no_key(void **state) {
     assert_int_equal(store.secret_len + store.closes + store.saves[0], 0);
 }
 
+static void refit_checksum(memory_store *store) {
+    const size_t body_len = store->secret_len - 16;
+    assert_ok(wattle_hash(store->secret + body_len, 16, WATTLE_SHAKE_256, store->secret, body_len));
+}
+
 static void a_damaged_or_later_secret_is_refused(void **state) {
     (void)state;
     memory_store store;
@@ -212,8 +220,46 @@ static void a_damaged_or_later_secret_is_refused(void **state) {
     }
     store.secret_len = len;
     store.secret[0] = 2;
-    assert_ok(wattle_hash(store.secret + len - 16, 16, WATTLE_SHAKE_256, store.secret, len - 16));
+    refit_checksum(&store);
     assert_int_equal(memory_store_open(&key, &store), WATTLE_ERR_STATE_VERSION);
+}
+
+static void assert_damaged_in_every_form(memory_store *store) {
+    static const wattle_scheme forms[] = {0, WATTLE_LMS, WATTLE_HSS, WATTLE_XMSS};
+    const wattle_store calls = memory_store_calls(store);
+    refit_checksum(store);
+    for (size_t i = 0; i < sizeof forms / sizeof *forms; i++) {
+        wattle_key *key = NULL;
+        assert_int_equal(wattle_key_open(&key, &calls, &(wattle_state_options){.scheme = forms[i]}),
+                         WATTLE_ERR_STATE_DAMAGED);
+    }
+}
+
+/* Its checksum fits, but the public key is not that of its scheme and seed. */
+static void a_secret_that_contradicts_itself_is_refused(void **state) {
+    (void)state;
+    static const char *const claims[][2] = {{"HSS-SHA256_192-H5-W2/H5-W2", "HSS-SHA256_192-H5-W2"},
+                                            {"HSS-SHA256_192-H5-W2", "HSS-SHA256_192-H5-W2/H5-W2"},
+                                            {SMALL, "LMS-SHAKE256_192-H10-W4"},
+                                            {"XMSSMT-SHA2_20/4_256", "XMSSMT-SHA2_40/8_256"}};
+    for (size_t i = 0; i < sizeof claims / sizeof *claims; i++) {
+        memory_store store;
+        discard_key(new_key(&store, claims[i][0]), &store);
+        wt_hypertree plan;
+        assert_ok(wt_stateful_plan(&plan, scheme_named(claims[i][0])));
+        /* From the seed's public end to the public key's, every byte but the root's is said twice.
+         */
+        const size_t root_at = 9 + plan.seed_size + plan.root_at;
+        for (size_t at = 9 + plan.secret_size; at < store.secret_len - 16; at++) {
+            if (at < root_at || at >= root_at + plan.n) {
+                store.secret[at] ^= 1;
+                assert_damaged_in_every_form(&store);
+                store.secret[at] ^= 1;
+            }
+        }
+        wt_store_be64(store.secret + 1, scheme_named(claims[i][1]));
+        assert_damaged_in_every_form(&store);
+    }
 }
 
 static void a_key_lives_in_the_callers_memory_and_is_wiped_from_it(void **state) {
@@ -249,6 +295,7 @@ int main(void) {
         cmocka_unit_test(the_secret_has_no_way_in_or_out_but_the_store),
         cmocka_unit_test(a_failed_creation_leaves_no_key),
         cmocka_unit_test(a_damaged_or_later_secret_is_refused),
+        cmocka_unit_test(a_secret_that_contradicts_itself_is_refused),
         cmocka_unit_test(a_key_lives_in_the_callers_memory_and_is_wiped_from_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

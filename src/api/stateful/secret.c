@@ -76,6 +76,20 @@ static wattle_status change_form(wt_hypertree *key, wattle_scheme wanted) {
     return WATTLE_OK;
 }
 
+static void read_seed(wt_hypertree *key, const wt_secret *secret) {
+    wt_copy(key->seed, secret->bytes + SEED_AT, key->seed_size);
+    wt_classify(key->seed, key->secret_size);
+}
+
+/* The scheme and the seed fix all of a public key but its root. False if the stored one differs:
+ * change_form() trusts it to state the scheme. */
+static bool read_public_key(wt_hypertree *key, const wt_secret *secret) {
+    const uint8_t *stored = secret->bytes + SEED_AT + key->seed_size;
+    key->calls->frame_public_key(key);
+    wt_copy(key->public_key + key->root_at, stored + key->root_at, key->n);
+    return wt_compare_var(key->public_key, stored, key->public_size) == 0;
+}
+
 wattle_status wt_secret_read(wt_hypertree *key, const wt_secret *secret, wattle_scheme wanted) {
     if (!is_intact(secret)) {
         return WATTLE_ERR_STATE_DAMAGED;
@@ -90,9 +104,12 @@ wattle_status wt_secret_read(wt_hypertree *key, const wt_secret *secret, wattle_
     if (secret->len != SEED_AT + key->seed_size + key->public_size + CHECKSUM_SIZE) {
         return WATTLE_ERR_STATE_DAMAGED;
     }
-    wt_copy(key->public_key, secret->bytes + SEED_AT + key->seed_size, key->public_size);
+    read_seed(key, secret);
+    if (!read_public_key(key, secret)) {
+        return WATTLE_ERR_STATE_DAMAGED;
+    }
     status = wanted != 0 ? change_form(key, wanted) : WATTLE_OK;
-    wt_copy(key->seed, secret->bytes + SEED_AT, key->seed_size);
-    wt_classify(key->seed, key->secret_size);
+    /* Another form is planned afresh, without the seed. */
+    read_seed(key, secret);
     return status;
 }
