@@ -72,6 +72,9 @@ typedef enum wattle_standing {
 #define WATTLE_IS_BROKEN 0x800U
 /* Signatures of one key differ in length, and signature_size is the largest. */
 #define WATTLE_LENGTH_VARIES 0x1000U
+/* A stream can be verified with a signature that arrives after the message. With a pre-hash every
+ * scheme can. */
+#define WATTLE_CAN_SIGNATURE_LAST 0x2000U
 
 #define WATTLE_MAX_NAME_SIZE 96
 #define WATTLE_MAX_OID_SIZE 16

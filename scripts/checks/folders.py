@@ -3,7 +3,7 @@
 from pathlib import PurePath
 
 # A folder uses only itself and the folders before it.
-ORDER = ("base", "hash", "merkle", "ntru", "schemes", "api", "keyfile", "host")
+ORDER = ("base", "hash", "merkle", "ntru", "schemes", "api", "bench", "keyfile", "host")
 
 
 def scheme_of(path: PurePath) -> str | None:

@@ -57,9 +57,9 @@ size_t wattle_exchange_memory_size(wattle_scheme scheme) {
 }
 
 static wattle_status check_key(const wattle_key *key, bool own) {
-    wt_operand operand;
-    return wt_operand_from_key(&operand, key, WATTLE_CAN_ENCAP,
-                               own ? WATTLE_KEY_SECRET : WATTLE_KEY_PUBLIC);
+    wt_checked_key operand;
+    return wt_check_key(&operand, key, WATTLE_CAN_ENCAP,
+                        own ? WATTLE_KEY_SECRET : WATTLE_KEY_PUBLIC);
 }
 
 /* A key that the protocol would not use is an error, or its owner would seem authenticated. */

@@ -10,10 +10,10 @@ static wattle_status check_secret_buffer(const uint8_t *buffer, size_t len, cons
                : wt_check_output(buffer, len, shape->shared_secret_size);
 }
 
-/* In both, `status` is that of making the operand. */
+/* In both, `status` is that of making the checked. */
 static wattle_status encap(uint8_t *ciphertext, size_t ciphertext_size, uint8_t *shared_secret,
-                           size_t shared_secret_len, wattle_status status, const wt_operand *key,
-                           const wattle_options *options) {
+                           size_t shared_secret_len, wattle_status status,
+                           const wt_checked_key *key, const wattle_options *options) {
     const wt_shape *shape = &key->scheme.shape;
     if (status == WATTLE_OK) {
         status = wt_check_output(ciphertext, ciphertext_size, shape->ciphertext_size);
@@ -36,8 +36,8 @@ static wattle_status encap(uint8_t *ciphertext, size_t ciphertext_size, uint8_t 
 }
 
 static wattle_status decap(uint8_t *shared_secret, size_t shared_secret_len, wattle_status status,
-                           const wt_operand *key, const uint8_t *ciphertext, size_t ciphertext_len,
-                           const wattle_options *options) {
+                           const wt_checked_key *key, const uint8_t *ciphertext,
+                           size_t ciphertext_len, const wattle_options *options) {
     const wt_shape *shape = &key->scheme.shape;
     if (status == WATTLE_OK) {
         status = check_secret_buffer(shared_secret, shared_secret_len, shape);
@@ -60,10 +60,9 @@ static wattle_status decap(uint8_t *shared_secret, size_t shared_secret_len, wat
 wattle_status wattle_encap(uint8_t *ciphertext, size_t ciphertext_size, uint8_t *shared_secret,
                            size_t shared_secret_len, const wattle_key *key,
                            const wattle_options *options) {
-    wt_operand operand;
-    const wattle_status status =
-        wt_operand_from_key(&operand, key, WATTLE_CAN_ENCAP, WATTLE_KEY_PUBLIC);
-    return encap(ciphertext, ciphertext_size, shared_secret, shared_secret_len, status, &operand,
+    wt_checked_key checked;
+    const wattle_status status = wt_check_key(&checked, key, WATTLE_CAN_ENCAP, WATTLE_KEY_PUBLIC);
+    return encap(ciphertext, ciphertext_size, shared_secret, shared_secret_len, status, &checked,
                  options);
 }
 
@@ -71,20 +70,19 @@ wattle_status wattle_encap_raw(uint8_t *ciphertext, size_t ciphertext_size, uint
                                size_t shared_secret_len, wattle_scheme scheme,
                                const uint8_t *public_key, size_t public_key_len,
                                const wattle_options *options) {
-    wt_operand operand;
-    const wattle_status status = wt_operand_from_raw(&operand, scheme, WATTLE_CAN_ENCAP,
-                                                     WATTLE_KEY_PUBLIC, public_key, public_key_len);
-    return encap(ciphertext, ciphertext_size, shared_secret, shared_secret_len, status, &operand,
+    wt_checked_key checked;
+    const wattle_status status = wt_check_raw_key(&checked, scheme, WATTLE_CAN_ENCAP,
+                                                  WATTLE_KEY_PUBLIC, public_key, public_key_len);
+    return encap(ciphertext, ciphertext_size, shared_secret, shared_secret_len, status, &checked,
                  options);
 }
 
 wattle_status wattle_decap(uint8_t *shared_secret, size_t shared_secret_len, const wattle_key *key,
                            const uint8_t *ciphertext, size_t ciphertext_len,
                            const wattle_options *options) {
-    wt_operand operand;
-    const wattle_status status =
-        wt_operand_from_key(&operand, key, WATTLE_CAN_ENCAP, WATTLE_KEY_SECRET);
-    return decap(shared_secret, shared_secret_len, status, &operand, ciphertext, ciphertext_len,
+    wt_checked_key checked;
+    const wattle_status status = wt_check_key(&checked, key, WATTLE_CAN_ENCAP, WATTLE_KEY_SECRET);
+    return decap(shared_secret, shared_secret_len, status, &checked, ciphertext, ciphertext_len,
                  options);
 }
 
@@ -92,9 +90,9 @@ wattle_status wattle_decap_raw(uint8_t *shared_secret, size_t shared_secret_len,
                                wattle_scheme scheme, const uint8_t *secret_key,
                                size_t secret_key_len, const uint8_t *ciphertext,
                                size_t ciphertext_len, const wattle_options *options) {
-    wt_operand operand;
-    const wattle_status status = wt_operand_from_raw(&operand, scheme, WATTLE_CAN_ENCAP,
-                                                     WATTLE_KEY_SECRET, secret_key, secret_key_len);
-    return decap(shared_secret, shared_secret_len, status, &operand, ciphertext, ciphertext_len,
+    wt_checked_key checked;
+    const wattle_status status = wt_check_raw_key(&checked, scheme, WATTLE_CAN_ENCAP,
+                                                  WATTLE_KEY_SECRET, secret_key, secret_key_len);
+    return decap(shared_secret, shared_secret_len, status, &checked, ciphertext, ciphertext_len,
                  options);
 }

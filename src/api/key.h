@@ -18,20 +18,20 @@ struct wattle_key {
 wattle_key_part wt_key_fullest_part(const wattle_key *key);
 
 /* A key for one operation, from an object or from raw bytes. */
-typedef struct wt_operand {
+typedef struct wt_checked_key {
     wt_key view;
     wt_scheme scheme;
     struct wt_signer *signer;
-} wt_operand;
+} wt_checked_key;
 
 /* Both check that the scheme has `ability` and that the key has `part`. */
-wattle_status wt_operand_from_key(wt_operand *operand, const wattle_key *key, uint32_t ability,
-                                  wattle_key_part part);
-wattle_status wt_operand_from_raw(wt_operand *operand, wattle_scheme scheme, uint32_t ability,
-                                  wattle_key_part part, const uint8_t *bytes, size_t len);
+wattle_status wt_check_key(wt_checked_key *checked, const wattle_key *key, uint32_t ability,
+                           wattle_key_part part);
+wattle_status wt_check_raw_key(wt_checked_key *checked, wattle_scheme scheme, uint32_t ability,
+                               wattle_key_part part, const uint8_t *bytes, size_t len);
 
 /* The work of wattle_sign(), once its arguments are checked. */
-wattle_status wt_sign_message(uint8_t *signature, size_t *signature_len, const wt_operand *key,
+wattle_status wt_sign_message(uint8_t *signature, size_t *signature_len, const wt_checked_key *key,
                               const wt_message *message, const wattle_options *options);
 
 /* WATTLE_OK if the caller's buffer holds `needed` bytes. */

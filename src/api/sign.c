@@ -8,8 +8,9 @@ size_t wattle_signature_size(const wattle_key *key) {
     return key != NULL ? key->scheme.shape.signature_size : 0;
 }
 
-static wattle_status sign_stateful(uint8_t *signature, size_t *signature_len, const wt_operand *key,
-                                   const wt_message *message, const wt_randomness *randomness) {
+static wattle_status sign_stateful(uint8_t *signature, size_t *signature_len,
+                                   const wt_checked_key *key, const wt_message *message,
+                                   const wt_randomness *randomness) {
     wt_draft draft;
     const wattle_status status = wt_draft_begin(&draft, signature, key->signer, randomness);
     if (status != WATTLE_OK) {
@@ -20,7 +21,7 @@ static wattle_status sign_stateful(uint8_t *signature, size_t *signature_len, co
     return wt_draft_finish(&draft, signature, key->signer);
 }
 
-wattle_status wt_sign_message(uint8_t *signature, size_t *signature_len, const wt_operand *key,
+wattle_status wt_sign_message(uint8_t *signature, size_t *signature_len, const wt_checked_key *key,
                               const wt_message *message, const wattle_options *options) {
     const wt_randomness randomness = wt_options_randomness(options);
     return key->signer != NULL ? sign_stateful(signature, signature_len, key, message, &randomness)
@@ -28,9 +29,9 @@ wattle_status wt_sign_message(uint8_t *signature, size_t *signature_len, const w
                                                           message, &randomness);
 }
 
-/* `status` is that of making the operand. */
+/* `status` is that of checking the key. */
 static wattle_status sign(uint8_t *signature, size_t signature_size, size_t *signature_len,
-                          wattle_status status, const wt_operand *key, const void *body,
+                          wattle_status status, const wt_checked_key *key, const void *body,
                           size_t body_len, const wattle_options *options) {
     wt_message message;
     uint8_t digest[WATTLE_MAX_DIGEST_SIZE];
@@ -60,10 +61,9 @@ static wattle_status sign(uint8_t *signature, size_t signature_size, size_t *sig
 wattle_status wattle_sign(uint8_t *signature, size_t signature_size, size_t *signature_len,
                           const wattle_key *key, const void *message, size_t message_len,
                           const wattle_options *options) {
-    wt_operand operand;
-    const wattle_status status =
-        wt_operand_from_key(&operand, key, WATTLE_CAN_SIGN, WATTLE_KEY_SECRET);
-    return sign(signature, signature_size, signature_len, status, &operand, message, message_len,
+    wt_checked_key checked;
+    const wattle_status status = wt_check_key(&checked, key, WATTLE_CAN_SIGN, WATTLE_KEY_SECRET);
+    return sign(signature, signature_size, signature_len, status, &checked, message, message_len,
                 options);
 }
 
@@ -71,29 +71,29 @@ wattle_status wattle_sign_raw(uint8_t *signature, size_t signature_size, size_t 
                               wattle_scheme scheme, const uint8_t *secret_key,
                               size_t secret_key_len, const void *message, size_t message_len,
                               const wattle_options *options) {
-    wt_operand operand;
-    const wattle_status status = wt_operand_from_raw(&operand, scheme, WATTLE_CAN_SIGN,
-                                                     WATTLE_KEY_SECRET, secret_key, secret_key_len);
-    return sign(signature, signature_size, signature_len, status, &operand, message, message_len,
+    wt_checked_key checked;
+    const wattle_status status = wt_check_raw_key(&checked, scheme, WATTLE_CAN_SIGN,
+                                                  WATTLE_KEY_SECRET, secret_key, secret_key_len);
+    return sign(signature, signature_size, signature_len, status, &checked, message, message_len,
                 options);
 }
 
 wattle_status wattle_compute_mu(uint8_t *mu, size_t mu_size, const wattle_key *key,
                                 const void *message, size_t message_len,
                                 const wattle_options *options) {
-    wt_operand operand;
+    wt_checked_key checked;
     wt_message framed;
     uint8_t digest[WATTLE_MAX_DIGEST_SIZE];
-    wattle_status status = wt_operand_from_key(&operand, key, WATTLE_CAN_MU, WATTLE_KEY_PUBLIC);
+    wattle_status status = wt_check_key(&checked, key, WATTLE_CAN_MU, WATTLE_KEY_PUBLIC);
     if (status == WATTLE_OK) {
         status = wt_check_output(mu, mu_size, WATTLE_MU_SIZE);
     }
     if (status == WATTLE_OK) {
         status = wt_options_message(&framed, digest, message, message_len, options,
-                                    operand.scheme.shape.abilities & ~WATTLE_CAN_MU);
+                                    checked.scheme.shape.abilities & ~WATTLE_CAN_MU);
     }
     if (status == WATTLE_OK) {
-        operand.scheme.family->compute_mu(mu, &operand.view, &framed);
+        checked.scheme.family->compute_mu(mu, &checked.view, &framed);
     } else {
         wattle_wipe(mu, mu_size);
     }

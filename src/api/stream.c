@@ -29,7 +29,7 @@ size_t wattle_stream_memory_size(wattle_scheme scheme) {
 }
 
 static wattle_status begin_route(wattle_stream *stream, const wattle_options *options) {
-    const wattle_hash_id prehash = stream->claim.message.prehash;
+    const wattle_hash_id prehash = stream->input.message.prehash;
     stream->body_len = wt_options_fixed_length(options);
     if (stream->body_len != 0) {
         stream->route = WT_STREAM_COLLECT;
@@ -47,7 +47,7 @@ static wattle_status begin_route(wattle_stream *stream, const wattle_options *op
     }
     stream->needs_rewind =
         stream->signing && (stream->scheme.shape.abilities & WATTLE_TWO_PASS) != 0;
-    return stream->scheme.family->stream_begin(family_state(stream), &stream->claim,
+    return stream->scheme.family->stream_begin(family_state(stream), &stream->input,
                                                stream->signing ? &stream->randomness : NULL);
 }
 
@@ -58,19 +58,19 @@ static wattle_status begin(wattle_stream **made, void *memory, size_t memory_siz
         return WATTLE_ERR_ARGUMENT;
     }
     *made = NULL;
-    wt_operand operand;
-    wattle_status status = wt_operand_from_key(&operand, key, WATTLE_CAN_SIGN,
-                                               signing ? WATTLE_KEY_SECRET : WATTLE_KEY_PUBLIC);
+    wt_checked_key checked;
+    wattle_status status = wt_check_key(&checked, key, WATTLE_CAN_SIGN,
+                                        signing ? WATTLE_KEY_SECRET : WATTLE_KEY_PUBLIC);
     if (status == WATTLE_OK) {
         status = signature == NULL && signature_len > 0
                      ? WATTLE_ERR_ARGUMENT
-                     : wt_options_check(options, operand.scheme.shape.abilities);
+                     : wt_options_check(options, checked.scheme.shape.abilities);
     }
     if (status == WATTLE_OK && signing) {
-        status = wt_options_permit(options, operand.scheme.shape.abilities);
+        status = wt_options_permit(options, checked.scheme.shape.abilities);
     }
     if (status == WATTLE_OK) {
-        status = wt_check_output(memory, memory_size, memory_needed(&operand.scheme, signing));
+        status = wt_check_output(memory, memory_size, memory_needed(&checked.scheme, signing));
     }
     if (status != WATTLE_OK) {
         return status;
@@ -79,14 +79,14 @@ static wattle_status begin(wattle_stream **made, void *memory, size_t memory_siz
     *stream = (wattle_stream){
         .self = stream,
         .signing = signing,
-        .scheme = operand.scheme,
-        .signer = signing ? operand.signer : NULL,
-        .state_size = state_size(&operand.scheme, signing),
-        .claim = {operand.view, signature, signature_len, wt_options_frame(options)},
+        .scheme = checked.scheme,
+        .signer = signing ? checked.signer : NULL,
+        .state_size = state_size(&checked.scheme, signing),
+        .input = {checked.view, signature, signature_len, wt_options_frame(options)},
         .randomness = wt_options_randomness(options),
         .memory = memory,
-        .memory_size = memory_needed(&operand.scheme, signing)};
-    wt_message *message = &stream->claim.message;
+        .memory_size = memory_needed(&checked.scheme, signing)};
+    wt_message *message = &stream->input.message;
     if (message->context_len > 0) {
         wt_copy(stream->context, message->context, message->context_len);
     }
@@ -164,14 +164,14 @@ wattle_status wattle_stream_rewind(wattle_stream *stream) {
         return WATTLE_ERR_STREAM;
     }
     stream->needs_rewind = false;
-    stream->scheme.family->stream_rewind(family_state(stream), &stream->claim);
+    stream->scheme.family->stream_rewind(family_state(stream), &stream->input);
     return WATTLE_OK;
 }
 
-/* Gives the claim the digest or mu as its body, for the family's one-shot call. */
+/* Gives the input the digest or mu as its body, for the family's one-shot call. */
 static wattle_status complete_body(wattle_stream *stream) {
-    stream->claim.message.body = stream->body;
-    stream->claim.message.body_len = stream->body_len;
+    stream->input.message.body = stream->body;
+    stream->input.message.body_len = stream->body_len;
     if (stream->route == WT_STREAM_PREHASH) {
         return wattle_hasher_finish(&stream->hasher, stream->body, stream->body_len);
     }
@@ -181,7 +181,7 @@ static wattle_status complete_body(wattle_stream *stream) {
 static wattle_status sign_and_close(wattle_stream *stream, uint8_t *signature,
                                     size_t *signature_len) {
     const wt_family *family = stream->scheme.family;
-    const wt_claim *claim = &stream->claim;
+    const wt_input *input = &stream->input;
     wattle_status status = WATTLE_OK;
     if (stream->signer != NULL) {
         wt_draft *draft = family_state(stream);
@@ -189,12 +189,12 @@ static wattle_status sign_and_close(wattle_stream *stream, uint8_t *signature,
         wt_copy(signature, draft + 1, *signature_len);
         status = wt_draft_finish(draft, signature, stream->signer);
     } else if (stream->route == WT_STREAM_PURE) {
-        status = family->stream_sign(family_state(stream), signature, signature_len, claim,
+        status = family->stream_sign(family_state(stream), signature, signature_len, input,
                                      &stream->randomness);
     } else {
         status = complete_body(stream);
         if (status == WATTLE_OK) {
-            status = family->sign(signature, signature_len, &claim->key, &claim->message,
+            status = family->sign(signature, signature_len, &input->key, &input->message,
                                   &stream->randomness);
         }
     }
@@ -231,10 +231,10 @@ wattle_status wattle_verify_finish(wattle_stream *stream) {
     }
     const wt_family *family = stream->scheme.family;
     if (stream->route == WT_STREAM_PURE) {
-        status = family->stream_verify(family_state(stream), &stream->claim);
+        status = family->stream_verify(family_state(stream), &stream->input);
     } else {
         status = complete_body(stream);
-        status = status == WATTLE_OK ? family->verify(&stream->claim) : status;
+        status = status == WATTLE_OK ? family->verify(&stream->input) : status;
     }
     close_stream(stream);
     return status;

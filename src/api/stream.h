@@ -20,7 +20,7 @@ struct wattle_stream {
     wt_scheme scheme;
     struct wt_signer *signer; /* if a stateful key signs; the state is then a draft */
     size_t state_size;
-    wt_claim claim;
+    wt_input input;
     wt_randomness randomness;
     uint8_t context[WATTLE_MAX_CONTEXT_SIZE];
     wattle_hasher hasher;

@@ -3,15 +3,14 @@
 
 #include <wattle/sign.h>
 
-static wattle_status make_claim(wt_claim *claim, const wt_family **family,
+static wattle_status make_input(wt_input *input, const wt_family **family,
                                 uint8_t digest[WATTLE_MAX_DIGEST_SIZE],
                                 const wattle_batch_item *item) {
-    wt_operand key;
+    wt_checked_key key;
     const wattle_status status =
-        item->key != NULL
-            ? wt_operand_from_key(&key, item->key, WATTLE_CAN_SIGN, WATTLE_KEY_PUBLIC)
-            : wt_operand_from_raw(&key, item->scheme, WATTLE_CAN_SIGN, WATTLE_KEY_PUBLIC,
-                                  item->public_key, item->public_key_len);
+        item->key != NULL ? wt_check_key(&key, item->key, WATTLE_CAN_SIGN, WATTLE_KEY_PUBLIC)
+                          : wt_check_raw_key(&key, item->scheme, WATTLE_CAN_SIGN, WATTLE_KEY_PUBLIC,
+                                             item->public_key, item->public_key_len);
     if (status != WATTLE_OK) {
         return status;
     }
@@ -21,19 +20,19 @@ static wattle_status make_claim(wt_claim *claim, const wt_family **family,
         return WATTLE_ERR_ARGUMENT;
     }
     *family = key.scheme.family;
-    claim->key = key.view;
-    claim->signature = item->signature;
-    claim->signature_len = item->signature_len;
-    return wt_options_message(&claim->message, digest, item->message, item->message_len,
+    input->key = key.view;
+    input->signature = item->signature;
+    input->signature_len = item->signature_len;
+    return wt_options_message(&input->message, digest, item->message, item->message_len,
                               item->options, key.scheme.shape.abilities);
 }
 
 static wattle_status verify_item(const wattle_batch_item *item) {
-    wt_claim claim;
+    wt_input input;
     const wt_family *family = NULL;
     uint8_t digest[WATTLE_MAX_DIGEST_SIZE];
-    const wattle_status status = make_claim(&claim, &family, digest, item);
-    return status == WATTLE_OK ? family->verify(&claim) : status;
+    const wattle_status status = make_input(&input, &family, digest, item);
+    return status == WATTLE_OK ? family->verify(&input) : status;
 }
 
 wattle_status wattle_verify(const wattle_key *key, const uint8_t *signature, size_t signature_len,
@@ -64,7 +63,7 @@ enum { WINDOW = 64 };
 /* Verifies items[first] and the next pending items of its scheme together. */
 static void verify_group(wattle_status *verdicts, bool *pending, const wattle_batch_item *items,
                          size_t first, size_t count) {
-    wt_claim claims[WT_BATCH_GROUP];
+    wt_input inputs[WT_BATCH_GROUP];
     uint8_t digests[WT_BATCH_GROUP][WATTLE_MAX_DIGEST_SIZE];
     size_t origin[WT_BATCH_GROUP] = {0};
     const wt_family *family = NULL;
@@ -72,7 +71,7 @@ static void verify_group(wattle_status *verdicts, bool *pending, const wattle_ba
     for (size_t i = first; i < count && size < WT_BATCH_GROUP; i++) {
         if (pending[i] && item_scheme(&items[i]) == item_scheme(&items[first])) {
             pending[i] = false;
-            verdicts[i] = make_claim(&claims[size], &family, digests[size], &items[i]);
+            verdicts[i] = make_input(&inputs[size], &family, digests[size], &items[i]);
             if (verdicts[i] == WATTLE_OK) {
                 origin[size++] = i;
             }
@@ -80,10 +79,10 @@ static void verify_group(wattle_status *verdicts, bool *pending, const wattle_ba
     }
     wattle_status results[WT_BATCH_GROUP];
     if (size > 1 && family->verify_group != NULL) {
-        family->verify_group(results, claims, size);
+        family->verify_group(results, inputs, size);
     } else {
         for (size_t i = 0; i < size; i++) {
-            results[i] = family->verify(&claims[i]);
+            results[i] = family->verify(&inputs[i]);
         }
     }
     for (size_t i = 0; i < size; i++) {

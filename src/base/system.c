@@ -6,6 +6,15 @@ bool wt_system_entropy(uint8_t *output, size_t len) {
     return false;
 }
 
+void *wt_system_allocate(size_t size) {
+    (void)size;
+    return NULL;
+}
+
+void wt_system_release(void *memory) {
+    (void)memory;
+}
+
 unsigned wt_system_arm_features(void) {
     return 0;
 }

@@ -5,7 +5,18 @@
 
 #include "base/compiler.h"
 
+#ifdef WT_HOSTED
+#define WT_HAS_SYSTEM true
+#else
+#define WT_HAS_SYSTEM false
+#endif
+
 bool wt_system_entropy(uint8_t *output, size_t len);
+
+/* Working memory for one call, aligned to WT_ALIGNMENT; NULL if there is none. The caller wipes
+ * what is secret before releasing it. */
+void *wt_system_allocate(size_t size);
+void wt_system_release(void *memory);
 
 /* WT_CPU_SHA and WT_CPU_SHA3 on AArch64, where only the system can tell of them. */
 unsigned wt_system_arm_features(void);

@@ -3,8 +3,27 @@
 #include "api/key.h"
 #include "api/stateful/open.h"
 #include "api/stream.h"
+#include "base/system.h"
 
 #include <stdlib.h>
+
+/* The byte before the aligned memory holds its distance from what malloc() gave. */
+void *wt_system_allocate(size_t size) {
+    uint8_t *block = malloc(size + WT_ALIGNMENT);
+    if (block == NULL) {
+        return NULL;
+    }
+    uint8_t *memory = wt_align_pointer(block + 1);
+    memory[-1] = (uint8_t)(memory - block);
+    return memory;
+}
+
+void wt_system_release(void *memory) {
+    uint8_t *bytes = memory;
+    if (bytes != NULL) {
+        free(bytes - bytes[-1]);
+    }
+}
 
 static void *allocate(size_t *size) {
     void *memory = *size > 0 ? malloc(*size) : NULL;
@@ -24,6 +43,7 @@ static wattle_status adopt_key(wattle_key **key, void *memory, wattle_status sta
         return discard(memory, status);
     }
     (*key)->release = free;
+    (*key)->view.may_allocate = true;
     return WATTLE_OK;
 }
 

@@ -33,15 +33,18 @@ typedef struct wt_key {
     const uint8_t *public_key;
     const uint8_t *secret_key;
     const void *prepared; /* from prepare(), or NULL */
+    /* Whether work too large for a 64 KiB stack may go to wt_system_allocate(). It is false for a
+     * key in the caller's memory, and without a system. */
+    bool may_allocate;
 } wt_key;
 
-/* The signature may have any length. */
-typedef struct wt_claim {
+/* The inputs of a verification. The signature may have any length. */
+typedef struct wt_input {
     wt_key key;
     const uint8_t *signature;
     size_t signature_len;
     wt_message message;
-} wt_claim;
+} wt_input;
 
 /* Calls that a family does not have are NULL. Memory for a prepared key or a stream is aligned to
  * WT_ALIGNMENT, and what is in it means the same on every back end. */
@@ -77,35 +80,32 @@ typedef struct wt_family {
 
     wattle_status (*sign)(uint8_t *signature, size_t *signature_len, const wt_key *key,
                           const wt_message *message, const wt_randomness *randomness);
-    wattle_status (*verify)(const wt_claim *claim);
-    /* Optional: at most WT_BATCH_GROUP claims of one scheme. */
-    void (*verify_group)(wattle_status *verdicts, const wt_claim *claims, size_t count);
+    wattle_status (*verify)(const wt_input *input);
+    /* Optional: at most WT_BATCH_GROUP inputs of one scheme. */
+    void (*verify_group)(wattle_status *verdicts, const wt_input *inputs, size_t count);
     void (*compute_mu)(uint8_t *mu, const wt_key *key, const wt_message *message);
 
     /* For WATTLE_CAN_POOL in a family that is not stateful: see schemes/pooling.h. */
     const struct wt_pooling_calls *pooling;
 
-    /* Pure messages in pieces; api/ deals with pre-hashed ones itself. `claim` has no message body,
-     * and no signature when signing. It is the same at the beginning and at the end. */
+    /* Pure messages in pieces; api/ deals with pre-hashed ones itself. `input` has no message body,
+     * and no signature when signing. It is the same at the beginning and at the end, except that
+     * with WATTLE_CAN_SIGNATURE_LAST only stream_verify() has the signature. The state holds no
+     * pointer to itself or to `input`, so that api/ can copy it. */
     size_t stream_size;
     /* `randomness` is NULL when verifying. */
-    wattle_status (*stream_begin)(void *stream, const wt_claim *claim,
+    wattle_status (*stream_begin)(void *stream, const wt_input *input,
                                   const wt_randomness *randomness);
     /* For WATTLE_TWO_PASS: called exactly once, before stream_sign. */
-    void (*stream_rewind)(void *stream, const wt_claim *claim);
+    void (*stream_rewind)(void *stream, const wt_input *input);
     void (*stream_update)(void *stream, const uint8_t *piece, size_t len);
     wattle_status (*stream_sign)(void *stream, uint8_t *signature, size_t *signature_len,
-                                 const wt_claim *claim, const wt_randomness *randomness);
-    wattle_status (*stream_verify)(void *stream, const wt_claim *claim);
+                                 const wt_input *input, const wt_randomness *randomness);
+    wattle_status (*stream_verify)(void *stream, const wt_input *input);
 
     wattle_status (*encap)(uint8_t *ciphertext, uint8_t *shared_secret, const wt_key *key,
                            const wt_randomness *randomness);
     wattle_status (*decap)(uint8_t *shared_secret, const wt_key *key, const uint8_t *ciphertext);
-
-    /* Optional, for <wattle/parts.h>. */
-    const char *(*part_name)(wattle_scheme scheme, size_t index);
-    void (*part_run)(wattle_scheme scheme, size_t index, size_t repeats);
-    bool (*run_hashing)(wattle_scheme scheme, const char *operation, size_t repeats);
 } wt_family;
 
 #endif

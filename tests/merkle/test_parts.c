@@ -1,6 +1,6 @@
 /* The names and counts behind `wattle bench --parts`. */
+#include "bench/merkle.h"
 #include "merkle/batch.h"
-#include "merkle/parts.h"
 #include "merkle/suites.h"
 
 #include <stdlib.h>

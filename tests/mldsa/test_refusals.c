@@ -159,7 +159,7 @@ static wattle_status verdict_on_z(const wt_mldsa_params *params, size_t place, i
     wt_mldsa_challenge_all(&run, &attempt, 1, mu);
     memcpy(signature, attempt.commitment, params->commitment_size);
     signature[params->commitment_size - 1] ^= flip;
-    const wt_claim claim = {{.scheme = params->scheme, .public_key = public_key},
+    const wt_input claim = {{.scheme = params->scheme, .public_key = public_key},
                             signature,
                             wt_mldsa_signature_size(params),
                             {.body = mu, .body_len = sizeof mu, .is_mu = true}};

@@ -152,7 +152,7 @@ static void z_r0_and_hints_at_their_bounds(void **state) {
 
             uint8_t signature[MAX_SIGNATURE];
             assert_int_equal(signers_accept(signature, &first, secret_key), passes);
-            const wt_claim claim = {key,
+            const wt_input claim = {key,
                                     signature,
                                     wt_mldsa_signature_size(first.params),
                                     {.body = first.mu, .body_len = sizeof first.mu, .is_mu = true}};

@@ -100,7 +100,7 @@ TAINT_CASE(lean_ml_dsa) {
         require_ok(wt_mldsa_lean_check_secret(made.public_key, schemes[i], made.secret_key));
         for (uint8_t body = 0; body < 4; body++) {
             uint8_t signature[MAX_OUTPUT];
-            wt_claim claim = {.key = {schemes[i], made.public_key, made.secret_key, NULL},
+            wt_input claim = {.key = {schemes[i], made.public_key, made.secret_key, NULL},
                               .signature = signature,
                               .message = {.body = &body, .body_len = 1}};
             require_ok(wt_mldsa_lean_sign(signature, &claim.signature_len, &claim.key,

@@ -76,8 +76,8 @@ static wattle_status lay_out(wt_pool_layout *layout, wattle_scheme scheme,
 
 wattle_status wt_pool_lay_out(wt_pool_layout *layout, const wattle_key *key,
                               const wattle_pool_options *options, size_t boundary) {
-    wt_operand operand;
-    wattle_status status = wt_operand_from_key(&operand, key, WATTLE_CAN_SIGN, WATTLE_KEY_SECRET);
+    wt_checked_key operand;
+    wattle_status status = wt_check_key(&operand, key, WATTLE_CAN_SIGN, WATTLE_KEY_SECRET);
     if (status == WATTLE_OK) {
         status = lay_out(layout, operand.view.scheme, options, boundary);
     }

@@ -100,7 +100,7 @@ static wattle_status miss(uint8_t *signature, wattle_pool *pool, const wt_messag
     const bool writable = wt_pool_is_writable(pool, wt_system_epoch());
     wattle_status status = WATTLE_ERR_POOL_EMPTY;
     if ((pool->flags & WATTLE_POOL_NO_FALLBACK) == 0) {
-        const wt_operand key = {pool->key->view, pool->key->scheme, pool->key->signer};
+        const wt_checked_key key = {pool->key->view, pool->key->scheme, pool->key->signer};
         size_t len = 0;
         status = wt_sign_message(signature, &len, &key, message, options);
     }

@@ -2,7 +2,6 @@
 
 #include "schemes/falcon/keygen.h"
 #include "schemes/falcon/keys.h"
-#include "schemes/falcon/parts.h"
 #include "schemes/falcon/sign.h"
 
 static wattle_scheme scheme_at(size_t index) {
@@ -37,7 +36,7 @@ static void describe(wattle_scheme_info *info, wattle_scheme scheme) {
 }
 
 /* A stream is a draft, of which verifying uses only the sponge. */
-static wattle_status stream_begin(void *stream, const wt_claim *claim,
+static wattle_status stream_begin(void *stream, const wt_input *claim,
                                   const wt_randomness *randomness) {
     wt_falcon_draft *draft = stream;
     if (randomness != NULL) {
@@ -52,12 +51,12 @@ static void stream_update(void *stream, const uint8_t *piece, size_t len) {
 }
 
 static wattle_status stream_sign(void *stream, uint8_t *signature, size_t *signature_len,
-                                 const wt_claim *claim, const wt_randomness *randomness) {
+                                 const wt_input *claim, const wt_randomness *randomness) {
     (void)randomness;
     return wt_falcon_sign_finish(stream, signature, signature_len, &claim->key);
 }
 
-static wattle_status stream_verify(void *stream, const wt_claim *claim) {
+static wattle_status stream_verify(void *stream, const wt_input *claim) {
     return wt_falcon_verify_finish(&((wt_falcon_draft *)stream)->sponge, claim);
 }
 
@@ -79,7 +78,4 @@ const wt_family wt_falcon_family = {
     .stream_update = stream_update,
     .stream_sign = stream_sign,
     .stream_verify = stream_verify,
-    .part_name = wt_falcon_part_name,
-    .part_run = wt_falcon_part_run,
-    .run_hashing = wt_falcon_run_hashing,
 };

@@ -54,7 +54,7 @@ void wt_falcon_times_h(int16_t *product, const int16_t *s2, const int16_t *h, un
 }
 
 /* A fault of the key is reported before one of the signature. */
-static wattle_status judge(const wt_claim *claim, const wt_falcon_point *point) {
+static wattle_status judge(const wt_input *claim, const wt_falcon_point *point) {
     const wt_falcon_params *params = wt_falcon_params_of(claim->key.scheme);
     const wt_falcon_poly_kernels *kernels = wt_falcon_poly_current();
     const unsigned logn = params->logn;
@@ -83,24 +83,24 @@ const uint8_t *wt_falcon_salt_of(const uint8_t *signature, size_t len) {
     return len >= WT_FALCON_S2_OFFSET ? signature + 1 : none;
 }
 
-void wt_falcon_verify_begin(wt_sponge *sponge, const wt_claim *claim) {
+void wt_falcon_verify_begin(wt_sponge *sponge, const wt_input *claim) {
     wt_falcon_point_begin(sponge, wt_falcon_salt_of(claim->signature, claim->signature_len));
 }
 
-wattle_status wt_falcon_verify_finish(wt_sponge *sponge, const wt_claim *claim) {
+wattle_status wt_falcon_verify_finish(wt_sponge *sponge, const wt_input *claim) {
     wt_falcon_point point;
     wt_falcon_point_finish(point.c, sponge, wt_falcon_params_of(claim->key.scheme)->logn);
     return judge(claim, &point);
 }
 
-wattle_status wt_falcon_verify(const wt_claim *claim) {
+wattle_status wt_falcon_verify(const wt_input *claim) {
     WT_ALIGNED wt_sponge sponge;
     wt_falcon_verify_begin(&sponge, claim);
     wt_sponge_absorb(&sponge, claim->message.body, claim->message.body_len);
     return wt_falcon_verify_finish(&sponge, claim);
 }
 
-void wt_falcon_verify_group(wattle_status *verdicts, const wt_claim *claims, size_t count) {
+void wt_falcon_verify_group(wattle_status *verdicts, const wt_input *claims, size_t count) {
     const size_t n = (size_t)1 << wt_falcon_params_of(claims[0].key.scheme)->logn;
     wt_sampler *sample = wt_falcon_poly_current()->sample_point;
     wt_falcon_point points[WT_BATCH_GROUP];

@@ -20,11 +20,11 @@ const uint8_t *wt_falcon_salt_of(const uint8_t *signature, size_t len);
 /* `h` is a transform, and the other two are not. */
 void wt_falcon_times_h(int16_t *product, const int16_t *s2, const int16_t *h, unsigned logn);
 
-wattle_status wt_falcon_verify(const wt_claim *claim);
-void wt_falcon_verify_group(wattle_status *verdicts, const wt_claim *claims, size_t count);
+wattle_status wt_falcon_verify(const wt_input *claim);
+void wt_falcon_verify_group(wattle_status *verdicts, const wt_input *claims, size_t count);
 
 /* In pieces: between these two, `sponge` absorbs the message. */
-void wt_falcon_verify_begin(wt_sponge *sponge, const wt_claim *claim);
-wattle_status wt_falcon_verify_finish(wt_sponge *sponge, const wt_claim *claim);
+void wt_falcon_verify_begin(wt_sponge *sponge, const wt_input *claim);
+wattle_status wt_falcon_verify_finish(wt_sponge *sponge, const wt_input *claim);
 
 #endif

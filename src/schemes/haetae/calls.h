@@ -13,18 +13,14 @@ void wt_haetae_prepare(void *memory, const wt_key *key);
 
 wattle_status wt_haetae_sign(uint8_t *signature, size_t *signature_len, const wt_key *key,
                              const wt_message *message, const wt_randomness *randomness);
-wattle_status wt_haetae_verify(const wt_claim *claim);
-void wt_haetae_verify_group(wattle_status *verdicts, const wt_claim *claims, size_t count);
+wattle_status wt_haetae_verify(const wt_input *claim);
+void wt_haetae_verify_group(wattle_status *verdicts, const wt_input *claims, size_t count);
 
-wattle_status wt_haetae_stream_begin(void *stream, const wt_claim *claim,
+wattle_status wt_haetae_stream_begin(void *stream, const wt_input *claim,
                                      const wt_randomness *randomness);
 void wt_haetae_stream_update(void *stream, const uint8_t *piece, size_t len);
 wattle_status wt_haetae_stream_sign(void *stream, uint8_t *signature, size_t *signature_len,
-                                    const wt_claim *claim, const wt_randomness *randomness);
-wattle_status wt_haetae_stream_verify(void *stream, const wt_claim *claim);
-
-const char *wt_haetae_part_name(wattle_scheme scheme, size_t index);
-void wt_haetae_part_run(wattle_scheme scheme, size_t index, size_t repeats);
-bool wt_haetae_run_hashing(wattle_scheme scheme, const char *operation, size_t repeats);
+                                    const wt_input *claim, const wt_randomness *randomness);
+wattle_status wt_haetae_stream_verify(void *stream, const wt_input *claim);
 
 #endif

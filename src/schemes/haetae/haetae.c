@@ -59,7 +59,4 @@ const wt_family wt_haetae_family = {
     .stream_update = wt_haetae_stream_update,
     .stream_sign = wt_haetae_stream_sign,
     .stream_verify = wt_haetae_stream_verify,
-    .part_name = wt_haetae_part_name,
-    .part_run = wt_haetae_part_run,
-    .run_hashing = wt_haetae_run_hashing,
 };

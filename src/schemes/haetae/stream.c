@@ -2,7 +2,7 @@
 #include "schemes/haetae/calls.h"
 #include "schemes/haetae/prepared.h"
 
-wattle_status wt_haetae_stream_begin(void *stream, const wt_claim *claim,
+wattle_status wt_haetae_stream_begin(void *stream, const wt_input *claim,
                                      const wt_randomness *randomness) {
     (void)randomness;
     const wt_haetae_prepared *prepared = claim->key.prepared;
@@ -30,15 +30,15 @@ static wt_message finish_mu(wt_sponge *sponge, uint8_t *mu) {
 }
 
 wattle_status wt_haetae_stream_sign(void *stream, uint8_t *signature, size_t *signature_len,
-                                    const wt_claim *claim, const wt_randomness *randomness) {
+                                    const wt_input *claim, const wt_randomness *randomness) {
     uint8_t mu[WT_HAETAE_HASH];
     const wt_message message = finish_mu(stream, mu);
     return wt_haetae_sign(signature, signature_len, &claim->key, &message, randomness);
 }
 
-wattle_status wt_haetae_stream_verify(void *stream, const wt_claim *claim) {
+wattle_status wt_haetae_stream_verify(void *stream, const wt_input *claim) {
     uint8_t mu[WT_HAETAE_HASH];
-    wt_claim hashed = *claim;
+    wt_input hashed = *claim;
     hashed.message = finish_mu(stream, mu);
     return wt_haetae_verify(&hashed);
 }

@@ -8,7 +8,7 @@
 typedef struct check {
     wt_haetae_mu_job mu;
     wt_haetae_challenge challenge;
-    const wt_claim *claim;
+    const wt_input *claim;
     wattle_status *verdict;
     bool is_short; /* well formed, and with z within its bound */
 } check;
@@ -25,7 +25,7 @@ static void find_parity(uint8_t *parity, const uint8_t *signature) {
 static void recover_commitment(wt_haetae_run *run, check *item, wt_haetae_entry *matrix,
                                const uint8_t *next_key) {
     const wt_haetae_params *params = run->params;
-    const wt_claim *claim = item->claim;
+    const wt_input *claim = item->claim;
     const wt_haetae_prepared *prepared = claim->key.prepared;
     wt_haetae_coded coded;
     wt_haetae_poly z1[WT_HAETAE_MAX_L];
@@ -109,7 +109,7 @@ static WT_NOINLINE void check_with_matrix(wt_haetae_run *run, check *items, size
     check_all(run, items, count, matrix);
 }
 
-static void verify_all(wattle_status *verdicts, check *items, const wt_claim *claims,
+static void verify_all(wattle_status *verdicts, check *items, const wt_input *claims,
                        size_t total) {
     wt_haetae_run run;
     wt_haetae_begin(&run, claims[0].key.scheme);
@@ -133,14 +133,14 @@ static void verify_all(wattle_status *verdicts, check *items, const wt_claim *cl
     }
 }
 
-wattle_status wt_haetae_verify(const wt_claim *claim) {
+wattle_status wt_haetae_verify(const wt_input *claim) {
     check item;
     wattle_status verdict = WATTLE_ERR_SIGNATURE;
     verify_all(&verdict, &item, claim, 1);
     return verdict;
 }
 
-void wt_haetae_verify_group(wattle_status *verdicts, const wt_claim *claims, size_t count) {
+void wt_haetae_verify_group(wattle_status *verdicts, const wt_input *claims, size_t count) {
     check items[WT_BATCH_GROUP];
     verify_all(verdicts, items, claims, count);
 }

@@ -38,7 +38,7 @@ static wattle_status check_public(wattle_scheme scheme, const uint8_t *public_ke
                                                                         : WATTLE_ERR_KEY_RANGE;
 }
 
-static wattle_status stream_begin(void *stream, const wt_claim *claim,
+static wattle_status stream_begin(void *stream, const wt_input *claim,
                                   const wt_randomness *randomness) {
     (void)claim;
     (void)randomness;
@@ -68,7 +68,4 @@ const wt_family wt_hawk_family = {
     .stream_update = stream_update,
     .stream_sign = wt_hawk_stream_sign,
     .stream_verify = wt_hawk_stream_verify,
-    .part_name = wt_hawk_part_name,
-    .part_run = wt_hawk_part_run,
-    .run_hashing = wt_hawk_run_hashing,
 };

@@ -172,7 +172,7 @@ wattle_status wt_hawk_sign_absorbed(uint8_t *signature, const wt_hawk_params *pa
 }
 
 wattle_status wt_hawk_stream_sign(void *stream, uint8_t *signature, size_t *signature_len,
-                                  const wt_claim *claim, const wt_randomness *randomness) {
+                                  const wt_input *claim, const wt_randomness *randomness) {
     const wt_hawk_params *params = wt_hawk_params_of(claim->key.scheme);
     *signature_len = params->signature_size;
     return wt_hawk_sign_absorbed(signature, params, &claim->key, stream, randomness);
@@ -182,6 +182,6 @@ wattle_status wt_hawk_sign(uint8_t *signature, size_t *signature_len, const wt_k
                            const wt_message *message, const wt_randomness *randomness) {
     WT_ALIGNED wt_sponge sponge;
     wt_hawk_absorb_message(&sponge, message);
-    return wt_hawk_stream_sign(&sponge, signature, signature_len, &(wt_claim){.key = *key},
+    return wt_hawk_stream_sign(&sponge, signature, signature_len, &(wt_input){.key = *key},
                                randomness);
 }

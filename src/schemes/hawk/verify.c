@@ -6,7 +6,7 @@
 #include "schemes/hawk/prepared.h"
 #include "schemes/hawk/public.h"
 
-static wattle_status verify_expanded(const wt_claim *claim, const int32_t *expanded,
+static wattle_status verify_expanded(const wt_input *claim, const int32_t *expanded,
                                      const uint8_t *key_hash, wt_sponge *message) {
     const wt_hawk_params *params = wt_hawk_params_of(claim->key.scheme);
     if (claim->signature_len != params->signature_size) {
@@ -27,7 +27,7 @@ static wattle_status verify_expanded(const wt_claim *claim, const int32_t *expan
     return wt_hawk_is_close(params, expanded, h, s1) ? WATTLE_OK : WATTLE_ERR_SIGNATURE;
 }
 
-static WT_NOINLINE wattle_status verify_unprepared(const wt_claim *claim, const uint8_t *key_hash,
+static WT_NOINLINE wattle_status verify_unprepared(const wt_input *claim, const uint8_t *key_hash,
                                                    wt_sponge *message) {
     WT_ALIGNED int32_t expanded[WT_HAWK_MAX_EXPANDED];
     return wt_hawk_expand_public(expanded, wt_hawk_params_of(claim->key.scheme),
@@ -36,7 +36,7 @@ static WT_NOINLINE wattle_status verify_unprepared(const wt_claim *claim, const 
                : WATTLE_ERR_KEY_RANGE;
 }
 
-wattle_status wt_hawk_stream_verify(void *stream, const wt_claim *claim) {
+wattle_status wt_hawk_stream_verify(void *stream, const wt_input *claim) {
     const wt_hawk_prepared *prepared = claim->key.prepared;
     if (prepared != NULL) {
         return verify_expanded(claim, prepared->expanded, prepared->key_hash, stream);
@@ -46,14 +46,14 @@ wattle_status wt_hawk_stream_verify(void *stream, const wt_claim *claim) {
     return verify_unprepared(claim, key_hash, stream);
 }
 
-wattle_status wt_hawk_verify(const wt_claim *claim) {
+wattle_status wt_hawk_verify(const wt_input *claim) {
     WT_ALIGNED wt_sponge sponge;
     wt_hawk_absorb_message(&sponge, &claim->message);
     return wt_hawk_stream_verify(&sponge, claim);
 }
 
 /* Most of the hashing is that of the public keys, which share the lanes. */
-void wt_hawk_verify_group(wattle_status *verdicts, const wt_claim *claims, size_t count) {
+void wt_hawk_verify_group(wattle_status *verdicts, const wt_input *claims, size_t count) {
     const wt_hawk_params *params = wt_hawk_params_of(claims[0].key.scheme);
     wattle_bytes keys[WT_BATCH_GROUP] = {{0}};
     uint8_t key_hashes[WT_BATCH_GROUP * WT_HAWK_MAX_KEY_HASH];

@@ -6,7 +6,7 @@
 #include "merkle/verify.h"
 #include "schemes/lms/links.h"
 
-static bool read_chain(wt_lms_links *read, const wt_claim *claim) {
+static bool read_chain(wt_lms_links *read, const wt_input *claim) {
     return wt_lms_read_links(read, claim->key.scheme, claim->key.public_key, claim->signature,
                              claim->signature_len);
 }
@@ -77,7 +77,7 @@ static void enqueue_chain(queue *waiting, wattle_status *verdict, const wt_lms_l
     enqueue(waiting, verdict, &links->links[links->depth - 1], message_hash);
 }
 
-void wt_lms_verify_group(wattle_status *verdicts, const wt_claim *claims, size_t count) {
+void wt_lms_verify_group(wattle_status *verdicts, const wt_input *claims, size_t count) {
     queue waiting;
     waiting.count = 0;
     for (size_t i = 0; i < count; i++) {
@@ -93,13 +93,13 @@ void wt_lms_verify_group(wattle_status *verdicts, const wt_claim *claims, size_t
     check_queued(&waiting);
 }
 
-wattle_status wt_lms_verify(const wt_claim *claim) {
+wattle_status wt_lms_verify(const wt_input *claim) {
     wattle_status verdict = WATTLE_ERR_SIGNATURE;
     wt_lms_verify_group(&verdict, claim, 1);
     return verdict;
 }
 
-void wt_lms_verify_begin(wt_tree_hash *hash, const wt_claim *claim) {
+void wt_lms_verify_begin(wt_tree_hash *hash, const wt_input *claim) {
     wt_lms_links links;
     if (read_chain(&links, claim)) {
         wt_lms_begin_link(hash, &links.links[links.depth - 1]);
@@ -109,7 +109,7 @@ void wt_lms_verify_begin(wt_tree_hash *hash, const wt_claim *claim) {
     }
 }
 
-wattle_status wt_lms_verify_finish(wt_tree_hash *hash, const wt_claim *claim) {
+wattle_status wt_lms_verify_finish(wt_tree_hash *hash, const wt_input *claim) {
     wattle_status verdict = WATTLE_ERR_SIGNATURE;
     wt_lms_links links;
     if (read_chain(&links, claim)) {

@@ -5,11 +5,11 @@
 
 #include "schemes/lms/params.h"
 
-wattle_status wt_lms_verify(const wt_claim *claim);
-void wt_lms_verify_group(wattle_status *verdicts, const wt_claim *claims, size_t count);
+wattle_status wt_lms_verify(const wt_input *claim);
+void wt_lms_verify_group(wattle_status *verdicts, const wt_input *claims, size_t count);
 
 /* For a message in pieces, which go into `hash` between the two. */
-void wt_lms_verify_begin(wt_tree_hash *hash, const wt_claim *claim);
-wattle_status wt_lms_verify_finish(wt_tree_hash *hash, const wt_claim *claim);
+void wt_lms_verify_begin(wt_tree_hash *hash, const wt_input *claim);
+wattle_status wt_lms_verify_finish(wt_tree_hash *hash, const wt_input *claim);
 
 #endif

@@ -13,7 +13,7 @@ wattle_status wt_mldsa_lean_check_secret(uint8_t *public_key, wattle_scheme sche
                                          const uint8_t *secret_key);
 wattle_status wt_mldsa_lean_sign(uint8_t *signature, size_t *signature_len, const wt_key *key,
                                  const wt_message *message, const wt_randomness *randomness);
-wattle_status wt_mldsa_lean_verify(const wt_claim *claim);
+wattle_status wt_mldsa_lean_verify(const wt_input *claim);
 
 /* Algorithm 8 from mu on, for a signature of the right length. */
 wattle_status wt_mldsa_lean_check(const wt_mldsa_params *params, const uint8_t *public_key,

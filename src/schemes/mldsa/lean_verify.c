@@ -42,7 +42,7 @@ wattle_status wt_mldsa_lean_check(const wt_mldsa_params *params, const uint8_t *
                                                                           : WATTLE_ERR_SIGNATURE;
 }
 
-wattle_status wt_mldsa_lean_verify(const wt_claim *claim) {
+wattle_status wt_mldsa_lean_verify(const wt_input *claim) {
     const wt_mldsa_params *params = wt_mldsa_params_of(claim->key.scheme);
     if (claim->signature_len != wt_mldsa_signature_size(params)) {
         return WATTLE_ERR_SIGNATURE;

@@ -81,7 +81,4 @@ const wt_family wt_mldsa_family = {
     .stream_update = wt_mldsa_stream_update,
     .stream_sign = wt_mldsa_stream_sign,
     .stream_verify = wt_mldsa_stream_verify,
-    .part_name = wt_mldsa_part_name,
-    .part_run = wt_mldsa_part_run,
-    .run_hashing = wt_mldsa_run_hashing,
 };

@@ -30,7 +30,7 @@ void wt_mldsa_compute_mu(uint8_t *mu, const wt_key *key, const wt_message *messa
     finish_mu(&sponge, mu);
 }
 
-wattle_status wt_mldsa_stream_begin(void *stream, const wt_claim *claim,
+wattle_status wt_mldsa_stream_begin(void *stream, const wt_input *claim,
                                     const wt_randomness *randomness) {
     (void)randomness;
     begin_mu(stream, &claim->key, &claim->message);
@@ -42,15 +42,15 @@ void wt_mldsa_stream_update(void *stream, const uint8_t *piece, size_t len) {
 }
 
 wattle_status wt_mldsa_stream_sign(void *stream, uint8_t *signature, size_t *signature_len,
-                                   const wt_claim *claim, const wt_randomness *randomness) {
+                                   const wt_input *claim, const wt_randomness *randomness) {
     uint8_t mu[WT_MLDSA_HASH];
     const wt_message message = finish_mu(stream, mu);
     return wt_mldsa_family.sign(signature, signature_len, &claim->key, &message, randomness);
 }
 
-wattle_status wt_mldsa_stream_verify(void *stream, const wt_claim *claim) {
+wattle_status wt_mldsa_stream_verify(void *stream, const wt_input *claim) {
     uint8_t mu[WT_MLDSA_HASH];
-    wt_claim with_mu = *claim;
+    wt_input with_mu = *claim;
     with_mu.message = finish_mu(stream, mu);
     return wt_mldsa_family.verify(&with_mu);
 }

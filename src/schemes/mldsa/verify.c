@@ -14,13 +14,13 @@ typedef struct check {
     uint8_t commitment[WT_MLDSA_HASH];
     wt_mldsa_hint hints[WT_MLDSA_MAX_K];
     wt_mldsa_draws draws;
-    const wt_claim *claim;
+    const wt_input *claim;
     wattle_status *verdict;
     bool z_in_range;
 } check;
 
 static bool is_well_formed(const wt_mldsa_params *params, check *item) {
-    const wt_claim *claim = item->claim;
+    const wt_input *claim = item->claim;
     return claim->signature_len == wt_mldsa_signature_size(params) &&
            wt_mldsa_unpack_hints_var(
                item->hints, claim->signature + wt_mldsa_z_offset(params, params->l), params);
@@ -140,7 +140,7 @@ static wattle_status check_all(wt_mldsa_run *run, wt_mldsa_poly *matrix, const v
     return WATTLE_OK;
 }
 
-static void verify_all(wattle_status *verdicts, check *items, const wt_claim *claims,
+static void verify_all(wattle_status *verdicts, check *items, const wt_input *claims,
                        size_t total) {
     wt_mldsa_run run;
     wt_mldsa_begin(&run, claims[0].key.scheme);
@@ -160,14 +160,14 @@ static void verify_all(wattle_status *verdicts, check *items, const wt_claim *cl
     }
 }
 
-wattle_status wt_mldsa_verify(const wt_claim *claim) {
+wattle_status wt_mldsa_verify(const wt_input *claim) {
     check item;
     wattle_status verdict = WATTLE_ERR_SIGNATURE;
     verify_all(&verdict, &item, claim, 1);
     return verdict;
 }
 
-void wt_mldsa_verify_group(wattle_status *verdicts, const wt_claim *claims, size_t count) {
+void wt_mldsa_verify_group(wattle_status *verdicts, const wt_input *claims, size_t count) {
     check items[WT_BATCH_GROUP];
     verify_all(verdicts, items, claims, count);
 }

@@ -13,8 +13,4 @@ wattle_status wt_mlkem_encap(uint8_t *ciphertext, uint8_t *shared_secret, const 
                              const wt_randomness *randomness);
 wattle_status wt_mlkem_decap(uint8_t *shared_secret, const wt_key *key, const uint8_t *ciphertext);
 
-const char *wt_mlkem_part_name(wattle_scheme scheme, size_t index);
-void wt_mlkem_part_run(wattle_scheme scheme, size_t index, size_t repeats);
-bool wt_mlkem_run_hashing(wattle_scheme scheme, const char *operation, size_t repeats);
-
 #endif

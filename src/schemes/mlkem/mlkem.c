@@ -58,7 +58,4 @@ const wt_family wt_mlkem_family = {
     .prepare = wt_mlkem_prepare,
     .encap = wt_mlkem_encap,
     .decap = wt_mlkem_decap,
-    .part_name = wt_mlkem_part_name,
-    .part_run = wt_mlkem_part_run,
-    .run_hashing = wt_mlkem_run_hashing,
 };

@@ -2,7 +2,6 @@
 
 #include "schemes/slhdsa/crown.h"
 #include "schemes/slhdsa/keys.h"
-#include "schemes/slhdsa/parts.h"
 #include "schemes/slhdsa/sign.h"
 #include "schemes/slhdsa/stream.h"
 #include "schemes/slhdsa/verify.h"
@@ -71,7 +70,4 @@ const wt_family wt_slhdsa_family = {
     .stream_update = wt_slh_stream_update,
     .stream_sign = wt_slh_stream_sign,
     .stream_verify = wt_slh_stream_verify,
-    .part_name = wt_slh_part_name,
-    .part_run = wt_slh_part_run,
-    .run_hashing = wt_slh_run_hashing,
 };

@@ -26,7 +26,7 @@ void wt_slh_stream_update(void *memory, const uint8_t *piece, size_t len) {
 }
 
 /* `randomizer` is NULL while it is not known. */
-static void begin_pass(wt_slh_stream *stream, const wt_claim *claim, const uint8_t *randomizer) {
+static void begin_pass(wt_slh_stream *stream, const wt_input *claim, const uint8_t *randomizer) {
     const wt_slh_params *params = wt_slh_params_of(claim->key.scheme);
     if (stream->randomizing) {
         wt_slh_randomizer_begin(&stream->for_randomizer, params, claim->key.secret_key,
@@ -40,7 +40,7 @@ static void begin_pass(wt_slh_stream *stream, const wt_claim *claim, const uint8
     wt_slh_stream_update(stream, prefix, wt_message_prefix(prefix, &claim->message));
 }
 
-wattle_status wt_slh_stream_begin(void *memory, const wt_claim *claim,
+wattle_status wt_slh_stream_begin(void *memory, const wt_input *claim,
                                   const wt_randomness *randomness) {
     const wt_slh_params *params = wt_slh_params_of(claim->key.scheme);
     wt_slh_stream *stream = memory;
@@ -58,7 +58,7 @@ wattle_status wt_slh_stream_begin(void *memory, const wt_claim *claim,
     return status;
 }
 
-void wt_slh_stream_rewind(void *memory, const wt_claim *claim) {
+void wt_slh_stream_rewind(void *memory, const wt_input *claim) {
     const wt_slh_params *params = wt_slh_params_of(claim->key.scheme);
     wt_slh_stream *stream = memory;
     wt_slh_randomizer_finish(stream->randomizer, &stream->for_randomizer, params,
@@ -67,7 +67,7 @@ void wt_slh_stream_rewind(void *memory, const wt_claim *claim) {
 }
 
 wattle_status wt_slh_stream_sign(void *memory, uint8_t *signature, size_t *signature_len,
-                                 const wt_claim *claim, const wt_randomness *randomness) {
+                                 const wt_input *claim, const wt_randomness *randomness) {
     (void)randomness;
     const wt_slh_params *params = wt_slh_params_of(claim->key.scheme);
     wt_slh_stream *stream = memory;
@@ -89,7 +89,7 @@ wattle_status wt_slh_stream_sign(void *memory, uint8_t *signature, size_t *signa
     return wt_slh_sign_digest(signature, &claim->key, stream->randomizer, &digest);
 }
 
-wattle_status wt_slh_stream_verify(void *memory, const wt_claim *claim) {
+wattle_status wt_slh_stream_verify(void *memory, const wt_input *claim) {
     const wt_slh_params *params = wt_slh_params_of(claim->key.scheme);
     wt_slh_stream *stream = memory;
     if (!stream->digesting) {

@@ -18,12 +18,12 @@ typedef struct wt_slh_stream {
     uint8_t randomizer[WT_SLH_MAX_N];
 } wt_slh_stream;
 
-wattle_status wt_slh_stream_begin(void *memory, const wt_claim *claim,
+wattle_status wt_slh_stream_begin(void *memory, const wt_input *claim,
                                   const wt_randomness *randomness);
 void wt_slh_stream_update(void *memory, const uint8_t *piece, size_t len);
-void wt_slh_stream_rewind(void *memory, const wt_claim *claim);
+void wt_slh_stream_rewind(void *memory, const wt_input *claim);
 wattle_status wt_slh_stream_sign(void *memory, uint8_t *signature, size_t *signature_len,
-                                 const wt_claim *claim, const wt_randomness *randomness);
-wattle_status wt_slh_stream_verify(void *memory, const wt_claim *claim);
+                                 const wt_input *claim, const wt_randomness *randomness);
+wattle_status wt_slh_stream_verify(void *memory, const wt_input *claim);
 
 #endif

@@ -82,20 +82,20 @@ wattle_status wt_slh_verify_internal(const wt_slh_params *params, const uint8_t 
     return wt_slh_verify_digest(params, public_key, signature, &digest);
 }
 
-wattle_status wt_slh_verify(const wt_claim *claim) {
+wattle_status wt_slh_verify(const wt_input *claim) {
     wt_slh_message message;
     wt_slh_frame(&message, &claim->message);
     return wt_slh_verify_internal(wt_slh_params_of(claim->key.scheme), claim->key.public_key,
                                   claim->signature, claim->signature_len, &message);
 }
 
-void wt_slh_verify_group(wattle_status *verdicts, const wt_claim *claims, size_t count) {
+void wt_slh_verify_group(wattle_status *verdicts, const wt_input *claims, size_t count) {
     const wt_slh_params *params = wt_slh_params_of(claims[0].key.scheme);
     ascent ascents[WT_BATCH_GROUP];
     size_t origin[WT_BATCH_GROUP];
     size_t started = 0;
     for (size_t i = 0; i < count; i++) {
-        const wt_claim *claim = &claims[i];
+        const wt_input *claim = &claims[i];
         verdicts[i] = WATTLE_ERR_SIGNATURE;
         if (claim->signature_len == wt_slh_signature_size(params)) {
             wt_slh_message message;

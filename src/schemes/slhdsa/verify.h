@@ -15,7 +15,7 @@ wattle_status wt_slh_verify_digest(const wt_slh_params *params, const uint8_t *p
                                    const uint8_t *signature, const wt_slh_digest *digest);
 
 /* Algorithms 24 and 25, as the hooks of wt_family. */
-wattle_status wt_slh_verify(const wt_claim *claim);
-void wt_slh_verify_group(wattle_status *verdicts, const wt_claim *claims, size_t count);
+wattle_status wt_slh_verify(const wt_input *claim);
+void wt_slh_verify_group(wattle_status *verdicts, const wt_input *claims, size_t count);
 
 #endif

@@ -1,28 +1,15 @@
-#include "schemes/hypertree_parts.h"
 #include "schemes/xmss/verify.h"
 #include "schemes/xmss/xmss.h"
 
-static wattle_status stream_begin(void *stream, const wt_claim *claim,
+static wattle_status stream_begin(void *stream, const wt_input *claim,
                                   const wt_randomness *randomness) {
     (void)randomness;
     wt_xmss_verify_begin(stream, claim);
     return WATTLE_OK;
 }
 
-static wattle_status stream_verify(void *stream, const wt_claim *claim) {
+static wattle_status stream_verify(void *stream, const wt_input *claim) {
     return wt_xmss_verify_finish(stream, claim);
-}
-
-static const char *part_name(wattle_scheme scheme, size_t index) {
-    return wt_hypertree_part_name(&wt_xmss_family, scheme, index);
-}
-
-static void part_run(wattle_scheme scheme, size_t index, size_t repeats) {
-    wt_hypertree_part_run(&wt_xmss_family, scheme, index, repeats);
-}
-
-static bool run_hashing(wattle_scheme scheme, const char *operation, size_t repeats) {
-    return wt_hypertree_run_hashing(&wt_xmss_family, scheme, operation, repeats);
 }
 
 const wt_family wt_xmss_family = {
@@ -39,7 +26,4 @@ const wt_family wt_xmss_family = {
     .stream_begin = stream_begin,
     .stream_update = wt_tree_hash_stream,
     .stream_verify = stream_verify,
-    .part_name = part_name,
-    .part_run = part_run,
-    .run_hashing = run_hashing,
 };

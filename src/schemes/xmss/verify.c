@@ -7,7 +7,7 @@
 /* A signature on its way up. */
 typedef struct ascent {
     wt_xmss_set set;
-    const wt_claim *claim;
+    const wt_input *claim;
     wattle_status *verdict;
     wt_merkle_key key;
     wt_merkle_tree tree; /* before the first layer, its index is the signature's */
@@ -15,7 +15,7 @@ typedef struct ascent {
 } ascent;
 
 /* `hash` has absorbed the message. False, with the verdict set, for a malformed signature. */
-static bool start(ascent *up, wattle_status *verdict, wt_tree_hash *hash, const wt_claim *claim) {
+static bool start(ascent *up, wattle_status *verdict, wt_tree_hash *hash, const wt_input *claim) {
     *verdict = WATTLE_ERR_SIGNATURE;
     up->set = wt_xmss_set_var(claim->key.scheme);
     up->claim = claim;
@@ -66,7 +66,7 @@ static void ascend(ascent *ups, size_t count) {
     }
 }
 
-void wt_xmss_verify_begin(wt_tree_hash *hash, const wt_claim *claim) {
+void wt_xmss_verify_begin(wt_tree_hash *hash, const wt_input *claim) {
     const wt_xmss_set set = wt_xmss_set_var(claim->key.scheme);
     if (claim->signature_len == set.signature_size) {
         wt_xmss_begin_digest(hash, &set, claim->key.public_key, claim->signature);
@@ -76,7 +76,7 @@ void wt_xmss_verify_begin(wt_tree_hash *hash, const wt_claim *claim) {
     }
 }
 
-wattle_status wt_xmss_verify_finish(wt_tree_hash *hash, const wt_claim *claim) {
+wattle_status wt_xmss_verify_finish(wt_tree_hash *hash, const wt_input *claim) {
     wattle_status verdict = WATTLE_ERR_SIGNATURE;
     ascent up;
     if (start(&up, &verdict, hash, claim)) {
@@ -85,18 +85,18 @@ wattle_status wt_xmss_verify_finish(wt_tree_hash *hash, const wt_claim *claim) {
     return verdict;
 }
 
-static void hash_message(wt_tree_hash *hash, const wt_claim *claim) {
+static void hash_message(wt_tree_hash *hash, const wt_input *claim) {
     wt_xmss_verify_begin(hash, claim);
     wt_tree_hash_update(hash, claim->message.body, claim->message.body_len);
 }
 
-wattle_status wt_xmss_verify(const wt_claim *claim) {
+wattle_status wt_xmss_verify(const wt_input *claim) {
     wt_tree_hash hash;
     hash_message(&hash, claim);
     return wt_xmss_verify_finish(&hash, claim);
 }
 
-void wt_xmss_verify_group(wattle_status *verdicts, const wt_claim *claims, size_t count) {
+void wt_xmss_verify_group(wattle_status *verdicts, const wt_input *claims, size_t count) {
     ascent ups[WT_BATCH_GROUP];
     size_t started = 0;
     for (size_t i = 0; i < count; i++) {

@@ -1,6 +1,6 @@
 /* <wattle/parts.h> for the stateful families. A generic scheme has no parts. */
-#ifndef WT_SCHEMES_HYPERTREE_PARTS_H
-#define WT_SCHEMES_HYPERTREE_PARTS_H
+#ifndef WT_BENCH_HYPERTREE_H
+#define WT_BENCH_HYPERTREE_H
 
 #include "schemes/family.h"
 

@@ -1,11 +1,13 @@
 /* ML-KEM for <wattle/parts.h>. */
+#include "schemes/mlkem/mlkem.h"
+#include "bench/bench.h"
 #include "hash/floor.h"
 #include "schemes/mlkem/hashing.h"
 #include "schemes/mlkem/kem.h"
 
 enum { NTT, INVERSE_NTT, DOT, UNIFORM, NOISE, ENCODE, DECODE, PARTS };
 
-const char *wt_mlkem_part_name(wattle_scheme scheme, size_t index) {
+static const char *part_name(wattle_scheme scheme, size_t index) {
     static const char *const names[PARTS] = {
         [NTT] = "NTT",
         [INVERSE_NTT] = "inverse NTT",
@@ -19,7 +21,7 @@ const char *wt_mlkem_part_name(wattle_scheme scheme, size_t index) {
     return index < PARTS ? names[index] : NULL;
 }
 
-void wt_mlkem_part_run(wattle_scheme scheme, size_t index, size_t repeats) {
+static void part_run(wattle_scheme scheme, size_t index, size_t repeats) {
     const wt_mlkem_params *params = wt_mlkem_params_of(scheme);
     const wt_mlkem_kernels *kernels = wt_mlkem_current();
     /* Zeros stay within every bound however often a kernel runs, and cost the same as any data. */
@@ -56,7 +58,7 @@ void wt_mlkem_part_run(wattle_scheme scheme, size_t index, size_t repeats) {
     }
 }
 
-bool wt_mlkem_run_hashing(wattle_scheme scheme, const char *operation, size_t repeats) {
+static bool run_hashing(wattle_scheme scheme, const char *operation, size_t repeats) {
     const wt_mlkem_params *params = wt_mlkem_params_of(scheme);
     if (params->variant == WT_MLKEM_ROUND3_90S) {
         return false;
@@ -70,3 +72,5 @@ bool wt_mlkem_run_hashing(wattle_scheme scheme, const char *operation, size_t re
     };
     return wt_run_hash_floor_var(floors, WT_COUNT(floors), operation, repeats);
 }
+
+const wt_bench wt_mlkem_bench = {&wt_mlkem_family, part_name, part_run, run_hashing};

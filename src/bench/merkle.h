@@ -1,7 +1,7 @@
 /* The layer's kernels on made-up data, for the families' <wattle/parts.h> hooks. A key with any
  * seeds will do, provided that it has a secret one. */
-#ifndef WT_MERKLE_PARTS_H
-#define WT_MERKLE_PARTS_H
+#ifndef WT_BENCH_MERKLE_H
+#define WT_BENCH_MERKLE_H
 
 #include "merkle/key.h"
 

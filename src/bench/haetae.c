@@ -1,4 +1,6 @@
 /* HAETAE for <wattle/parts.h>. */
+#include "schemes/haetae/haetae.h"
+#include "bench/bench.h"
 #include "hash/floor.h"
 #include "schemes/haetae/calls.h"
 #include "schemes/haetae/keying.h"
@@ -9,7 +11,7 @@ enum { NTT, INVERSE, DOT, UNIFORM, GAUSSIAN, SCALE, RESPOND, SPECTRUM, ENCODE, D
 
 enum { ENTRY_BLOCKS = 4, MAX_SIGNATURE = 2948 };
 
-const char *wt_haetae_part_name(wattle_scheme scheme, size_t index) {
+static const char *part_name(wattle_scheme scheme, size_t index) {
     static const char *const names[PARTS] = {
         [NTT] = "NTT",
         [INVERSE] = "inverse NTT",
@@ -100,14 +102,14 @@ static WT_NOINLINE void run_kernel(const wt_haetae_params *params, size_t index,
     }
 }
 
-void wt_haetae_part_run(wattle_scheme scheme, size_t index, size_t repeats) {
+static void part_run(wattle_scheme scheme, size_t index, size_t repeats) {
     (index == ENCODE || index == DECODE ? run_coding : run_kernel)(wt_haetae_params_of(scheme),
                                                                    index, repeats);
 }
 
 /* For a message that fits the last block of the public key. A stream takes 51 blocks on average,
  * and a key about ten candidates. */
-bool wt_haetae_run_hashing(wattle_scheme scheme, const char *operation, size_t repeats) {
+static bool run_hashing(wattle_scheme scheme, const char *operation, size_t repeats) {
     const wt_haetae_params *params = wt_haetae_params_of(scheme);
     const size_t stream = 51;
     const size_t candidates = 10;
@@ -129,3 +131,5 @@ bool wt_haetae_run_hashing(wattle_scheme scheme, const char *operation, size_t r
     };
     return wt_run_hash_floor_var(floors, WT_COUNT(floors), operation, repeats);
 }
+
+const wt_bench wt_haetae_bench = {&wt_haetae_family, part_name, part_run, run_hashing};

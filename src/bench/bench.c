@@ -1,7 +1,29 @@
+#include "bench/bench.h"
+
 #include "api/registry.h"
 #include "hash/keccak.h"
 
 #include <wattle/parts.h>
+
+#define WT_FAMILY(name) extern const wt_bench wt_##name##_bench;
+WT_FAMILIES
+#undef WT_FAMILY
+
+#define WT_FAMILY(name) &wt_##name##_bench,
+static const wt_bench *const benches[] = {WT_FAMILIES NULL};
+
+/* NULL for an unknown scheme. */
+static const wt_bench *find_bench(wattle_scheme scheme) {
+    wt_scheme found;
+    if (wt_scheme_lookup(&found, scheme, 0) != WATTLE_OK) {
+        return NULL;
+    }
+    const wt_bench *const *bench = benches;
+    while (*bench != NULL && (*bench)->family != found.family) {
+        bench++;
+    }
+    return *bench;
+}
 
 static const char *keccak_part_name(size_t index) {
     if (index == 0) {
@@ -30,38 +52,30 @@ const char *wattle_part_name(wattle_scheme scheme, size_t index) {
     if (scheme == 0) {
         return keccak_part_name(index);
     }
-    wt_scheme found;
-    if (wt_scheme_lookup(&found, scheme, 0) != WATTLE_OK || found.family->part_name == NULL) {
-        return NULL;
-    }
-    return found.family->part_name(scheme, index);
+    const wt_bench *bench = find_bench(scheme);
+    return bench != NULL ? bench->part_name(scheme, index) : NULL;
 }
 
 wattle_status wattle_part_run(wattle_scheme scheme, size_t index, size_t repeats) {
     if (wattle_part_name(scheme, index) == NULL) {
         return WATTLE_ERR_ARGUMENT;
     }
-    if (scheme == 0) {
+    const wt_bench *bench = find_bench(scheme);
+    if (bench != NULL) {
+        bench->part_run(scheme, index, repeats);
+    } else {
         keccak_part_run(index, repeats);
-        return WATTLE_OK;
     }
-    wt_scheme found;
-    const wattle_status status = wt_scheme_lookup(&found, scheme, 0);
-    if (status == WATTLE_OK) {
-        found.family->part_run(scheme, index, repeats);
-    }
-    return status;
+    return WATTLE_OK;
 }
 
 wattle_status wattle_part_run_hashing(wattle_scheme scheme, const char *operation, size_t repeats) {
-    wt_scheme found;
-    const wattle_status status =
-        operation != NULL ? wt_scheme_lookup(&found, scheme, 0) : WATTLE_ERR_ARGUMENT;
-    if (status != WATTLE_OK) {
-        return status;
+    if (operation == NULL) {
+        return WATTLE_ERR_ARGUMENT;
     }
-    return found.family->run_hashing != NULL &&
-                   found.family->run_hashing(scheme, operation, repeats)
-               ? WATTLE_OK
-               : WATTLE_ERR_OPERATION;
+    const wt_bench *bench = find_bench(scheme);
+    if (bench == NULL) {
+        return WATTLE_ERR_SCHEME;
+    }
+    return bench->run_hashing(scheme, operation, repeats) ? WATTLE_OK : WATTLE_ERR_OPERATION;
 }

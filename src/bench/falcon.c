@@ -1,5 +1,5 @@
-#include "schemes/falcon/parts.h"
-
+#include "schemes/falcon/falcon.h"
+#include "bench/bench.h"
 #include "hash/floor.h"
 #include "schemes/falcon/keys.h"
 #include "schemes/falcon/modq.h"
@@ -7,7 +7,7 @@
 
 enum { POINT, UNPACK, DECOMPRESS, NTT, MULTIPLY, INVERSE_NTT, NORM, COMPRESS, DIVIDE, PARTS };
 
-const char *wt_falcon_part_name(wattle_scheme scheme, size_t index) {
+static const char *part_name(wattle_scheme scheme, size_t index) {
     static const char *const names[PARTS] = {
         [POINT] = "hash to point",
         [UNPACK] = "unpack public key",
@@ -32,7 +32,7 @@ static void make_s2(int16_t *s2, wt_sponge *sponge, unsigned logn) {
     }
 }
 
-void wt_falcon_part_run(wattle_scheme scheme, size_t index, size_t repeats) {
+static void part_run(wattle_scheme scheme, size_t index, size_t repeats) {
     const wt_falcon_params *params = wt_falcon_params_of(scheme);
     const wt_falcon_poly_kernels *kernels = wt_falcon_poly_current();
     const unsigned logn = params->logn;
@@ -87,7 +87,7 @@ void wt_falcon_part_run(wattle_scheme scheme, size_t index, size_t repeats) {
 
 /* For a message that fits the salt's block. A point takes 8n / 512 blocks at least, and about
  * three times in five one more. Signing is left out: its time is not in hashing. */
-bool wt_falcon_run_hashing(wattle_scheme scheme, const char *operation, size_t repeats) {
+static bool run_hashing(wattle_scheme scheme, const char *operation, size_t repeats) {
     const size_t blocks = (size_t)8 << (wt_falcon_params_of(scheme)->logn - 9);
     const wt_hash_floor floors[] = {
         {"verify", {blocks, blocks}, 0},
@@ -96,3 +96,5 @@ bool wt_falcon_run_hashing(wattle_scheme scheme, const char *operation, size_t r
     };
     return wt_run_hash_floor_var(floors, WT_COUNT(floors), operation, repeats);
 }
+
+const wt_bench wt_falcon_bench = {&wt_falcon_family, part_name, part_run, run_hashing};

@@ -1,4 +1,5 @@
 /* Hawk for <wattle/parts.h>. */
+#include "bench/bench.h"
 #include "hash/floor.h"
 #include "hash/sponge.h"
 #include "schemes/hawk/calls.h"
@@ -6,7 +7,7 @@
 
 enum { NTT, INVERSE_NTT, FFT, INVERSE_FFT, NORM, BINOMIAL, BITS, GAUSSIAN, ENCODE, DECODE, PARTS };
 
-const char *wt_hawk_part_name(wattle_scheme scheme, size_t index) {
+static const char *part_name(wattle_scheme scheme, size_t index) {
     static const char *const names[PARTS] = {
         [NTT] = "NTT",
         [INVERSE_NTT] = "inverse NTT",
@@ -23,7 +24,7 @@ const char *wt_hawk_part_name(wattle_scheme scheme, size_t index) {
     return index < PARTS ? names[index] : NULL;
 }
 
-void wt_hawk_part_run(wattle_scheme scheme, size_t index, size_t repeats) {
+static void part_run(wattle_scheme scheme, size_t index, size_t repeats) {
     const wt_hawk_params *params = wt_hawk_params_of(scheme);
     const wt_hawk_kernels *kernels = wt_hawk_current();
     const unsigned logn = params->logn;
@@ -75,7 +76,7 @@ void wt_hawk_part_run(wattle_scheme scheme, size_t index, size_t repeats) {
 }
 
 /* For one attempt, and a message that fits the first block of M. */
-bool wt_hawk_run_hashing(wattle_scheme scheme, const char *operation, size_t repeats) {
+static bool run_hashing(wattle_scheme scheme, const char *operation, size_t repeats) {
     const wt_hawk_params *params = wt_hawk_params_of(scheme);
     const size_t n = wt_hawk_degree(params);
     const size_t input = WT_HAWK_DIGEST + params->seed_size + 4;
@@ -92,3 +93,5 @@ bool wt_hawk_run_hashing(wattle_scheme scheme, const char *operation, size_t rep
     };
     return wt_run_hash_floor_var(floors, WT_COUNT(floors), operation, repeats);
 }
+
+const wt_bench wt_hawk_bench = {&wt_hawk_family, part_name, part_run, run_hashing};

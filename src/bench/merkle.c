@@ -1,4 +1,4 @@
-#include "merkle/parts.h"
+#include "bench/merkle.h"
 
 #include "hash/sha2.h"
 #include "hash/sponge.h"

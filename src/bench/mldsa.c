@@ -1,11 +1,13 @@
 /* ML-DSA for <wattle/parts.h>. */
+#include "schemes/mldsa/mldsa.h"
+#include "bench/bench.h"
 #include "hash/floor.h"
 #include "schemes/mldsa/dsa.h"
 #include "schemes/mldsa/run.h"
 
 enum { NTT, INVERSE_NTT, DOT, SPARSE, UNIFORM, BOUNDED, DECOMPOSE, USE_HINT, PACK, UNPACK, PARTS };
 
-const char *wt_mldsa_part_name(wattle_scheme scheme, size_t index) {
+static const char *part_name(wattle_scheme scheme, size_t index) {
     static const char *const names[PARTS] = {
         [NTT] = "NTT",
         [INVERSE_NTT] = "inverse NTT",
@@ -22,7 +24,7 @@ const char *wt_mldsa_part_name(wattle_scheme scheme, size_t index) {
     return index < PARTS ? names[index] : NULL;
 }
 
-void wt_mldsa_part_run(wattle_scheme scheme, size_t index, size_t repeats) {
+static void part_run(wattle_scheme scheme, size_t index, size_t repeats) {
     const wt_mldsa_params *params = wt_mldsa_params_of(scheme);
     const wt_mldsa_kernels *kernels = wt_mldsa_current();
     /* Zeros stay within every bound however often a kernel runs, and cost the same as any data. */
@@ -74,7 +76,7 @@ void wt_mldsa_part_run(wattle_scheme scheme, size_t index, size_t repeats) {
 }
 
 /* For a message that fits the first block of mu. */
-bool wt_mldsa_run_hashing(wattle_scheme scheme, const char *operation, size_t repeats) {
+static bool run_hashing(wattle_scheme scheme, const char *operation, size_t repeats) {
     const wt_mldsa_params *params = wt_mldsa_params_of(scheme);
     const size_t entry = WT_MLDSA_ENTRY_BLOCKS;
     const size_t matrix = (size_t)params->k * params->l * entry;
@@ -97,3 +99,5 @@ bool wt_mldsa_run_hashing(wattle_scheme scheme, const char *operation, size_t re
     };
     return wt_run_hash_floor_var(floors, WT_COUNT(floors), operation, repeats);
 }
+
+const wt_bench wt_mldsa_bench = {&wt_mldsa_family, part_name, part_run, run_hashing};

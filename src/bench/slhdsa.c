@@ -1,7 +1,7 @@
-#include "schemes/slhdsa/parts.h"
-
+#include "schemes/slhdsa/slhdsa.h"
 #include "base/name.h"
-#include "merkle/parts.h"
+#include "bench/bench.h"
+#include "bench/merkle.h"
 #include "schemes/slhdsa/crown.h"
 
 static wt_merkle_key made_up_key(wattle_scheme scheme) {
@@ -12,12 +12,12 @@ static wt_merkle_key made_up_key(wattle_scheme scheme) {
     return key;
 }
 
-const char *wt_slh_part_name(wattle_scheme scheme, size_t index) {
+static const char *part_name(wattle_scheme scheme, size_t index) {
     const wt_merkle_key key = made_up_key(scheme);
     return wt_merkle_part_name(&key, index);
 }
 
-void wt_slh_part_run(wattle_scheme scheme, size_t index, size_t repeats) {
+static void part_run(wattle_scheme scheme, size_t index, size_t repeats) {
     const wt_merkle_key key = made_up_key(scheme);
     wt_merkle_part_run(&key, index, repeats);
 }
@@ -33,7 +33,7 @@ static wt_merkle_work signing_work(const wt_slh_params *params, unsigned kept_la
     return work;
 }
 
-bool wt_slh_run_hashing(wattle_scheme scheme, const char *operation, size_t repeats) {
+static bool run_hashing(wattle_scheme scheme, const char *operation, size_t repeats) {
     const wt_slh_params *params = wt_slh_params_of(scheme);
     wt_merkle_work work = {0};
     if (wt_same_name(operation, "keygen")) {
@@ -56,3 +56,5 @@ bool wt_slh_run_hashing(wattle_scheme scheme, const char *operation, size_t repe
     wt_merkle_run_hashing(&key, &work, repeats);
     return true;
 }
+
+const wt_bench wt_slhdsa_bench = {&wt_slhdsa_family, part_name, part_run, run_hashing};

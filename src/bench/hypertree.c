@@ -1,7 +1,7 @@
-#include "schemes/hypertree_parts.h"
+#include "bench/hypertree.h"
 
 #include "base/name.h"
-#include "merkle/parts.h"
+#include "bench/merkle.h"
 #include "schemes/hypertree.h"
 
 static const wattle_count first_index;
