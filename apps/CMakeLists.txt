@@ -1,9 +1,11 @@
-# Each folder here is a program, built from the public headers alone.
+# The programs, built from the public headers alone. A folder uses only those before it.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-file(GLOB programs CONFIGURE_DEPENDS */CMakeLists.txt)
-foreach(program IN LISTS programs)
-  get_filename_component(folder ${program} DIRECTORY)
+find_package(OpenSSL 3.0 REQUIRED COMPONENTS Crypto)
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+pkg_check_modules(jansson REQUIRED IMPORTED_TARGET GLOBAL jansson)
+
+foreach(folder IN ITEMS kit etcd keys keys/bound wattle ledger ledger/node measure)
   add_subdirectory(${folder})
-  get_property(targets DIRECTORY ${folder} PROPERTY BUILDSYSTEM_TARGETS)
-  add_dependencies(programs ${targets})
 endforeach()
+add_dependencies(programs wattle_cli wattle_cluster wattle_ledger wattle_node wattle_measure)

@@ -1,7 +1,7 @@
 /* What is stored for a bound key. The input is tried as it is, and with a right checksum after it.
  * Whatever is accepted must encode to the same bytes. */
-#include "cluster/keys/formats.h"
 #include "fuzz.h"
+#include "keys/bound/formats.h"
 
 static void try_stored(const uint8_t *bytes, size_t len) {
     uint8_t again[COUNTER_SIZE];

@@ -1,5 +1,5 @@
 /* The answers of etcd's gateway: each input goes to every parser. */
-#include "cluster/etcd/response.h"
+#include "etcd/response.h"
 #include "fuzz.h"
 
 static void check_reply(etcd_reply *reply, bool accepted, size_t input_size) {

@@ -1,6 +1,6 @@
 /* An entry of a log in etcd, and then the value of its last chunk. */
 #include "fuzz.h"
-#include "node/format.h"
+#include "ledger/node/format.h"
 
 static void check_chunks(const log_entry *entry, wattle_bytes value) {
     const size_t count = log_chunk_count(entry);

@@ -1,7 +1,7 @@
 /* The reader of sign --lines, against a plain splitting of the same bytes. The first byte is the
  * limit, which is also about how much one read takes. */
-#include "cli/io/lines.h"
 #include "fuzz.h"
+#include "kit/lines.h"
 #include <sys/mman.h>
 #include <unistd.h>
 

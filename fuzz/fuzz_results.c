@@ -1,9 +1,9 @@
 /* Saved results, through all that `wattle compare` makes of them. */
-#include "compare/page.h"
-#include "compare/run.h"
-#include "compare/saved.h"
-#include "compare/summary.h"
 #include "fuzz.h"
+#include "measure/compare/page.h"
+#include "measure/compare/run.h"
+#include "measure/compare/saved.h"
+#include "measure/compare/summary.h"
 
 static size_t count_openings(const buffer *page) {
     size_t count = 0;

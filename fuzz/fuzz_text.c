@@ -1,9 +1,9 @@
 /* The command line's tolerant readers of keys and signatures. The first byte picks -s and what is
  * wanted. No passphrase is to be had, so that no run is spent deriving keys. */
-#include "cli/io/text.h"
-#include "cli/keys/load.h"
-#include "cli/keys/recognise.h"
 #include "fuzz.h"
+#include "keys/load.h"
+#include "keys/recognise.h"
+#include "kit/text.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     buffer contents;

@@ -1,12 +1,8 @@
-find_package(Threads REQUIRED)
+# The chain's logic, which the studies use too. Like kit, it must not link libcrypto.
+file(GLOB sources CONFIGURE_DEPENDS chain/*.c)
+add_library(wattle_app_chain STATIC ${sources})
+target_link_libraries(wattle_app_chain PUBLIC wattle_app_kit)
 
-# The chain's logic and the study, for any program. Its headers are "ledger/NAME.h". Like the
-# benchmark's library, it must not link libcrypto.
-file(GLOB sources CONFIGURE_DEPENDS chain/*.c study/*.c)
-add_library(wattle_app_ledger STATIC ${sources})
-target_link_libraries(wattle_app_ledger PUBLIC wattle_app_bench Threads::Threads)
-
-find_package(PkgConfig REQUIRED)
 pkg_check_modules(sqlite REQUIRED IMPORTED_TARGET GLOBAL sqlite3>=3.31)
 find_path(CSV_INCLUDE_DIR csv.h REQUIRED)
 find_library(CSV_LIBRARY csv REQUIRED)
@@ -15,7 +11,7 @@ find_library(CSV_LIBRARY csv REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS store/*.c sheet/*.c commands/*.c)
 add_library(wattle_ledger_parts STATIC ${sources})
 target_include_directories(wattle_ledger_parts SYSTEM PRIVATE ${CSV_INCLUDE_DIR})
-target_link_libraries(wattle_ledger_parts PUBLIC wattle_app_ledger wattle_cli_parts
+target_link_libraries(wattle_ledger_parts PUBLIC wattle_app_chain wattle_app_ledger wattle_cli_parts
                       PkgConfig::sqlite ${CSV_LIBRARY})
 
 add_executable(wattle_ledger main.c)

@@ -1,8 +1,8 @@
 /* wattle-ledger, which `wattle ledger` runs. */
-#include "cli/sibling.h"
-#include "common/names.h"
-#include "common/process.h"
-#include "common/report.h"
+#include "kit/names.h"
+#include "kit/process.h"
+#include "kit/report.h"
+#include "kit/sibling.h"
 #include "ledger/commands/commands.h"
 
 /* A program of its own, so that the others load no libcurl. */

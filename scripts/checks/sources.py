@@ -19,7 +19,7 @@ FREESTANDING = re.compile(
     r"(std(align|arg|atomic|bool|def|int)|float|limits|\w+intrin|arm_neon|wattle(/\w+)?)\.h"
 )
 # The public headers' compiler spellings, and the benchmark's cycle counter.
-PLATFORM_FILES = ("include/wattle/export.h", "apps/bench/ticks_x86.c")
+PLATFORM_FILES = ("include/wattle/export.h", "apps/measure/bench/ticks_x86.c")
 
 
 def without_comments(text: str) -> str:

@@ -1,5 +1,5 @@
 /* The order and number of calls. */
-#include "bench/rounds.h"
+#include "measure/bench/rounds.h"
 #include "support/support.h"
 
 #include <string.h>

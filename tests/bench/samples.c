@@ -1,4 +1,4 @@
-#include "bench/clock.h"
+#include "measure/bench/clock.h"
 #include "support/support.h"
 
 /* The numbers 1 to `count`, shuffled by a step that shares no factor with it. */

@@ -1,7 +1,7 @@
 /* The etcd client for tests in Python: makes one call for each line of JSON on standard input, and
  * answers with a line of JSON. Keys and values are hex. The environment names the cluster. */
-#include "cluster/etcd/client.h"
-#include "common/process.h"
+#include "etcd/client.h"
+#include "kit/process.h"
 
 #include <jansson.h>
 #include <stdlib.h>

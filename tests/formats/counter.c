@@ -1,6 +1,6 @@
 /* A bound key's counter in etcd and its signer's record, after leaves 2 to 21 were bound and three
  * of them had signed. */
-#include "cluster/keys/formats.h"
+#include "keys/bound/formats.h"
 #include "support/support.h"
 
 #include <stdio.h>

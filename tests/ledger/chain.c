@@ -2,7 +2,7 @@
 #include "ledger/chain/genesis.h"
 #include "ledger/chain/memory_state.h"
 #include "ledger/chain/validator.h"
-#include "ledger/study/sample.h"
+#include "measure/ledger/sample.h"
 #include "support/support.h"
 
 enum { KEYS = 6, OPENED = 4, OPENING_BALANCE = 1000, MOST_CANDIDATES = 48 };

@@ -2,7 +2,7 @@
 #include "ledger/chain/key_cache.h"
 #include "ledger/chain/memory_state.h"
 #include "ledger/sheet/amount.h"
-#include "ledger/study/study.h"
+#include "measure/ledger/study.h"
 #include "support/support.h"
 
 static ledger_hash address_of(uint64_t number) {

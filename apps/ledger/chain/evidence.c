@@ -1,6 +1,6 @@
 #include "ledger/chain/evidence.h"
 
-#include "common/report.h"
+#include "kit/report.h"
 #include "ledger/chain/key_cache.h"
 
 enum { MOST_PARTIES = LEDGER_PARTIES * LEDGER_GROUP };

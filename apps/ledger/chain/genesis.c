@@ -1,6 +1,6 @@
 #include "ledger/chain/genesis.h"
 
-#include "common/report.h"
+#include "kit/report.h"
 
 #include <inttypes.h>
 

@@ -1,7 +1,7 @@
 #include "ledger/chain/key.h"
 
-#include "common/names.h"
-#include "common/report.h"
+#include "kit/names.h"
+#include "kit/report.h"
 
 #include <stdlib.h>
 

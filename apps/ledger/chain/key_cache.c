@@ -1,6 +1,6 @@
 #include "ledger/chain/key_cache.h"
 
-#include "common/report.h"
+#include "kit/report.h"
 
 #include <stdlib.h>
 

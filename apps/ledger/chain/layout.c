@@ -1,7 +1,7 @@
 #include "ledger/chain/layout.h"
 
-#include "common/names.h"
-#include "common/report.h"
+#include "kit/names.h"
+#include "kit/report.h"
 
 const char *ledger_layout_name(ledger_layout layout) {
     return layout == LEDGER_FULL_KEYS ? "full-keys" : "compact";

@@ -1,6 +1,6 @@
 #include "ledger/chain/list.h"
 
-#include "common/report.h"
+#include "kit/report.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "ledger/chain/memory_state.h"
 
-#include "common/report.h"
+#include "kit/report.h"
 #include "ledger/chain/tree.h"
 
 static bool find_account(void *keeper, ledger_account *account, bool *found,

@@ -1,7 +1,7 @@
 #include "ledger/chain/rules.h"
 
-#include "common/names.h"
-#include "common/report.h"
+#include "kit/names.h"
+#include "kit/report.h"
 #include "ledger/chain/key.h"
 
 size_t ledger_rules_place_of(const ledger_rules *rules, wattle_scheme scheme) {

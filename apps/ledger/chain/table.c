@@ -1,6 +1,6 @@
 #include "ledger/chain/table.h"
 
-#include "common/report.h"
+#include "kit/report.h"
 
 #include <errno.h>
 #include <stdlib.h>

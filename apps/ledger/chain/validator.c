@@ -1,6 +1,6 @@
 #include "ledger/chain/validator.h"
 
-#include "common/report.h"
+#include "kit/report.h"
 #include "ledger/chain/evidence.h"
 #include "ledger/chain/pipeline.h"
 #include "ledger/chain/workers.h"

@@ -1,6 +1,6 @@
 #include "ledger/chain/verdict.h"
 
-#include "common/report.h"
+#include "kit/report.h"
 
 #include <inttypes.h>
 #include <stdarg.h>

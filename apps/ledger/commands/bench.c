@@ -1,9 +1,9 @@
-#include "bench/choice.h"
-#include "bench/output.h"
-#include "common/names.h"
-#include "common/report.h"
+#include "kit/names.h"
+#include "kit/report.h"
 #include "ledger/commands/bench_output.h"
 #include "ledger/commands/commands.h"
+#include "measure/bench/choice.h"
+#include "measure/bench/output.h"
 
 #include <stdlib.h>
 #include <unistd.h>

@@ -1,8 +1,8 @@
 #include "ledger/commands/bench_output.h"
 
-#include "bench/output.h"
-#include "common/names.h"
-#include "common/report.h"
+#include "kit/names.h"
+#include "kit/report.h"
+#include "measure/bench/output.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #ifndef LEDGER_BENCH_OUTPUT_H
 #define LEDGER_BENCH_OUTPUT_H
 
-#include "ledger/study/study.h"
+#include "measure/ledger/study.h"
 
 /* Rises only when a field is removed or changes its meaning. */
 enum { LEDGER_BENCH_FORMAT_VERSION = 1 };

@@ -1,5 +1,5 @@
-#include "common/arguments.h"
-#include "common/report.h"
+#include "kit/arguments.h"
+#include "kit/report.h"
 #include "ledger/commands/commands.h"
 #include "ledger/commands/show.h"
 

@@ -1,7 +1,7 @@
-#include "cli/io/input.h"
-#include "cli/io/progress.h"
-#include "cli/output/output.h"
-#include "common/report.h"
+#include "kit/input.h"
+#include "kit/output.h"
+#include "kit/progress.h"
+#include "kit/report.h"
 #include "ledger/chain/archive.h"
 #include "ledger/commands/commands.h"
 

@@ -1,14 +1,14 @@
-#include "bench/choice.h"
-#include "cli/io/input.h"
-#include "cli/request.h"
-#include "common/names.h"
-#include "common/report.h"
+#include "kit/input.h"
+#include "kit/names.h"
+#include "kit/report.h"
 #include "ledger/chain/genesis.h"
 #include "ledger/commands/commands.h"
 #include "ledger/commands/party.h"
 #include "ledger/commands/status.h"
 #include "ledger/sheet/amount.h"
 #include "ledger/sheet/sheet.h"
+#include "measure/bench/choice.h"
+#include "wattle/request.h"
 
 #include <errno.h>
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 #include "ledger/commands/invocation.h"
 
-#include "common/backend.h"
-#include "common/names.h"
-#include "common/report.h"
+#include "kit/backend.h"
+#include "kit/names.h"
+#include "kit/report.h"
 #include "ledger/chain/workers.h"
 
 static const app_option all_options[ARG_COUNT] = {

@@ -2,7 +2,7 @@
 #ifndef LEDGER_INVOCATION_H
 #define LEDGER_INVOCATION_H
 
-#include "common/arguments.h"
+#include "kit/arguments.h"
 #include "ledger/store/store.h"
 
 /* In the order of help. WITH() makes sets of them. */

@@ -1,7 +1,7 @@
 #include "ledger/commands/outbox.h"
 
-#include "cli/io/progress.h"
-#include "common/report.h"
+#include "kit/progress.h"
+#include "kit/report.h"
 #include "ledger/chain/address.h"
 #include "ledger/commands/receipts.h"
 #include "ledger/store/queue.h"

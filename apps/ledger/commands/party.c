@@ -1,11 +1,11 @@
 #include "ledger/commands/party.h"
 
-#include "cli/io/input.h"
-#include "cli/request.h"
-#include "common/names.h"
-#include "common/report.h"
+#include "kit/input.h"
+#include "kit/names.h"
+#include "kit/report.h"
 #include "ledger/chain/address.h"
 #include "ledger/store/queue.h"
+#include "wattle/request.h"
 
 #include <errno.h>
 

@@ -1,7 +1,7 @@
 #include "ledger/commands/receipts.h"
 
-#include "common/clock.h"
-#include "common/report.h"
+#include "kit/clock.h"
+#include "kit/report.h"
 #include "ledger/commands/show.h"
 #include "ledger/store/queue.h"
 #include "ledger/store/replica.h"

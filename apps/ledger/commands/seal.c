@@ -1,4 +1,4 @@
-#include "common/report.h"
+#include "kit/report.h"
 #include "ledger/commands/commands.h"
 #include "ledger/commands/show.h"
 #include "ledger/store/queue.h"

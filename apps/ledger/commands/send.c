@@ -1,5 +1,5 @@
-#include "cli/io/input.h"
-#include "common/report.h"
+#include "kit/input.h"
+#include "kit/report.h"
 #include "ledger/commands/commands.h"
 #include "ledger/commands/outbox.h"
 #include "ledger/sheet/amount.h"

@@ -1,8 +1,8 @@
 #include "ledger/commands/show.h"
 
-#include "cli/io/json.h"
-#include "common/names.h"
-#include "common/report.h"
+#include "kit/json.h"
+#include "kit/names.h"
+#include "kit/report.h"
 #include "ledger/chain/address.h"
 
 #include <errno.h>

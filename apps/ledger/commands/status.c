@@ -1,10 +1,10 @@
 #include "ledger/commands/status.h"
 
-#include "bench/output.h"
 #include "ledger/commands/commands.h"
 #include "ledger/commands/show.h"
 #include "ledger/store/queue.h"
 #include "ledger/store/replica.h"
+#include "measure/bench/output.h"
 
 static json_t *describe_schemes(const ledger_rules *rules) {
     json_t *schemes = json_array();

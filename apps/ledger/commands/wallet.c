@@ -1,8 +1,8 @@
 #include "ledger/commands/wallet.h"
 
-#include "cli/io/input.h"
-#include "common/names.h"
-#include "common/report.h"
+#include "kit/input.h"
+#include "kit/names.h"
+#include "kit/report.h"
 #include "ledger/commands/party.h"
 
 #include <inttypes.h>

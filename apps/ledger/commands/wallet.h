@@ -2,8 +2,8 @@
 #ifndef LEDGER_WALLET_H
 #define LEDGER_WALLET_H
 
-#include "cli/request.h"
 #include "ledger/commands/invocation.h"
+#include "wattle/request.h"
 
 /* Payments leave a stateful key this many signatures: one to move its account to a new key, and
  * two for attempts that a crash or a full disk wastes. */

@@ -1,7 +1,7 @@
 #include "ledger/sheet/sheet.h"
 
-#include "cli/io/input.h"
-#include "common/report.h"
+#include "kit/input.h"
+#include "kit/report.h"
 #include "ledger/chain/address.h"
 #include "ledger/sheet/amount.h"
 #include "ledger/sheet/rows.h"

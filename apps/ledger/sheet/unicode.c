@@ -1,6 +1,6 @@
 #include "ledger/sheet/unicode.h"
 
-#include "common/report.h"
+#include "kit/report.h"
 
 #include <iconv.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "ledger/store/queue.h"
 
-#include "common/report.h"
+#include "kit/report.h"
 
 bool queue_count(ledger_store *store, uint64_t *count) {
     return sql_count(&store->database, count, "SELECT count(*) FROM pending", SQL_PLAIN);

@@ -1,6 +1,6 @@
 #include "ledger/store/replay.h"
 
-#include "cli/io/progress.h"
+#include "kit/progress.h"
 #include "ledger/chain/genesis.h"
 #include "ledger/chain/validator.h"
 

@@ -1,6 +1,6 @@
 #include "ledger/store/replica.h"
 
-#include "common/report.h"
+#include "kit/report.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,7 +1,7 @@
 #include "ledger/store/sql.h"
 
-#include "common/clock.h"
-#include "common/report.h"
+#include "kit/clock.h"
+#include "kit/report.h"
 
 #include <errno.h>
 

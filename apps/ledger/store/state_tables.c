@@ -1,6 +1,6 @@
 #include "ledger/store/state_tables.h"
 
-#include "common/report.h"
+#include "kit/report.h"
 #include "ledger/chain/tree.h"
 
 bool state_tables_create(sql_database *database) {

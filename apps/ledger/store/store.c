@@ -1,6 +1,6 @@
 #include "ledger/store/store.h"
 
-#include "common/report.h"
+#include "kit/report.h"
 #include "ledger/chain/genesis.h"
 
 #include <errno.h>

@@ -1,0 +1,55 @@
+#include "keys/forms.h"
+
+#include "kit/names.h"
+
+enum { LONGEST_KEY = 2305 };
+
+typedef struct forms {
+    wattle_scheme plain;
+    wattle_scheme padded;
+    uint8_t header;
+    size_t shortest; /* the header, the salt, and nine bits for each coefficient */
+} forms;
+
+static const forms *forms_of(wattle_scheme scheme) {
+    static const forms known[] = {{WATTLE_FALCON_512, WATTLE_FALCON_PADDED_512, 0x39, 617},
+                                  {WATTLE_FALCON_1024, WATTLE_FALCON_PADDED_1024, 0x3a, 1193}};
+    for (size_t i = 0; i < sizeof known / sizeof *known; i++) {
+        if (scheme == known[i].plain || scheme == known[i].padded) {
+            return &known[i];
+        }
+    }
+    return NULL;
+}
+
+wattle_scheme other_form(wattle_scheme scheme) {
+    const forms *both = forms_of(scheme);
+    if (both == NULL) {
+        return 0;
+    }
+    return scheme == both->plain ? both->padded : both->plain;
+}
+
+bool has_signature_form(const buffer *signature, wattle_scheme scheme) {
+    const forms *both = forms_of(scheme);
+    const size_t longest = app_describe(scheme).signature_size;
+    if (both == NULL || signature->len < both->shortest || signature->len > longest ||
+        signature->data[0] != both->header) {
+        return false;
+    }
+    return scheme == both->padded ? signature->len == longest
+                                  : signature->data[signature->len - 1] != 0;
+}
+
+wattle_key *key_in_other_form(const wattle_key *key) {
+    const wattle_key_part part =
+        wattle_key_has(key, WATTLE_KEY_SECRET) ? WATTLE_KEY_SECRET : WATTLE_KEY_PUBLIC;
+    uint8_t bytes[LONGEST_KEY];
+    size_t len = 0;
+    wattle_key *renamed = NULL;
+    const bool made = wattle_key_export(bytes, sizeof bytes, &len, key, part) == WATTLE_OK &&
+                      wattle_key_import(&renamed, other_form(wattle_key_scheme(key)), part, bytes,
+                                        len) == WATTLE_OK;
+    wattle_wipe(bytes, sizeof bytes);
+    return made ? renamed : NULL;
+}

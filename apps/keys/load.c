@@ -1,0 +1,100 @@
+#include "keys/load.h"
+
+#include "keys/bundle.h"
+#include "keys/recognise.h"
+#include "keys/single.h"
+#include "kit/report.h"
+#include "kit/text.h"
+
+#include <string.h>
+
+/* `format` is that of the text around these bytes, or NULL. */
+static bool from_binary(loaded_key *loaded, const buffer *bytes, const char *format,
+                        const key_query *query) {
+    key_attempt attempt;
+    if (!key_try_der(&attempt, bytes, query)) {
+        return false;
+    }
+    if (attempt.status != WATTLE_OK && holds_pkcs12(bytes)) {
+        return app_fail("%s: found a PKCS#12 file (.p12, .pfx); expected a key or certificate, "
+                        "which 'openssl pkcs12' can take out of it",
+                        query->name);
+    }
+    /* One raw key in 256 begins like DER, so damaged DER must not have a raw key's length. */
+    const bool is_der =
+        attempt_found_key(&attempt) ||
+        (begins_like_der(bytes) && key_part_of_length(query->scheme, bytes->len) == 0);
+    char written_as[16] = "";
+    if (format != NULL) {
+        (void)snprintf(written_as, sizeof written_as, " as %s", format);
+    }
+    const bool ok = is_der ? key_accept(loaded, &attempt, query)
+                           : key_from_raw(loaded, bytes, written_as, query);
+    loaded->format = format != NULL ? format : is_der ? "der" : "raw";
+    return ok;
+}
+
+static bool from_pem(loaded_key *loaded, const buffer *text, const key_query *query) {
+    const bool ok = key_from_bundle(loaded, text, query);
+    loaded->format = "pem";
+    return ok;
+}
+
+static bool is_printable(const buffer *text) {
+    bool printable = true;
+    for (size_t i = 0; i < text->len; i++) {
+        printable &= (text->data[i] >= '\t') & (text->data[i] < 0x7f);
+    }
+    return printable;
+}
+
+static bool not_a_key(text_kind kind, const buffer *tidy, const char *name) {
+    const char *found = "text that is neither PEM, hex nor base64";
+    if (kind == TEXT_BLANK) {
+        found = "an empty file";
+    } else if (kind == TEXT_ODD_HEX) {
+        found = "an odd number of hex digits";
+    } else if (memmem(tidy->data, tidy->len, "KEY-", 4) != NULL ||
+               memmem(tidy->data, tidy->len, "BEGIN ", 6) != NULL) {
+        found = "PEM without an intact -----BEGIN ...----- line";
+    }
+    return app_fail("%s: found %s; expected a key", name, found);
+}
+
+static bool from_other(loaded_key *loaded, const buffer *contents, const buffer *tidy,
+                       const key_query *query) {
+    buffer bytes = {0};
+    text_kind kind = TEXT_OTHER;
+    bool ok = text_decode(&bytes, &kind, tidy);
+    if (ok && (kind == TEXT_HEX || kind == TEXT_BASE64)) {
+        /* Secret stores often hold a whole PEM file in base64. */
+        ok = holds_pem(&bytes) && !begins_like_der(&bytes)
+                 ? from_pem(loaded, &bytes, query)
+                 : from_binary(loaded, &bytes, kind == TEXT_HEX ? "hex" : "base64", query);
+    } else if (ok) {
+        const bool may_be_raw =
+            kind != TEXT_ODD_HEX && key_part_of_length(query->scheme, contents->len) != 0;
+        const bool is_text =
+            is_printable(tidy) || memmem(tidy->data, tidy->len, "BEGIN ", 6) != NULL;
+        ok = may_be_raw || !is_text ? from_binary(loaded, contents, NULL, query)
+                                    : not_a_key(kind, tidy, query->name);
+    }
+    buffer_free(&bytes);
+    return ok;
+}
+
+bool key_parse(loaded_key *loaded, const buffer *contents, const key_query *query) {
+    *loaded = (loaded_key){0};
+    /* Before looking for PEM, which a certificate's own fields could contain. */
+    if (begins_like_der(contents)) {
+        return from_binary(loaded, contents, NULL, query);
+    }
+    buffer tidy;
+    if (!text_tidy(&tidy, contents)) {
+        return false;
+    }
+    const bool ok = holds_pem(&tidy) ? from_pem(loaded, &tidy, query)
+                                     : from_other(loaded, contents, &tidy, query);
+    buffer_free(&tidy);
+    return ok;
+}

@@ -1,0 +1,35 @@
+/* Keys in whatever form people have them. */
+#ifndef KEYS_LOAD_H
+#define KEYS_LOAD_H
+
+#include "keys/passphrase.h"
+
+#include <wattle.h>
+#include <wattle/file_store.h>
+
+typedef enum key_need { NEED_PUBLIC, NEED_SECRET, NEED_EITHER /* the secret, if there */ } key_need;
+
+typedef struct key_query {
+    const char *name;     /* the file, for messages */
+    wattle_scheme scheme; /* from -s, or zero */
+    key_need need;
+    passphrase *phrase;
+} key_query;
+
+typedef struct loaded_key {
+    wattle_key *key; /* for the caller to free */
+    wattle_keyfile_form form;
+    const char *format; /* "pem", "der", "raw", "hex", "base64" or "stateful" */
+    bool is_bare;       /* the standard's bytes, whose part only their length tells */
+    bool encrypted;
+    bool from_certificate;
+    bool among_others; /* the file has further PEM blocks, of any label */
+    /* The file is a stateful key's. `key` is then only its public key, until signing opens it. */
+    bool in_store;
+    wattle_file_store_info share;
+} loaded_key;
+
+/* For NEED_SECRET it may still give a public key, when the file has nothing else. */
+bool key_parse(loaded_key *loaded, const buffer *contents, const key_query *query);
+
+#endif

@@ -1,0 +1,154 @@
+#include "keys/passphrase.h"
+
+#include "kit/arguments.h"
+#include "kit/input.h"
+#include "kit/report.h"
+
+#include <fcntl.h>
+#include <limits.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <termios.h>
+#include <unistd.h>
+
+static const char role[] = "the passphrase";
+
+bool passphrase_has_source(const passphrase *phrase) {
+    return phrase->file != NULL || phrase->variable != NULL || phrase->descriptor != NULL;
+}
+
+static bool parse_descriptor(int *fd, const passphrase *phrase) {
+    char option[32];
+    (void)snprintf(option, sizeof option, "%s-fd", phrase->option);
+    uint64_t number = 0;
+    const bool ok = app_parse_number(&number, option, phrase->descriptor, 0, INT_MAX);
+    *fd = (int)number;
+    return ok && (fcntl(*fd, F_GETFD) >= 0 || app_fail("%s: %d is not open", option, *fd));
+}
+
+bool passphrase_declare(const passphrase *phrase) {
+    if ((phrase->file != NULL) + (phrase->variable != NULL) + (phrase->descriptor != NULL) > 1) {
+        return app_fail("give only one of %s-file, -env and -fd", phrase->option);
+    }
+    int fd = -1;
+    if (phrase->descriptor != NULL && !parse_descriptor(&fd, phrase)) {
+        return false;
+    }
+    return input_declare(fd == STDIN_FILENO ? "-" : phrase->file, role);
+}
+
+static bool too_long(void) {
+    return app_fail("the passphrase is longer than %d bytes", MAX_PASSPHRASE_LEN);
+}
+
+/* Byte by byte, so that the next line stays for its own reader. */
+static bool read_line(buffer *text, int fd, const char *name) {
+    static const char utf8_mark[] = "\xef\xbb\xbf";
+    if (!buffer_make(text, MAX_PASSPHRASE_LEN + 2)) {
+        return false;
+    }
+    for (text->len = 0; text->len < text->size;) {
+        size_t got = 0;
+        if (!input_read(text->data + text->len, 1, &got, fd, name)) {
+            return false;
+        }
+        if (got == 0 || text->data[text->len] == '\n') {
+            break;
+        }
+        if (++text->len == 3 && memcmp(text->data, utf8_mark, 3) == 0) {
+            text->len = 0;
+        }
+    }
+    text->len -= text->len > 0 && text->data[text->len - 1] == '\r';
+    if (memchr(text->data, 0, text->len) != NULL) {
+        return app_fail("%s: the passphrase holds a zero byte; save it as UTF-8 text", name);
+    }
+    return text->len <= MAX_PASSPHRASE_LEN || too_long();
+}
+
+static int terminal = -1;
+static struct termios terminal_settings;
+
+static void restore_terminal(int signal_number) {
+    tcsetattr(terminal, TCSAFLUSH, &terminal_settings);
+    (void)signal(signal_number, SIG_DFL);
+    (void)raise(signal_number);
+}
+
+static bool ask(buffer *text, const char *question, const char *key_name) {
+    static const int interrupts[] = {SIGINT, SIGTERM, SIGQUIT};
+    enum { INTERRUPTS = sizeof interrupts / sizeof *interrupts };
+    struct sigaction earlier[INTERRUPTS];
+    for (size_t i = 0; i < INTERRUPTS; i++) {
+        sigaction(interrupts[i], &(struct sigaction){.sa_handler = restore_terminal}, &earlier[i]);
+    }
+    struct termios silent = terminal_settings;
+    silent.c_lflag = (silent.c_lflag & ~(tcflag_t)ECHO) | ECHONL;
+    tcsetattr(terminal, TCSANOW, &silent);
+    dprintf(terminal, "%s for %s: ", question, key_name);
+    const bool ok = read_line(text, terminal, "the terminal");
+    tcsetattr(terminal, TCSANOW, &terminal_settings);
+    for (size_t i = 0; i < INTERRUPTS; i++) {
+        sigaction(interrupts[i], &earlier[i], NULL);
+    }
+    return ok;
+}
+
+static bool prompt(passphrase *phrase, const char *key_name, bool is_new) {
+    if (terminal < 0) {
+        terminal = open("/dev/tty", O_RDWR | O_CLOEXEC);
+    }
+    if (terminal < 0 || tcgetattr(terminal, &terminal_settings) != 0) {
+        return app_fail(
+            "%s: %s, and there is no terminal to ask on; use %s-file, %s-env or %s-fd", key_name,
+            is_new ? "a passphrase is needed" : "the key is encrypted with a passphrase",
+            phrase->option, phrase->option, phrase->option);
+    }
+    if (!is_new) {
+        return ask(&phrase->text, "Passphrase", key_name);
+    }
+    buffer again = {0};
+    const bool ok =
+        ask(&phrase->text, "New passphrase", key_name) &&
+        ask(&again, "The same passphrase again", key_name) &&
+        ((again.len == phrase->text.len && memcmp(again.data, phrase->text.data, again.len) == 0) ||
+         app_fail("the two passphrases differ"));
+    buffer_free(&again);
+    return ok;
+}
+
+static bool read_source(passphrase *phrase) {
+    if (phrase->variable != NULL) {
+        const char *value = getenv(phrase->variable);
+        if (value == NULL) {
+            return app_fail("%s-env: the variable %s is not set", phrase->option, phrase->variable);
+        }
+        return strlen(value) <= MAX_PASSPHRASE_LEN
+                   ? buffer_copy(&phrase->text, value, strlen(value))
+                   : too_long();
+    }
+    int fd = -1;
+    if (phrase->descriptor != NULL) {
+        return parse_descriptor(&fd, phrase) &&
+               read_line(&phrase->text, fd, "the passphrase's descriptor");
+    }
+    fd = input_open(phrase->file, "the passphrase file");
+    if (fd < 0) {
+        return false;
+    }
+    const bool ok = read_line(&phrase->text, fd, input_name(phrase->file));
+    close(fd);
+    return ok;
+}
+
+bool passphrase_get(passphrase *phrase, const char *key_name, bool is_new) {
+    if (phrase->text.data != NULL) {
+        return true;
+    }
+    if (!(passphrase_has_source(phrase) ? read_source(phrase) : prompt(phrase, key_name, is_new))) {
+        return false;
+    }
+    return !is_new || phrase->text.len > 0 ||
+           app_fail("the new passphrase is empty, and would protect nothing");
+}

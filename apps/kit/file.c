@@ -1,0 +1,27 @@
+#include "kit/file.h"
+
+#include "kit/report.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <string.h>
+#include <unistd.h>
+
+bool path_join(char path[PATH_MAX], const char *stem, const char *ending) {
+    return snprintf(path, PATH_MAX, "%s%s", stem, ending) < PATH_MAX ||
+           app_fail("%.60s...: %s", stem, strerror(ENAMETOOLONG));
+}
+
+bool write_all(int fd, const uint8_t *bytes, size_t len) {
+    for (size_t done = 0; done < len;) {
+        const ssize_t written = write(fd, bytes + done, len - done);
+        if (written >= 0) {
+            done += (size_t)written;
+        } else if (errno == EAGAIN) {
+            (void)poll(&(struct pollfd){.fd = fd, .events = POLLOUT}, 1, -1);
+        } else if (errno != EINTR) {
+            return false;
+        }
+    }
+    return true;
+}

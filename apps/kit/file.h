@@ -1,0 +1,16 @@
+/* Small steps that all who write files need. */
+#ifndef KIT_FILE_H
+#define KIT_FILE_H
+
+#include <limits.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* `stem` followed by `ending`. */
+bool path_join(char path[PATH_MAX], const char *stem, const char *ending);
+
+/* Without a sync. It reports nothing: after a failure errno tells why. */
+bool write_all(int fd, const uint8_t *bytes, size_t len);
+
+#endif

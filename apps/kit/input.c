@@ -1,0 +1,171 @@
+#include "kit/input.h"
+
+#include "kit/report.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+#include <wattle.h>
+
+typedef struct declared_input {
+    dev_t device;
+    ino_t inode;
+    const char *role;
+    const char *key_path; /* set if this is the key, and it has a name */
+} declared_input;
+
+static declared_input *declared;
+static size_t declared_count;
+static const char *stdin_role;
+
+bool is_dash(const char *path) {
+    return strcmp(path, "-") == 0;
+}
+
+bool same_file(const struct stat *a, const struct stat *b) {
+    return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+}
+
+const char *input_name(const char *path) {
+    return is_dash(path) ? "standard input" : path;
+}
+
+bool is_stdin(const char *path) {
+    return is_dash(path) || strcmp(path, "/dev/stdin") == 0 || strcmp(path, "/dev/fd/0") == 0 ||
+           strcmp(path, "/proc/self/fd/0") == 0;
+}
+
+bool names_a_descriptor(const char *path) {
+    return strncmp(path, "/dev/fd/", 8) == 0 || strncmp(path, "/proc/self/fd/", 14) == 0;
+}
+
+bool input_declare(const char *path, const char *role) {
+    if (path == NULL) {
+        return true;
+    }
+    if (is_stdin(path)) {
+        if (stdin_role != NULL) {
+            return app_fail("standard input cannot carry both %s and %s", stdin_role, role);
+        }
+        stdin_role = role;
+    }
+    struct stat file;
+    if ((is_stdin(path) ? fstat(STDIN_FILENO, &file) : stat(path, &file)) != 0) {
+        return true; /* opening it will tell */
+    }
+    declared_input *grown = realloc(declared, (declared_count + 1) * sizeof *declared);
+    if (grown == NULL) {
+        return app_fail("out of memory");
+    }
+    declared = grown;
+    const bool is_key = strcmp(role, "the key") == 0 && !is_stdin(path);
+    declared[declared_count++] =
+        (declared_input){file.st_dev, file.st_ino, role, is_key ? path : NULL};
+    return true;
+}
+
+const char *input_role_of(const struct stat *file) {
+    for (size_t i = 0; i < declared_count; i++) {
+        /* Signing replaces a stateful key's file, and its old inode may go to any new one. */
+        struct stat now = {.st_dev = declared[i].device, .st_ino = declared[i].inode};
+        if ((declared[i].key_path == NULL || stat(declared[i].key_path, &now) == 0) &&
+            same_file(&now, file)) {
+            return declared[i].role;
+        }
+    }
+    return NULL;
+}
+
+int input_open(const char *path, const char *role) {
+    const int fd = is_stdin(path) ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY);
+    if (fd < 0) {
+        app_error("%s: cannot open %s: %s", input_name(path), role, strerror(errno));
+    }
+    return fd;
+}
+
+bool input_check(const char *path, const char *role) {
+    struct stat file;
+    int error = 0;
+    if (is_stdin(path) ? fstat(STDIN_FILENO, &file) != 0
+                       : stat(path, &file) != 0 || access(path, R_OK) != 0) {
+        error = errno;
+    } else if (S_ISDIR(file.st_mode)) {
+        error = EISDIR;
+    } else if (is_stdin(path) && (fcntl(STDIN_FILENO, F_GETFL) & O_ACCMODE) == O_WRONLY) {
+        error = EBADF;
+    }
+    return error == 0 ||
+           app_fail("%s: cannot open %s: %s", input_name(path), role, strerror(error));
+}
+
+bool input_read(uint8_t *bytes, size_t size, size_t *len, int fd, const char *name) {
+    for (;;) {
+        const ssize_t got = read(fd, bytes, size);
+        if (got >= 0) {
+            *len = (size_t)got;
+            return true;
+        }
+        if (errno == EAGAIN) {
+            /* The parent process left the pipe non-blocking. */
+            (void)poll(&(struct pollfd){.fd = fd, .events = POLLIN}, 1, -1);
+        } else if (errno != EINTR) {
+            return app_fail("%s: cannot read: %s", name, strerror(errno));
+        }
+    }
+}
+
+enum { MEBIBYTE = 1 << 20 };
+
+/* Grows by copying, since realloc() would leave a secret behind. */
+static bool double_size(buffer *contents) {
+    buffer grown;
+    if (!buffer_make(&grown, 2 * contents->size)) {
+        return false;
+    }
+    memcpy(grown.data, contents->data, contents->len);
+    grown.len = contents->len;
+    buffer_free(contents);
+    *contents = grown;
+    return true;
+}
+
+static bool read_all(buffer *contents, int fd, const char *name, const char *role,
+                     size_t mebibytes) {
+    contents->len = 0;
+    for (size_t got = 1; got > 0; contents->len += got) {
+        if (contents->len > mebibytes * MEBIBYTE) {
+            return app_fail("%s: larger than %zu MiB, the limit for %s", name, mebibytes, role);
+        }
+        if ((contents->len == contents->size && !double_size(contents)) ||
+            !input_read(contents->data + contents->len, contents->size - contents->len, &got, fd,
+                        name)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool input_read_at_most(buffer *contents, const char *path, const char *role, size_t mebibytes) {
+    *contents = (buffer){0};
+    const int fd = input_open(path, role);
+    if (fd < 0) {
+        return false;
+    }
+    /* Doubling this ends just past the limit. */
+    const size_t first_size = mebibytes * MEBIBYTE / 128 + 1;
+    const bool ok = buffer_make(contents, first_size) &&
+                    read_all(contents, fd, input_name(path), role, mebibytes);
+    close(fd);
+    if (!ok) {
+        buffer_free(contents);
+    }
+    return ok;
+}
+
+bool input_read_small(buffer *contents, const char *path, const char *role) {
+    return input_read_at_most(contents, path, role, WATTLE_MAX_KEYFILE_SIZE / MEBIBYTE);
+}

@@ -1,0 +1,133 @@
+/* Where an output goes, and whether it may. */
+#include "keys/recognise.h"
+#include "kit/file.h"
+#include "kit/input.h"
+#include "kit/output.h"
+#include "kit/report.h"
+
+#include <errno.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { MAX_LINKS = 40 };
+
+static bool cannot_write(const output *planned, int error) {
+    return app_fail("%s: cannot write: %s", planned->name, strerror(error));
+}
+
+static size_t folder_len(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash != NULL ? (size_t)(slash - path) + 1 : 0;
+}
+
+/* Renaming over a link would replace the link; realpath() fails on one that leads to no file. */
+static bool follow_links(output *planned) {
+    for (int links = 0; links < MAX_LINKS; links++) {
+        char target[PATH_MAX];
+        const ssize_t len =
+            names_a_descriptor(planned->path) ? -1 : readlink(planned->path, target, sizeof target);
+        if (len <= 0) {
+            return true;
+        }
+        const size_t kept = target[0] == '/' ? 0 : folder_len(planned->path);
+        if (kept + (size_t)len >= PATH_MAX) {
+            return cannot_write(planned, ENAMETOOLONG);
+        }
+        memcpy(planned->path + kept, target, (size_t)len);
+        planned->path[kept + (size_t)len] = '\0';
+    }
+    return cannot_write(planned, ELOOP);
+}
+
+static bool spares_inputs(const output *planned, unsigned flags) {
+    const bool keeps_data = S_ISREG(planned->earlier.st_mode) || S_ISBLK(planned->earlier.st_mode);
+    const char *role = keeps_data ? input_role_of(&planned->earlier) : NULL;
+    return role == NULL || ((flags & OUTPUT_IN_PLACE) && strcmp(role, "the key") == 0) ||
+           app_fail("%s: this file is an input (%s), so no output may replace it", planned->name,
+                    role);
+}
+
+static bool may_replace(const output *planned, unsigned flags) {
+    if (flags & OUTPUT_FORCE) {
+        return true;
+    }
+    if (planned->earlier.st_size > 0 && (flags & OUTPUT_KEY)) {
+        return app_fail("%s already exists; --force replaces it", planned->name);
+    }
+    /* A shared secret may replace an earlier one, which nothing tells from a raw seed. */
+    if (planned->earlier.st_size > 0 &&
+        file_may_hold_key(planned->path, !(flags & OUTPUT_SECRET))) {
+        return app_fail("%s looks like a key; --force replaces it", planned->name);
+    }
+    return access(planned->path, W_OK) == 0 ||
+           app_fail("%s: cannot write: %s; --force replaces a read-only file", planned->name,
+                    strerror(errno));
+}
+
+static bool plan_file(output *planned, unsigned flags) {
+    const size_t len = folder_len(planned->path);
+    (void)snprintf(planned->folder, PATH_MAX, "%.*s", len > 0 ? (int)len : 2,
+                   len > 0 ? planned->path : "./");
+    if (access(planned->folder, W_OK | X_OK) != 0 ||
+        (!planned->exists && stat(planned->folder, &planned->earlier) != 0)) {
+        return app_fail("%s: cannot write in %s: %s", planned->name, planned->folder,
+                        strerror(errno));
+    }
+    const mode_t mask = umask(0);
+    umask(mask);
+    planned->mode = planned->exists ? planned->earlier.st_mode & 0666 : 0666 & ~mask;
+    planned->keeps_owner = planned->exists;
+    if (flags & OUTPUT_SECRET) {
+        planned->mode = 0600;
+        /* Whoever put a file in the way must not be given the secret that replaces it. */
+        planned->keeps_owner = planned->exists && input_role_of(&planned->earlier) != NULL;
+    }
+    return !planned->exists || (spares_inputs(planned, flags) && may_replace(planned, flags));
+}
+
+static bool plan_stdout(output *planned, unsigned flags) {
+    *planned = (output){.kind = OUTPUT_STDOUT, .name = "standard output", .exists = true};
+    if (fstat(STDOUT_FILENO, &planned->earlier) != 0) {
+        return cannot_write(planned, errno);
+    }
+    if ((flags & OUTPUT_BINARY) && isatty(STDOUT_FILENO)) {
+        return app_fail("the output is binary and standard output is a terminal; name a file, or "
+                        "redirect it");
+    }
+    return spares_inputs(planned, 0);
+}
+
+bool output_plan(output *planned, const char *path, unsigned flags) {
+    if (is_dash(path) || strcmp(path, "/dev/stdout") == 0) {
+        return plan_stdout(planned, flags);
+    }
+    if (*path == '\0') {
+        return app_fail("the name of an output file is empty");
+    }
+    *planned = (output){.kind = OUTPUT_FILE};
+    if (!path_join(planned->name, path, "") || !path_join(planned->path, path, "") ||
+        !follow_links(planned)) {
+        return false;
+    }
+    /* By the name as given, so that the system's rules for following links apply. */
+    planned->exists = stat(path, &planned->earlier) == 0;
+    if (!planned->exists) {
+        return errno == ENOENT ? plan_file(planned, flags) : cannot_write(planned, errno);
+    }
+    if (S_ISDIR(planned->earlier.st_mode)) {
+        return cannot_write(planned, EISDIR);
+    }
+    if (S_ISREG(planned->earlier.st_mode) && !names_a_descriptor(planned->path)) {
+        return plan_file(planned, flags);
+    }
+    planned->kind = OUTPUT_DEVICE;
+    return spares_inputs(planned, 0);
+}
+
+bool outputs_differ(const output *a, const output *b) {
+    const bool same_name =
+        strcmp(a->path + folder_len(a->path), b->path + folder_len(b->path)) == 0;
+    const bool same = same_file(&a->earlier, &b->earlier) && (a->exists || same_name);
+    return !same || S_ISCHR(a->earlier.st_mode) ||
+           app_fail("two outputs would go to %s; give each its own", b->name);
+}

@@ -1,0 +1,6 @@
+add_subdirectory(bench)
+add_subdirectory(ledger)
+add_subdirectory(compare)
+
+add_custom_target(wattle_measure)
+add_dependencies(wattle_measure wattle_bench wattle_compare)

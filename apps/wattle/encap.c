@@ -1,0 +1,71 @@
+#include "kit/output.h"
+#include "kit/report.h"
+#include "kit/text.h"
+#include "wattle/commands.h"
+
+#include <string.h>
+
+enum { CIPHERTEXT_FILE, SECRET_FILE };
+
+/* A KEM asks for its randomness in one piece. */
+static int give_test_seed(void *state, uint8_t *bytes, size_t len) {
+    const buffer *seed = state;
+    if (seed->len != len) {
+        app_error("--test-seed has %zu bytes; this scheme takes %zu", seed->len, len);
+        return 1;
+    }
+    memcpy(bytes, seed->data, len);
+    return 0;
+}
+
+static bool encapsulate(buffer *ciphertext, buffer *secret, const request *asked) {
+    const char *test_seed = asked->value[OPT_TEST_SEED];
+    buffer seed = {0};
+    wattle_options options = {0};
+    if (test_seed != NULL) {
+        options = (wattle_options){.random = give_test_seed, .random_state = &seed};
+        app_warn("--test-seed is for test vectors: whoever knows it knows the shared secret");
+    }
+    bool ok = (test_seed == NULL || text_parse_hex(&seed, "--test-seed", test_seed)) &&
+              buffer_make(ciphertext, asked->info.ciphertext_size) &&
+              buffer_make(secret, asked->info.shared_secret_size);
+    if (ok) {
+        const wattle_status status = wattle_encap(ciphertext->data, ciphertext->size, secret->data,
+                                                  secret->size, asked->loaded.key, &options);
+        ok = !(status == WATTLE_ERR_RANDOM && test_seed != NULL) && app_check(status);
+    }
+    buffer_free(&seed);
+    return ok;
+}
+
+static int run(request *asked) {
+    const unsigned flags = OUTPUT_BINARY | request_force(asked);
+    output files[2];
+    buffer ciphertext = {0};
+    buffer secret = {0};
+    bool ok =
+        request_load_key(asked, asked->value[OPT_PUBLIC_KEY], NEED_PUBLIC, WATTLE_CAN_ENCAP) &&
+        output_plan(&files[CIPHERTEXT_FILE], asked->value[OPT_OUTPUT], flags) &&
+        output_plan(&files[SECRET_FILE], asked->value[OPT_SECRET], flags | OUTPUT_SECRET) &&
+        outputs_differ(&files[CIPHERTEXT_FILE], &files[SECRET_FILE]) &&
+        encapsulate(&ciphertext, &secret, asked);
+    files[CIPHERTEXT_FILE].contents = &ciphertext;
+    files[SECRET_FILE].contents = &secret;
+    ok = ok && outputs_write(files, 2);
+    buffer_free(&ciphertext);
+    buffer_free(&secret);
+    return app_exit_status(ok);
+}
+
+const command encap_command = {
+    .name = "encap",
+    .summary = "make a shared secret, and the ciphertext that conveys it",
+    .usage = "-p PUB -o CIPHERTEXT --secret FILE",
+    .help = "Makes a fresh secret that only the key's owner can recover from the ciphertext.\n"
+            "Both are written as the standard's raw bytes, or neither is.\n\n"
+            "Examples:\n"
+            "  wattle encap -p inbox.pub -o hello.ct --secret shared.bin\n",
+    .required = WITH(OPT_PUBLIC_KEY) | WITH(OPT_OUTPUT) | WITH(OPT_SECRET),
+    .optional = WITH(OPT_TEST_SEED) | WITH(OPT_FORCE) | WITH_KEY_READING,
+    .run = run,
+};

@@ -1,0 +1,155 @@
+/* The two commands that write a key again: key public and key convert. */
+#include "keys/save.h"
+#include "kit/input.h"
+#include "kit/output.h"
+#include "kit/report.h"
+#include "wattle/commands.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static bool plan(output *out, const request *asked, key_format format, unsigned flags) {
+    const char *path = asked->value[OPT_OUTPUT];
+    flags |= format == FORMAT_DER || format == FORMAT_RAW ? OUTPUT_BINARY : 0;
+    return output_plan(out, path != NULL ? path : "-", flags | OUTPUT_KEY | request_force(asked));
+}
+
+static bool write_key(output *out, const request *asked, wattle_keyfile_form form,
+                      key_format format, const passphrase *phrase) {
+    buffer file = {0};
+    out->contents = &file;
+    const bool ok =
+        key_encode(&file, asked->loaded.key, form, format, phrase != NULL ? &phrase->text : NULL) &&
+        outputs_write(out, 1);
+    buffer_free(&file);
+    out->contents = NULL;
+    return ok;
+}
+
+static int run_public(request *asked) {
+    key_format format = FORMAT_PEM;
+    output out;
+    return app_exit_status(key_format_find(&format, asked->value[OPT_FORMAT]) &&
+                           plan(&out, asked, format, 0) &&
+                           request_load_key(asked, asked->operands[0], NEED_PUBLIC, 0) &&
+                           write_key(&out, asked, WATTLE_FORM_PUBLIC, format, NULL));
+}
+
+/* The one that protects the output, or NULL. A key never loses its passphrase unasked. */
+static bool choose_passphrase(passphrase **chosen, request *asked, key_format format) {
+    const bool wants_new =
+        asked->value[OPT_ENCRYPT] != NULL || passphrase_has_source(&asked->new_phrase);
+    *chosen = NULL;
+    if (asked->value[OPT_NO_PASSPHRASE] != NULL) {
+        return !wants_new || app_fail("--no-passphrase contradicts a new passphrase");
+    }
+    if (wants_new) {
+        *chosen = &asked->new_phrase;
+    } else if (asked->loaded.encrypted || passphrase_has_source(&asked->phrase)) {
+        *chosen = &asked->phrase;
+    }
+    if (*chosen != NULL && asked->loaded.form == WATTLE_FORM_PUBLIC) {
+        return app_fail("%s: found a public key; only a private key takes a passphrase",
+                        asked->operands[0]);
+    }
+    return *chosen == NULL || format == FORMAT_PEM || format == FORMAT_DER ||
+           app_fail(
+               "raw and hex keys cannot be encrypted; --no-passphrase writes one in the clear");
+}
+
+/* A second file, in any format, could sign with the same leaves. */
+static bool convert_stateful(request *asked, passphrase *phrase) {
+    const char *path = asked->operands[0];
+    char source[PATH_MAX];
+    char target[PATH_MAX];
+    if (asked->value[OPT_FORMAT] != NULL || asked->value[OPT_FORM] != NULL ||
+        realpath(path, source) == NULL || realpath(asked->value[OPT_OUTPUT], target) == NULL ||
+        strcmp(source, target) != 0) {
+        return app_fail(
+            "%s: a stateful key is never copied or exported; only its passphrase "
+            "changes, in place (-o %s --force); see 'wattle key split' and 'key public'",
+            path, path);
+    }
+    if (!request_force(asked)) {
+        return app_fail("%s already exists; --force changes it in place", path);
+    }
+    key_store *store = &asked->store;
+    key_store_begin(store, path, &asked->phrase, phrase);
+    return key_store_check(store, wattle_file_store_reseal(path, &store->file_options));
+}
+
+/* Only the key is written, so in place it must be all that the file holds. */
+static bool loses_nothing(const request *asked) {
+    const char *path = asked->value[OPT_OUTPUT];
+    const loaded_key *loaded = &asked->loaded;
+    struct stat file;
+    if (is_dash(path) || stat(path, &file) != 0 || !S_ISREG(file.st_mode) ||
+        input_role_of(&file) == NULL) {
+        return true;
+    }
+    return !(loaded->among_others || loaded->from_certificate) ||
+           app_fail("%s: rewriting it in place would keep one key and lose %s; name another file "
+                    "with -o",
+                    path, loaded->among_others ? "its other PEM blocks" : "the certificate");
+}
+
+static int run_convert(request *asked) {
+    key_format format = FORMAT_PEM;
+    wattle_keyfile_form form = WATTLE_FORM_SECRET;
+    passphrase *phrase = NULL;
+    if (!key_format_find(&format, asked->value[OPT_FORMAT]) ||
+        !key_form_find(&form, asked->value[OPT_FORM]) ||
+        !request_load_key(asked, asked->operands[0],
+                          asked->value[OPT_FORM] != NULL ? NEED_SECRET : NEED_EITHER, 0) ||
+        !choose_passphrase(&phrase, asked, format)) {
+        return APP_EXIT_ERROR;
+    }
+    if (asked->loaded.in_store) {
+        return app_exit_status(convert_stateful(asked, phrase));
+    }
+    const bool is_public = asked->loaded.form == WATTLE_FORM_PUBLIC;
+    output out;
+    return app_exit_status(
+        loses_nothing(asked) &&
+        plan(&out, asked, format, OUTPUT_IN_PLACE | (is_public ? 0 : OUTPUT_SECRET)) &&
+        (phrase == NULL || passphrase_get(phrase, out.name, true)) &&
+        write_key(&out, asked, is_public ? WATTLE_FORM_PUBLIC : form, format, phrase));
+}
+
+const command key_public_command = {
+    .name = "key public",
+    .summary = "write the public key of a key or certificate",
+    .usage = "FILE [-o OUT] [--format FORMAT]",
+    .help = "Writes the public key alone, by default as PEM on standard output. raw and hex\n"
+            "are the standard's bytes, which do not name their scheme. c is those bytes as\n"
+            "an array, for a bootloader.\n\n"
+            "Examples:\n"
+            "  wattle key public release.key -o release.pub\n"
+            "  wattle key public server.crt --format hex\n"
+            "  wattle key public release.pub --format c -o public_key.h\n",
+    .optional = WITH(OPT_OUTPUT) | WITH(OPT_FORMAT) | WITH(OPT_FORCE) | WITH_KEY_READING,
+    .operand = "FILE",
+    .operand_role = "the key",
+    .run = run_public,
+};
+
+const command key_convert_command = {
+    .name = "key convert",
+    .summary = "change a key's format, form or passphrase",
+    .usage = "FILE -o OUT [--format FORMAT] [--form FORM]",
+    .help = "Writes a key again; with --force, OUT may be FILE itself. A private key is\n"
+            "written as its seed if that is known. An encrypted key keeps its passphrase\n"
+            "unless you give a new one or --no-passphrase. Given a passphrase, a plain key is\n"
+            "encrypted. Of a stateful key only the passphrase can change, in place.\n\n"
+            "Examples:\n"
+            "  wattle key convert release.key -o release.der --format der --form both\n"
+            "  wattle key convert release.key -o release.key --force --encrypt\n"
+            "  wattle key convert -s ML-KEM-768 seed.hex -o inbox.key\n",
+    .required = WITH(OPT_OUTPUT),
+    .optional = WITH(OPT_FORMAT) | WITH(OPT_FORM) | WITH(OPT_FORCE) | WITH(OPT_ENCRYPT) |
+                WITH(OPT_NEW_PASSPHRASE_FILE) | WITH(OPT_NEW_PASSPHRASE_ENV) |
+                WITH(OPT_NEW_PASSPHRASE_FD) | WITH(OPT_NO_PASSPHRASE) | WITH_KEY_READING,
+    .operand = "FILE",
+    .operand_role = "the key",
+    .run = run_convert,
+};

@@ -1,0 +1,123 @@
+#include "wattle/message.h"
+
+#include "kit/file.h"
+#include "kit/input.h"
+#include "kit/names.h"
+#include "kit/progress.h"
+#include "kit/report.h"
+#include "kit/spool.h"
+#include "kit/text.h"
+
+#include <errno.h>
+#include <string.h>
+#include <unistd.h>
+
+/* Few system calls, and still within the second-level cache. */
+enum { PIECE_SIZE = 128 * 1024 };
+
+static bool parse_context(message_options *parsed, const char *text, const char *hex) {
+    if (text != NULL && hex != NULL) {
+        return app_fail("give --context or --context-hex, not both");
+    }
+    buffer context = {0};
+    const bool ok = (hex != NULL ? text_parse_hex(&context, "--context-hex", hex)
+                                 : buffer_copy(&context, text, text != NULL ? strlen(text) : 0)) &&
+                    (context.len <= WATTLE_MAX_CONTEXT_SIZE ||
+                     app_fail("the context has %zu bytes; the limit is %d", context.len,
+                              WATTLE_MAX_CONTEXT_SIZE));
+    if (ok && context.len > 0) {
+        parsed->options.context = memcpy(parsed->context, context.data, context.len);
+        parsed->options.context_len = context.len;
+    }
+    buffer_free(&context);
+    return ok;
+}
+
+bool message_options_parse(message_options *parsed, const request *asked) {
+    const char *const *value = asked->value;
+    parsed->options =
+        (wattle_options){.flags = value[OPT_DETERMINISTIC] != NULL ? WATTLE_DETERMINISTIC : 0};
+    parsed->options.flags |= value[OPT_ALLOW_BROKEN] != NULL ? WATTLE_ALLOW_BROKEN : 0;
+    return parse_context(parsed, value[OPT_CONTEXT], value[OPT_CONTEXT_HEX]) &&
+           (value[OPT_PREHASH] == NULL ||
+            app_find_hash(&parsed->options.prehash, value[OPT_PREHASH]));
+}
+
+static bool applies(const request *asked, option_id option, uint32_t ability, const char *name) {
+    return asked->value[option] == NULL || (asked->info.abilities & ability) ||
+           app_fail("%s does not apply to %s", name, asked->info.name);
+}
+
+bool message_options_apply(const message_options *parsed, const request *asked) {
+    /* An empty context is the same as none. */
+    return (parsed->options.context_len == 0 ||
+            (applies(asked, OPT_CONTEXT, WATTLE_CAN_CONTEXT, "--context") &&
+             applies(asked, OPT_CONTEXT_HEX, WATTLE_CAN_CONTEXT, "--context-hex"))) &&
+           applies(asked, OPT_PREHASH, WATTLE_CAN_PREHASH, "--prehash") &&
+           applies(asked, OPT_DETERMINISTIC, WATTLE_CAN_DETERMINISTIC, "--deterministic");
+}
+
+bool signature_path(char found[PATH_MAX], const request *asked, const char *path) {
+    const char *named = asked->value[OPT_SIGNATURE];
+    if (named == NULL && is_stdin(path)) {
+        return app_fail("standard input has no FILE.sig; name its signature with --signature");
+    }
+    return path_join(found, named != NULL ? named : path, named != NULL ? "" : ".sig");
+}
+
+/* `copy` is a spool that gets the same bytes, or -1. */
+static bool pour(wattle_stream *stream, int fd, int copy, const char *path, const char *activity) {
+    static uint8_t piece[PIECE_SIZE];
+    struct stat file;
+    const uint64_t total =
+        fstat(fd, &file) == 0 && S_ISREG(file.st_mode) ? (uint64_t)file.st_size : 0;
+    progress line = progress_begin(activity, true);
+    bool ok = true;
+    uint64_t done = 0;
+    for (size_t len = 1; ok && len > 0; done += len) {
+        progress_update(&line, done, total);
+        ok = input_read(piece, sizeof piece, &len, fd, input_name(path)) &&
+             app_check(wattle_stream_update(stream, piece, len)) &&
+             (copy < 0 || spool_write(copy, piece, len));
+    }
+    progress_end(&line);
+    return ok;
+}
+
+bool message_feed(wattle_stream *stream, const char *path, const char *activity) {
+    const int fd = input_open(path, "the data");
+    if (fd < 0) {
+        return false;
+    }
+    const bool ok = pour(stream, fd, -1, path, activity);
+    close(fd);
+    return ok;
+}
+
+/* Where a second reading starts, or -1. Standard input may be a file that is partly read. */
+static off_t starting_point(int fd) {
+    struct stat file;
+    return fstat(fd, &file) == 0 && (S_ISREG(file.st_mode) || S_ISBLK(file.st_mode))
+               ? lseek(fd, 0, SEEK_CUR)
+               : -1;
+}
+
+bool message_feed_twice(wattle_stream *stream, const char *path) {
+    const int fd = input_open(path, "the data");
+    if (fd < 0) {
+        return false;
+    }
+    const off_t start = starting_point(fd);
+    const int spool = start < 0 ? spool_open() : -1;
+    const int again = start < 0 ? spool : fd;
+    const bool ok = again >= 0 && pour(stream, fd, spool, path, "signing, first pass") &&
+                    (lseek(again, start < 0 ? 0 : start, SEEK_SET) >= 0 ||
+                     app_fail("%s: cannot read it again: %s", input_name(path), strerror(errno))) &&
+                    app_check(wattle_stream_rewind(stream)) &&
+                    pour(stream, again, -1, path, "signing, second pass");
+    if (spool >= 0) {
+        close(spool);
+    }
+    close(fd);
+    return ok;
+}

@@ -1,0 +1,180 @@
+#include "wattle/request.h"
+
+#include "keys/single.h"
+#include "kit/backend.h"
+#include "kit/etcd_options.h"
+#include "kit/input.h"
+#include "kit/names.h"
+#include "kit/output.h"
+#include "kit/report.h"
+
+#include <string.h>
+
+static const app_option all_options[OPTION_COUNT] = {
+    [OPT_KEY] = {"key", 'k', "KEY", "the private key"},
+    [OPT_PUBLIC_KEY] = {"public-key", 'p', "PUB", "a public key, certificate or private key"},
+    [OPT_SCHEME] = {"scheme", 's', "SCHEME", "the scheme of a new or raw key"},
+    [OPT_OUTPUT] = {"output", 'o', "PATH", "where the result goes"},
+    [OPT_SIGNATURE] = {"signature", 0, "SIG", "the signature: raw, hex or base64"},
+    [OPT_SECRET] = {"secret", 0, "FILE", "where the shared secret goes"},
+    [OPT_LINES] = {"lines", 0, NULL, "a message a line, and signatures in base64"},
+    [OPT_POOL] = {"pool", 0, "N", "with --lines: keep N attempts or leaves ready"},
+    [OPT_STATS] = {"stats", 0, NULL, "with --lines: report on the pool at the end"},
+    [OPT_CONTEXT] = {"context", 0, "TEXT", "what the signature is for; up to 255 bytes"},
+    [OPT_CONTEXT_HEX] = {"context-hex", 0, "HEX", "the same, in hex"},
+    [OPT_PREHASH] = {"prehash", 0, "HASH", "pre-hash with SHA2-256, SHAKE-128, ..."},
+    [OPT_DETERMINISTIC] = {"deterministic", 0, NULL, "the same signature every time"},
+    [OPT_ALLOW_BROKEN] = {"allow-broken", 0, NULL, "use a scheme that is known to be broken"},
+    [OPT_SEED] = {"seed", 0, "HEX", "derive the key from the standard's seed"},
+    [OPT_TEST_SEED] = {"test-seed", 0, "HEX", "fixed randomness, for test vectors only"},
+    [OPT_FORMAT] = {"format", 0, "FORMAT", "pem (the default), der, raw, hex or c"},
+    [OPT_FORM] = {"form", 0, "FORM", "of a private key: seed, expanded or both"},
+    [OPT_LEAVES] = {"count", 'n', "N", "how many signatures, or 'all'"},
+    [OPT_TO] = {"to", 0, "LEAF", "the highest seen_leaf of any signer, or more"},
+    [OPT_ALL] = {"all", 0, NULL, "include the less common sets"},
+    [OPT_JSON] = {"json", 0, NULL, "print JSON"},
+    [OPT_QUIET] = {"quiet", 'q', NULL, "print nothing for a valid signature"},
+    [OPT_FORCE] = {"force", 0, NULL, "replace a key or a read-only file"},
+    [OPT_ENCRYPT] = {"encrypt", 0, NULL, "ask for a new passphrase on the terminal"},
+    [OPT_PASSPHRASE_FILE] = {"passphrase-file", 0, "FILE", "the passphrase is its first line"},
+    [OPT_PASSPHRASE_ENV] = {"passphrase-env", 0, "NAME", "... or in this environment variable"},
+    [OPT_PASSPHRASE_FD] = {"passphrase-fd", 0, "N", "... or a line from this descriptor"},
+    [OPT_NEW_PASSPHRASE_FILE] = {"new-passphrase-file", 0, "FILE",
+                                 "the output's passphrase is its first line"},
+    [OPT_NEW_PASSPHRASE_ENV] = {"new-passphrase-env", 0, "NAME",
+                                "... or in this environment variable"},
+    [OPT_NEW_PASSPHRASE_FD] = {"new-passphrase-fd", 0, "N", "... or a line from this descriptor"},
+    [OPT_NO_PASSPHRASE] = {"no-passphrase", 0, NULL, "write an encrypted key unencrypted"},
+    [OPT_ETCD] = APP_OPTION_ETCD,
+    [OPT_ETCD_CACERT] = APP_OPTION_ETCD_CACERT,
+    [OPT_ETCD_CERT] = APP_OPTION_ETCD_CERT,
+    [OPT_ETCD_KEY] = APP_OPTION_ETCD_KEY,
+    [OPT_ETCD_TIMEOUT] = APP_OPTION_ETCD_TIMEOUT,
+};
+
+static bool declare_inputs(request *asked, const command *chosen) {
+    const char *const *value = asked->value;
+    asked->phrase = (passphrase){"--passphrase",
+                                 value[OPT_PASSPHRASE_FILE],
+                                 value[OPT_PASSPHRASE_ENV],
+                                 value[OPT_PASSPHRASE_FD],
+                                 {0}};
+    asked->new_phrase = (passphrase){"--new-passphrase",
+                                     value[OPT_NEW_PASSPHRASE_FILE],
+                                     value[OPT_NEW_PASSPHRASE_ENV],
+                                     value[OPT_NEW_PASSPHRASE_FD],
+                                     {0}};
+    bool ok = input_declare(value[OPT_KEY], "the key") &&
+              input_declare(value[OPT_PUBLIC_KEY], "the key") &&
+              input_declare(value[OPT_SIGNATURE], "the signature") &&
+              passphrase_declare(&asked->phrase) && passphrase_declare(&asked->new_phrase);
+    for (size_t i = 0; ok && i < asked->operand_count; i++) {
+        ok = input_declare(asked->operands[i], chosen->operand_role);
+    }
+    return ok;
+}
+
+static int run_parsed(const command *chosen, const app_arguments *given, char *const *arguments) {
+    request asked = {.command_name = chosen->name,
+                     .arguments = arguments,
+                     .operands = given->operands,
+                     .operand_count = given->operand_count};
+    memcpy(asked.value, given->value, sizeof asked.value);
+    const char *scheme = given->value[OPT_SCHEME];
+    const bool ready = app_select_backend() &&
+                       (scheme == NULL || app_find_scheme(&asked.scheme, scheme)) &&
+                       declare_inputs(&asked, chosen);
+    const int status = ready ? chosen->run(&asked) : APP_EXIT_ERROR;
+    wattle_key_free(asked.loaded.key);
+    buffer_free(&asked.phrase.text);
+    buffer_free(&asked.new_phrase.text);
+    return status;
+}
+
+int request_run(const command *chosen, char *const *arguments) {
+    app_syntax syntax = {.name = chosen->name,
+                         .usage = chosen->usage,
+                         .help = chosen->help,
+                         .options = all_options,
+                         .required = chosen->required,
+                         .optional = chosen->optional,
+                         .operands = {chosen->operand},
+                         .more_operands = chosen->many_operands ? SIZE_MAX : 0};
+    app_arguments given;
+    const bool parsed = app_parse(&given, &syntax, arguments);
+    /* Lines come from one file, by default standard input. */
+    if (parsed && given.value[OPT_LINES] != NULL) {
+        syntax.more_operands = 0;
+        if (given.operand_count == 0) {
+            given.operands[given.operand_count++] = "-";
+        }
+    }
+    int status = app_exit_status(parsed);
+    if (parsed && !given.helped) {
+        status = app_is_complete(&given, &syntax) ? run_parsed(chosen, &given, arguments)
+                                                  : APP_EXIT_ERROR;
+    }
+    app_arguments_free(&given);
+    return status;
+}
+
+static const char *purpose(uint32_t abilities) {
+    return abilities & WATTLE_CAN_SIGN ? "signatures (sign, verify)"
+                                       : "key encapsulation (encap, decap)";
+}
+
+bool request_load_key(request *asked, const char *path, key_need need, uint32_t ability) {
+    const key_query query = {input_name(path), asked->scheme, need, &asked->phrase};
+    buffer contents;
+    const bool parsed =
+        input_read_small(&contents, path, "the key") &&
+        (holds_stateful_key(&contents) ? key_from_store(&asked->loaded, path, &query)
+                                       : key_parse(&asked->loaded, &contents, &query));
+    buffer_free(&contents);
+    if (!parsed) {
+        return false;
+    }
+    asked->info = app_describe(wattle_key_scheme(asked->loaded.key));
+    if ((asked->info.abilities & ability) != ability) {
+        return app_fail("%s: found a key of %s, which is for %s; expected a key for %s", query.name,
+                        asked->info.name, purpose(asked->info.abilities), purpose(ability));
+    }
+    /* A public key that was cut short would pass for a seed, and one that anybody can know. */
+    const bool uses_public_key = need == NEED_PUBLIC && ability != 0;
+    if (uses_public_key && asked->loaded.is_bare && asked->loaded.form == WATTLE_FORM_SEED) {
+        return app_fail(
+            "%s: found %zu bytes, the length of a seed of %s; expected a public key, of %zu. "
+            "If it is a seed, 'wattle key public' gives its public key",
+            query.name, asked->info.seed_size, asked->info.name, asked->info.public_key_size);
+    }
+    if (!uses_public_key && asked->scheme == WATTLE_LMS &&
+        has_several_levels(wattle_key_scheme(asked->loaded.key))) {
+        return app_fail("%s: found an HSS key of several levels; -s LMS expects one level",
+                        query.name);
+    }
+    return need != NEED_SECRET || asked->loaded.form != WATTLE_FORM_PUBLIC ||
+           app_fail("%s: found %s of %s; expected a private key", query.name,
+                    asked->loaded.from_certificate ? "a certificate" : "a public key",
+                    asked->info.name);
+}
+
+bool request_prepare_key(request *asked) {
+    wattle_key *prepared = NULL;
+    if (!app_check(wattle_key_prepare(&prepared, asked->loaded.key))) {
+        return false;
+    }
+    wattle_key_free(asked->loaded.key);
+    asked->loaded.key = prepared;
+    return true;
+}
+
+bool request_permits_scheme(const request *asked) {
+    return asked->info.standing != WATTLE_BROKEN || asked->value[OPT_ALLOW_BROKEN] != NULL ||
+           app_fail("%s is broken, and gives no dependable security; --allow-broken uses it "
+                    "nonetheless",
+                    asked->info.name);
+}
+
+unsigned request_force(const request *asked) {
+    return asked->value[OPT_FORCE] != NULL ? OUTPUT_FORCE : 0;
+}

@@ -1,0 +1,103 @@
+/* What the user asked of one command: its options and operands, and the key that they name. */
+#ifndef WATTLE_REQUEST_H
+#define WATTLE_REQUEST_H
+
+#include "keys/stateful.h"
+#include "kit/arguments.h"
+
+/* In the order of help. */
+typedef enum option_id {
+    OPT_KEY,
+    OPT_PUBLIC_KEY,
+    OPT_SCHEME,
+    OPT_OUTPUT,
+    OPT_SIGNATURE,
+    OPT_SECRET,
+    OPT_LINES,
+    OPT_POOL,
+    OPT_STATS,
+    OPT_CONTEXT,
+    OPT_CONTEXT_HEX,
+    OPT_PREHASH,
+    OPT_DETERMINISTIC,
+    OPT_ALLOW_BROKEN,
+    OPT_SEED,
+    OPT_TEST_SEED,
+    OPT_FORMAT,
+    OPT_FORM,
+    OPT_LEAVES,
+    OPT_TO,
+    OPT_ALL,
+    OPT_JSON,
+    OPT_QUIET,
+    OPT_FORCE,
+    OPT_ENCRYPT,
+    OPT_PASSPHRASE_FILE,
+    OPT_PASSPHRASE_ENV,
+    OPT_PASSPHRASE_FD,
+    OPT_NEW_PASSPHRASE_FILE,
+    OPT_NEW_PASSPHRASE_ENV,
+    OPT_NEW_PASSPHRASE_FD,
+    OPT_NO_PASSPHRASE,
+    OPT_ETCD,
+    OPT_ETCD_CACERT,
+    OPT_ETCD_CERT,
+    OPT_ETCD_KEY,
+    OPT_ETCD_TIMEOUT,
+    OPTION_COUNT
+} option_id;
+
+_Static_assert((int)OPTION_COUNT <= APP_MOST_OPTIONS, "a set has room for all");
+
+#define WITH_PASSPHRASE                                                                            \
+    (WITH(OPT_PASSPHRASE_FILE) | WITH(OPT_PASSPHRASE_ENV) | WITH(OPT_PASSPHRASE_FD))
+#define WITH_KEY_READING (WITH(OPT_SCHEME) | WITH_PASSPHRASE)
+#define WITH_MESSAGE (WITH(OPT_CONTEXT) | WITH(OPT_CONTEXT_HEX) | WITH(OPT_PREHASH))
+#define WITH_ETCD                                                                                  \
+    (WITH(OPT_ETCD) | WITH(OPT_ETCD_CACERT) | WITH(OPT_ETCD_CERT) | WITH(OPT_ETCD_KEY) |           \
+     WITH(OPT_ETCD_TIMEOUT))
+
+typedef struct request {
+    const char *command_name;
+    char *const *arguments;          /* as they were typed */
+    const char *value[OPTION_COUNT]; /* NULL for an option not given */
+    const char *const *operands;
+    size_t operand_count;
+    wattle_scheme scheme; /* from -s, or zero */
+    passphrase phrase;
+    passphrase new_phrase;
+    loaded_key loaded;       /* after request_load_key() */
+    wattle_scheme_info info; /* likewise */
+    key_store store;         /* for a stateful key, which uses it until it is freed */
+} request;
+
+typedef struct command {
+    const char *name; /* "key show" */
+    const char *summary;
+    const char *usage; /* what follows the name */
+    const char *help;  /* what it does, and examples */
+    uint64_t required;
+    uint64_t optional;
+    const char *operand;      /* "FILE", or NULL if it takes none */
+    const char *operand_role; /* for input_declare() */
+    bool many_operands;
+    int (*run)(request *asked); /* returns the exit status */
+    const char *program;        /* instead of all the above: a separate program to run */
+} command;
+
+/* Parses the arguments, runs the command and wipes what the request holds. */
+int request_run(const command *chosen, char *const *arguments);
+
+/* `ability` is WATTLE_CAN_SIGN, WATTLE_CAN_ENCAP or zero. */
+bool request_load_key(request *asked, const char *path, key_need need, uint32_t ability);
+
+/* Replaces the loaded key, which is not an opened stateful one, by its prepared form. */
+bool request_prepare_key(request *asked);
+
+/* Before making a key or a signature: refuses a broken scheme without --allow-broken. */
+bool request_permits_scheme(const request *asked);
+
+/* OUTPUT_FORCE, if the user gave --force. */
+unsigned request_force(const request *asked);
+
+#endif
