@@ -25,7 +25,8 @@ typedef struct wattle_boot {
 /* A scheme of another family is WATTLE_ERR_SCHEME. A signature that no image could make valid may
  * be refused here already. After any failure the later calls fail likewise. */
 
-/* WATTLE_LMS, WATTLE_HSS, or a full set of either. */
+/* WATTLE_LMS, WATTLE_HSS, or a full set of either. For a key of one level the scheme decides the
+ * form of the signature: HSS's begins with four zero bytes that bare LMS lacks. */
 WATTLE_CHECKED wattle_status wattle_boot_begin_lms(wattle_boot *boot, wattle_scheme scheme,
                                                    const uint8_t *public_key, size_t public_key_len,
                                                    const uint8_t *signature, size_t signature_len,

@@ -69,7 +69,7 @@ static wattle_bytes public_bytes(uint8_t buffer[64], const wattle_key *key) {
     return (wattle_bytes){buffer, len};
 }
 
-static void both_forms_are_read_alike_and_either_is_written(void **state) {
+static void the_scheme_decides_the_form_of_a_signature(void **state) {
     (void)state;
     static signed_note signatures[2];
     uint8_t buffers[3][64];
@@ -92,7 +92,7 @@ static void both_forms_are_read_alike_and_either_is_written(void **state) {
     for (size_t i = 0; i < 16; i++) {
         const wattle_bytes given = encodings[i / 4 % 2];
         const signed_note *signature = &signatures[i / 8];
-        assert_verdict(WATTLE_OK, schemes[i % 4], given,
+        assert_verdict(i / 8 == i % 2 ? WATTLE_OK : WATTLE_ERR_SIGNATURE, schemes[i % 4], given,
                        (wattle_bytes){signature->bytes, signature->len},
                        (wattle_bytes){NOTE, sizeof NOTE});
         wattle_key *key = NULL;
@@ -158,7 +158,7 @@ int main(void) {
         cmocka_unit_test(any_mixture_of_levels_has_a_name),
         cmocka_unit_test(scheme_numbers_never_change),
         cmocka_unit_test(near_misses_are_not_names),
-        cmocka_unit_test(both_forms_are_read_alike_and_either_is_written),
+        cmocka_unit_test(the_scheme_decides_the_form_of_a_signature),
         cmocka_unit_test(a_public_key_states_only_its_top_level),
         cmocka_unit_test(xmss_of_one_tree_and_of_several_are_not_forms_of_each_other),
     };

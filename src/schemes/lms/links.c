@@ -27,9 +27,10 @@ bool wt_lms_read_links(wt_lms_links *read, wattle_scheme scheme, const uint8_t *
                        const uint8_t *signature, size_t signature_len) {
     const uint8_t *next = signature;
     size_t left = signature_len;
-    public_key += wt_lms_prefix_size(scheme);
     read->depth = wt_lms_depth(scheme);
-    if (read->depth > 1 || left != wt_lms_lay_out(wt_lms_level(scheme, 0)).size) {
+    /* A raw key of one level may come in either form, and no tree has the type code 1. */
+    public_key += wt_load_be32(public_key) == read->depth ? 4 : 0;
+    if (wt_lms_is_hss(scheme)) {
         if (left < 4 || wt_load_be32(next) != read->depth - 1) {
             return false;
         }

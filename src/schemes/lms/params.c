@@ -56,7 +56,7 @@ wattle_status wt_lms_read_public(uint8_t *copy, wattle_scheme *scheme, const uin
     if (named != 0 && named != stated) {
         return WATTLE_ERR_KEY_PARAMETERS;
     }
-    const bool as_hss = copy != NULL ? depth > 1 || wt_lms_is_hss(*scheme) : prefix != 0;
+    const bool as_hss = depth > 1 || wt_lms_is_hss(*scheme);
     *scheme = (*scheme & ~WATTLE_HSS) | stated | (as_hss ? WATTLE_HSS : WATTLE_LMS);
     if (copy != NULL) {
         wt_store_be32(copy, depth);
