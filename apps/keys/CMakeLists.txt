@@ -1,3 +1,3 @@
-file(GLOB sources CONFIGURE_DEPENDS *.c ../kit/output_*.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_library(wattle_app_keys STATIC ${sources})
 target_link_libraries(wattle_app_keys PUBLIC wattle_app_kit OpenSSL::Crypto)

@@ -13,11 +13,11 @@ typedef struct spelling {
 } spelling;
 
 /* "wattle ledger send". */
-static spelling command_of(const app_syntax *syntax) {
+static spelling command_of(const app_arguments *given) {
     spelling command;
     (void)snprintf(command.text, sizeof command.text, "wattle %s%s%s",
-                   syntax->group != NULL ? syntax->group : "", syntax->group != NULL ? " " : "",
-                   syntax->name);
+                   given->group != NULL ? given->group : "", given->group != NULL ? " " : "",
+                   given->command->name);
     return command;
 }
 
@@ -27,17 +27,31 @@ static spelling long_form(const app_option *option) {
     return form;
 }
 
-static bool takes(const app_syntax *syntax, size_t option) {
-    return ((syntax->required | syntax->optional) & WITH(option)) != 0;
+static bool is_among(const int *list, size_t option) {
+    for (; list != NULL && *list >= 0; list++) {
+        if ((size_t)*list == option) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool takes(const app_arguments *given, size_t option) {
+    const app_command *command = given->command;
+    if (option < 64 && ((command->required | command->optional) & WITH(option))) { /* OLD */
+        return true;
+    }
+    return command->takes_all || is_among(command->needs, option) ||
+           is_among(command->takes, option);
 }
 
 /* The man pages and the completions are made from this layout. */
-static void print_help(const app_syntax *syntax) {
-    const spelling command = command_of(syntax);
-    printf("usage: %s %s\n\n%s\nOptions:\n", command.text, syntax->usage, syntax->help);
-    for (size_t i = 0; i < APP_MOST_OPTIONS; i++) {
-        if (takes(syntax, i)) {
-            const app_option *option = &syntax->options[i];
+static void print_help(const app_arguments *given) {
+    const spelling command = command_of(given);
+    printf("usage: %s %s\n\n%s\nOptions:\n", command.text, given->command->usage, given->command->help);
+    for (size_t i = 0; i < given->option_count; i++) {
+        if (takes(given, i)) {
+            const app_option *option = &given->options[i];
             const char letter[] = {'-', option->letter, ',', '\0'};
             spelling form;
             (void)snprintf(form.text, sizeof form.text, "--%s %s", option->name,
@@ -45,19 +59,22 @@ static void print_help(const app_syntax *syntax) {
             printf("  %-3s %-27s %s\n", option->letter != 0 ? letter : "", form.text, option->help);
         }
     }
+    if (given->command->more_help != NULL) {
+        given->command->more_help();
+    }
 }
 
-static bool unknown_option(const app_syntax *syntax, const char *word) {
+static bool unknown_option(const app_arguments *given, const char *word) {
     /* What follows '=' may be a secret. */
     char name[WATTLE_MAX_NAME_SIZE];
     (void)snprintf(name, sizeof name, "%.*s", (int)strcspn(word, "="), word);
     app_nearest nearest = {.typed = name};
-    for (size_t i = 0; i < APP_MOST_OPTIONS; i++) {
-        if (takes(syntax, i)) {
-            app_nearest_offer(&nearest, syntax->options[i].name);
+    for (size_t i = 0; i < given->option_count; i++) {
+        if (takes(given, i)) {
+            app_nearest_offer(&nearest, given->options[i].name);
         }
     }
-    const spelling command = command_of(syntax);
+    const spelling command = command_of(given);
     if (app_nearest_is_close(&nearest)) {
         return app_fail("'%s' has no option %s; did you mean --%s?", command.text, name,
                         nearest.best);
@@ -77,22 +94,22 @@ static bool names_option(const char **attached, const char *word, const app_opti
 }
 
 /* "-key", as OpenSSL spells its options, would otherwise be read as "-k ey". */
-static bool is_long_name(const app_syntax *syntax, const char *name) {
-    for (size_t i = 0; i < APP_MOST_OPTIONS; i++) {
-        if (takes(syntax, i) && strcmp(syntax->options[i].name, name) == 0) {
+static bool is_long_name(const app_arguments *given, const char *name) {
+    for (size_t i = 0; i < given->option_count; i++) {
+        if (takes(given, i) && strcmp(given->options[i].name, name) == 0) {
             return true;
         }
     }
     return false;
 }
 
-static bool take_value(app_arguments *given, const app_syntax *syntax, size_t place,
+static bool take_value(app_arguments *given, size_t place,
                        const char *value) {
-    const app_option *option = &syntax->options[place];
+    const app_option *option = &given->options[place];
     if (value == NULL) {
         return app_fail("--%s needs a value: --%s %s", option->name, option->name, option->value);
     }
-    if (syntax->repeatable & WITH(place)) {
+    if (is_among(given->command->repeats, place)) {
         given->repeats[given->repeat_count++] = (app_repeat){place, value};
     } else if (given->value[place] != NULL) {
         return app_fail("--%s is given twice", option->name);
@@ -102,30 +119,32 @@ static bool take_value(app_arguments *given, const app_syntax *syntax, size_t pl
 }
 
 /* `word` moves on to the option's value, if that is a word of its own. */
-static bool take_option(app_arguments *given, const app_syntax *syntax, char *const **word) {
-    for (size_t i = 0; i < APP_MOST_OPTIONS && !is_long_name(syntax, **word + 1); i++) {
+static bool take_option(app_arguments *given, char *const **word) {
+    for (size_t i = 0; i < given->option_count && !is_long_name(given, **word + 1); i++) {
         const char *attached = NULL;
-        if (!takes(syntax, i) || !names_option(&attached, **word, &syntax->options[i])) {
+        if (!takes(given, i) || !names_option(&attached, **word, &given->options[i])) {
             continue;
         }
-        const app_option *option = &syntax->options[i];
+        const app_option *option = &given->options[i];
         if (option->value != NULL) {
-            return take_value(given, syntax, i, attached != NULL ? attached : *++*word);
+            return take_value(given, i, attached != NULL ? attached : *++*word);
         }
         given->value[i] = option->name;
         return attached == NULL || app_fail("--%s takes no value", option->name);
     }
-    return unknown_option(syntax, **word);
+    return unknown_option(given, **word);
 }
 
-bool app_parse(app_arguments *given, const app_syntax *syntax, char *const *words) {
+bool app_arguments_parse(app_arguments *given) {
+    char *const *words = given->words;
     size_t room = 1;
     while (words[room - 1] != NULL) {
         room++;
     }
-    *given = (app_arguments){.repeats = calloc(room, sizeof *given->repeats),
-                             .operands = calloc(room, sizeof *given->operands)};
-    if (given->repeats == NULL || given->operands == NULL) {
+    given->value = calloc(given->option_count + 1, sizeof *given->value);
+    given->repeats = calloc(room, sizeof *given->repeats);
+    given->operands = calloc(room, sizeof *given->operands);
+    if (given->value == NULL || given->repeats == NULL || given->operands == NULL) {
         return app_fail("out of memory");
     }
     bool only_operands = false;
@@ -135,46 +154,65 @@ bool app_parse(app_arguments *given, const app_syntax *syntax, char *const *word
         } else if (strcmp(*word, "--") == 0) {
             only_operands = true;
         } else if (app_is_help(*word)) {
-            print_help(syntax);
+            print_help(given);
             given->helped = true;
-        } else if (!take_option(given, syntax, &word)) {
+        } else if (!take_option(given, &word)) {
             return false;
         }
     }
     return true;
 }
 
-static bool misused(const app_syntax *syntax, const char *problem, const char *subject) {
-    const spelling command = command_of(syntax);
-    return app_fail("%s%s; usage: %s %s", problem, subject, command.text, syntax->usage);
+static bool misused(const app_arguments *given, const char *problem, const char *subject) {
+    const spelling command = command_of(given);
+    return app_fail("%s%s; usage: %s %s", problem, subject, command.text, given->command->usage);
 }
 
 /* By the name that the usage line has for it. */
-static bool missing_option(const app_syntax *syntax, const app_option *option) {
+static bool missing_option(const app_arguments *given, const app_option *option) {
     const char letter[] = {'-', option->letter, '\0'};
     const spelling form = long_form(option);
-    const bool by_letter = option->letter != 0 && strstr(syntax->usage, form.text) == NULL;
-    return misused(syntax, "missing ", by_letter ? letter : form.text);
+    const bool by_letter = option->letter != 0 && strstr(given->command->usage, form.text) == NULL;
+    return misused(given, "missing ", by_letter ? letter : form.text);
 }
 
-bool app_is_complete(const app_arguments *given, const app_syntax *syntax) {
-    size_t needed = 0;
-    for (; needed < APP_MOST_NEEDED_OPERANDS && syntax->operands[needed] != NULL; needed++) {
-        if (given->operand_count <= needed) {
-            return misused(syntax, "missing ", syntax->operands[needed]);
+const app_option *app_first_given(const app_arguments *given, const int *options) {
+    for (; options != NULL && *options >= 0; options++) {
+        if (given->value[*options] != NULL) {
+            return &given->options[*options];
         }
     }
-    for (size_t i = 0; i < APP_MOST_OPTIONS; i++) {
-        if ((syntax->required & WITH(i)) && given->value[i] == NULL) {
-            return missing_option(syntax, &syntax->options[i]);
+    return NULL;
+}
+
+bool app_arguments_are_complete(const app_arguments *given) {
+    const app_command *command = given->command;
+    const bool waived = app_first_given(given, command->operands_waived_by) != NULL;
+    size_t named = 0;
+    for (; named < APP_MOST_NEEDED_OPERANDS && command->operands[named] != NULL; named++) {
+        if (given->operand_count <= named && !waived) {
+            return misused(given, "missing ", command->operands[named]);
         }
     }
-    return given->operand_count - needed <= syntax->more_operands ||
-           misused(syntax,
-                   "one argument too many: ", given->operands[needed + syntax->more_operands]);
+    if (command->operand != NULL && given->operand_count <= named++) { /* OLD */
+        return misused(given, "missing ", command->operand);
+    }
+    for (size_t i = 0; i < given->option_count; i++) {
+        if (i < 64 && (command->required & WITH(i)) && given->value[i] == NULL) { /* OLD */
+            return missing_option(given, &given->options[i]);
+        }
+        if (is_among(command->needs, i) && given->value[i] == NULL) {
+            return missing_option(given, &given->options[i]);
+        }
+    }
+    return given->operand_count <= named ||
+           given->operand_count - named <= command->more_operands ||
+           misused(given,
+                   "one argument too many: ", given->operands[named + command->more_operands]);
 }
 
 void app_arguments_free(app_arguments *given) {
+    free((void *)given->value);
     free(given->repeats);
     free((void *)given->operands);
 }
@@ -201,4 +239,33 @@ bool app_option_number(uint64_t *number, const app_option *option, const char *t
                        uint64_t most) {
     const spelling form = long_form(option);
     return text == NULL || app_parse_number(number, form.text, text, least, most);
+}
+
+bool app_given_number(uint64_t *number, const app_arguments *given, size_t option, uint64_t least,
+                      uint64_t most) {
+    return app_option_number(number, &given->options[option], given->value[option], least, most);
+}
+
+/* OLD */
+bool app_parse(app_arguments *given, const app_syntax *syntax, char *const *words) {
+    static app_command command;
+    static int repeats[65];
+    size_t count = 0;
+    for (int i = 0; i < 64; i++) {
+        if (syntax->repeatable & WITH(i)) {
+            repeats[count++] = i;
+        }
+    }
+    repeats[count] = -1;
+    command = (app_command){.name = syntax->name, .usage = syntax->usage, .help = syntax->help,
+        .required = syntax->required, .optional = syntax->optional, .repeats = repeats,
+        .operands = {syntax->operands[0], syntax->operands[1]}, .more_operands = syntax->more_operands};
+    *given = (app_arguments){.group = syntax->group, .command = &command, .options = syntax->options,
+        .option_count = 64, .words = words};
+    return app_arguments_parse(given);
+}
+
+bool app_is_complete(const app_arguments *given, const app_syntax *syntax) {
+    (void)syntax;
+    return app_arguments_are_complete(given);
 }

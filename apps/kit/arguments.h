@@ -15,24 +15,36 @@ typedef struct app_option {
     const char *help;
 } app_option;
 
-enum { APP_MOST_OPTIONS = 64, APP_MOST_NEEDED_OPERANDS = 2 };
+enum { APP_MOST_NEEDED_OPERANDS = 2 };
 
-/* A set of options, by their places in a table. */
-#define WITH(option) (UINT64_C(1) << (option))
-#define WITH_ALL(count) (WITH(count) - 1)
+/* A list of options, by their places in the program's table. */
+#define OPTIONS(...) ((const int[]){__VA_ARGS__, -1})
 
-typedef struct app_syntax {
-    const char *group; /* "ledger", or NULL */
-    const char *name;  /* "send" */
-    const char *usage; /* what follows the name */
-    const char *help;  /* what it does, and examples */
-    const app_option *options;
-    uint64_t required;
-    uint64_t optional;
-    uint64_t repeatable;                            /* any other takes one value at most */
+/* What a command works on. Each program defines this structure for itself. */
+typedef struct app_session app_session;
+
+typedef struct app_command {
+    const char *name;    /* "sign", or two words: "key show" */
+    const char *summary; /* for the overview */
+    const char *usage;   /* what follows the name */
+    const char *help;    /* what it does, and examples */
+    const int *needs;    /* OPTIONS() that must be given, or NULL */
+    const int *takes;    /* those that may be */
+    const int *repeats;  /* those of either that may be given several times */
+    bool takes_all;      /* instead of `takes`: every option of the table */
     const char *operands[APP_MOST_NEEDED_OPERANDS]; /* the names of those that it needs */
     size_t more_operands;                           /* how many may follow them */
-} app_syntax;
+    const char *operand_role;                       /* if they are files, for input_declare() */
+    const int *operands_waived_by;                  /* OPTIONS() with which none is needed */
+    bool (*action)(app_session *asked);
+    void (*more_help)(void); /* prints what follows the options; or NULL */
+    const char *program;     /* instead of all but the name and summary: a program to run */
+    /* OLD */
+    uint64_t required, optional;
+    const char *operand;
+    bool many_operands;
+    int (*run)(app_session *asked);
+} app_command;
 
 typedef struct app_repeat {
     size_t option;
@@ -40,22 +52,52 @@ typedef struct app_repeat {
 } app_repeat;
 
 typedef struct app_arguments {
-    /* NULL for an option that was not given; its name for one that takes no value. */
-    const char *value[APP_MOST_OPTIONS];
+    /* What is to be parsed. */
+    const char *group; /* "ledger", or NULL */
+    const app_command *command;
+    const app_option *options;
+    size_t option_count;
+    char *const *words; /* those after the command's name, up to a NULL */
+
+    /* By option: NULL if it was not given, and its name if it takes no value. */
+    const char **value;
     app_repeat *repeats; /* each use of a repeatable option, in order */
     size_t repeat_count;
-    const char **operands; /* with room for one more */
+    const char **operands;
     size_t operand_count;
     bool helped; /* help was asked for and printed, and nothing else is to be done */
 } app_arguments;
 
-/* `words` is the rest of argv, up to its NULL. Free `given` even after a failure. */
-bool app_parse(app_arguments *given, const app_syntax *syntax, char *const *words);
+/* Free `given` even after a failure. */
+bool app_arguments_parse(app_arguments *given);
 
 /* Whether the required options and the right number of operands are there. */
-bool app_is_complete(const app_arguments *given, const app_syntax *syntax);
+bool app_arguments_are_complete(const app_arguments *given);
 
 void app_arguments_free(app_arguments *given);
+
+/* The first of these OPTIONS() that was given, or NULL. */
+const app_option *app_first_given(const app_arguments *given, const int *options);
+
+/* An option's value as a decimal number from `least` to `most`. Leaves `number` as it is if the
+ * option was not given. */
+bool app_given_number(uint64_t *number, const app_arguments *given, size_t option, uint64_t least,
+                      uint64_t most);
+
+/* OLD: goes once all programs use kit/command.h. */
+enum { APP_MOST_OPTIONS = 64 };
+#define WITH(option) (UINT64_C(1) << (option))
+#define WITH_ALL(count) (WITH(count) - 1)
+typedef struct app_syntax {
+    const char *group, *name, *usage, *help;
+    const app_option *options;
+    uint64_t required, optional, repeatable;
+    const char *operands[APP_MOST_NEEDED_OPERANDS];
+    size_t more_operands;
+} app_syntax;
+bool app_parse(app_arguments *given, const app_syntax *syntax, char *const *words);
+bool app_is_complete(const app_arguments *given, const app_syntax *syntax);
+/* END OLD */
 
 /* Whether the word, which may be NULL, asks for help in place of a command. */
 bool app_is_help(const char *word);

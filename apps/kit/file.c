@@ -3,6 +3,7 @@
 #include "kit/report.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <poll.h>
 #include <string.h>
 #include <unistd.h>
@@ -24,4 +25,16 @@ bool write_all(int fd, const uint8_t *bytes, size_t len) {
         }
     }
     return true;
+}
+
+bool sync_to_disk(int fd) {
+#ifdef F_FULLFSYNC
+    if (fcntl(fd, F_FULLFSYNC) == 0) {
+        return true;
+    }
+    if (errno == EIO || errno == ENOSPC) {
+        return false;
+    }
+#endif
+    return fsync(fd) == 0 || errno == EINVAL || errno == ENOTSUP;
 }

@@ -13,4 +13,8 @@ bool path_join(char path[PATH_MAX], const char *stem, const char *ending);
 /* Without a sync. It reports nothing: after a failure errno tells why. */
 bool write_all(int fd, const uint8_t *bytes, size_t len);
 
+/* fsync(), and where that leaves data in the drive's cache (macOS), F_FULLFSYNC. What cannot be
+ * synced, such as a pipe, counts as done. It reports nothing: after a failure errno tells why. */
+bool sync_to_disk(int fd);
+
 #endif

@@ -10,11 +10,21 @@
 
 enum {
     OUTPUT_SECRET = 1,   /* mode 0600 */
-    OUTPUT_KEY = 2,      /* replaces nothing without OUTPUT_FORCE */
+    OUTPUT_IMPLIED = 2,  /* the user did not type this name, so it may not be a pipe or a device */
     OUTPUT_BINARY = 4,   /* not for a terminal */
-    OUTPUT_FORCE = 8,    /* may replace a key or a read-only file */
+    OUTPUT_FORCE = 8,    /* may replace any file but an input or a key's cache */
     OUTPUT_IN_PLACE = 16 /* may replace the key that was read */
 };
+
+/* How a command knows its own earlier output, which it may replace without OUTPUT_FORCE. */
+typedef struct output_type {
+    const char *name; /* for messages: "a signature of ML-DSA-65" */
+    /* `start` is the file's first OUTPUT_START_SIZE bytes, or all; a zero byte follows them. */
+    bool (*could_be)(const buffer *start, uint64_t file_size, const void *context);
+    const void *context;
+} output_type;
+
+enum { OUTPUT_START_SIZE = 1 << 20 };
 
 typedef enum output_kind { OUTPUT_FILE, OUTPUT_STDOUT, OUTPUT_DEVICE } output_kind;
 
@@ -33,7 +43,11 @@ typedef struct output {
     void *source;
 } output;
 
+/* Without OUTPUT_FORCE, the output replaces only an empty file. */
 bool output_plan(output *planned, const char *path, unsigned flags);
+
+/* The same, but it also replaces a file of this type. */
+bool output_plan_over(output *planned, const char *path, unsigned flags, const output_type *type);
 
 /* Fails if the two are one file. */
 bool outputs_differ(const output *a, const output *b);

@@ -1,11 +1,11 @@
 /* Where an output goes, and whether it may. */
-#include "keys/recognise.h"
 #include "kit/file.h"
 #include "kit/input.h"
 #include "kit/output.h"
 #include "kit/report.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -47,24 +47,39 @@ static bool spares_inputs(const output *planned, unsigned flags) {
                     role);
 }
 
-static bool may_replace(const output *planned, unsigned flags) {
+static bool has_type(const output *planned, const output_type *type) {
+    const uint64_t size = (uint64_t)planned->earlier.st_size;
+    const int fd = open(planned->path, O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
+    if (fd < 0) {
+        return false;
+    }
+    buffer start;
+    const bool found =
+        buffer_make(&start, size < OUTPUT_START_SIZE ? (size_t)size : OUTPUT_START_SIZE) &&
+        read(fd, start.data, start.len) == (ssize_t)start.len &&
+        type->could_be(&start, size, type->context);
+    buffer_free(&start);
+    close(fd);
+    return found;
+}
+
+static bool may_replace(const output *planned, unsigned flags, const output_type *type) {
     if (flags & OUTPUT_FORCE) {
         return true;
     }
-    if (planned->earlier.st_size > 0 && (flags & OUTPUT_KEY)) {
+    if (planned->earlier.st_size > 0 && type == NULL) {
         return app_fail("%s already exists; --force replaces it", planned->name);
     }
-    /* A shared secret may replace an earlier one, which nothing tells from a raw seed. */
-    if (planned->earlier.st_size > 0 &&
-        file_may_hold_key(planned->path, !(flags & OUTPUT_SECRET))) {
-        return app_fail("%s looks like a key; --force replaces it", planned->name);
+    if (planned->earlier.st_size > 0 && !has_type(planned, type)) {
+        return app_fail("%s already exists, and does not look like %s; --force replaces it",
+                        planned->name, type->name);
     }
     return access(planned->path, W_OK) == 0 ||
            app_fail("%s: cannot write: %s; --force replaces a read-only file", planned->name,
                     strerror(errno));
 }
 
-static bool plan_file(output *planned, unsigned flags) {
+static bool plan_file(output *planned, unsigned flags, const output_type *type) {
     const size_t len = folder_len(planned->path);
     (void)snprintf(planned->folder, PATH_MAX, "%.*s", len > 0 ? (int)len : 2,
                    len > 0 ? planned->path : "./");
@@ -82,7 +97,7 @@ static bool plan_file(output *planned, unsigned flags) {
         /* Whoever put a file in the way must not be given the secret that replaces it. */
         planned->keeps_owner = planned->exists && input_role_of(&planned->earlier) != NULL;
     }
-    return !planned->exists || (spares_inputs(planned, flags) && may_replace(planned, flags));
+    return !planned->exists || (spares_inputs(planned, flags) && may_replace(planned, flags, type));
 }
 
 static bool plan_stdout(output *planned, unsigned flags) {
@@ -98,6 +113,10 @@ static bool plan_stdout(output *planned, unsigned flags) {
 }
 
 bool output_plan(output *planned, const char *path, unsigned flags) {
+    return output_plan_over(planned, path, flags, NULL);
+}
+
+bool output_plan_over(output *planned, const char *path, unsigned flags, const output_type *type) {
     if (is_dash(path) || strcmp(path, "/dev/stdout") == 0) {
         return plan_stdout(planned, flags);
     }
@@ -112,13 +131,20 @@ bool output_plan(output *planned, const char *path, unsigned flags) {
     /* By the name as given, so that the system's rules for following links apply. */
     planned->exists = stat(path, &planned->earlier) == 0;
     if (!planned->exists) {
-        return errno == ENOENT ? plan_file(planned, flags) : cannot_write(planned, errno);
+        return errno == ENOENT ? plan_file(planned, flags, type) : cannot_write(planned, errno);
     }
     if (S_ISDIR(planned->earlier.st_mode)) {
         return cannot_write(planned, EISDIR);
     }
     if (S_ISREG(planned->earlier.st_mode) && !names_a_descriptor(planned->path)) {
-        return plan_file(planned, flags);
+        return plan_file(planned, flags, type);
+    }
+    if (flags & OUTPUT_IMPLIED) {
+        return app_fail("%s is a pipe or a device, and is written only when an option names it",
+                        planned->name);
+    }
+    if (S_ISBLK(planned->earlier.st_mode) && !(flags & OUTPUT_FORCE)) {
+        return app_fail("%s is a disk; --force writes over its first bytes", planned->name);
     }
     planned->kind = OUTPUT_DEVICE;
     return spares_inputs(planned, 0);

@@ -21,11 +21,6 @@ static bool cannot_write(const output *out) {
     return app_fail("%s: cannot write: %s", out->name, strerror(errno));
 }
 
-/* Pipes, terminals and some file systems' folders cannot be synced. */
-static bool sync_if_possible(int fd) {
-    return fsync(fd) == 0 || errno == EINVAL || errno == ENOTSUP;
-}
-
 static const int interrupt_signals[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT};
 enum { INTERRUPT_COUNT = sizeof interrupt_signals / sizeof *interrupt_signals };
 
@@ -56,7 +51,7 @@ static bool send_contents(int fd, const output *out) {
 }
 
 static bool write_and_close(int fd, const output *out) {
-    const bool written = send_contents(fd, out) && (sync_if_possible(fd) || cannot_write(out));
+    const bool written = send_contents(fd, out) && (sync_to_disk(fd) || cannot_write(out));
     return (close(fd) == 0 || !written || cannot_write(out)) && written;
 }
 
@@ -100,7 +95,7 @@ static bool sync_folder(const output *out) {
     if (fd < 0) {
         return errno == EACCES || cannot_write(out);
     }
-    const bool synced = sync_if_possible(fd) || cannot_write(out);
+    const bool synced = sync_to_disk(fd) || cannot_write(out);
     close(fd);
     return synced;
 }

@@ -8,16 +8,41 @@
 /* Two paths and their explanation. */
 enum { MAX_MESSAGE_SIZE = 9000 };
 
-void app_print_escaped(FILE *stream, const char *text) {
-    while (*text != '\0') {
-        size_t plain = 0;
-        while ((unsigned char)text[plain] >= ' ' && text[plain] != 0x7f) {
-            plain++;
+/* Controls, line breaks, and the marks that reorder or hide what follows them. */
+static bool steers_display(uint32_t code) {
+    return code < 0x20 || (code >= 0x7f && code <= 0x9f) || code == 0x61c || code == 0x200e ||
+           code == 0x200f || (code >= 0x2028 && code <= 0x202e) ||
+           (code >= 0x2066 && code <= 0x206f) || (code >= 0xfff9 && code <= 0xfffb);
+}
+
+/* The length of the first character if it is safe to show, or else zero. A byte outside well-formed
+ * UTF-8 is not: a terminal may take it for a control of eight bits. */
+static size_t safe_len(const unsigned char *text) {
+    static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
+    const size_t len = 1U + (text[0] >= 0xc0) + (text[0] >= 0xe0) + (text[0] >= 0xf0);
+    uint32_t code = len == 1 ? text[0] : text[0] & (0xffU >> len);
+    for (size_t i = 1; i < len; i++) {
+        if ((text[i] & 0xc0) != 0x80) {
+            return 0;
         }
-        (void)fwrite(text, 1, plain, stream);
-        text += plain;
-        if (*text != '\0') {
-            (void)fprintf(stream, "\\x%02x", (unsigned char)*text++);
+        code = code << 6 | (text[i] & 0x3fU);
+    }
+    const bool well_formed = code >= least[len] && code <= (len == 1 ? 0x7fU : 0x10ffffU) &&
+                             (code < 0xd800 || code > 0xdfff);
+    return well_formed && !steers_display(code) ? len : 0;
+}
+
+void app_print_escaped(FILE *stream, const char *text) {
+    const unsigned char *rest = (const unsigned char *)text;
+    while (*rest != '\0') {
+        size_t plain = 0;
+        while (safe_len(rest + plain) > 0) {
+            plain += safe_len(rest + plain);
+        }
+        (void)fwrite(rest, 1, plain, stream);
+        rest += plain;
+        if (*rest != '\0') {
+            (void)fprintf(stream, "\\x%02x", *rest++);
         }
     }
 }

@@ -29,8 +29,8 @@ static inline int app_exit_status(bool ok) {
     return ok ? APP_EXIT_OK : APP_EXIT_ERROR;
 }
 
-/* Writes control characters as \xNN, so that a file's name cannot forge a line or steer the
- * terminal. */
+/* Writes the bytes of control and bidirectional characters, and any that are not UTF-8, as \xNN,
+ * so that a name cannot forge a line or steer the terminal. Every message passes through it. */
 void app_print_escaped(FILE *stream, const char *text);
 
 /* For the end of main: `status`, or APP_EXIT_ERROR if standard output was not written in full. */

@@ -1,71 +1,54 @@
 #include "kit/text.h"
 
 #include "kit/report.h"
+#include "kit/unicode.h"
 
 #include <string.h>
 #include <wattle.h>
 #include <wattle/encoding.h>
 
-enum { NOT_ASCII = 0x80, END_OF_FILE_MARK = 0x1a, BYTE_ORDER_MARK = 0xfeff };
+enum { NOT_ASCII = 0x80, END_OF_FILE_MARK = 0x1a };
 
-/* For UTF-16, the offset of the high byte in each unit; otherwise -1. */
-static int high_byte_offset(const buffer *text) {
-    const uint8_t *c = text->data;
-    if (text->len < 4) {
-        return -1;
+/* Typographic quotes, and the spaces and marks that web pages and word processors leave. The last
+ * two are the no-break space and the soft hyphen of Windows' code pages. */
+static size_t filler_len(const uint8_t *text) {
+    static const char *const fillers[] = {
+        "\xc2\x85", "\u00a0", "\u00ad", "\u2060", "\u3000", "\ufeff", "\xa0", "\xad"};
+    /* U+2000 to U+202F have nothing else that could stand for a character of hex or base64. */
+    if (text[0] == 0xe2 && text[1] == 0x80 && text[2] >= 0x80 && text[2] <= 0xaf) {
+        const bool is_dash_or_dot =
+            (text[2] >= 0x90 && text[2] <= 0x97) || (text[2] >= 0x9e && text[2] <= 0xa7);
+        return is_dash_or_dot ? 0 : 3;
     }
-    if ((c[0] == 0xff && c[1] == 0xfe) || (c[1] == 0 && c[3] == 0)) {
-        return 1;
-    }
-    return (c[0] == 0xfe && c[1] == 0xff) || (c[0] == 0 && c[2] == 0) ? 0 : -1;
-}
-
-static bool is_invisible(uint32_t code) {
-    return code == 0x85 || code == 0xa0 || code == 0xad || (code >= 0x2000 && code <= 0x200f) ||
-           (code >= 0x2028 && code <= 0x202f) || code == 0x2060 || code == 0x3000 ||
-           code == BYTE_ORDER_MARK;
-}
-
-static bool is_quote(uint32_t code) {
-    return code == '"' || code == '\'' || code == '`' || (code >= 0x2018 && code <= 0x201d);
-}
-
-/* A byte that starts no UTF-8 sequence of two or three stands for itself, as in Latin-1. */
-static uint32_t next_code(const buffer *text, size_t *at, int high_offset) {
-    const uint8_t *c = text->data + *at;
-    const size_t left = text->len - *at;
-    if (high_offset >= 0 && left >= 2) {
-        *at += 2;
-        return (uint32_t)c[high_offset] << 8 | c[1 - high_offset];
-    }
-    if (left >= 3 && (c[0] & 0xf0) == 0xe0 && (c[1] & 0xc0) == 0x80 && (c[2] & 0xc0) == 0x80) {
-        *at += 3;
-        return (c[0] & 0x0fU) << 12 | (c[1] & 0x3fU) << 6 | (c[2] & 0x3fU);
-    }
-    if (left >= 2 && (c[0] & 0xe0) == 0xc0 && (c[1] & 0xc0) == 0x80) {
-        *at += 2;
-        return (c[0] & 0x1fU) << 6 | (c[1] & 0x3fU);
-    }
-    *at += 1;
-    return c[0];
-}
-
-static void narrow(buffer *tidy, const buffer *text) {
-    const int high_offset = high_byte_offset(text);
-    bool in_margin = true;
-    tidy->len = 0;
-    for (size_t at = 0; at < text->len;) {
-        uint32_t code = next_code(text, &at, high_offset);
-        if (is_invisible(code) || is_quote(code) || (in_margin && (code == '>' || code == '#'))) {
-            code = ' ';
+    for (size_t i = 0; i < sizeof fillers / sizeof *fillers; i++) {
+        if (strncmp((const char *)text, fillers[i], strlen(fillers[i])) == 0) {
+            return strlen(fillers[i]);
         }
-        in_margin = code == '\n' || code == '\r' || (in_margin && code <= ' ');
-        tidy->data[tidy->len++] = code < NOT_ASCII ? (uint8_t)code : NOT_ASCII;
     }
-    while (tidy->len > 0 &&
-           (tidy->data[tidy->len - 1] == 0 || tidy->data[tidy->len - 1] == END_OF_FILE_MARK)) {
-        tidy->len--;
+    return 0;
+}
+
+/* In place. Zero bytes are padding wherever they are. */
+static void blank_out_layout(buffer *text) {
+    bool in_margin = true;
+    size_t used = 0;
+    for (size_t at = 0; at < text->len;) {
+        uint8_t c = text->data[at];
+        const size_t filler = c >= NOT_ASCII ? filler_len(text->data + at) : 0;
+        at += filler > 0 ? filler : 1;
+        if (filler > 0 || c == '"' || c == '\'' || c == '`' ||
+            (in_margin && (c == '>' || c == '#'))) {
+            c = ' ';
+        }
+        in_margin = c == '\n' || c == '\r' || (in_margin && c <= ' ');
+        if (c != 0) {
+            text->data[used++] = c < NOT_ASCII ? c : NOT_ASCII;
+        }
     }
+    while (used > 0 && text->data[used - 1] == END_OF_FILE_MARK) {
+        used--;
+    }
+    text->len = used;
 }
 
 /* `text` follows a backslash. Returns how much of it the escape takes. */
@@ -93,10 +76,15 @@ static void undo_escapes(buffer *tidy) {
 }
 
 bool text_tidy(buffer *tidy, const buffer *contents) {
-    if (!buffer_make(tidy, contents->len)) {
+    const unicode_outcome outcome = unicode_to_utf8(tidy, contents->data, contents->len, NULL);
+    if (outcome == UNICODE_FAILED) {
         return false;
     }
-    narrow(tidy, contents);
+    /* Raw bytes may begin like a byte-order mark, and are then no text of any kind. */
+    if (outcome == UNICODE_DAMAGED) {
+        tidy->data[tidy->len++] = NOT_ASCII;
+    }
+    blank_out_layout(tidy);
     undo_escapes(tidy);
     return true;
 }

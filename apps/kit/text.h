@@ -5,7 +5,7 @@
 
 #include "kit/buffer.h"
 
-/* A copy in which UTF-16 is narrowed and escapes are undone, and in which byte-order marks,
+/* A copy in which UTF-16 is decoded and escapes are undone, and in which byte-order marks,
  * invisible characters, quotes and the marks of quoted mail are spaces. */
 bool text_tidy(buffer *tidy, const buffer *contents);
 

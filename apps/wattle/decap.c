@@ -40,7 +40,7 @@ static int run(request *asked) {
     return app_exit_status(ok);
 }
 
-const command decap_command = {
+const app_command decap_command = {
     .name = "decap",
     .summary = "recover the shared secret from a ciphertext",
     .usage = "-k KEY CIPHERTEXT --secret FILE",
@@ -48,9 +48,9 @@ const command decap_command = {
             "error: by design, it gives a secret that the sender does not have.\n\n"
             "Examples:\n"
             "  wattle decap -k inbox.key hello.ct --secret shared.bin\n",
-    .required = WITH(OPT_KEY) | WITH(OPT_SECRET),
-    .optional = WITH(OPT_FORCE) | WITH_KEY_READING,
-    .operand = "CIPHERTEXT",
+    .needs = OPTIONS(OPT_KEY, OPT_SECRET),
+    .takes = OPTIONS(OPT_FORCE, KEY_READING_OPTIONS),
+    .operands = {"CIPHERTEXT"},
     .operand_role = "the ciphertext",
     .run = run,
 };

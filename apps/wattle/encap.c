@@ -57,7 +57,7 @@ static int run(request *asked) {
     return app_exit_status(ok);
 }
 
-const command encap_command = {
+const app_command encap_command = {
     .name = "encap",
     .summary = "make a shared secret, and the ciphertext that conveys it",
     .usage = "-p PUB -o CIPHERTEXT --secret FILE",
@@ -65,7 +65,7 @@ const command encap_command = {
             "Both are written as the standard's raw bytes, or neither is.\n\n"
             "Examples:\n"
             "  wattle encap -p inbox.pub -o hello.ct --secret shared.bin\n",
-    .required = WITH(OPT_PUBLIC_KEY) | WITH(OPT_OUTPUT) | WITH(OPT_SECRET),
-    .optional = WITH(OPT_TEST_SEED) | WITH(OPT_FORCE) | WITH_KEY_READING,
+    .needs = OPTIONS(OPT_PUBLIC_KEY, OPT_OUTPUT, OPT_SECRET),
+    .takes = OPTIONS(OPT_TEST_SEED, OPT_FORCE, KEY_READING_OPTIONS),
     .run = run,
 };

@@ -70,7 +70,7 @@ static int run(request *asked) {
     return app_exit_status(ok);
 }
 
-const command key_show_command = {
+const app_command key_show_command = {
     .name = "key show",
     .summary = "check a key and say what it is",
     .usage = "FILE [--json]",
@@ -81,8 +81,8 @@ const command key_show_command = {
             "Examples:\n"
             "  wattle key show release.key\n"
             "  wattle key show -s ML-DSA-65 key.hex --json\n",
-    .optional = WITH(OPT_JSON) | WITH_KEY_READING | WITH_ETCD,
-    .operand = "FILE",
+    .takes = OPTIONS(OPT_JSON, KEY_READING_OPTIONS, ETCD_OPTIONS),
+    .operands = {"FILE"},
     .operand_role = "the key",
     .run = run,
 };

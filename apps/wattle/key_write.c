@@ -11,7 +11,7 @@
 static bool plan(output *out, const request *asked, key_format format, unsigned flags) {
     const char *path = asked->value[OPT_OUTPUT];
     flags |= format == FORMAT_DER || format == FORMAT_RAW ? OUTPUT_BINARY : 0;
-    return output_plan(out, path != NULL ? path : "-", flags | OUTPUT_KEY | request_force(asked));
+    return output_plan(out, path != NULL ? path : "-", flags | request_force(asked));
 }
 
 static bool write_key(output *out, const request *asked, wattle_keyfile_form form,
@@ -116,7 +116,7 @@ static int run_convert(request *asked) {
         write_key(&out, asked, is_public ? WATTLE_FORM_PUBLIC : form, format, phrase));
 }
 
-const command key_public_command = {
+const app_command key_public_command = {
     .name = "key public",
     .summary = "write the public key of a key or certificate",
     .usage = "FILE [-o OUT] [--format FORMAT]",
@@ -127,13 +127,13 @@ const command key_public_command = {
             "  wattle key public release.key -o release.pub\n"
             "  wattle key public server.crt --format hex\n"
             "  wattle key public release.pub --format c -o public_key.h\n",
-    .optional = WITH(OPT_OUTPUT) | WITH(OPT_FORMAT) | WITH(OPT_FORCE) | WITH_KEY_READING,
-    .operand = "FILE",
+    .takes = OPTIONS(OPT_OUTPUT, OPT_FORMAT, OPT_FORCE, KEY_READING_OPTIONS),
+    .operands = {"FILE"},
     .operand_role = "the key",
     .run = run_public,
 };
 
-const command key_convert_command = {
+const app_command key_convert_command = {
     .name = "key convert",
     .summary = "change a key's format, form or passphrase",
     .usage = "FILE -o OUT [--format FORMAT] [--form FORM]",
@@ -145,11 +145,9 @@ const command key_convert_command = {
             "  wattle key convert release.key -o release.der --format der --form both\n"
             "  wattle key convert release.key -o release.key --force --encrypt\n"
             "  wattle key convert -s ML-KEM-768 seed.hex -o inbox.key\n",
-    .required = WITH(OPT_OUTPUT),
-    .optional = WITH(OPT_FORMAT) | WITH(OPT_FORM) | WITH(OPT_FORCE) | WITH(OPT_ENCRYPT) |
-                WITH(OPT_NEW_PASSPHRASE_FILE) | WITH(OPT_NEW_PASSPHRASE_ENV) |
-                WITH(OPT_NEW_PASSPHRASE_FD) | WITH(OPT_NO_PASSPHRASE) | WITH_KEY_READING,
-    .operand = "FILE",
+    .needs = OPTIONS(OPT_OUTPUT),
+    .takes = OPTIONS(OPT_FORMAT, OPT_FORM, OPT_FORCE, OPT_ENCRYPT, OPT_NEW_PASSPHRASE_FILE, OPT_NEW_PASSPHRASE_ENV, OPT_NEW_PASSPHRASE_FD, OPT_NO_PASSPHRASE, KEY_READING_OPTIONS),
+    .operands = {"FILE"},
     .operand_role = "the key",
     .run = run_convert,
 };

@@ -14,7 +14,7 @@ enum { PUBLIC_FILE, PRIVATE_FILE };
 
 static bool plan(output files[2], const request *asked) {
     const char *name = asked->value[OPT_OUTPUT];
-    const unsigned flags = OUTPUT_KEY | request_force(asked);
+    const unsigned flags = OUTPUT_IMPLIED | request_force(asked);
     if (is_dash(name)) {
         return output_plan(&files[PUBLIC_FILE], name, flags) &&
                output_plan(&files[PRIVATE_FILE], name, flags);
@@ -123,7 +123,7 @@ static int run(request *asked) {
     return app_exit_status(ok);
 }
 
-const command keygen_command = {
+const app_command keygen_command = {
     .name = "keygen",
     .summary = "make a key pair",
     .usage = "-s SCHEME -o NAME [--seed HEX] [--force]",
@@ -135,8 +135,7 @@ const command keygen_command = {
             "  wattle keygen -s ML-DSA-65 -o release\n"
             "  wattle keygen -s ML-KEM-768 -o inbox --encrypt\n"
             "  wattle keygen -s LMS-SHA256-H15-W4 -o firmware\n",
-    .required = WITH(OPT_SCHEME) | WITH(OPT_OUTPUT),
-    .optional = WITH(OPT_SEED) | WITH(OPT_ALLOW_BROKEN) | WITH(OPT_FORCE) | WITH(OPT_ENCRYPT) |
-                WITH_PASSPHRASE,
+    .needs = OPTIONS(OPT_SCHEME, OPT_OUTPUT),
+    .takes = OPTIONS(OPT_SEED, OPT_ALLOW_BROKEN, OPT_FORCE, OPT_ENCRYPT, PASSPHRASE_OPTIONS),
     .run = run,
 };

@@ -91,7 +91,7 @@ static int run(request *asked) {
     return APP_EXIT_OK;
 }
 
-const command list_command = {
+const app_command list_command = {
     .name = "list",
     .summary = "show the schemes, with their sizes and standing",
     .usage = "[--all] [--json]",
@@ -100,6 +100,6 @@ const command list_command = {
             "Examples:\n"
             "  wattle list\n"
             "  wattle list --json | jq -r '.[].name'\n",
-    .optional = WITH(OPT_ALL) | WITH(OPT_JSON),
+    .takes = OPTIONS(OPT_ALL, OPT_JSON),
     .run = run,
 };

@@ -10,7 +10,7 @@
 
 #include <string.h>
 
-static const app_option all_options[OPTION_COUNT] = {
+const app_option request_options[OPTION_COUNT] = {
     [OPT_KEY] = {"key", 'k', "KEY", "the private key"},
     [OPT_PUBLIC_KEY] = {"public-key", 'p', "PUB", "a public key, certificate or private key"},
     [OPT_SCHEME] = {"scheme", 's', "SCHEME", "the scheme of a new or raw key"},
@@ -74,46 +74,41 @@ static bool declare_inputs(request *asked, const command *chosen) {
     return ok;
 }
 
-static int run_parsed(const command *chosen, const app_arguments *given, char *const *arguments) {
-    request asked = {.command_name = chosen->name,
-                     .arguments = arguments,
+int request_serve(const app_arguments *given) {
+    static const char *const standard_input[] = {"-"};
+    const app_command *chosen = given->command;
+    request asked = {.given = given,
+                     .command_name = chosen->name,
+                     .arguments = given->words,
                      .operands = given->operands,
                      .operand_count = given->operand_count};
     memcpy(asked.value, given->value, sizeof asked.value);
+    if (given->value[OPT_LINES] != NULL && given->operand_count == 0) {
+        asked.operands = standard_input;
+        asked.operand_count = 1;
+    }
     const char *scheme = given->value[OPT_SCHEME];
-    const bool ready = app_select_backend() &&
-                       (scheme == NULL || app_find_scheme(&asked.scheme, scheme)) &&
-                       declare_inputs(&asked, chosen);
-    const int status = ready ? chosen->run(&asked) : APP_EXIT_ERROR;
+    const bool ready =
+        (scheme == NULL || app_find_scheme(&asked.scheme, scheme)) && declare_inputs(&asked, chosen);
+    int status = APP_EXIT_ERROR;
+    if (ready && chosen->run != NULL) { /* OLD */
+        status = chosen->run(&asked);
+    } else if (ready) {
+        const bool ok = chosen->action(&asked);
+        status = asked.invalid ? APP_EXIT_INVALID : app_exit_status(ok);
+    }
     wattle_key_free(asked.loaded.key);
     buffer_free(&asked.phrase.text);
     buffer_free(&asked.new_phrase.text);
     return status;
 }
 
+/* OLD */
 int request_run(const command *chosen, char *const *arguments) {
-    app_syntax syntax = {.name = chosen->name,
-                         .usage = chosen->usage,
-                         .help = chosen->help,
-                         .options = all_options,
-                         .required = chosen->required,
-                         .optional = chosen->optional,
-                         .operands = {chosen->operand},
-                         .more_operands = chosen->many_operands ? SIZE_MAX : 0};
-    app_arguments given;
-    const bool parsed = app_parse(&given, &syntax, arguments);
-    /* Lines come from one file, by default standard input. */
-    if (parsed && given.value[OPT_LINES] != NULL) {
-        syntax.more_operands = 0;
-        if (given.operand_count == 0) {
-            given.operands[given.operand_count++] = "-";
-        }
-    }
-    int status = app_exit_status(parsed);
-    if (parsed && !given.helped) {
-        status = app_is_complete(&given, &syntax) ? run_parsed(chosen, &given, arguments)
-                                                  : APP_EXIT_ERROR;
-    }
+    app_arguments given = {.command = chosen, .options = request_options,
+                           .option_count = OPTION_COUNT, .words = arguments};
+    const bool ok = app_arguments_parse(&given) && app_arguments_are_complete(&given) && app_select_backend();
+    const int status = ok ? request_serve(&given) : APP_EXIT_ERROR;
     app_arguments_free(&given);
     return status;
 }

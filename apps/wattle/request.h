@@ -3,7 +3,7 @@
 #define WATTLE_REQUEST_H
 
 #include "keys/stateful.h"
-#include "kit/arguments.h"
+#include "kit/command.h"
 
 /* In the order of help. */
 typedef enum option_id {
@@ -47,8 +47,15 @@ typedef enum option_id {
     OPTION_COUNT
 } option_id;
 
-_Static_assert((int)OPTION_COUNT <= APP_MOST_OPTIONS, "a set has room for all");
+extern const app_option request_options[OPTION_COUNT];
 
+/* For use within OPTIONS(). */
+#define PASSPHRASE_OPTIONS OPT_PASSPHRASE_FILE, OPT_PASSPHRASE_ENV, OPT_PASSPHRASE_FD
+#define KEY_READING_OPTIONS OPT_SCHEME, PASSPHRASE_OPTIONS
+#define MESSAGE_OPTIONS OPT_CONTEXT, OPT_CONTEXT_HEX, OPT_PREHASH
+#define ETCD_OPTIONS OPT_ETCD, OPT_ETCD_CACERT, OPT_ETCD_CERT, OPT_ETCD_KEY, OPT_ETCD_TIMEOUT
+
+/* OLD */
 #define WITH_PASSPHRASE                                                                            \
     (WITH(OPT_PASSPHRASE_FILE) | WITH(OPT_PASSPHRASE_ENV) | WITH(OPT_PASSPHRASE_FD))
 #define WITH_KEY_READING (WITH(OPT_SCHEME) | WITH_PASSPHRASE)
@@ -57,7 +64,9 @@ _Static_assert((int)OPTION_COUNT <= APP_MOST_OPTIONS, "a set has room for all");
     (WITH(OPT_ETCD) | WITH(OPT_ETCD_CACERT) | WITH(OPT_ETCD_CERT) | WITH(OPT_ETCD_KEY) |           \
      WITH(OPT_ETCD_TIMEOUT))
 
-typedef struct request {
+typedef struct app_session {
+    const app_arguments *given;
+    bool invalid; /* set with a failure that is a verdict, which makes the exit status 1 */
     const char *command_name;
     char *const *arguments;          /* as they were typed */
     const char *value[OPTION_COUNT]; /* NULL for an option not given */
@@ -71,21 +80,11 @@ typedef struct request {
     key_store store;         /* for a stateful key, which uses it until it is freed */
 } request;
 
-typedef struct command {
-    const char *name; /* "key show" */
-    const char *summary;
-    const char *usage; /* what follows the name */
-    const char *help;  /* what it does, and examples */
-    uint64_t required;
-    uint64_t optional;
-    const char *operand;      /* "FILE", or NULL if it takes none */
-    const char *operand_role; /* for input_declare() */
-    bool many_operands;
-    int (*run)(request *asked); /* returns the exit status */
-    const char *program;        /* instead of all the above: a separate program to run */
-} command;
+/* Runs the command, and wipes what its request holds. Returns the exit status. */
+int request_serve(const app_arguments *given);
 
-/* Parses the arguments, runs the command and wipes what the request holds. */
+/* OLD */
+typedef app_command command;
 int request_run(const command *chosen, char *const *arguments);
 
 /* `ability` is WATTLE_CAN_SIGN, WATTLE_CAN_ENCAP or zero. */

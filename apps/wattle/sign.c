@@ -88,7 +88,7 @@ static int run(request *asked) {
     return app_exit_status(ok);
 }
 
-const command sign_command = {
+const app_command sign_command = {
     .name = "sign",
     .summary = "sign files or standard input",
     .usage = "-k KEY FILE... [-o SIG] [--deterministic]",
@@ -105,12 +105,11 @@ const command sign_command = {
             "  wattle sign -k release.key app.tar notes.txt\n"
             "  tar c src | wattle sign -k release.key - -o src.sig --context src\n"
             "  tail -f orders.log | wattle sign -k gateway.key --lines > orders.log.sig\n",
-    .required = WITH(OPT_KEY),
-    .optional = WITH(OPT_OUTPUT) | WITH(OPT_DETERMINISTIC) | WITH(OPT_ALLOW_BROKEN) |
-                WITH(OPT_FORCE) | WITH(OPT_LINES) | WITH(OPT_POOL) | WITH(OPT_STATS) |
-                WITH_MESSAGE | WITH_KEY_READING | WITH_ETCD,
-    .operand = "FILE",
+    .needs = OPTIONS(OPT_KEY),
+    .takes = OPTIONS(OPT_OUTPUT, OPT_DETERMINISTIC, OPT_ALLOW_BROKEN, OPT_FORCE, OPT_LINES, OPT_POOL, OPT_STATS, MESSAGE_OPTIONS, KEY_READING_OPTIONS, ETCD_OPTIONS),
+    .operands = {"FILE"},
     .operand_role = "the data",
-    .many_operands = true,
+    .more_operands = SIZE_MAX,
+    .operands_waived_by = OPTIONS(OPT_LINES),
     .run = run,
 };

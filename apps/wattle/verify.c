@@ -122,7 +122,7 @@ static int run(request *asked) {
     return worst;
 }
 
-const command verify_command = {
+const app_command verify_command = {
     .name = "verify",
     .summary = "check signatures",
     .usage = "-p PUB FILE... [--signature SIG]",
@@ -135,11 +135,11 @@ const command verify_command = {
             "  wattle verify -p release.pub app.tar notes.txt\n"
             "  tar c src | wattle verify -p release.pub - --signature src.sig --context src\n"
             "  wattle verify -p gateway.pub --lines orders.log\n",
-    .required = WITH(OPT_PUBLIC_KEY),
-    .optional =
-        WITH(OPT_SIGNATURE) | WITH(OPT_QUIET) | WITH(OPT_LINES) | WITH_MESSAGE | WITH_KEY_READING,
-    .operand = "FILE",
+    .needs = OPTIONS(OPT_PUBLIC_KEY),
+    .takes = OPTIONS(OPT_SIGNATURE, OPT_QUIET, OPT_LINES, MESSAGE_OPTIONS, KEY_READING_OPTIONS),
+    .operands = {"FILE"},
     .operand_role = "the data",
-    .many_operands = true,
+    .more_operands = SIZE_MAX,
+    .operands_waived_by = OPTIONS(OPT_LINES),
     .run = run,
 };
