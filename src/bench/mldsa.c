@@ -1,7 +1,7 @@
 /* ML-DSA for <wattle/parts.h>. */
 #include "schemes/mldsa/mldsa.h"
 #include "bench/bench.h"
-#include "hash/floor.h"
+#include "bench/floor.h"
 #include "schemes/mldsa/dsa.h"
 #include "schemes/mldsa/run.h"
 

@@ -1,7 +1,7 @@
 /* ML-KEM for <wattle/parts.h>. */
 #include "schemes/mlkem/mlkem.h"
 #include "bench/bench.h"
-#include "hash/floor.h"
+#include "bench/floor.h"
 #include "schemes/mlkem/hashing.h"
 #include "schemes/mlkem/kem.h"
 

@@ -3,6 +3,10 @@
 #include "base/bytes.h"
 #include "base/secret.h"
 
+size_t wt_blocks_to_absorb_var(size_t len) {
+    return len / WT_SHAKE256_RATE + 1;
+}
+
 void wt_lanes_begin(wt_lanes *lanes) {
     for (unsigned i = 0; i < WT_KECCAK_MAX_LANES; i++) {
         lanes->order[i] = &lanes->slots[i];
@@ -20,13 +24,13 @@ void wt_lanes_end(wt_lanes *lanes) {
     wt_wipe(lanes->slots, lanes->most_busy * sizeof lanes->slots[0]);
 }
 
-void wt_lanes_open(wt_lanes *lanes, wt_job *job, wt_sink sink, wt_sponge_kind kind) {
+void wt_lanes_open(wt_lanes *lanes, wt_job *job, wt_output output, wt_sponge_kind kind) {
     wt_sponge_begin(&job->sponge, kind);
     job->open = true;
     job->done = false;
     job->input = NULL;
     job->input_len = 0;
-    job->sink = sink;
+    job->output = output;
     job->have = 0;
     job->next = NULL;
     wt_job **end = &lanes->jobs;
@@ -36,9 +40,9 @@ void wt_lanes_open(wt_lanes *lanes, wt_job *job, wt_sink sink, wt_sponge_kind ki
     *end = job;
 }
 
-void wt_lanes_hash(wt_lanes *lanes, wt_job *job, wt_sink sink, wt_sponge_kind kind,
+void wt_lanes_hash(wt_lanes *lanes, wt_job *job, wt_output output, wt_sponge_kind kind,
                    const uint8_t *input, size_t input_len) {
-    wt_lanes_open(lanes, job, sink, kind);
+    wt_lanes_open(lanes, job, output, kind);
     job->input = input;
     job->input_len = input_len;
     wt_job_close(job);
@@ -80,17 +84,17 @@ static bool fill_block(const wt_keccak_kernels *keccak, wt_job *job) {
     return sponge->squeezing;
 }
 
-/* Hands a fresh output block to the sink. True if that satisfies it. */
+/* Adds a fresh block to the output. True if that completes it. */
 WT_INLINE bool deliver(wt_job *job) {
-    const wt_sink *sink = &job->sink;
-    if (sink->sampler != NULL) {
-        job->have = sink->sampler(sink->output, job->have, job->sponge.state);
-    } else if (job->have < sink->want) {
-        const size_t taken = wt_min(sink->want - job->have, job->sponge.rate);
-        wt_move((uint8_t *)sink->output + job->have, job->sponge.state, taken);
+    const wt_output *output = &job->output;
+    if (output->sampler != NULL) {
+        job->have = output->sampler(output->data, job->have, job->sponge.state);
+    } else if (job->have < output->want) {
+        const size_t taken = wt_min(output->want - job->have, job->sponge.rate);
+        wt_move((uint8_t *)output->data + job->have, job->sponge.state, taken);
         job->have += taken;
     }
-    return job->have >= sink->want;
+    return job->have >= output->want;
 }
 
 static void start_from_fan(wt_lanes *lanes, wt_job *slot) {
@@ -115,8 +119,8 @@ static void start_from_fan(wt_lanes *lanes, wt_job *slot) {
         (fan->nonce + index * fan->nonce_step) & ((1U << 8 * fan->nonce_len) - 1);
     wt_store_le(sponge->state + fan->seed_len, nonce | suffix << 8 * fan->nonce_len, 8);
     sponge->state[rate - 1] = 0x80;
-    slot->sink = fan->sink;
-    slot->sink.output = (uint8_t *)fan->sink.output + index * fan->stride;
+    slot->output = fan->output;
+    slot->output.data = (uint8_t *)fan->output.data + index * fan->stride;
     slot->have = 0;
     slot->blocks = 0;
     slot->fan = fan;

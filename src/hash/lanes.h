@@ -18,11 +18,13 @@
 typedef size_t wt_sampler(void *output, size_t have, const uint8_t *block);
 
 /* Where a sponge's output goes: `want` items from `sampler`, or without one, `want` bytes. */
-typedef struct wt_sink {
-    void *output;
+typedef struct wt_output {
+    void *data;
     size_t want;
     wt_sampler *sampler;
-} wt_sink;
+} wt_output;
+#define wt_sink wt_output
+#define wt_sink_bytes wt_output_bytes
 
 typedef struct wt_job {
     WT_ALIGNED wt_sponge sponge;
@@ -31,13 +33,16 @@ typedef struct wt_job {
     unsigned blocks; /* that a fan's sponge has given */
     const uint8_t *input;
     size_t input_len;
-    wt_sink sink;
+    union {
+        wt_output output;
+        wt_output sink;
+    };
     size_t have;
     struct wt_job *next;
     struct wt_fan *fan;
 } wt_job;
 
-/* Sponge i absorbs seed || (nonce + i * nonce_step), and writes at sink.output + i * stride. */
+/* Sponge i absorbs seed || (nonce + i * nonce_step), and writes at output.data + i * stride. */
 typedef struct wt_fan {
     wt_sponge_kind kind; /* not SHA3-512, whose block is too short */
     const uint8_t *seed;
@@ -46,7 +51,10 @@ typedef struct wt_fan {
     unsigned nonce;
     unsigned nonce_step;
     unsigned count;
-    wt_sink sink;
+    union {
+        wt_output output;
+        wt_output sink;
+    };
     size_t stride;
     /* The scheduler's. */
     unsigned started;
@@ -59,6 +67,9 @@ typedef struct wt_hash_work {
     size_t chain;
     size_t total;
 } wt_hash_work;
+
+/* Permutations at the rate of SHAKE256 and SHA3-256. Absorbing gives the first output block. */
+size_t wt_blocks_to_absorb_var(size_t len);
 
 typedef struct wt_lanes {
     wt_job slots[WT_KECCAK_MAX_LANES];
@@ -95,11 +106,11 @@ WT_INLINE void wt_hash_work_advance(wt_hash_work *ahead, size_t lanes) {
 void wt_lanes_end(wt_lanes *lanes);
 
 /* Adds a job for the hash of `input`. */
-void wt_lanes_hash(wt_lanes *lanes, wt_job *job, wt_sink sink, wt_sponge_kind kind,
+void wt_lanes_hash(wt_lanes *lanes, wt_job *job, wt_output output, wt_sponge_kind kind,
                    const uint8_t *input, size_t input_len);
 
 /* Adds a job whose input comes from wt_lanes_feed() and ends at wt_job_close(). */
-void wt_lanes_open(wt_lanes *lanes, wt_job *job, wt_sink sink, wt_sponge_kind kind);
+void wt_lanes_open(wt_lanes *lanes, wt_job *job, wt_output output, wt_sponge_kind kind);
 
 /* A piece that continues the previous one in memory is queued behind it. Any other piece first has
  * to wait until the previous one is absorbed. */
@@ -115,8 +126,8 @@ void wt_lanes_add_fan(wt_lanes *lanes, wt_fan *fan);
 void wt_lanes_wait(wt_lanes *lanes, wt_job *job);
 void wt_lanes_wait_fan(wt_lanes *lanes, const wt_fan *fan);
 
-WT_INLINE wt_sink wt_sink_bytes(uint8_t *output, size_t len) {
-    return (wt_sink){output, len, NULL};
+WT_INLINE wt_output wt_output_bytes(uint8_t *output, size_t len) {
+    return (wt_output){output, len, NULL};
 }
 
 #endif

@@ -57,9 +57,9 @@ static void assert_fan(const wt_fan *fan) {
         memcpy(input, fan->seed, fan->seed_len);
         input[fan->seed_len] = (uint8_t)nonce;
         input[fan->seed_len + 1] = (uint8_t)(nonce >> 8);
-        wt_sponge_hash(expected, fan->sink.want, fan->kind, input, fan->seed_len + fan->nonce_len);
-        assert_memory_equal((uint8_t *)fan->sink.output + i * fan->stride, expected,
-                            fan->sink.want);
+        wt_sponge_hash(expected, fan->output.want, fan->kind, input, fan->seed_len + fan->nonce_len);
+        assert_memory_equal((uint8_t *)fan->output.data + i * fan->stride, expected,
+                            fan->output.want);
     }
 }
 
@@ -83,7 +83,7 @@ static void run_a_mixture(uint64_t *seed, const wt_keccak_kernels *keccak) {
         plan->fed = 0;
         seeded_fill(seed, plan->input[0], plan->len);
         memcpy(plan->input[1], plan->input[0], plan->len);
-        wt_lanes_open(&lanes, &plan->job, wt_sink_bytes(plan->output, any_length(seed, plan->kind)),
+        wt_lanes_open(&lanes, &plan->job, wt_output_bytes(plan->output, any_length(seed, plan->kind)),
                       plan->kind);
         feed_some(&lanes, plan, seed, false);
     }
@@ -97,7 +97,7 @@ static void run_a_mixture(uint64_t *seed, const wt_keccak_kernels *keccak) {
                            .nonce = (uint16_t)(choice >> 8),
                            .nonce_step = (unsigned)(choice >> 24) % 300,
                            .count = (unsigned)(choice >> 40) % (MAX_SPONGES + 1),
-                           .sink = wt_sink_bytes(fan_outputs[i][0], any_length(seed, kind)),
+                           .output = wt_output_bytes(fan_outputs[i][0], any_length(seed, kind)),
                            .stride = MAX_BYTES};
         wt_lanes_add_fan(&lanes, &fans[i]);
     }
@@ -108,7 +108,7 @@ static void run_a_mixture(uint64_t *seed, const wt_keccak_kernels *keccak) {
         uint8_t expected[MAX_BYTES];
         feed_some(&lanes, &plans[i], seed, true);
         wt_lanes_wait(&lanes, &plans[i].job);
-        const size_t len = plans[i].job.sink.want;
+        const size_t len = plans[i].job.output.want;
         wt_sponge_hash(expected, len, plans[i].kind, plans[i].input[0], plans[i].len);
         assert_memory_equal(plans[i].output, expected, len);
     }
@@ -163,12 +163,12 @@ static const char *widths_for(unsigned cheap_lanes, unsigned sponges, wt_hash_wo
                   32,
                   1,
                   .count = sponges,
-                  .sink = wt_sink_bytes(output[1], sizeof output[1]),
+                  .output = wt_output_bytes(output[1], sizeof output[1]),
                   .stride = sizeof output[1]};
     wt_lanes_begin(&lanes);
     lanes.keccak = &noting;
     wt_lanes_expect(&lanes, hint);
-    wt_lanes_hash(&lanes, &job, wt_sink_bytes(output[0], 32), WT_SHA3_256, input, sizeof input);
+    wt_lanes_hash(&lanes, &job, wt_output_bytes(output[0], 32), WT_SHA3_256, input, sizeof input);
     wt_lanes_add_fan(&lanes, &fan);
     wt_lanes_wait_fan(&lanes, &fan);
     return widths;
@@ -199,7 +199,7 @@ static void ending_wipes_the_fans_states(void **state) {
                   1,
                   .nonce_step = 1,
                   .count = 13,
-                  .sink = wt_sink_bytes(output[0], 32),
+                  .output = wt_output_bytes(output[0], 32),
                   .stride = 32};
     wt_lanes_begin(&lanes);
     wt_lanes_add_fan(&lanes, &fan);

@@ -38,7 +38,7 @@ void wt_mldsa_lean_sample(wt_sink sink, wt_sponge *sponge) {
     wt_sponge_pad(sponge);
     for (size_t have = 0; have < sink.want;) {
         wt_keccak_current()->absorb(sponge->state, NULL, 1, 0);
-        have = sink.sampler(sink.output, have, sponge->state);
+        have = sink.sampler(sink.data, have, sponge->state);
     }
 }
 

@@ -1,7 +1,5 @@
 #include "schemes/mldsa/run.h"
 
-#include "hash/floor.h"
-
 void wt_mldsa_begin(wt_mldsa_run *run, wattle_scheme scheme) {
     wt_lanes_begin(&run->lanes);
     run->params = wt_mldsa_params_of(scheme);

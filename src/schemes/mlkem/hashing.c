@@ -1,7 +1,5 @@
 #include "schemes/mlkem/hashing.h"
 
-#include "hash/floor.h"
-
 enum { G = 1, ENTRY = 3 /* of the matrix, nearly always */ };
 
 static size_t matrix(const wt_mlkem_params *params) {

@@ -122,7 +122,7 @@ static void run_with_aes(const wt_mlkem_run *run, wt_fan *fans, size_t count) {
     for (wt_fan *fan = fans; fan < fans + count; fan++) {
         for (unsigned i = 0; i < fan->count; i++) {
             const uint32_t nonce = fan->nonce + i * fan->nonce_step;
-            void *output = (uint8_t *)fan->sink.output + i * fan->stride;
+            void *output = (uint8_t *)fan->sink.data + i * fan->stride;
             if (fan->sink.sampler != NULL) {
                 sample_from_aes(run, aes, &key, nonce, output);
             } else {
@@ -190,7 +190,7 @@ const wt_mlkem_poly *wt_mlkem_wait_row(wt_mlkem_run *run, unsigned i) {
         start_rows(run, i, i + 1);
     }
     wt_lanes_wait_fan(&run->lanes, &run->rows[i]);
-    return run->rows[i].sink.output;
+    return run->rows[i].sink.data;
 }
 
 void wt_mlkem_start_noise(wt_mlkem_run *run, wt_fan fans[2], const uint8_t *seed, unsigned wide,

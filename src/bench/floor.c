@@ -1,11 +1,7 @@
-#include "hash/floor.h"
+#include "bench/floor.h"
 
 #include "base/name.h"
 #include "hash/sponge.h"
-
-size_t wt_blocks_to_absorb_var(size_t len) {
-    return len / WT_SHAKE256_RATE + 1;
-}
 
 size_t wt_blocks_to_squeeze_var(size_t len) {
     return (len + WT_SHAKE256_RATE - 1) / WT_SHAKE256_RATE;
