@@ -1,6 +1,5 @@
 #include "wattle/request.h"
 
-#include "keys/single.h"
 #include "kit/backend.h"
 #include "kit/etcd_options.h"
 #include "kit/input.h"
@@ -113,44 +112,13 @@ int request_run(const command *chosen, char *const *arguments) {
     return status;
 }
 
-static const char *purpose(uint32_t abilities) {
-    return abilities & WATTLE_CAN_SIGN ? "signatures (sign, verify)"
-                                       : "key encapsulation (encap, decap)";
-}
-
 bool request_load_key(request *asked, const char *path, key_need need, uint32_t ability) {
     const key_query query = {input_name(path), asked->scheme, need, &asked->phrase};
-    buffer contents;
-    const bool parsed =
-        input_read_small(&contents, path, "the key") &&
-        (holds_stateful_key(&contents) ? key_from_store(&asked->loaded, path, &query)
-                                       : key_parse(&asked->loaded, &contents, &query));
-    buffer_free(&contents);
-    if (!parsed) {
+    if (!key_load(&asked->loaded, path, &query, ability)) {
         return false;
     }
     asked->info = app_describe(wattle_key_scheme(asked->loaded.key));
-    if ((asked->info.abilities & ability) != ability) {
-        return app_fail("%s: found a key of %s, which is for %s; expected a key for %s", query.name,
-                        asked->info.name, purpose(asked->info.abilities), purpose(ability));
-    }
-    /* A public key that was cut short would pass for a seed, and one that anybody can know. */
-    const bool uses_public_key = need == NEED_PUBLIC && ability != 0;
-    if (uses_public_key && asked->loaded.is_bare && asked->loaded.form == WATTLE_FORM_SEED) {
-        return app_fail(
-            "%s: found %zu bytes, the length of a seed of %s; expected a public key, of %zu. "
-            "If it is a seed, 'wattle key public' gives its public key",
-            query.name, asked->info.seed_size, asked->info.name, asked->info.public_key_size);
-    }
-    if (!uses_public_key && asked->scheme == WATTLE_LMS &&
-        has_several_levels(wattle_key_scheme(asked->loaded.key))) {
-        return app_fail("%s: found an HSS key of several levels; -s LMS expects one level",
-                        query.name);
-    }
-    return need != NEED_SECRET || asked->loaded.form != WATTLE_FORM_PUBLIC ||
-           app_fail("%s: found %s of %s; expected a private key", query.name,
-                    asked->loaded.from_certificate ? "a certificate" : "a public key",
-                    asked->info.name);
+    return true;
 }
 
 bool request_prepare_key(request *asked) {
@@ -164,10 +132,7 @@ bool request_prepare_key(request *asked) {
 }
 
 bool request_permits_scheme(const request *asked) {
-    return asked->info.standing != WATTLE_BROKEN || asked->value[OPT_ALLOW_BROKEN] != NULL ||
-           app_fail("%s is broken, and gives no dependable security; --allow-broken uses it "
-                    "nonetheless",
-                    asked->info.name);
+    return scheme_is_permitted(&asked->info, asked->value[OPT_ALLOW_BROKEN] != NULL);
 }
 
 unsigned request_force(const request *asked) {
