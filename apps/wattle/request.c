@@ -1,5 +1,6 @@
 #include "wattle/request.h"
 
+#include "keys/signer.h"
 #include "kit/backend.h"
 #include "kit/etcd_options.h"
 #include "kit/input.h"
@@ -24,12 +25,16 @@ const app_option request_options[OPTION_COUNT] = {
     [OPT_PREHASH] = {"prehash", 0, "HASH", "pre-hash with SHA2-256, SHAKE-128, ..."},
     [OPT_DETERMINISTIC] = {"deterministic", 0, NULL, "the same signature every time"},
     [OPT_ALLOW_BROKEN] = {"allow-broken", 0, NULL, "use a scheme that is known to be broken"},
-    [OPT_SEED] = {"seed", 0, "HEX", "derive the key from the standard's seed"},
+    [OPT_SEED] = {"seed", 0, "HEX", "the standard's seed, for test vectors only"},
+    [OPT_SEED_FILE] = {"seed-file", 0, "FILE", "derive the key from the seed in this file"},
     [OPT_TEST_SEED] = {"test-seed", 0, "HEX", "fixed randomness, for test vectors only"},
     [OPT_FORMAT] = {"format", 0, "FORMAT", "pem (the default), der, raw, hex or c"},
     [OPT_FORM] = {"form", 0, "FORM", "of a private key: seed, expanded or both"},
+    [OPT_NAME] = {"name", 0, "NAME", "with --format c: the array's name"},
     [OPT_LEAVES] = {"count", 'n', "N", "how many signatures, or 'all'"},
     [OPT_TO] = {"to", 0, "LEAF", "the highest seen_leaf of any signer, or more"},
+    [OPT_ONLY_COPY] = {"only-copy", 0, NULL, "declare that no other copy of it will sign"},
+    [OPT_AFTER] = {"after", 0, "SIGNATURE", "move past the leaf of this signature"},
     [OPT_ALL] = {"all", 0, NULL, "include the less common sets"},
     [OPT_JSON] = {"json", 0, NULL, "print JSON"},
     [OPT_QUIET] = {"quiet", 'q', NULL, "print nothing for a valid signature"},
