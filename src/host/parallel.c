@@ -1,38 +1,50 @@
-#include "base/system.h"
-#include "host/threads.h"
+/* Tasks on several threads, which last only as long as the call. */
+#include "host/platform.h"
 
 #include <stdatomic.h>
 
-enum { MOST_THREADS = 256 };
-
 typedef struct queue {
-    void (*task)(void *work, size_t index);
+    wattle_task_fn *task;
     void *work;
     size_t count;
     atomic_size_t next;
 } queue;
 
-static void drain(void *state) {
-    queue *tasks = state;
+typedef struct team {
+    queue *tasks;
+    size_t size; /* in threads, with the one that leads it */
+} team;
+
+/* Each thread hands half of its team to a new thread until it is alone, so that threads start side
+ * by side, and no stack holds a list of them all. */
+static void lead(void *state) {
+    enum { MOST_HALVINGS = 8 };
+    _Static_assert(WATTLE_MAX_THREADS <= 1 << MOST_HALVINGS, "every team gets down to one");
+    const team *own = state;
+    queue *tasks = own->tasks;
+    team halves[MOST_HALVINGS];
+    wt_thread leaders[MOST_HALVINGS];
+    size_t started = 0;
+    for (size_t size = own->size; size > 1; size -= size / 2) {
+        halves[started] = (team){tasks, size / 2};
+        started += wt_thread_start(&leaders[started], lead, &halves[started], false);
+    }
     for (size_t i; (i = atomic_fetch_add(&tasks->next, 1)) < tasks->count;) {
         tasks->task(tasks->work, i);
     }
+    for (size_t i = 0; i < started; i++) {
+        wt_thread_join(&leaders[i]);
+    }
 }
 
-void wt_system_parallel(uint32_t threads, void (*task)(void *work, size_t index), void *work,
-                        size_t count) {
-    if (count == 0) {
-        return;
-    }
+void wt_system_parallel(uint32_t threads, wattle_task_fn *task, void *work, size_t count) {
     queue tasks = {.task = task, .work = work, .count = count};
-    wt_thread helpers[MOST_THREADS - 1];
-    const size_t wanted = wt_min(threads ? threads : wt_core_count(), wt_min(count, MOST_THREADS));
-    size_t started = 0;
-    while (started < wanted - 1 && wt_thread_start(&helpers[started], drain, &tasks, false)) {
-        started++;
-    }
-    drain(&tasks);
-    for (size_t i = 0; i < started; i++) {
-        wt_thread_join(&helpers[i]);
+    const size_t most = wt_min(count, WATTLE_MAX_THREADS);
+    lead(&(team){&tasks, wt_min(threads == 0 && most > 1 ? wattle_thread_count() : threads, most)});
+}
+
+void wattle_parallel(uint32_t threads, wattle_task_fn *task, void *work, size_t count) {
+    if (task != NULL) {
+        wt_system_parallel(threads, task, work, count);
     }
 }

@@ -1,8 +1,13 @@
-/* The library's own threads. */
-#ifndef WT_HOST_THREADS_H
-#define WT_HOST_THREADS_H
+/* Threads and guarded pages, as posix/ and windows/ supply them. */
+#ifndef WT_HOST_PLATFORM_H
+#define WT_HOST_PLATFORM_H
 
-#include "base/compiler.h"
+#include "base/system.h"
+
+#include <wattle/pool.h>
+#include <wattle/threads.h>
+
+/* ---- Threads ---- */
 
 #ifdef _WIN32
 typedef void *wt_native_thread;
@@ -31,13 +36,26 @@ typedef struct wt_thread {
 bool wt_thread_start(wt_thread *thread, void (*run)(void *state), void *state, bool in_background);
 void wt_thread_join(const wt_thread *thread);
 
-/* Those that this process may run on, which in a container are fewer than the machine's. */
-size_t wt_core_count(void);
+/* How many cores the CPU quota of this process's control groups pays for, rounded up; SIZE_MAX if
+ * there is none. The arguments are /proc/self/cgroup and /sys/fs/cgroup. Linux only. */
+size_t wt_cpu_quota(const char *membership, const char *root);
 
 /* A flag is raised once, and one thread may wait for that. */
 bool wt_flag_begin(wt_flag *flag);
 void wt_flag_raise(wt_flag *flag);
 bool wt_flag_wait(wt_flag *flag, uint32_t microseconds); /* whether it is raised */
 void wt_flag_end(wt_flag *flag);
+
+/* ---- Zeroed private pages, for secrets that live long ---- */
+
+size_t wt_page_size(void);
+
+/* NULL if there are none. */
+void *wt_pages_map(size_t size);
+void wt_pages_release(void *memory, size_t size);
+
+/* Takes each measure that the system has and its limits allow, and returns their WATTLE_POOL_ bits.
+ * A forked child finds zeros from `entries_at` on. */
+uint32_t wt_pages_protect(uint8_t *memory, size_t entries_at, size_t size);
 
 #endif

@@ -1,0 +1,107 @@
+/* Entropy, guarded pages, and the features of an Arm processor. */
+#include "base/cpu.h"
+#include "host/platform.h"
+
+#include <errno.h>
+#include <sys/mman.h>
+#include <unistd.h>
+#if defined(__linux__) || defined(__APPLE__)
+#include <sys/random.h>
+#endif
+
+/* Once the kernel's generator is ready, a request of this size is never cut short. */
+enum { MOST_PER_CALL = 256 };
+
+static bool fill(uint8_t *output, size_t len) {
+#ifdef __linux__
+    /* Where libc and the kernel allow, this is served without a system call. */
+    ssize_t got = 0;
+    do {
+        got = getrandom(output, len, 0);
+    } while (got < 0 && errno == EINTR);
+    return got == (ssize_t)len;
+#else
+    return getentropy(output, len) == 0;
+#endif
+}
+
+/* No buffering: randomness kept by the library would be repeated by a fork or a snapshot. */
+bool wt_system_entropy(uint8_t *output, size_t len) {
+    for (size_t at = 0; at < len; at += MOST_PER_CALL) {
+        if (!fill(output + at, wt_min(len - at, MOST_PER_CALL))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+size_t wt_page_size(void) {
+    return (size_t)sysconf(_SC_PAGESIZE);
+}
+
+void *wt_pages_map(size_t size) {
+    /* cppcheck-suppress invalidFunctionArg ; an anonymous mapping has no descriptor */
+    void *memory = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANON, -1, 0);
+    /* cppcheck-suppress memleak ; the caller releases it */
+    return memory != MAP_FAILED ? memory : NULL;
+}
+
+void wt_pages_release(void *memory, size_t size) {
+    (void)munmap(memory, size);
+}
+
+uint32_t wt_pages_protect(uint8_t *memory, size_t entries_at, size_t size) {
+    uint32_t protection = 0;
+#if defined(MADV_DONTDUMP)
+    protection |= madvise(memory, size, MADV_DONTDUMP) == 0 ? WATTLE_POOL_UNDUMPED : 0;
+#elif defined(MADV_NOCORE)
+    protection |= madvise(memory, size, MADV_NOCORE) == 0 ? WATTLE_POOL_UNDUMPED : 0;
+#endif
+    uint8_t *entries = memory + entries_at;
+    bool wiped = false;
+#if defined(MADV_WIPEONFORK)
+    wiped = madvise(entries, size - entries_at, MADV_WIPEONFORK) == 0;
+#elif defined(INHERIT_ZERO)
+    wiped = minherit(entries, size - entries_at, INHERIT_ZERO) == 0;
+#elif defined(MAP_INHERIT_ZERO)
+    wiped = minherit(entries, size - entries_at, MAP_INHERIT_ZERO) == 0;
+#else
+    (void)entries;
+#endif
+#ifdef MADV_HUGEPAGE
+    /* With small pages, nearly every entry that is read misses the TLB. */
+    (void)madvise(entries, size - entries_at, MADV_HUGEPAGE);
+#endif
+    return protection | (wiped ? WATTLE_POOL_WIPED_ON_FORK : 0) |
+           (mlock(memory, size) == 0 ? WATTLE_POOL_LOCKED : 0);
+}
+
+#if defined(WT_ARM_KERNELS) && defined(__APPLE__)
+#include <sys/sysctl.h>
+
+/* Every Arm processor that macOS runs on has SHA-2. */
+unsigned wt_system_arm_features(void) {
+    int has_sha3 = 0;
+    size_t size = sizeof has_sha3;
+    (void)sysctlbyname("hw.optional.armv8_2_sha3", &has_sha3, &size, NULL, 0);
+    return WT_CPU_SHA | (has_sha3 != 0 ? WT_CPU_SHA3 : 0);
+}
+#elif defined(WT_ARM_KERNELS) && (defined(__linux__) || defined(__FreeBSD__))
+#include <sys/auxv.h>
+
+unsigned wt_system_arm_features(void) {
+    /* Both systems number the bits alike. */
+    enum { SHA2 = 1 << 6, SHA3 = 1 << 17 };
+    unsigned long bits = 0;
+#ifdef __linux__
+    bits = getauxval(AT_HWCAP);
+#else
+    (void)elf_aux_info(AT_HWCAP, &bits, sizeof bits);
+#endif
+    return ((bits & SHA2) != 0 ? WT_CPU_SHA : 0) | ((bits & SHA3) != 0 ? WT_CPU_SHA3 : 0);
+}
+#else
+unsigned wt_system_arm_features(void) {
+    return 0;
+}
+#endif
