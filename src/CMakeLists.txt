@@ -110,6 +110,13 @@ target_link_libraries(wattle_objects PRIVATE wattle_internal)
 target_compile_options(wattle_objects PRIVATE -ffunction-sections -fdata-sections -ffp-contract=off)
 if(NOT WATTLE_HOST)
   target_compile_options(wattle_objects PRIVATE -ffreestanding -fno-stack-protector)
+else()
+  # A stack that is too small must fault on its guard page, not jump over it.
+  include(CheckCCompilerFlag)
+  check_c_compiler_flag("-Werror -fstack-clash-protection" WATTLE_HAS_STACK_CLASH_PROTECTION)
+  if(WATTLE_HAS_STACK_CLASH_PROTECTION AND NOT WIN32)
+    target_compile_options(wattle_objects PRIVATE -fstack-clash-protection)
+  endif()
 endif()
 set_target_properties(wattle_objects PROPERTIES C_VISIBILITY_PRESET hidden
                                                 POSITION_INDEPENDENT_CODE ${WATTLE_HOST})

@@ -1,4 +1,5 @@
 find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
 pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
 
 file(GLOB support CONFIGURE_DEPENDS support/*.c)
@@ -6,7 +7,8 @@ add_library(test_support STATIC ${support})
 target_include_directories(test_support PUBLIC .)
 target_compile_definitions(test_support PUBLIC _DEFAULT_SOURCE
                            PROJECT_ROOT="${PROJECT_SOURCE_DIR}")
-target_link_libraries(test_support PUBLIC wattle::static wattle_internal PkgConfig::cmocka)
+target_link_libraries(test_support PUBLIC wattle::static wattle_internal PkgConfig::cmocka
+                      Threads::Threads)
 
 # Each FOLDER/test_NAME.c is a cmocka program, and the test FOLDER.NAME. A folder that needs more
 # has a CMakeLists.txt of its own.

@@ -14,7 +14,17 @@ WATTLE_CHECKED wattle_status wattle_hex_encode(char *text, size_t text_size, con
 WATTLE_CHECKED wattle_status wattle_hex_decode(uint8_t *bytes, size_t bytes_size, size_t *bytes_len,
                                                const char *text, size_t text_len);
 
-/* Likewise for both alphabets of RFC 4648, with white space anywhere, padded or not. */
+/* The alphabet with - and _ (RFC 4648, section 5). */
+#define WATTLE_BASE64_URL 0x1U
+#define WATTLE_BASE64_UNPADDED 0x2U
+
+/* Writes one line. 4 * ((bytes_len + 2) / 3) characters are always enough. */
+WATTLE_CHECKED wattle_status wattle_base64_encode(char *text, size_t text_size, size_t *text_len,
+                                                  const uint8_t *bytes, size_t bytes_len,
+                                                  uint32_t flags);
+
+/* Like wattle_hex_decode(), for both alphabets of RFC 4648, with white space anywhere, padded or
+ * not. */
 WATTLE_CHECKED wattle_status wattle_base64_decode(uint8_t *bytes, size_t bytes_size,
                                                   size_t *bytes_len, const char *text,
                                                   size_t text_len);

@@ -27,6 +27,16 @@ WATTLE_CHECKED wattle_status wattle_key_import(wattle_key **key, wattle_scheme s
  * message is computed once. */
 WATTLE_CHECKED wattle_status wattle_key_prepare(wattle_key **prepared, const wattle_key *key);
 
+/* An independent key with `part` and the parts before it, so WATTLE_KEY_PUBLIC gives the public key
+ * of any key. The copy is not prepared. Of a stateful key only the public part can be copied. */
+WATTLE_CHECKED wattle_status wattle_key_copy(wattle_key **copy, const wattle_key *key,
+                                             wattle_key_part part);
+
+/* Nonzero if the keys are of one scheme, and both have `part` with the same bytes. The time taken
+ * does not depend on those bytes. */
+WATTLE_API int wattle_key_equal(const wattle_key *key, const wattle_key *other,
+                                wattle_key_part part);
+
 /* Wipes the key, and releases its memory unless that is the caller's. NULL is allowed. */
 WATTLE_API void wattle_key_free(wattle_key *key);
 
@@ -40,7 +50,8 @@ WATTLE_CHECKED wattle_status wattle_key_export(uint8_t *bytes, size_t bytes_size
 
 /* Without a heap. A size query gives zero for an unknown scheme or part; generating needs the size
  * for WATTLE_KEY_SEED, and preparing that for the last part that the key has. The memory must stay
- * in place for the life of the key. */
+ * in place for the life of the key. A secret key of Falcon, Hawk or HAETAE is larger here than on
+ * the heap, since it brings the working memory that a small stack lacks. */
 WATTLE_API size_t wattle_key_memory_size(wattle_scheme scheme, wattle_key_part part);
 WATTLE_API size_t wattle_key_prepared_memory_size(wattle_scheme scheme, wattle_key_part part);
 WATTLE_CHECKED wattle_status wattle_key_generate_in(wattle_key **key, void *memory,
@@ -52,6 +63,9 @@ WATTLE_CHECKED wattle_status wattle_key_import_in(wattle_key **key, void *memory
                                                   size_t bytes_len);
 WATTLE_CHECKED wattle_status wattle_key_prepare_in(wattle_key **prepared, void *memory,
                                                    size_t memory_size, const wattle_key *key);
+
+WATTLE_CHECKED wattle_status wattle_key_copy_in(wattle_key **copy, void *memory, size_t memory_size,
+                                                const wattle_key *key, wattle_key_part part);
 
 /* Without a key object: writes public_key_size and secret_key_size bytes of wattle_scheme_info. */
 WATTLE_CHECKED wattle_status wattle_key_generate_raw(uint8_t *public_key, size_t public_key_size,

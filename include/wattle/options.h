@@ -20,16 +20,20 @@ typedef int wattle_random_fn(void *state, uint8_t *output, size_t output_len);
 /* The message argument is the representative from wattle_compute_mu(), which already binds the
  * key, the context and any pre-hash. */
 #define WATTLE_MESSAGE_IS_MU 0x4U
-/* Generate keys and sign even with a broken scheme, which otherwise is WATTLE_ERR_BROKEN. Importing
- * and verifying need no leave. Every scheme and operation accepts this flag. */
+/* Generate keys and sign even with a broken scheme, which otherwise is WATTLE_ERR_BROKEN, or with a
+ * pre-hash that is weaker than the scheme, which otherwise is WATTLE_ERR_WEAK_HASH. Importing and
+ * verifying need no leave. Every scheme and operation accepts this flag. */
 #define WATTLE_ALLOW_BROKEN 0x8U
+/* For ML-DSA and SLH-DSA: the message argument is already M' of the standards' internal functions,
+ * which holds any context and pre-hash. Wattle cannot check what is in it. */
+#define WATTLE_MESSAGE_IS_ENCODED 0x10U
 
 #define WATTLE_MAX_CONTEXT_SIZE 255
 
 typedef struct wattle_options {
     uint32_t flags;
     /* Sign the message's digest (HashML-DSA). Such a signature verifies only with the same hash,
-     * and is no stronger than that hash's resistance to collisions. */
+     * which must be as strong as the scheme: see wattle_prehash_is_weak(). */
     wattle_hash_id prehash;
     /* Separates the uses of one key. The verifier must give the same bytes. Set both:
      * without its length, a context is empty. */

@@ -102,8 +102,17 @@ typedef struct wattle_scheme_info {
  * combinations of HSS levels are not listed. */
 WATTLE_API wattle_scheme wattle_scheme_at(size_t index);
 
-/* Takes the standard's name in any letter case, with or without separators. */
+/* Takes the standard's name in any letter case, with or without separators, or else liboqs's. */
 WATTLE_CHECKED wattle_status wattle_scheme_find(wattle_scheme *scheme, const char *name);
+
+/* What liboqs means by a name. It differs from the above only in that LMS_SHA256_H5_W1 and its like
+ * are HSS of one level. SPHINCS+ is not SLH-DSA, and is not found. */
+WATTLE_CHECKED wattle_status wattle_scheme_find_liboqs(wattle_scheme *scheme, const char *name);
+
+/* Takes the contents of a DER OBJECT IDENTIFIER. One OID serves all sets of HSS, of XMSS and of
+ * XMSS^MT, so those give the generic scheme. */
+WATTLE_CHECKED wattle_status wattle_scheme_find_oid(wattle_scheme *scheme, const uint8_t *oid,
+                                                    size_t oid_len);
 
 WATTLE_CHECKED wattle_status wattle_scheme_describe(wattle_scheme_info *info, wattle_scheme scheme);
 

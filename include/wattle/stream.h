@@ -2,7 +2,8 @@
  * of wattle_sign() and wattle_verify() on the whole message.
  *
  * The key, the signature being verified and a random source must outlive the stream; the context is
- * copied. A stream finishes once, and cannot be copied or moved. */
+ * copied. A stream finishes once. Its memory cannot be moved, and only wattle_stream_copy() copies
+ * it. */
 #ifndef WATTLE_STREAM_H
 #define WATTLE_STREAM_H
 
@@ -18,6 +19,16 @@ WATTLE_CHECKED wattle_status wattle_verify_begin(wattle_stream **stream, const w
                                                  const uint8_t *signature, size_t signature_len,
                                                  const wattle_options *options);
 
+/* For a signature that arrives after the message, and is given to wattle_verify_finish_with().
+ * WATTLE_ERR_OPERATION unless the scheme has WATTLE_CAN_SIGNATURE_LAST or there is a pre-hash. */
+WATTLE_CHECKED wattle_status wattle_verify_begin_unsigned(wattle_stream **stream,
+                                                          const wattle_key *key,
+                                                          const wattle_options *options);
+
+/* An independent stream that has taken the same pieces. WATTLE_ERR_STREAM_COPY if the two could
+ * then sign with one leaf or one salt: that is, when signing with a stateful key or with Falcon. */
+WATTLE_CHECKED wattle_status wattle_stream_copy(wattle_stream **copy, const wattle_stream *stream);
+
 /* After a failed update the stream cannot finish. */
 WATTLE_CHECKED wattle_status wattle_stream_update(wattle_stream *stream, const void *piece,
                                                   size_t piece_len);
@@ -31,6 +42,9 @@ WATTLE_CHECKED wattle_status wattle_stream_rewind(wattle_stream *stream);
 WATTLE_CHECKED wattle_status wattle_sign_finish(wattle_stream *stream, uint8_t *signature,
                                                 size_t signature_size, size_t *signature_len);
 WATTLE_CHECKED wattle_status wattle_verify_finish(wattle_stream *stream);
+WATTLE_CHECKED wattle_status wattle_verify_finish_with(wattle_stream *stream,
+                                                       const uint8_t *signature,
+                                                       size_t signature_len);
 
 /* Wipes the stream, finished or not, and releases its memory unless that is the caller's. NULL is
  * allowed. */
@@ -45,5 +59,11 @@ WATTLE_CHECKED wattle_status wattle_verify_begin_in(wattle_stream **stream, void
                                                     size_t memory_size, const wattle_key *key,
                                                     const uint8_t *signature, size_t signature_len,
                                                     const wattle_options *options);
+WATTLE_CHECKED wattle_status wattle_verify_begin_unsigned_in(wattle_stream **stream, void *memory,
+                                                             size_t memory_size,
+                                                             const wattle_key *key,
+                                                             const wattle_options *options);
+WATTLE_CHECKED wattle_status wattle_stream_copy_in(wattle_stream **copy, void *memory,
+                                                   size_t memory_size, const wattle_stream *stream);
 
 #endif

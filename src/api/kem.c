@@ -1,4 +1,5 @@
 #include "api/key.h"
+#include "base/secret.h"
 #include "schemes/options.h"
 
 #include <wattle/kem.h>
@@ -10,7 +11,7 @@ static wattle_status check_secret_buffer(const uint8_t *buffer, size_t len, cons
                : wt_check_output(buffer, len, shape->shared_secret_size);
 }
 
-/* In both, `status` is that of making the checked. */
+/* In both, `status` is that of checking the key. */
 static wattle_status encap(uint8_t *ciphertext, size_t ciphertext_size, uint8_t *shared_secret,
                            size_t shared_secret_len, wattle_status status,
                            const wt_checked_key *key, const wattle_options *options) {
@@ -26,7 +27,9 @@ static wattle_status encap(uint8_t *ciphertext, size_t ciphertext_size, uint8_t 
     }
     if (status == WATTLE_OK) {
         const wt_randomness randomness = wt_options_randomness(options);
+        const bool dit = wt_dit_set();
         status = key->scheme.family->encap(ciphertext, shared_secret, &key->view, &randomness);
+        wt_dit_restore(dit);
     }
     if (status != WATTLE_OK) {
         wattle_wipe(ciphertext, ciphertext_size);
@@ -49,7 +52,9 @@ static wattle_status decap(uint8_t *shared_secret, size_t shared_secret_len, wat
         status = ciphertext != NULL ? wt_options_check(options, 0) : WATTLE_ERR_ARGUMENT;
     }
     if (status == WATTLE_OK) {
+        const bool dit = wt_dit_set();
         status = key->scheme.family->decap(shared_secret, &key->view, ciphertext);
+        wt_dit_restore(dit);
     }
     if (status != WATTLE_OK) {
         wattle_wipe(shared_secret, shared_secret_len);

@@ -17,6 +17,22 @@ struct wattle_key {
 
 wattle_key_part wt_key_fullest_part(const wattle_key *key);
 
+/* Where a new key is to live. */
+typedef struct wt_memory {
+    void *start;
+    size_t size;
+    bool on_heap; /* so that the key's calls may use the heap too */
+} wt_memory;
+
+/* What the public calls with and without _in share. */
+size_t wt_key_size(wattle_scheme scheme, wattle_key_part part, bool prepared, bool on_heap);
+wattle_status wt_key_generate(wattle_key **key, wt_memory memory, wattle_scheme scheme,
+                              const wattle_options *options);
+wattle_status wt_key_import(wattle_key **key, wt_memory memory, wattle_scheme scheme,
+                            wattle_key_part part, wattle_bytes bytes);
+wattle_status wt_key_copy(wattle_key **copy, wt_memory memory, const wattle_key *key,
+                          wattle_key_part part, bool prepared);
+
 /* A key for one operation, from an object or from raw bytes. */
 typedef struct wt_checked_key {
     wt_key view;
@@ -29,6 +45,10 @@ wattle_status wt_check_key(wt_checked_key *checked, const wattle_key *key, uint3
                            wattle_key_part part);
 wattle_status wt_check_raw_key(wt_checked_key *checked, wattle_scheme scheme, uint32_t ability,
                                wattle_key_part part, const uint8_t *bytes, size_t len);
+
+/* Refuses to sign with a broken scheme or a weak pre-hash, unless the options allow it. */
+wattle_status wt_permit_signing(const wt_key *key, const wt_shape *shape,
+                                const wattle_options *options);
 
 /* The work of wattle_sign(), once its arguments are checked. */
 wattle_status wt_sign_message(uint8_t *signature, size_t *signature_len, const wt_checked_key *key,

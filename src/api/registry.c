@@ -69,13 +69,71 @@ static wattle_scheme find_in_family(const wt_family *family, const char *name) {
     return scheme;
 }
 
+static wattle_scheme find_name(const char *name) {
+    wattle_scheme scheme = 0;
+    for (const wt_family *const *family = families; *family != NULL && scheme == 0; family++) {
+        scheme = find_in_family(*family, name);
+    }
+    return scheme;
+}
+
+static wattle_scheme find_liboqs_name(const char *name) {
+    static const struct {
+        const char *theirs;
+        const char *ours;
+    } prefixes[] = {{"SLH_DSA_PURE", "SLH-DSA"}, {"LMS", "HSS"}};
+    for (size_t i = 0; i < WT_COUNT(prefixes); i++) {
+        if (wt_take_name(&name, prefixes[i].theirs)) {
+            char ours[WATTLE_MAX_NAME_SIZE];
+            size_t len = 0;
+            for (const char *at = prefixes[i].ours; *at != '\0'; at++) {
+                ours[len++] = *at;
+            }
+            while (*name != '\0' && len + 1 < sizeof ours) {
+                ours[len++] = *name++;
+            }
+            ours[len] = '\0';
+            return *name == '\0' ? find_name(ours) : 0;
+        }
+    }
+    return find_name(name);
+}
+
+wattle_status wattle_scheme_find_liboqs(wattle_scheme *scheme, const char *name) {
+    if (scheme == NULL || name == NULL) {
+        return WATTLE_ERR_ARGUMENT;
+    }
+    *scheme = find_liboqs_name(name);
+    return *scheme != 0 ? WATTLE_OK : WATTLE_ERR_SCHEME;
+}
+
 wattle_status wattle_scheme_find(wattle_scheme *scheme, const char *name) {
     if (scheme == NULL || name == NULL) {
         return WATTLE_ERR_ARGUMENT;
     }
+    *scheme = find_name(name);
+    return *scheme != 0 ? WATTLE_OK : wattle_scheme_find_liboqs(scheme, name);
+}
+
+static bool has_oid(wattle_scheme scheme, const uint8_t *oid, size_t oid_len) {
+    wattle_scheme_info info;
+    return wattle_scheme_describe(&info, scheme) == WATTLE_OK && info.oid_len == oid_len &&
+           wt_compare_var(info.oid, oid, oid_len) == 0;
+}
+
+wattle_status wattle_scheme_find_oid(wattle_scheme *scheme, const uint8_t *oid, size_t oid_len) {
+    static const wattle_scheme generic[] = {WATTLE_HSS, WATTLE_XMSS, WATTLE_XMSSMT};
+    if (scheme == NULL || (oid == NULL && oid_len > 0)) {
+        return WATTLE_ERR_ARGUMENT;
+    }
     *scheme = 0;
-    for (const wt_family *const *family = families; *family != NULL && *scheme == 0; family++) {
-        *scheme = find_in_family(*family, name);
+    for (size_t i = 0; i < WT_COUNT(generic) && *scheme == 0 && oid_len > 0; i++) {
+        *scheme = has_oid(generic[i], oid, oid_len) ? generic[i] : 0;
+    }
+    for (const wt_family *const *family = families; *family != NULL && oid_len > 0; family++) {
+        for (size_t i = 0; *scheme == 0 && (*family)->scheme_at(i) != 0; i++) {
+            *scheme = has_oid((*family)->scheme_at(i), oid, oid_len) ? (*family)->scheme_at(i) : 0;
+        }
     }
     return *scheme != 0 ? WATTLE_OK : WATTLE_ERR_SCHEME;
 }

@@ -1,11 +1,32 @@
 #include "api/key.h"
 #include "api/stateful/signer.h"
+#include "base/secret.h"
 #include "schemes/options.h"
 
 #include <wattle/sign.h>
 
 size_t wattle_signature_size(const wattle_key *key) {
     return key != NULL ? key->scheme.shape.signature_size : 0;
+}
+
+int wattle_prehash_is_weak(wattle_scheme scheme, wattle_hash_id hash) {
+    wattle_scheme_info info;
+    const size_t digest_size = wattle_hash_size(hash);
+    if (digest_size == 0 || wattle_scheme_describe(&info, scheme) != WATTLE_OK ||
+        (info.abilities & WATTLE_CAN_PREHASH) == 0) {
+        return 0;
+    }
+    const size_t above_level_2 = info.level == 3 ? 48 : 64;
+    return digest_size < (info.level <= 2 ? 32 : above_level_2);
+}
+
+wattle_status wt_permit_signing(const wt_key *key, const wt_shape *shape,
+                                const wattle_options *options) {
+    if (options != NULL && (options->flags & WATTLE_ALLOW_BROKEN) == 0 &&
+        wattle_prehash_is_weak(key->scheme, options->prehash)) {
+        return WATTLE_ERR_WEAK_HASH;
+    }
+    return wt_options_permit(options, shape->abilities);
 }
 
 static wattle_status sign_stateful(uint8_t *signature, size_t *signature_len,
@@ -39,7 +60,7 @@ static wattle_status sign(uint8_t *signature, size_t signature_size, size_t *sig
         status = WATTLE_ERR_ARGUMENT;
     }
     if (status == WATTLE_OK) {
-        status = wt_options_permit(options, key->scheme.shape.abilities);
+        status = wt_permit_signing(&key->view, &key->scheme.shape, options);
     }
     if (status == WATTLE_OK) {
         status = wt_check_output(signature, signature_size, key->scheme.shape.signature_size);
@@ -49,12 +70,15 @@ static wattle_status sign(uint8_t *signature, size_t signature_size, size_t *sig
                                     key->scheme.shape.abilities);
     }
     if (status == WATTLE_OK) {
+        const bool dit = wt_dit_set();
         status = wt_sign_message(signature, signature_len, key, &message, options);
+        wt_dit_restore(dit);
     }
     if (status != WATTLE_OK) {
         wattle_wipe(signature, signature_size);
         wattle_wipe(signature_len, sizeof *signature_len);
     }
+    wt_wipe(digest, sizeof digest);
     return status;
 }
 
@@ -86,6 +110,9 @@ wattle_status wattle_compute_mu(uint8_t *mu, size_t mu_size, const wattle_key *k
     uint8_t digest[WATTLE_MAX_DIGEST_SIZE];
     wattle_status status = wt_check_key(&checked, key, WATTLE_CAN_MU, WATTLE_KEY_PUBLIC);
     if (status == WATTLE_OK) {
+        status = wt_permit_signing(&checked.view, &checked.scheme.shape, options);
+    }
+    if (status == WATTLE_OK) {
         status = wt_check_output(mu, mu_size, WATTLE_MU_SIZE);
     }
     if (status == WATTLE_OK) {
@@ -97,5 +124,6 @@ wattle_status wattle_compute_mu(uint8_t *mu, size_t mu_size, const wattle_key *k
     } else {
         wattle_wipe(mu, mu_size);
     }
+    wt_wipe(digest, sizeof digest);
     return status;
 }

@@ -28,6 +28,13 @@ size_t wattle_stream_memory_size(wattle_scheme scheme) {
                : 0;
 }
 
+/* A stream in the caller's memory uses no heap, unless its key is there and cannot do without. */
+static void keep_off_heap(wattle_stream *stream) {
+    wt_key *key = &stream->input.key;
+    key->may_allocate = key->may_allocate && stream->signing &&
+                        stream->scheme.shape.room_size > 0 && key->prepared == NULL;
+}
+
 static wattle_status begin_route(wattle_stream *stream, const wattle_options *options) {
     const wattle_hash_id prehash = stream->input.message.prehash;
     stream->body_len = wt_options_fixed_length(options);
@@ -67,7 +74,7 @@ static wattle_status begin(wattle_stream **made, void *memory, size_t memory_siz
                      : wt_options_check(options, checked.scheme.shape.abilities);
     }
     if (status == WATTLE_OK && signing) {
-        status = wt_options_permit(options, checked.scheme.shape.abilities);
+        status = wt_permit_signing(&checked.view, &checked.scheme.shape, options);
     }
     if (status == WATTLE_OK) {
         status = wt_check_output(memory, memory_size, memory_needed(&checked.scheme, signing));
@@ -91,7 +98,10 @@ static wattle_status begin(wattle_stream **made, void *memory, size_t memory_siz
         wt_copy(stream->context, message->context, message->context_len);
     }
     message->context = stream->context;
+    keep_off_heap(stream);
+    const bool dit = wt_dit_set();
     status = begin_route(stream, options);
+    wt_dit_restore(dit);
     if (status == WATTLE_OK) {
         *made = stream;
     } else {
@@ -111,6 +121,28 @@ wattle_status wattle_verify_begin_in(wattle_stream **stream, void *memory, size_
     return begin(stream, memory, memory_size, key, false, signature, signature_len, options);
 }
 
+/* Whether the state so far depends only on the key and the message. */
+static bool hashes_message_first(const wattle_stream *stream) {
+    return stream->route != WT_STREAM_PURE ||
+           (stream->scheme.shape.abilities & WATTLE_CAN_SIGNATURE_LAST) != 0;
+}
+
+wattle_status wattle_verify_begin_unsigned_in(wattle_stream **stream, void *memory,
+                                              size_t memory_size, const wattle_key *key,
+                                              const wattle_options *options) {
+    const wattle_status status = begin(stream, memory, memory_size, key, false, NULL, 0, options);
+    if (status != WATTLE_OK) {
+        return status;
+    }
+    if (!hashes_message_first(*stream)) {
+        wattle_stream_free(*stream);
+        *stream = NULL;
+        return WATTLE_ERR_OPERATION;
+    }
+    (*stream)->signature_last = true;
+    return WATTLE_OK;
+}
+
 static wattle_status check_open(const wattle_stream *stream) {
     if (stream == NULL) {
         return WATTLE_ERR_ARGUMENT;
@@ -118,8 +150,41 @@ static wattle_status check_open(const wattle_stream *stream) {
     return stream->self == stream ? WATTLE_OK : WATTLE_ERR_STREAM;
 }
 
+/* A two-pass scheme derives its salt from the whole message, and checks the second pass. */
+static bool is_safe_to_copy(const wattle_stream *stream) {
+    return !stream->signing ||
+           (stream->signer == NULL && (hashes_message_first(stream) ||
+                                       (stream->scheme.shape.abilities & WATTLE_TWO_PASS) != 0));
+}
+
+wattle_status wattle_stream_copy_in(wattle_stream **copy, void *memory, size_t memory_size,
+                                    const wattle_stream *stream) {
+    if (copy == NULL) {
+        return WATTLE_ERR_ARGUMENT;
+    }
+    *copy = NULL;
+    wattle_status status = check_open(stream);
+    if (status == WATTLE_OK) {
+        status = is_safe_to_copy(stream) ? wt_check_output(memory, memory_size, stream->memory_size)
+                                         : WATTLE_ERR_STREAM_COPY;
+    }
+    if (status != WATTLE_OK) {
+        return status;
+    }
+    wattle_stream *made = wt_align_pointer(memory);
+    wt_copy(made, stream, wt_align_size(sizeof *stream) + stream->state_size);
+    made->self = made;
+    made->input.message.context = made->context;
+    keep_off_heap(made);
+    made->memory = memory;
+    made->release = NULL;
+    *copy = made;
+    return WATTLE_OK;
+}
+
 static void close_stream(wattle_stream *stream) {
     stream->self = NULL;
+    wt_wipe(stream->body, sizeof stream->body);
     wt_wipe(&stream->hasher, sizeof stream->hasher);
     wt_wipe(family_state(stream), stream->state_size);
 }
@@ -148,7 +213,9 @@ wattle_status wattle_stream_update(wattle_stream *stream, const void *piece, siz
     if (status != WATTLE_OK || piece_len == 0) {
         return status;
     }
+    const bool dit = wt_dit_set();
     status = route_piece(stream, piece, piece_len);
+    wt_dit_restore(dit);
     if (status != WATTLE_OK) {
         close_stream(stream);
     }
@@ -164,7 +231,9 @@ wattle_status wattle_stream_rewind(wattle_stream *stream) {
         return WATTLE_ERR_STREAM;
     }
     stream->needs_rewind = false;
+    const bool dit = wt_dit_set();
     stream->scheme.family->stream_rewind(family_state(stream), &stream->input);
+    wt_dit_restore(dit);
     return WATTLE_OK;
 }
 
@@ -212,7 +281,9 @@ wattle_status wattle_sign_finish(wattle_stream *stream, uint8_t *signature, size
         status = wt_check_output(signature, signature_size, stream->scheme.shape.signature_size);
     }
     if (status == WATTLE_OK) {
+        const bool dit = wt_dit_set();
         status = sign_and_close(stream, signature, signature_len);
+        wt_dit_restore(dit);
     }
     if (status != WATTLE_OK) {
         wattle_wipe(signature, signature_size);
@@ -221,15 +292,9 @@ wattle_status wattle_sign_finish(wattle_stream *stream, uint8_t *signature, size
     return status;
 }
 
-wattle_status wattle_verify_finish(wattle_stream *stream) {
-    wattle_status status = check_open(stream);
-    if (status != WATTLE_OK) {
-        return status;
-    }
-    if (stream->signing) {
-        return WATTLE_ERR_STREAM;
-    }
+static wattle_status verify_and_close(wattle_stream *stream) {
     const wt_family *family = stream->scheme.family;
+    wattle_status status = WATTLE_OK;
     if (stream->route == WT_STREAM_PURE) {
         status = family->stream_verify(family_state(stream), &stream->input);
     } else {
@@ -238,6 +303,31 @@ wattle_status wattle_verify_finish(wattle_stream *stream) {
     }
     close_stream(stream);
     return status;
+}
+
+static wattle_status check_verifying(const wattle_stream *stream, bool signature_last) {
+    const wattle_status status = check_open(stream);
+    return status == WATTLE_OK && (stream->signing || stream->signature_last != signature_last)
+               ? WATTLE_ERR_STREAM
+               : status;
+}
+
+wattle_status wattle_verify_finish(wattle_stream *stream) {
+    const wattle_status status = check_verifying(stream, false);
+    return status == WATTLE_OK ? verify_and_close(stream) : status;
+}
+
+wattle_status wattle_verify_finish_with(wattle_stream *stream, const uint8_t *signature,
+                                        size_t signature_len) {
+    const wattle_status status = signature != NULL || signature_len == 0
+                                     ? check_verifying(stream, true)
+                                     : WATTLE_ERR_ARGUMENT;
+    if (status != WATTLE_OK) {
+        return status;
+    }
+    stream->input.signature = signature;
+    stream->input.signature_len = signature_len;
+    return verify_and_close(stream);
 }
 
 void wattle_stream_free(wattle_stream *stream) {

@@ -16,6 +16,7 @@ struct wattle_stream {
     const wattle_stream *self; /* NULL once finished; a copy points at the original */
     bool signing;
     bool needs_rewind;
+    bool signature_last;
     wt_stream_route route;
     wt_scheme scheme;
     struct wt_signer *signer; /* if a stateful key signs; the state is then a draft */

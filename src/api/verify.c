@@ -1,4 +1,5 @@
 #include "api/key.h"
+#include "base/secret.h"
 #include "schemes/options.h"
 
 #include <wattle/sign.h>
@@ -31,8 +32,13 @@ static wattle_status verify_item(const wattle_batch_item *item) {
     wt_input input;
     const wt_family *family = NULL;
     uint8_t digest[WATTLE_MAX_DIGEST_SIZE];
-    const wattle_status status = make_input(&input, &family, digest, item);
-    return status == WATTLE_OK ? family->verify(&input) : status;
+    wattle_status status = make_input(&input, &family, digest, item);
+    if (status == WATTLE_OK) {
+        status = family->verify(&input);
+    }
+    /* The message may be secret (FIPS 204, 3.6.3). */
+    wt_wipe(digest, sizeof digest);
+    return status;
 }
 
 wattle_status wattle_verify(const wattle_key *key, const uint8_t *signature, size_t signature_len,
@@ -88,6 +94,7 @@ static void verify_group(wattle_status *verdicts, bool *pending, const wattle_ba
     for (size_t i = 0; i < size; i++) {
         verdicts[origin[i]] = results[i];
     }
+    wt_wipe(digests, sizeof digests);
 }
 
 wattle_status wattle_verify_batch(wattle_status *verdicts, const wattle_batch_item *items,

@@ -1,5 +1,6 @@
 #include "base/cpu.h"
 
+#include "base/secret.h"
 #include "base/system.h"
 
 #include <stdatomic.h>
@@ -65,7 +66,7 @@ static unsigned detect(void) {
 }
 #else
 static unsigned detect(void) {
-    return 0;
+    return wt_system_arm_features() & WT_CPU_DIT;
 }
 #endif
 
@@ -86,3 +87,31 @@ bool wt_cpu_has(unsigned features) {
 void wt_cpu_hide(unsigned features) {
     atomic_store_explicit(&known, (detect() & ~features) | DETECTED, memory_order_relaxed);
 }
+
+#ifdef WT_HAS_DIT
+/* The register goes by its number, since older assemblers lack its name. */
+#define DIT_REGISTER "s3_3_c4_c2_5"
+enum { DIT_BIT = 1 << 24 };
+
+bool wt_dit_set(void) {
+    uint64_t before = DIT_BIT;
+    if (wt_cpu_has(WT_CPU_DIT)) {
+        __asm__ volatile("mrs %0, " DIT_REGISTER : "=r"(before));
+    }
+    if ((before & DIT_BIT) != 0) {
+        return false;
+    }
+    /* The barriers keep later instructions from running ahead under the old setting. */
+    __asm__ volatile("msr " DIT_REGISTER ", %0\n\tdsb nsh\n\tisb"
+                     :
+                     : "r"((uint64_t)DIT_BIT)
+                     : "memory");
+    return true;
+}
+
+void wt_dit_restore(bool changed) {
+    if (changed) {
+        __asm__ volatile("msr " DIT_REGISTER ", xzr" : : : "memory");
+    }
+}
+#endif

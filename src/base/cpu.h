@@ -13,9 +13,10 @@ enum {
     WT_CPU_AES = 8,    /* the AES instructions */
     WT_CPU_VAES = 16,  /* those on 256 bits */
     WT_CPU_NEON = 32,
-    WT_CPU_SHA3 = 64,       /* Arm's instructions for Keccak */
-    WT_CPU_VBMI = 128,      /* AVX-512's byte permutations: VBMI and VBMI2 */
-    WT_CPU_FULL_WIDTH = 256 /* 512-bit instructions have as many ports as narrower ones */
+    WT_CPU_SHA3 = 64,        /* Arm's instructions for Keccak */
+    WT_CPU_VBMI = 128,       /* AVX-512's byte permutations: VBMI and VBMI2 */
+    WT_CPU_FULL_WIDTH = 256, /* 512-bit instructions have as many ports as narrower ones */
+    WT_CPU_DIT = 512         /* Arm's switch for data-independent timing */
 };
 
 /* A feature counts only if the operating system also saves its registers. */

@@ -65,6 +65,22 @@ enum { WT_WIPED_STACK = 4096 };
 #endif
 void wt_wipe_stack(void);
 
+/* Arm promises that an instruction's time is independent of its data only while the DIT bit is set.
+ * Each public call that handles a secret sets it, and puts back what wt_dit_set() returned. */
+#if defined(__aarch64__) && defined(__GNUC__) && defined(WT_HOSTED)
+#define WT_HAS_DIT
+bool wt_dit_set(void);
+void wt_dit_restore(bool changed);
+#else
+WT_INLINE bool wt_dit_set(void) {
+    return false;
+}
+
+WT_INLINE void wt_dit_restore(bool changed) {
+    (void)changed;
+}
+#endif
+
 /* All ones if the two differ and zero if not, in a time that depends only on `len`. */
 uint32_t wt_differ(const void *a, const void *b, size_t len);
 

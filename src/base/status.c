@@ -38,6 +38,10 @@ const char *wattle_status_message(wattle_status status) {
         return "the message changed between its two readings";
     case WATTLE_ERR_BROKEN:
         return "the scheme is broken, and makes keys and signatures only if that is allowed";
+    case WATTLE_ERR_WEAK_HASH:
+        return "the pre-hash is weaker than the scheme, and signs only if that is allowed";
+    case WATTLE_ERR_STREAM_COPY:
+        return "the stream holds a leaf or a salt that must not sign twice, and cannot be copied";
     case WATTLE_ERR_EXCHANGE:
         return "the key exchange has ended, or its state was moved";
     case WATTLE_ERR_EXCHANGE_LENGTH:

@@ -43,7 +43,6 @@ static wattle_status adopt_key(wattle_key **key, void *memory, wattle_status sta
         return discard(memory, status);
     }
     (*key)->release = free;
-    (*key)->view.may_allocate = true;
     return WATTLE_OK;
 }
 
@@ -52,30 +51,38 @@ static wattle_status adopt_stream(wattle_stream **stream, void *memory, wattle_s
         return discard(memory, status);
     }
     (*stream)->release = free;
+    (*stream)->input.key.may_allocate = true;
     return WATTLE_OK;
+}
+
+static wt_memory allocate_key(wattle_scheme scheme, wattle_key_part part, bool prepared) {
+    wt_memory memory = {.size = wt_key_size(scheme, part, prepared, true), .on_heap = true};
+    memory.start = allocate(&memory.size);
+    return memory;
 }
 
 wattle_status wattle_key_generate(wattle_key **key, wattle_scheme scheme,
                                   const wattle_options *options) {
-    size_t size = wattle_key_memory_size(scheme, WATTLE_KEY_SEED);
-    void *memory = allocate(&size);
-    return adopt_key(key, memory, wattle_key_generate_in(key, memory, size, scheme, options));
+    const wt_memory memory = allocate_key(scheme, WATTLE_KEY_SEED, false);
+    return adopt_key(key, memory.start, wt_key_generate(key, memory, scheme, options));
 }
 
 wattle_status wattle_key_import(wattle_key **key, wattle_scheme scheme, wattle_key_part part,
                                 const uint8_t *bytes, size_t bytes_len) {
-    size_t size = wattle_key_memory_size(scheme, part);
-    void *memory = allocate(&size);
-    return adopt_key(key, memory,
-                     wattle_key_import_in(key, memory, size, scheme, part, bytes, bytes_len));
+    const wt_memory memory = allocate_key(scheme, part, false);
+    return adopt_key(key, memory.start,
+                     wt_key_import(key, memory, scheme, part, (wattle_bytes){bytes, bytes_len}));
 }
 
 wattle_status wattle_key_prepare(wattle_key **prepared, const wattle_key *key) {
-    size_t size = key != NULL
-                      ? wattle_key_prepared_memory_size(key->view.scheme, wt_key_fullest_part(key))
-                      : 0;
-    void *memory = allocate(&size);
-    return adopt_key(prepared, memory, wattle_key_prepare_in(prepared, memory, size, key));
+    const wattle_key_part part = wt_key_fullest_part(key);
+    const wt_memory memory = allocate_key(wattle_key_scheme(key), part, true);
+    return adopt_key(prepared, memory.start, wt_key_copy(prepared, memory, key, part, true));
+}
+
+wattle_status wattle_key_copy(wattle_key **copy, const wattle_key *key, wattle_key_part part) {
+    const wt_memory memory = allocate_key(wattle_key_scheme(key), part, false);
+    return adopt_key(copy, memory.start, wt_key_copy(copy, memory, key, part, false));
 }
 
 static const wt_room heap = {.allocate = malloc, .release = free};
@@ -105,4 +112,18 @@ wattle_status wattle_verify_begin(wattle_stream **stream, const wattle_key *key,
     return adopt_stream(
         stream, memory,
         wattle_verify_begin_in(stream, memory, size, key, signature, signature_len, options));
+}
+
+wattle_status wattle_verify_begin_unsigned(wattle_stream **stream, const wattle_key *key,
+                                           const wattle_options *options) {
+    size_t size = wattle_stream_memory_size(wattle_key_scheme(key));
+    void *memory = allocate(&size);
+    return adopt_stream(stream, memory,
+                        wattle_verify_begin_unsigned_in(stream, memory, size, key, options));
+}
+
+wattle_status wattle_stream_copy(wattle_stream **copy, const wattle_stream *stream) {
+    size_t size = stream != NULL ? stream->memory_size : 0;
+    void *memory = allocate(&size);
+    return adopt_stream(copy, memory, wattle_stream_copy_in(copy, memory, size, stream));
 }

@@ -14,19 +14,29 @@ typedef struct wt_key_parts {
     wt_der appended_public_key; /* some vendors put it behind the secret key */
 } wt_key_parts;
 
-/* Whether the field is the CHOICE of seed, expanded key or both (RFC 9881, section 6). Otherwise it
- * is the bare secret key (RFC 9909, section 7). */
-bool wt_layout_has_choice(const wattle_scheme_info *scheme);
+/* What is written. */
+typedef enum wt_layout {
+    /* The raw key (RFC 9909, section 7). */
+    WT_LAYOUT_BARE,
+    /* The CHOICE of seed, expanded key or both (RFC 9881, section 6). */
+    WT_LAYOUT_CHOICE,
+    /* An OCTET STRING of the secret key and then the public key, as oqs-provider has it. */
+    WT_LAYOUT_PUBLIC_APPENDED,
+    /* The secret key and the public key each in an OCTET STRING, as Bouncy Castle has it. */
+    WT_LAYOUT_WRAPPED,
+    /* RFC 9802 has no bare LMS, so such a public key is written as HSS of one level. */
+    WT_LAYOUT_AS_HSS
+} wt_layout;
 
-/* Whether the field is an OCTET STRING of the secret key and then the public key, as oqs-provider
- * has it. */
-bool wt_layout_appends_public(const wattle_scheme_info *scheme);
-
-/* Whether the secret key and the public key each have an OCTET STRING of their own around them, as
- * Bouncy Castle has it. */
-bool wt_layout_wraps_keys(const wattle_scheme_info *scheme);
+wt_layout wt_layout_of(wattle_scheme scheme);
 
 /* Takes every layout in use, whatever the scheme's standard says. Lengths are not checked. */
 void wt_layout_split(wt_key_parts *parts, const wattle_scheme_info *scheme, wt_der field);
+
+/* Makes raw keys of round-3 keys that a vendor wrote as a SEQUENCE of their fields, and leaves any
+ * others alone. The parts lie in the DER that begins at `der`; `scratch` is as long as that, and
+ * may be the same memory. */
+void wt_layout_join_fields(wt_key_parts *parts, wattle_scheme scheme, uint8_t *scratch,
+                           const uint8_t *der);
 
 #endif

@@ -1,9 +1,7 @@
-#include "keyfile/parse.h"
-
 #include "keyfile/falcon.h"
-#include "keyfile/fields.h"
-#include "keyfile/pem.h"
+#include "keyfile/read.h"
 #include "keyfile/share.h"
+#include "keyfile/text.h"
 
 #include <wattle/encoding.h>
 
@@ -12,46 +10,31 @@ static wattle_status damaged(wattle_keyfile_info *info, const char *detail) {
     return WATTLE_ERR_KEYFILE_MALFORMED;
 }
 
-static bool is_oid(wt_der oid, const uint8_t *known, size_t known_len) {
-    bool same = known_len == oid.len;
-    for (size_t i = 0; same && i < oid.len; i++) {
-        same = known[i] == wt_der_byte(oid.at + i);
-    }
-    return same;
-}
-
-static bool has_oid(const wattle_scheme_info *scheme, wt_der oid) {
-    return is_oid(oid, scheme->oid, scheme->oid_len);
-}
-
-/* One OID serves all the sets of each of these, whose keys state their own parameters (RFC 9802).
- * Before that, XMSS and XMSS^MT had 0.4.0.127.0.15.1.1.13.0 and .14.0. */
+/* Before RFC 9802, XMSS and XMSS^MT had 0.4.0.127.0.15.1.1.13.0 and .14.0. */
 static const struct {
     wattle_scheme scheme;
-    size_t old_oid_len;
-    uint8_t old_oid[9];
-} generic_schemes[] = {{WATTLE_HSS, 0, {0}},
-                       {WATTLE_XMSS, 9, {4, 0, 127, 0, 15, 1, 1, 13, 0}},
-                       {WATTLE_XMSSMT, 9, {4, 0, 127, 0, 15, 1, 1, 14, 0}}};
+    uint8_t oid[9];
+} old_oids[] = {{WATTLE_XMSS, {4, 0, 127, 0, 15, 1, 1, 13, 0}},
+                {WATTLE_XMSSMT, {4, 0, 127, 0, 15, 1, 1, 14, 0}}};
 
-static bool find_scheme(wattle_scheme_info *scheme, wattle_keyfile_info *info, wt_der oid) {
-    for (size_t i = 0; i < WT_COUNT(generic_schemes); i++) {
-        if (wattle_scheme_describe(scheme, generic_schemes[i].scheme) == WATTLE_OK &&
-            (has_oid(scheme, oid) ||
-             is_oid(oid, generic_schemes[i].old_oid, generic_schemes[i].old_oid_len))) {
-            info->scheme = generic_schemes[i].scheme;
-            return true;
+static wattle_scheme scheme_of_oid(wt_der oid) {
+    uint8_t bytes[WATTLE_MAX_OID_SIZE];
+    if (oid.len > sizeof bytes) {
+        return 0;
+    }
+    for (size_t i = 0; i < oid.len; i++) {
+        bytes[i] = (uint8_t)wt_der_byte(oid.at + i);
+    }
+    for (size_t i = 0; i < WT_COUNT(old_oids); i++) {
+        if (oid.len == sizeof old_oids[i].oid &&
+            wt_compare_var(bytes, old_oids[i].oid, oid.len) == 0) {
+            return old_oids[i].scheme;
         }
     }
-    for (size_t i = 0; wattle_scheme_describe(scheme, wattle_scheme_at(i)) == WATTLE_OK; i++) {
-        if (has_oid(scheme, oid)) {
-            info->scheme = wattle_scheme_at(i);
-            return true;
-        }
-    }
-    const wattle_scheme renamed = wt_falcon_file_old_scheme(oid);
-    info->scheme = wattle_scheme_describe(scheme, renamed) == WATTLE_OK ? renamed : 0;
-    return info->scheme != 0;
+    wattle_scheme scheme = 0;
+    return wattle_scheme_find_oid(&scheme, bytes, oid.len) == WATTLE_OK
+               ? scheme
+               : wt_falcon_file_old_scheme(oid);
 }
 
 static wattle_status parse_algorithm(wattle_scheme_info *scheme, wattle_keyfile_info *info,
@@ -62,9 +45,11 @@ static wattle_status parse_algorithm(wattle_scheme_info *scheme, wattle_keyfile_
         info->oid[0] = '\0';
         return damaged(info, "the algorithm's OID is missing or malformed");
     }
-    if (!find_scheme(scheme, info, oid)) {
+    const wattle_scheme found = scheme_of_oid(oid);
+    if (wattle_scheme_describe(scheme, found) != WATTLE_OK) {
         return WATTLE_ERR_KEYFILE_OID;
     }
+    info->scheme = found;
     /* The standards want no parameters; some encoders add a NULL to every algorithm. */
     wt_der null = {0};
     (void)wt_der_take(&null, &algorithm, WT_DER_NULL);
@@ -116,9 +101,9 @@ static wattle_status parse_public(wt_key_parts *parts, wattle_keyfile_info *info
     }
     /* Encoders from before RFC 9802 add an OCTET STRING. A bare key begins with a zero byte. Where
      * the layout has one, a bare key may begin with anything, and is known by its length. */
-    const bool may_be_wrapped =
-        (scheme.abilities & WATTLE_IS_STATEFUL) ||
-        (wt_layout_wraps_keys(&scheme) && parts->public_key.len != scheme.public_key_size);
+    const bool may_be_wrapped = (scheme.abilities & WATTLE_IS_STATEFUL) ||
+                                (wt_layout_of(info->scheme) == WT_LAYOUT_WRAPPED &&
+                                 parts->public_key.len != scheme.public_key_size);
     wt_der wrapped = parts->public_key;
     wt_der inner;
     if (may_be_wrapped && wt_der_take(&inner, &wrapped, WT_DER_OCTETS) && wrapped.len == 0) {
@@ -157,7 +142,7 @@ static wattle_status parse_key(wt_key_parts *parts, wattle_keyfile_info *info, u
                                wt_der der) {
     const wattle_status status = parse_der(parts, info, der);
     if (status == WATTLE_OK) {
-        wt_fields_join(parts, info->scheme, scratch, der.at);
+        wt_layout_join_fields(parts, info->scheme, scratch, der.at);
         wt_falcon_file_join(parts, info->scheme, scratch, der.at);
     }
     return status;

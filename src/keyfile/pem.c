@@ -1,7 +1,5 @@
-#include "keyfile/pem.h"
-
-#include "keyfile/base64.h"
-#include "keyfile/digits.h"
+/* PEM (RFC 7468). */
+#include "keyfile/text.h"
 
 #include <wattle/encoding.h>
 
@@ -49,10 +47,7 @@ void wt_pem_wrap(uint8_t *file, const char *label, size_t der_len) {
     const uint8_t *der = file + wt_pem_size(label, der_len) - der_len;
     uint8_t *at = put_text(put_text(put_text(file, begin_line), label), line_tail);
     for (size_t line = 0; line < der_len; line += BYTES_PER_LINE) {
-        const size_t line_end = wt_min(line + BYTES_PER_LINE, der_len);
-        for (size_t i = line; i < line_end; i += 3, at += 4) {
-            wt_base64_group(at, der + i, wt_min(3, line_end - i));
-        }
+        at += wt_base64_write(at, der + line, wt_min(BYTES_PER_LINE, der_len - line), 0);
         *at++ = '\n';
     }
     (void)put_text(put_text(put_text(at, end_line), label), line_tail);

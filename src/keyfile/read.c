@@ -1,7 +1,6 @@
 #include "keyfile/read.h"
 
 #include "base/secret.h"
-#include "keyfile/parse.h"
 
 /* The decoded PEM, and a part exported for comparison: neither is longer than the file. */
 size_t wt_keyfile_scratch_size(size_t file_len) {
@@ -88,7 +87,9 @@ wattle_status wt_keyfile_read(wattle_key **key, wattle_keyfile_info *info, void 
     wattle_status status =
         key == NULL ? WATTLE_ERR_ARGUMENT : check_arguments(memory, memory_size, file, file_len);
     if (status == WATTLE_OK) {
+        const bool dit = wt_dit_set();
         status = read_key(&made, &found, memory, memory_size, import, (wt_der){file, file_len});
+        wt_dit_restore(dit);
         wt_wipe(memory, wt_keyfile_scratch_size(file_len));
     }
     if (status != WATTLE_OK) {

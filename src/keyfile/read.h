@@ -2,7 +2,12 @@
 #ifndef WT_KEYFILE_READ_H
 #define WT_KEYFILE_READ_H
 
-#include <wattle/keyfile.h>
+#include "keyfile/layout.h"
+
+/* From a file's bytes to its scheme and raw keys. `info` starts zeroed. `parts` points into `file`
+ * or into `scratch`, which has file_len bytes. */
+wattle_status wt_keyfile_parse(wt_key_parts *parts, wattle_keyfile_info *info, uint8_t *scratch,
+                               const uint8_t *file, size_t file_len);
 
 /* wattle_key_import_in(), or a call that ignores `memory` and takes the heap. */
 typedef wattle_status wt_import_fn(wattle_key **key, void *memory, size_t memory_size,

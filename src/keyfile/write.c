@@ -1,11 +1,12 @@
 #include "base/secret.h"
 #include "keyfile/layout.h"
-#include "keyfile/pem.h"
+#include "keyfile/text.h"
 
 /* Every length of a file, worked out before a byte is written. */
 typedef struct plan {
     const wattle_key *key;
     wattle_scheme_info scheme;
+    wt_layout layout;
     wattle_keyfile_form form; /* never WATTLE_FORM_SECRET */
     const char *label;
     size_t prefix_len; /* before the raw public key */
@@ -14,12 +15,7 @@ typedef struct plan {
     size_t file_len;
 } plan;
 
-/* RFC 9802 has no bare LMS: such a key is written as HSS of one level. */
 static const uint8_t one_level[] = {0, 0, 0, 1};
-
-static bool is_bare_lms(const wattle_scheme_info *scheme) {
-    return wt_compare_var(scheme->name, "LMS", 3) == 0;
-}
 
 static wattle_status settle_form(plan *p) {
     if (p->form == WATTLE_FORM_PUBLIC) {
@@ -31,7 +27,7 @@ static wattle_status settle_form(plan *p) {
     if (!wattle_key_has(p->key, WATTLE_KEY_SECRET)) {
         return WATTLE_ERR_NO_SECRET;
     }
-    const bool has_choice = wt_layout_has_choice(&p->scheme);
+    const bool has_choice = p->layout == WT_LAYOUT_CHOICE;
     const bool has_seed = wattle_key_has(p->key, WATTLE_KEY_SEED) != 0;
     if (p->form == WATTLE_FORM_SECRET) {
         p->form = has_choice && has_seed ? WATTLE_FORM_SEED : WATTLE_FORM_EXPANDED;
@@ -49,25 +45,25 @@ static size_t both_len(const wattle_scheme_info *scheme) {
     return wt_der_size(scheme->seed_size) + wt_der_size(scheme->secret_key_size);
 }
 
-static bool wraps_secret(const wattle_scheme_info *scheme) {
-    return wt_layout_has_choice(scheme) || wt_layout_wraps_keys(scheme);
+static bool wraps_secret(const plan *p) {
+    return p->layout == WT_LAYOUT_CHOICE || p->layout == WT_LAYOUT_WRAPPED;
 }
 
-static size_t field_len(const wattle_scheme_info *scheme, wattle_keyfile_form form) {
-    switch (form) {
+static size_t field_len(const plan *p) {
+    const wattle_scheme_info *scheme = &p->scheme;
+    switch (p->form) {
     case WATTLE_FORM_PUBLIC:
-        return 1 + (wt_layout_wraps_keys(scheme) ? wt_der_size(scheme->public_key_size)
-                                                 : scheme->public_key_size);
+        return 1 + (p->layout == WT_LAYOUT_WRAPPED ? wt_der_size(scheme->public_key_size)
+                                                   : scheme->public_key_size);
     case WATTLE_FORM_SEED:
         return wt_der_size(scheme->seed_size);
     case WATTLE_FORM_BOTH:
         return wt_der_size(both_len(scheme));
     default:
-        if (wt_layout_appends_public(scheme)) {
+        if (p->layout == WT_LAYOUT_PUBLIC_APPENDED) {
             return wt_der_size(scheme->secret_key_size + scheme->public_key_size);
         }
-        return wraps_secret(scheme) ? wt_der_size(scheme->secret_key_size)
-                                    : scheme->secret_key_size;
+        return wraps_secret(p) ? wt_der_size(scheme->secret_key_size) : scheme->secret_key_size;
     }
 }
 
@@ -78,7 +74,10 @@ static wattle_status make_plan(plan *p, const wattle_key *key, wattle_keyfile_fo
         return WATTLE_ERR_ARGUMENT;
     }
     const bool is_public = form == WATTLE_FORM_PUBLIC;
-    *p = (plan){.key = key, .form = form, .label = is_public ? "PUBLIC KEY" : "PRIVATE KEY"};
+    *p = (plan){.key = key,
+                .layout = wt_layout_of(wattle_key_scheme(key)),
+                .form = form,
+                .label = is_public ? "PUBLIC KEY" : "PRIVATE KEY"};
     wattle_status status = wattle_scheme_describe(&p->scheme, wattle_key_scheme(key));
     if (status == WATTLE_OK) {
         status = settle_form(p);
@@ -86,8 +85,8 @@ static wattle_status make_plan(plan *p, const wattle_key *key, wattle_keyfile_fo
     if (status != WATTLE_OK) {
         return status;
     }
-    p->prefix_len = is_bare_lms(&p->scheme) ? sizeof one_level : 0;
-    p->field_len = p->prefix_len + field_len(&p->scheme, p->form);
+    p->prefix_len = p->layout == WT_LAYOUT_AS_HSS ? sizeof one_level : 0;
+    p->field_len = p->prefix_len + field_len(p);
     p->body_len = (is_public ? 0 : wt_der_size(1)) + wt_der_size(wt_der_size(p->scheme.oid_len)) +
                   wt_der_size(p->field_len);
     const size_t der_len = wt_der_size(p->body_len);
@@ -116,9 +115,9 @@ static wattle_status put_private_field(uint8_t *at, const plan *p) {
         }
         at += seed_size;
     }
-    if (wraps_secret(&p->scheme)) {
+    if (wraps_secret(p)) {
         at = wt_der_put_header(at, WT_DER_OCTETS, secret_size);
-    } else if (wt_layout_appends_public(&p->scheme)) {
+    } else if (p->layout == WT_LAYOUT_PUBLIC_APPENDED) {
         const size_t public_size = p->scheme.public_key_size;
         at = wt_der_put_header(at, WT_DER_OCTETS, secret_size + public_size);
         const wattle_status status = put_part(at + secret_size, public_size, p, WATTLE_KEY_PUBLIC);
@@ -144,7 +143,7 @@ static wattle_status put_der(uint8_t *at, const plan *p) {
     }
     at = wt_der_put_header(at, WT_DER_BITS, p->field_len);
     *at++ = 0; /* no unused bits */
-    if (wt_layout_wraps_keys(&p->scheme)) {
+    if (p->layout == WT_LAYOUT_WRAPPED) {
         at = wt_der_put_header(at, WT_DER_OCTETS, p->scheme.public_key_size);
     }
     wt_copy(at, one_level, p->prefix_len);
@@ -179,7 +178,9 @@ wattle_status wattle_keyfile_write(void *file, size_t file_size, size_t *file_le
         return status;
     }
     if (format == WATTLE_FORMAT_PEM) {
+        const bool dit = wt_dit_set();
         wt_pem_wrap(file, p.label, der_len);
+        wt_dit_restore(dit);
     }
     *file_len = p.file_len;
     return WATTLE_OK;

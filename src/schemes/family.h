@@ -25,6 +25,10 @@ typedef struct wt_shape {
     /* Set if the KEM's designers derive the key of an exchange as this hash of its secrets. */
     wattle_hash_id exchange_hash;
     bool secret_starts_with_seed;
+    /* Not zero if making a secret key, or signing without preparing it, outgrows a small stack.
+     * With a system, such a key in the caller's memory is always prepared, and has at least this
+     * many bytes for that form. */
+    size_t room_size;
 } wt_shape;
 
 /* A key as a family sees it. A raw call gives just one of the two encodings, unchecked. */
@@ -74,6 +78,11 @@ typedef struct wt_family {
     /* Checks the secret key in full, and gives its public key. */
     wattle_status (*check_secret)(uint8_t *public_key, wattle_scheme scheme,
                                   const uint8_t *secret_key);
+    /* Optional: the same two for a key that has room_size bytes at `room`, to work in and wipe. */
+    wattle_status (*keygen_in)(void *room, uint8_t *public_key, uint8_t *secret_key,
+                               wattle_scheme scheme, const uint8_t *seed);
+    wattle_status (*check_secret_in)(void *room, uint8_t *public_key, wattle_scheme scheme,
+                                     const uint8_t *secret_key);
     size_t (*prepared_size)(wattle_scheme scheme, bool secret);
     /* The key has been checked, and has its public encoding. */
     void (*prepare)(void *prepared, const wt_key *key);

@@ -6,6 +6,9 @@
 size_t wt_message_prefix(uint8_t prefix[WT_MAX_PREFIX_SIZE], const wt_message *message) {
     /* DER of 2.16.840.1.101.3.4.2.n, less the last arc. */
     static const uint8_t hash_oid[] = {0x06, 0x09, 0x60, 0x86, 0x48, 0x01, 0x65, 0x03, 0x04, 0x02};
+    if (message->is_encoded) {
+        return 0;
+    }
     const bool prehashed = message->prehash != WATTLE_HASH_NONE;
     size_t len = 0;
     prefix[len++] = prehashed ? 1 : 0;

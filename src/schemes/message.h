@@ -13,6 +13,7 @@ typedef struct wt_message {
     size_t context_len;
     wattle_hash_id prehash;
     bool is_mu;
+    bool is_encoded; /* the body is all of M' */
 } wt_message;
 
 enum { WT_MAX_PREFIX_SIZE = 2 + WATTLE_MAX_CONTEXT_SIZE + 11 };

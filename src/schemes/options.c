@@ -6,7 +6,7 @@ static const wattle_options defaults;
 
 static bool uses_reserved(const wattle_options *options) {
     const uint32_t known = WATTLE_DETERMINISTIC | WATTLE_MESSAGE_IS_DIGEST | WATTLE_MESSAGE_IS_MU |
-                           WATTLE_ALLOW_BROKEN;
+                           WATTLE_ALLOW_BROKEN | WATTLE_MESSAGE_IS_ENCODED;
     for (size_t i = 0; i < WT_COUNT(options->reserved); i++) {
         if (options->reserved[i] != NULL) {
             return true;
@@ -24,12 +24,14 @@ wattle_status wt_options_check(const wattle_options *options, uint32_t abilities
     }
     const bool prehashed = options->prehash != WATTLE_HASH_NONE;
     const bool is_mu = (options->flags & WATTLE_MESSAGE_IS_MU) != 0;
+    const bool is_encoded = (options->flags & WATTLE_MESSAGE_IS_ENCODED) != 0;
     const uint32_t needed =
-        (options->context_len > 0 ? WATTLE_CAN_CONTEXT : 0) | (prehashed ? WATTLE_CAN_PREHASH : 0) |
+        (options->context_len > 0 ? WATTLE_CAN_CONTEXT : 0) |
+        (prehashed || is_encoded ? WATTLE_CAN_PREHASH : 0) |
         ((options->flags & WATTLE_DETERMINISTIC) != 0 ? WATTLE_CAN_DETERMINISTIC : 0) |
         (is_mu ? WATTLE_CAN_MU : 0);
-    if (uses_reserved(options) || (needed & ~abilities) != 0 ||
-        (is_mu && (prehashed || options->context_len > 0)) ||
+    if (uses_reserved(options) || (needed & ~abilities) != 0 || (is_mu && is_encoded) ||
+        ((is_mu || is_encoded) && (prehashed || options->context_len > 0)) ||
         ((options->flags & WATTLE_MESSAGE_IS_DIGEST) != 0 && !prehashed)) {
         return WATTLE_ERR_OPTION;
     }
@@ -55,7 +57,8 @@ wt_message wt_options_frame(const wattle_options *options) {
     return (wt_message){.context = options->context,
                         .context_len = options->context_len,
                         .prehash = options->prehash,
-                        .is_mu = (options->flags & WATTLE_MESSAGE_IS_MU) != 0};
+                        .is_mu = (options->flags & WATTLE_MESSAGE_IS_MU) != 0,
+                        .is_encoded = (options->flags & WATTLE_MESSAGE_IS_ENCODED) != 0};
 }
 
 size_t wt_options_fixed_length(const wattle_options *options) {

@@ -147,9 +147,45 @@ static void a_digest_in_pieces_has_its_exact_length(void **state) {
     wattle_key_free(key);
 }
 
+static void assert_needs_digest(wattle_scheme scheme, size_t least) {
+    wattle_key *key = seeded_key(scheme, 1);
+    for (wattle_hash_id hash = WATTLE_SHA2_256; hash <= WATTLE_SHAKE_256; hash++) {
+        const bool weak = wattle_hash_size(hash) < least;
+        const wattle_options plain = {.prehash = hash};
+        const wattle_options weak_allowed = {.prehash = hash, .flags = WATTLE_ALLOW_BROKEN};
+        wattle_stream *stream = NULL;
+        size_t len = 0;
+        assert_int_equal(wattle_prehash_is_weak(scheme, hash), weak);
+        assert_int_equal(wattle_sign_begin(&stream, key, &plain),
+                         weak ? WATTLE_ERR_WEAK_HASH : WATTLE_OK);
+        wattle_stream_free(stream);
+        if (weak && (scheme_info(scheme).abilities & WATTLE_CAN_MU) != 0) {
+            assert_int_equal(wattle_compute_mu(signature, sizeof signature, key, "m", 1, &plain),
+                             WATTLE_ERR_WEAK_HASH);
+            assert_int_equal(wattle_sign(signature, sizeof signature, &len, key, "m", 1, &plain),
+                             WATTLE_ERR_WEAK_HASH);
+            assert_ok(wattle_sign(signature, sizeof signature, &len, key, "m", 1, &weak_allowed));
+            assert_ok(wattle_verify(key, signature, len, "m", 1, &plain));
+        }
+    }
+    wattle_key_free(key);
+}
+
+static void a_weak_prehash_signs_only_if_allowed(void **state) {
+    (void)state;
+    assert_needs_digest(WATTLE_ML_DSA_44, 32);
+    assert_needs_digest(WATTLE_ML_DSA_65, 48);
+    assert_needs_digest(WATTLE_ML_DSA_87, 64);
+    assert_needs_digest(WATTLE_SLH_DSA_SHA2_128F, 32);
+    assert_needs_digest(WATTLE_SLH_DSA_SHAKE_192F, 48);
+    assert_needs_digest(WATTLE_SLH_DSA_SHA2_256F, 64);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(lengths_off_by_one), cmocka_unit_test(missing_buffers),
+        cmocka_unit_test(a_weak_prehash_signs_only_if_allowed),
+        cmocka_unit_test(lengths_off_by_one),
+        cmocka_unit_test(missing_buffers),
         cmocka_unit_test(a_refused_key_leaves_the_callers_memory_clean),
         cmocka_unit_test(a_broken_scheme_signs_only_when_allowed),
         cmocka_unit_test(a_digest_in_pieces_has_its_exact_length)};

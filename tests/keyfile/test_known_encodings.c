@@ -1,5 +1,4 @@
 /* Hex, base64, PEM framing and OIDs, against RFC 4648's examples and their definitions. */
-#include "keyfile/base64.h"
 #include "keyfile/der.h"
 #include "support/support.h"
 
@@ -53,8 +52,8 @@ static void every_character_has_its_value(void **state) {
         (void)!wattle_base64_decode(bytes, sizeof bytes, &len, group, 4);
         assert_int_equal(len, digit != NULL ? 3 : 0);
         if (digit != NULL) {
-            uint8_t text[4];
-            wt_base64_group(text, bytes, 3);
+            char text[4];
+            assert_ok(wattle_base64_encode(text, sizeof text, &len, bytes, 3, 0));
             assert_int_equal(bytes[0] >> 2, digit - alphabet);
             assert_int_equal(text[3], *digit);
         }
@@ -126,8 +125,35 @@ static void oids_are_printed_at_any_size(void **state) {
     }
 }
 
+static void assert_base64(const char *bytes, uint32_t flags, const char *expected) {
+    char text[12];
+    size_t len = 0;
+    const size_t size = strlen(expected);
+    assert_ok(wattle_base64_encode(text, size, &len, (const uint8_t *)bytes, strlen(bytes), flags));
+    assert_int_equal(len, size);
+    assert_memory_equal(text, expected, size);
+    if (size > 0) {
+        assert_int_equal(wattle_base64_encode(text, size - 1, &len, (const uint8_t *)bytes,
+                                              strlen(bytes), flags),
+                         WATTLE_ERR_BUFFER);
+    }
+}
+
+/* The first four are from RFC 4648, section 10. */
+static void base64_is_written_in_each_style(void **state) {
+    (void)state;
+    assert_base64("", 0, "");
+    assert_base64("foob", 0, "Zm9vYg==");
+    assert_base64("fooba", 0, "Zm9vYmE=");
+    assert_base64("foobar", 0, "Zm9vYmFy");
+    assert_base64("foob", WATTLE_BASE64_UNPADDED, "Zm9vYg");
+    assert_base64("\xfb\xff", 0, "+/8=");
+    assert_base64("\xfb\xff", WATTLE_BASE64_URL | WATTLE_BASE64_UNPADDED, "-_8");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(base64_is_written_in_each_style),
         cmocka_unit_test(base64_takes_what_people_paste),
         cmocka_unit_test(hex_takes_what_people_paste),
         cmocka_unit_test(every_character_has_its_value),

@@ -30,27 +30,11 @@ typedef struct state {
     void *signer;
 } state;
 
-/* Its names are the standards', but for SLH_DSA_PURE_SHA2_128S and its like, and for
- * LMS_SHA256_..., which is HSS of any number of levels. */
-static bool names_scheme(const char *theirs, wattle_scheme scheme) {
-    char name[WATTLE_MAX_NAME_SIZE];
-    const char *pure = strstr(theirs, "PURE_");
-    if (pure != NULL) {
-        (void)snprintf(name, sizeof name, "%.*s%s", (int)(pure - theirs), theirs,
-                       pure + strlen("PURE_"));
-    } else if (strncmp(theirs, "LMS_", strlen("LMS_")) == 0) {
-        (void)snprintf(name, sizeof name, "HSS_%s", theirs + strlen("LMS_"));
-    } else {
-        (void)snprintf(name, sizeof name, "%s", theirs);
-    }
-    wattle_scheme found = 0;
-    return wattle_scheme_find(&found, name) == WATTLE_OK && found == scheme;
-}
-
 const char *bench_liboqs_name(wattle_scheme scheme, int count, const char *(*name_at)(size_t)) {
     for (int i = 0; i < count; i++) {
         const char *name = name_at((size_t)i);
-        if (name != NULL && names_scheme(name, scheme)) {
+        wattle_scheme found = 0;
+        if (wattle_scheme_find_liboqs(&found, name) == WATTLE_OK && found == scheme) {
             return name;
         }
     }

@@ -2,10 +2,7 @@
 
 #include "api/stack/painted.h"
 
-#include <pthread.h>
-
-_Alignas(4096) uint8_t stack[STACK];
-stack_job job;
+scheme_job job;
 
 wattle_status keygen(const wattle_options *options) {
     return wattle_key_generate_raw(job.public_key, sizeof job.public_key, job.secret_key,
@@ -39,13 +36,12 @@ wattle_status import_secret(const wattle_options *options) {
     return status;
 }
 
-static void *in_thread(void *unused) {
+static wattle_status call_with_options(void) {
     wattle_bytes random = {job.random, sizeof job.random};
     const wattle_options options = {
         .flags = WATTLE_ALLOW_BROKEN, .random = fixed_random, .random_state = &random};
     job.top = (const uint8_t *)&options;
-    job.status = job.call(&options);
-    return unused;
+    return job.call(&options);
 }
 
 /* A wipe that stops short leaves the deepest kernel's spills, whatever secret they are part of.
@@ -62,52 +58,15 @@ static void assert_bottom_wiped(const uint8_t *lowest) {
 }
 
 size_t run(wattle_status (*call)(const wattle_options *)) {
-    pthread_attr_t attributes;
-    pthread_t thread;
     job.call = call;
-    /* Once beforehand, so that the dynamic linker does not save registers on the painted stack. */
-    in_thread(NULL);
-    memset(stack, PAINT, STACK);
-    assert_false(pthread_attr_init(&attributes) ||
-                 pthread_attr_setstack(&attributes, stack, STACK) ||
-                 pthread_create(&thread, &attributes, in_thread, NULL) ||
-                 pthread_join(thread, NULL) || pthread_attr_destroy(&attributes));
-    assert_ok(job.status);
-    const uint8_t *lowest = stack;
-    while (*lowest == PAINT) {
-        lowest++;
-    }
-    return (size_t)(job.top - lowest);
+    stack_run(call_with_options);
+    return (size_t)(job.top - stack_low);
 }
 
 void run_secret(wattle_status (*call)(const wattle_options *), size_t most) {
     const size_t used = run(call);
     assert_in_range(used, KIB, most + WT_WIPED_STACK - 4 * KIB);
     assert_bottom_wiped(job.top - used);
-}
-
-bool on_stack(const uint8_t *words, size_t len) {
-    for (size_t at = 0; at < STACK; at += 8) {
-        for (size_t i = 0; stack[at] != PAINT && i < len; i += 8) {
-            if (memcmp(stack + at, words + i, 8) == 0) {
-                return true;
-            }
-        }
-    }
-    return false;
-}
-
-bool on_stack_in_any_order(const uint8_t *bytes, size_t len) {
-    static const size_t flips[] = {0, 3, 7};
-    bool found = false;
-    for (size_t order = 0; order < WT_COUNT(flips); order++) {
-        uint8_t turned[64];
-        for (size_t i = 0; i < len; i++) {
-            turned[i] = bytes[i ^ flips[order]];
-        }
-        found |= on_stack(turned, len);
-    }
-    return found;
 }
 
 void assert_end_gone(const void *array, size_t size) {

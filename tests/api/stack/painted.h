@@ -1,17 +1,14 @@
-/* What the lattice schemes do to the stack: how much they use, and that no secret stays on it. Each
- * call runs in a thread on a painted stack of the test's own. */
+/* What the schemes do to the stack: how much they use, and that no secret stays on it. */
 #ifndef TESTS_API_STACK_PAINTED_H
 #define TESTS_API_STACK_PAINTED_H
 
-#include "support/support.h"
+#include "support/stack.h"
 
 #include "hash/sponge.h"
 
 #include <string.h>
 
-enum { STACK = 256 * 1024, PAINT = 0xa5, KIB = 1024 };
-
-typedef struct stack_job {
+typedef struct scheme_job {
     wattle_scheme scheme;
     wattle_scheme_info info;
     const wattle_key *key;
@@ -22,12 +19,10 @@ typedef struct stack_job {
     uint8_t output[4627];
     uint8_t shared[32];
     wattle_status (*call)(const wattle_options *);
-    wattle_status status;
     const uint8_t *top;
-} stack_job;
+} scheme_job;
 
-extern uint8_t stack[STACK];
-extern stack_job job;
+extern scheme_job job;
 
 wattle_status keygen(const wattle_options *options);
 wattle_status encap(const wattle_options *options);
@@ -41,11 +36,6 @@ size_t run(wattle_status (*call)(const wattle_options *));
 
 /* `most` is the documented limit, which holds where the wipe is 4 KiB deep. */
 void run_secret(wattle_status (*call)(const wattle_options *), size_t most);
-
-bool on_stack(const uint8_t *words, size_t len);
-
-/* Also as SHA-256 and SHA-512 hold them, in big-endian words. */
-bool on_stack_in_any_order(const uint8_t *bytes, size_t len);
 
 /* A word of small coefficients could be there by chance, so this looks for the last 32 bytes. */
 void assert_end_gone(const void *array, size_t size);
