@@ -148,7 +148,7 @@ static wattle_status make_item(wattle_batch_item *item, entry *made, uint64_t *s
     seeded_fill(seed, made->message, MAX_MESSAGE);
     const wattle_options kinds[] = {{0},
                                     {.context = made->message, .context_len = 255},
-                                    {.prehash = WATTLE_SHAKE_128},
+                                    {.prehash = WATTLE_SHAKE_256},
                                     {.flags = WATTLE_MESSAGE_IS_MU}};
     const size_t kind = seeded_next(seed) % 4;
     made->options = kinds[kind];
