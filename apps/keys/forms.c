@@ -2,6 +2,8 @@
 
 #include "kit/names.h"
 
+#include <string.h>
+
 enum { LONGEST_KEY = 2305 };
 
 typedef struct forms {
@@ -52,4 +54,40 @@ wattle_key *key_in_other_form(const wattle_key *key) {
                                         len) == WATTLE_OK;
     wattle_wipe(bytes, sizeof bytes);
     return made ? renamed : NULL;
+}
+
+/* `family` is WATTLE_LMS or WATTLE_HSS. A key of several levels is HSS under either name. */
+static wattle_key *import_as(const wattle_key *key, wattle_scheme family) {
+    const wattle_scheme_info info = app_describe(wattle_key_scheme(key));
+    const wattle_scheme_info hss = app_describe(WATTLE_HSS);
+    uint8_t bytes[LONGEST_KEY];
+    size_t len = 0;
+    wattle_key *renamed = NULL;
+    const bool made = memcmp(info.oid, hss.oid, sizeof info.oid) == 0 &&
+                      wattle_key_export(bytes, sizeof bytes, &len, key, WATTLE_KEY_PUBLIC) == WATTLE_OK &&
+                      wattle_key_import(&renamed, family, WATTLE_KEY_PUBLIC, bytes, len) == WATTLE_OK;
+    return made ? renamed : NULL;
+}
+
+static bool has_scheme_of(const wattle_key *key, const wattle_key *other) {
+    return wattle_key_scheme(key) == wattle_key_scheme(other);
+}
+
+wattle_key *lms_key_in_other_form(const wattle_key *key) {
+    wattle_key *bare = import_as(key, WATTLE_LMS);
+    wattle_key *counted = import_as(key, WATTLE_HSS);
+    wattle_key *other = NULL;
+    if (bare != NULL && counted != NULL && !has_scheme_of(bare, counted)) {
+        other = has_scheme_of(key, bare) ? counted : bare;
+    }
+    wattle_key_free(bare != other ? bare : NULL);
+    wattle_key_free(counted != other ? counted : NULL);
+    return other;
+}
+
+bool is_bare_lms(const wattle_key *key) {
+    wattle_key *other = lms_key_in_other_form(key);
+    const bool bare = other != NULL && wattle_signature_size(key) < wattle_signature_size(other);
+    wattle_key_free(other);
+    return bare;
 }

@@ -32,6 +32,10 @@ typedef struct loaded_key {
 /* For NEED_SECRET it may still give a public key, when the file has nothing else. */
 bool key_parse(loaded_key *loaded, const buffer *contents, const key_query *query);
 
+/* Reads a key of any kind and form. `ability` is WATTLE_CAN_SIGN, WATTLE_CAN_ENCAP or zero. The
+ * caller frees `loaded->key`, after a failure too. */
+bool key_load(loaded_key *loaded, const char *path, const key_query *query, uint32_t ability);
+
 /* Before making a key or a signature: refuses a broken scheme without --allow-broken. */
 bool scheme_is_permitted(const wattle_scheme_info *info, bool allow_broken);
 

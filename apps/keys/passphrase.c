@@ -3,6 +3,7 @@
 #include "kit/arguments.h"
 #include "kit/input.h"
 #include "kit/report.h"
+#include "kit/unicode.h"
 
 #include <fcntl.h>
 #include <limits.h>
@@ -35,11 +36,22 @@ bool passphrase_declare(const passphrase *phrase) {
     if (phrase->descriptor != NULL && !parse_descriptor(&fd, phrase)) {
         return false;
     }
-    return input_declare(fd == STDIN_FILENO ? "-" : phrase->file, role);
+    char by_number[32];
+    (void)snprintf(by_number, sizeof by_number, "/dev/fd/%d", fd);
+    return input_declare(fd >= 0 ? by_number : phrase->file, role);
 }
 
 static bool too_long(void) {
     return app_fail("the passphrase is longer than %d bytes", MAX_PASSPHRASE_LEN);
+}
+
+/* `text` is a line without its LF. */
+static bool finish_line(buffer *text, const char *name) {
+    text->len -= text->len > 0 && text->data[text->len - 1] == '\r';
+    if (memchr(text->data, 0, text->len) != NULL) {
+        return app_fail("%s: the passphrase holds a zero byte; save it as UTF-8 text", name);
+    }
+    return text->len <= MAX_PASSPHRASE_LEN || too_long();
 }
 
 /* Byte by byte, so that the next line stays for its own reader. */
@@ -60,11 +72,7 @@ static bool read_line(buffer *text, int fd, const char *name) {
             text->len = 0;
         }
     }
-    text->len -= text->len > 0 && text->data[text->len - 1] == '\r';
-    if (memchr(text->data, 0, text->len) != NULL) {
-        return app_fail("%s: the passphrase holds a zero byte; save it as UTF-8 text", name);
-    }
-    return text->len <= MAX_PASSPHRASE_LEN || too_long();
+    return finish_line(text, name);
 }
 
 static int terminal = -1;
@@ -86,7 +94,13 @@ static bool ask(buffer *text, const char *question, const char *key_name) {
     struct termios silent = terminal_settings;
     silent.c_lflag = (silent.c_lflag & ~(tcflag_t)ECHO) | ECHONL;
     tcsetattr(terminal, TCSANOW, &silent);
-    dprintf(terminal, "%s for %s: ", question, key_name);
+    FILE *screen = fdopen(dup(terminal), "w");
+    if (screen != NULL) {
+        (void)fprintf(screen, "%s for ", question);
+        app_print_escaped(screen, key_name);
+        (void)fputs(": ", screen);
+        (void)fclose(screen);
+    }
     const bool ok = read_line(text, terminal, "the terminal");
     tcsetattr(terminal, TCSANOW, &terminal_settings);
     for (size_t i = 0; i < INTERRUPTS; i++) {
@@ -118,6 +132,23 @@ static bool prompt(passphrase *phrase, const char *key_name, bool is_new) {
     return ok;
 }
 
+/* Unlike a pipe, a file can be read whole, and so in any encoding that an editor gives it. */
+static bool read_file(buffer *text, const char *path) {
+    buffer contents;
+    if (!input_read_small(&contents, path, "the passphrase file")) {
+        return false;
+    }
+    const unicode_outcome outcome = unicode_to_utf8(text, contents.data, contents.len, NULL);
+    buffer_free(&contents);
+    if (outcome != UNICODE_DONE) {
+        return outcome == UNICODE_DAMAGED &&
+               app_fail("%s: the passphrase is damaged UTF-16; save it as UTF-8 text", path);
+    }
+    const uint8_t *end = memchr(text->data, '\n', text->len);
+    text->len = end != NULL ? (size_t)(end - text->data) : text->len;
+    return finish_line(text, path);
+}
+
 static bool read_source(passphrase *phrase) {
     if (phrase->variable != NULL) {
         const char *value = getenv(phrase->variable);
@@ -132,6 +163,10 @@ static bool read_source(passphrase *phrase) {
     if (phrase->descriptor != NULL) {
         return parse_descriptor(&fd, phrase) &&
                read_line(&phrase->text, fd, "the passphrase's descriptor");
+    }
+    struct stat file;
+    if (!is_stdin(phrase->file) && stat(phrase->file, &file) == 0 && S_ISREG(file.st_mode)) {
+        return read_file(&phrase->text, phrase->file);
     }
     fd = input_open(phrase->file, "the passphrase file");
     if (fd < 0) {

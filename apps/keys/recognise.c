@@ -1,12 +1,9 @@
 #include "keys/recognise.h"
 
-#include "kit/input.h"
-#include "kit/names.h"
 #include "kit/text.h"
 
 #include <openssl/pkcs12.h>
 #include <string.h>
-#include <unistd.h>
 #include <wattle/encoding.h>
 
 enum { DER_INTEGER = 0x02, DER_SEQUENCE = 0x30, DER_LONG_LENGTH = 0x80 };
@@ -63,52 +60,15 @@ static bool holds_pem_key(const buffer *text) {
     return false;
 }
 
-static bool has_length_of(wattle_key_part part, size_t len) {
-    for (size_t i = 0; wattle_scheme_at(i) != 0; i++) {
-        if (key_part_of_length(wattle_scheme_at(i), len) == part) {
-            return true;
-        }
-    }
-    return false;
-}
-
-static bool has_private_length(size_t len, bool seed_too) {
-    return has_length_of(WATTLE_KEY_SECRET, len) ||
-           (seed_too && has_length_of(WATTLE_KEY_SEED, len));
-}
-
-/* With `by_length`, a secret key or seed that is written as text counts too. */
-static bool holds_key(const buffer *contents, bool by_length) {
+bool holds_key_file(const buffer *contents) {
     buffer tidy = {0};
     buffer decoded = {0};
     text_kind kind = TEXT_OTHER;
     const bool found = !text_tidy(&tidy, contents) || !text_decode(&decoded, &kind, &tidy) ||
                        holds_pem_key(&tidy) || is_der_key(contents) ||
                        ((kind == TEXT_HEX || kind == TEXT_BASE64) &&
-                        (holds_pem_key(&decoded) || is_der_key(&decoded) ||
-                         (by_length && has_private_length(decoded.len, true))));
+                        (holds_pem_key(&decoded) || is_der_key(&decoded)));
     buffer_free(&tidy);
     buffer_free(&decoded);
-    return found;
-}
-
-bool holds_key_file(const buffer *contents) {
-    return holds_key(contents, false);
-}
-
-bool file_may_hold_key(const char *path, bool raw_seed_too) {
-    const char *ending = strrchr(path, '.');
-    struct stat file;
-    if ((ending != NULL && (strcmp(ending, ".key") == 0 || strcmp(ending, ".pub") == 0)) ||
-        access(path, R_OK) != 0 || stat(path, &file) != 0) {
-        return true;
-    }
-    if (file.st_size > WATTLE_MAX_KEYFILE_SIZE) {
-        return false;
-    }
-    buffer contents;
-    const bool found = !input_read_small(&contents, path, "the earlier file") ||
-                       holds_key(&contents, true) || has_private_length(contents.len, raw_seed_too);
-    buffer_free(&contents);
     return found;
 }

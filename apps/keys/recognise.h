@@ -17,8 +17,4 @@ bool attempt_found_key(const key_attempt *attempt);
 /* A key or certificate in PEM or DER, also as hex or base64. */
 bool holds_key_file(const buffer *contents);
 
-/* Also a secret key or seed by its length, a file named *.key or *.pub, and one that cannot be
- * read. A seed in raw bytes counts only with `raw_seed_too`. */
-bool file_may_hold_key(const char *path, bool raw_seed_too);
-
 #endif

@@ -73,9 +73,9 @@ static bool encode_keyfile(buffer *file, const wattle_key *key, wattle_keyfile_f
                       key, form);
 }
 
-/* For a bootloader. The scheme is its number, since most LMS and XMSS sets have no constant. */
-static bool encode_c(buffer *file, const wattle_key *key) {
-    enum { PER_LINE = 12, EACH = sizeof "\n    0x00,", AROUND = 512 };
+/* The scheme is its number, since most LMS and XMSS sets have no constant. */
+bool key_encode_c(buffer *file, const wattle_key *key, const char *name) {
+    enum { PER_LINE = 12, EACH = sizeof "\n    0x00,", AROUND = 512 + 2 * MOST_C_NAME_LEN };
     const wattle_scheme scheme = wattle_key_scheme(key);
     char fingerprint[FINGERPRINT_SIZE];
     buffer raw = {0};
@@ -85,9 +85,9 @@ static bool encode_c(buffer *file, const wattle_key *key) {
         char *text = (char *)file->data;
         int len = snprintf(text, AROUND,
                            "/* %s\n * fingerprint %s */\n#include <stdint.h>\n\n"
-                           "static const uint64_t public_key_scheme = 0x%" PRIx64 ";\n"
-                           "static const uint8_t public_key[%zu] = {",
-                           app_describe(scheme).name, fingerprint, scheme, raw.len);
+                           "static const uint64_t %s_scheme = 0x%" PRIx64 ";\n"
+                           "static const uint8_t %s[%zu] = {",
+                           app_describe(scheme).name, fingerprint, name, scheme, name, raw.len);
         for (size_t i = 0; i < raw.len; i++) {
             len += snprintf(text + len, EACH, "%s0x%02x,", i % PER_LINE == 0 ? "\n    " : " ",
                             raw.data[i]);
@@ -109,7 +109,7 @@ bool key_encode(buffer *file, const wattle_key *key, wattle_keyfile_form form, k
         ok = encode_raw(&inner, key, form) && text_make_hex(file, &inner);
     } else if (format == FORMAT_C) {
         ok = form == WATTLE_FORM_PUBLIC
-                 ? encode_c(file, key)
+                 ? key_encode_c(file, key, "public_key")
                  : app_fail("--format c is for public keys; see 'wattle key public'");
     } else if (format == FORMAT_RAW) {
         ok = encode_raw(file, key, form);

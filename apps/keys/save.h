@@ -17,6 +17,11 @@ const char *key_form_name(wattle_keyfile_form form);
 bool key_encode(buffer *file, const wattle_key *key, wattle_keyfile_form form, key_format format,
                 const buffer *phrase);
 
+enum { MOST_C_NAME_LEN = 56 }; /* with "_scheme", the 63 characters that C tells apart */
+
+/* The public key as the array `name`, and its scheme as `name`_scheme, for a bootloader. */
+bool key_encode_c(buffer *file, const wattle_key *key, const char *name);
+
 enum { FINGERPRINT_SIZE = 65 };
 
 /* SHA-256 of the SubjectPublicKeyInfo in DER, as hex. Users keep these, so it never changes. */

@@ -1,48 +1,10 @@
 #include "keys/signer.h"
 
-#include "keys/single.h"
 #include "kit/input.h"
 #include "kit/names.h"
 #include "kit/report.h"
 
 #include <inttypes.h>
-
-static const char *purpose(uint32_t abilities) {
-    return abilities & WATTLE_CAN_SIGN ? "signatures (sign, verify)"
-                                       : "key encapsulation (encap, decap)";
-}
-
-bool key_load(loaded_key *loaded, const char *path, const key_query *query, uint32_t ability) {
-    buffer contents;
-    const bool parsed = input_read_small(&contents, path, "the key") &&
-                        (holds_stateful_key(&contents) ? key_from_store(loaded, path, query)
-                                                       : key_parse(loaded, &contents, query));
-    buffer_free(&contents);
-    if (!parsed) {
-        return false;
-    }
-    const wattle_scheme_info info = app_describe(wattle_key_scheme(loaded->key));
-    if ((info.abilities & ability) != ability) {
-        return app_fail("%s: found a key of %s, which is for %s; expected a key for %s",
-                        query->name, info.name, purpose(info.abilities), purpose(ability));
-    }
-    /* A public key that was cut short would pass for a seed, and one that anybody can know. */
-    const bool uses_public_key = query->need == NEED_PUBLIC && ability != 0;
-    if (uses_public_key && loaded->is_bare && loaded->form == WATTLE_FORM_SEED) {
-        return app_fail(
-            "%s: found %zu bytes, the length of a seed of %s; expected a public key, of %zu. "
-            "If it is a seed, 'wattle key public' gives its public key",
-            query->name, info.seed_size, info.name, info.public_key_size);
-    }
-    if (!uses_public_key && query->scheme == WATTLE_LMS &&
-        has_several_levels(wattle_key_scheme(loaded->key))) {
-        return app_fail("%s: found an HSS key of several levels; -s LMS expects one level",
-                        query->name);
-    }
-    return query->need != NEED_SECRET || loaded->form != WATTLE_FORM_PUBLIC ||
-           app_fail("%s: found %s of %s; expected a private key", query->name,
-                    loaded->from_certificate ? "a certificate" : "a public key", info.name);
-}
 
 bool signer_load(signer *self, const signer_options *options) {
     *self = (signer){.options = *options, .name = input_name(options->path)};
@@ -55,10 +17,7 @@ bool signer_load(signer *self, const signer_options *options) {
         return false;
     }
     self->info = app_describe(wattle_key_scheme(self->loaded.key));
-    return self->info.standing != WATTLE_BROKEN || options->allow_broken ||
-           app_fail("%s is broken, and gives no dependable security; --allow-broken uses it "
-                    "nonetheless",
-                    self->info.name);
+    return scheme_is_permitted(&self->info, options->allow_broken);
 }
 
 bool signer_check(signer *self, wattle_status status) {

@@ -36,10 +36,6 @@ struct signer {
     key_store store;
 };
 
-/* Reads a key of any kind and form. `ability` is WATTLE_CAN_SIGN, WATTLE_CAN_ENCAP or zero. The
- * caller frees `loaded->key`, after a failure too. */
-bool key_load(loaded_key *loaded, const char *path, const key_query *query, uint32_t ability);
-
 /* Refuses a broken scheme unless it is allowed. Of a stateful key, `loaded.key` is only the public
  * key until it is opened. signer_close() follows either way. */
 bool signer_load(signer *self, const signer_options *options);

@@ -142,6 +142,12 @@ bool key_accept(loaded_key *loaded, key_attempt *attempt, const key_query *query
         return app_fail("%s: found a key of %s; -s expects %s", query->name, found.name,
                         expected.name);
     }
+    if (query->scheme == WATTLE_LMS && has_several_levels(wattle_key_scheme(attempt->loaded.key))) {
+        wattle_key_free(attempt->loaded.key);
+        return app_fail("%s: found an HSS key of several levels; -s LMS expects one level, so use "
+                        "-s HSS",
+                        query->name);
+    }
     *loaded = attempt->loaded;
     return true;
 }

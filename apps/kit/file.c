@@ -13,6 +13,16 @@ bool path_join(char path[PATH_MAX], const char *stem, const char *ending) {
            app_fail("%.60s...: %s", stem, strerror(ENAMETOOLONG));
 }
 
+size_t folder_len(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash != NULL ? (size_t)(slash - path) + 1 : 0;
+}
+
+void path_folder(char folder[PATH_MAX], const char *path) {
+    const size_t len = folder_len(path);
+    (void)snprintf(folder, PATH_MAX, "%.*s", len > 0 ? (int)len : 2, len > 0 ? path : "./");
+}
+
 bool write_all(int fd, const uint8_t *bytes, size_t len) {
     for (size_t done = 0; done < len;) {
         const ssize_t written = write(fd, bytes + done, len - done);

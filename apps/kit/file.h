@@ -10,6 +10,12 @@
 /* `stem` followed by `ending`. */
 bool path_join(char path[PATH_MAX], const char *stem, const char *ending);
 
+/* How much of the path names its folder, with the last slash. */
+size_t folder_len(const char *path);
+
+/* That part, or "./". */
+void path_folder(char folder[PATH_MAX], const char *path);
+
 /* Without a sync. It reports nothing: after a failure errno tells why. */
 bool write_all(int fd, const uint8_t *bytes, size_t len);
 

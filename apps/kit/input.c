@@ -1,5 +1,6 @@
 #include "kit/input.h"
 
+#include "kit/file.h"
 #include "kit/report.h"
 
 #include <errno.h>
@@ -19,6 +20,7 @@ typedef struct declared_input {
 
 static declared_input *declared;
 static size_t declared_count;
+static size_t declared_room;
 static const char *stdin_role;
 
 bool is_dash(const char *path) {
@@ -56,11 +58,14 @@ bool input_declare(const char *path, const char *role) {
     if ((is_stdin(path) ? fstat(STDIN_FILENO, &file) : stat(path, &file)) != 0) {
         return true; /* opening it will tell */
     }
-    declared_input *grown = realloc(declared, (declared_count + 1) * sizeof *declared);
-    if (grown == NULL) {
-        return app_fail("out of memory");
+    if (declared_count == declared_room) {
+        declared_input *grown = realloc(declared, (2 * declared_room + 4) * sizeof *declared);
+        if (grown == NULL) {
+            return app_fail("out of memory");
+        }
+        declared = grown;
+        declared_room = 2 * declared_room + 4;
     }
-    declared = grown;
     const bool is_key = strcmp(role, "the key") == 0 && !is_stdin(path);
     declared[declared_count++] =
         (declared_input){file.st_dev, file.st_ino, role, is_key ? path : NULL};
@@ -77,6 +82,44 @@ const char *input_role_of(const struct stat *file) {
         }
     }
     return NULL;
+}
+
+/* KEY.cache, KEY.cache1 and so on lie beside the file that the key's name leads to. */
+static bool is_cache_of(const char *path, const char *key_path) {
+    char key[PATH_MAX];
+    if (realpath(key_path, key) == NULL) {
+        return false;
+    }
+    const char *key_name = key + folder_len(key);
+    const char *name = path + folder_len(path);
+    if (strncmp(name, key_name, strlen(key_name)) != 0 ||
+        strncmp(name + strlen(key_name), ".cache", strlen(".cache")) != 0) {
+        return false;
+    }
+    const char *number = name + strlen(key_name) + strlen(".cache");
+    char folders[2][PATH_MAX];
+    struct stat found[2];
+    path_folder(folders[0], key);
+    path_folder(folders[1], path);
+    return number[strspn(number, "0123456789")] == '\0' && stat(folders[0], &found[0]) == 0 &&
+           stat(folders[1], &found[1]) == 0 && same_file(&found[0], &found[1]);
+}
+
+bool input_is_key_cache(const char *path) {
+    for (size_t i = 0; i < declared_count; i++) {
+        if (declared[i].key_path != NULL && is_cache_of(path, declared[i].key_path)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool input_check_implied(const char *path, const char *option) {
+    struct stat file;
+    /* Of a folder or a missing file, reading gives the better message. */
+    return stat(path, &file) != 0 || S_ISREG(file.st_mode) || S_ISDIR(file.st_mode) ||
+           app_fail("%s is a pipe or a device, not a regular file; it is read only when %s names it",
+                    path, option);
 }
 
 int input_open(const char *path, const char *role) {

@@ -4,7 +4,6 @@
 #include "kit/report.h"
 
 #include <inttypes.h>
-#include <poll.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -86,9 +85,4 @@ size_t lines_waiting(const line_reader *reader, size_t most) {
         count++;
     }
     return count;
-}
-
-bool lines_idle(const line_reader *reader) {
-    return !reader->ended && lines_waiting(reader, 1) == 0 &&
-           poll(&(struct pollfd){.fd = reader->fd, .events = POLLIN}, 1, 0) == 0;
 }

@@ -32,7 +32,4 @@ line_outcome lines_next(wattle_bytes *line, line_reader *reader);
 /* How many more whole lines have been read already, up to `most`. */
 size_t lines_waiting(const line_reader *reader, size_t most);
 
-/* Whether there is neither a whole line nor anything to read, so that lines_next() would wait. */
-bool lines_idle(const line_reader *reader);
-
 #endif

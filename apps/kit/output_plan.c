@@ -7,17 +7,13 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
+#include <strings.h>
 #include <unistd.h>
 
 enum { MAX_LINKS = 40 };
 
 static bool cannot_write(const output *planned, int error) {
     return app_fail("%s: cannot write: %s", planned->name, strerror(error));
-}
-
-static size_t folder_len(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash != NULL ? (size_t)(slash - path) + 1 : 0;
 }
 
 /* Renaming over a link would replace the link; realpath() fails on one that leads to no file. */
@@ -63,11 +59,18 @@ static bool has_type(const output *planned, const output_type *type) {
     return found;
 }
 
+/* Raw keys and seeds are random bytes, as signatures and secrets are. */
+static bool is_named_as_key(const char *path) {
+    const char *ending = strrchr(path, '.');
+    return ending != NULL && (strcasecmp(ending, ".key") == 0 || strcasecmp(ending, ".pub") == 0 ||
+                              strcasecmp(ending, ".seed") == 0);
+}
+
 static bool may_replace(const output *planned, unsigned flags, const output_type *type) {
     if (flags & OUTPUT_FORCE) {
         return true;
     }
-    if (planned->earlier.st_size > 0 && type == NULL) {
+    if (planned->earlier.st_size > 0 && (type == NULL || is_named_as_key(planned->path))) {
         return app_fail("%s already exists; --force replaces it", planned->name);
     }
     if (planned->earlier.st_size > 0 && !has_type(planned, type)) {
@@ -80,9 +83,11 @@ static bool may_replace(const output *planned, unsigned flags, const output_type
 }
 
 static bool plan_file(output *planned, unsigned flags, const output_type *type) {
-    const size_t len = folder_len(planned->path);
-    (void)snprintf(planned->folder, PATH_MAX, "%.*s", len > 0 ? (int)len : 2,
-                   len > 0 ? planned->path : "./");
+    path_folder(planned->folder, planned->path);
+    if (input_is_key_cache(planned->path)) {
+        return app_fail("%s: this is where the key keeps its cache, so no output may go there",
+                        planned->name);
+    }
     if (access(planned->folder, W_OK | X_OK) != 0 ||
         (!planned->exists && stat(planned->folder, &planned->earlier) != 0)) {
         return app_fail("%s: cannot write in %s: %s", planned->name, planned->folder,
@@ -140,7 +145,7 @@ bool output_plan_over(output *planned, const char *path, unsigned flags, const o
         return plan_file(planned, flags, type);
     }
     if (flags & OUTPUT_IMPLIED) {
-        return app_fail("%s is a pipe or a device, and is written only when an option names it",
+        return app_fail("%s is a pipe or a device, not a regular file; it is written only when an option gives its whole name",
                         planned->name);
     }
     if (S_ISBLK(planned->earlier.st_mode) && !(flags & OUTPUT_FORCE)) {

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <signal.h>
+#include <stdio.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -16,9 +17,19 @@ static bool occupy_closed_streams(void) {
     return true;
 }
 
+/* Linux ignores the limit where a program collects the cores, and gives that one what this lets. */
+static void keep_memory_out_of_cores(void) {
+    (void)setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+    const int filter = open("/proc/self/coredump_filter", O_WRONLY | O_CLOEXEC);
+    if (filter >= 0) {
+        (void)dprintf(filter, "0");
+        close(filter);
+    }
+}
+
 bool app_start(int argc) {
     (void)signal(SIGPIPE, SIG_IGN);
     (void)signal(SIGXFSZ, SIG_IGN);
-    (void)setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+    keep_memory_out_of_cores();
     return argc > 0 && occupy_closed_streams();
 }

@@ -28,23 +28,29 @@ static bool convert(buffer *to, const buffer *from, iconv_t converter) {
     return whole;
 }
 
-static unicode_outcome decode(buffer *text, buffer *encoded, const char *encoding) {
-    enum { MOST_GROWTH = 4 };
+/* The text may be a secret key, and glibc frees its own working copy unwiped. Converting zeros
+ * overwrites that copy, which holds 8,160 characters. */
+static void wipe_converter(iconv_t converter, size_t len) {
+    enum { ENOUGH = 64 * 1024 };
+    static uint8_t zeros[ENOUGH];
+    static uint8_t converted[ENOUGH];
+    (void)convert(&(buffer){.data = converted, .size = sizeof converted},
+                  &(buffer){.data = zeros, .len = len < ENOUGH ? len : ENOUGH}, converter);
+}
+
+/* `most_len` bounds the result. */
+static unicode_outcome decode(buffer *text, const buffer *encoded, const char *encoding,
+                              size_t most_len) {
     iconv_t converter = iconv_open("UTF-8", encoding);
     if ((intptr_t)converter == -1) {
         app_error("this system cannot decode text in '%s'; 'iconv -l' lists what it can", encoding);
         return UNICODE_FAILED;
     }
-    buffer blank = {0};
     unicode_outcome outcome = UNICODE_FAILED;
-    if (buffer_make(text, MOST_GROWTH * encoded->len + 1) && buffer_make(&blank, encoded->len + 1)) {
+    if (buffer_make(text, most_len + 1)) {
         outcome = convert(text, encoded, converter) ? UNICODE_DONE : UNICODE_DAMAGED;
-        /* The text may be a secret key, and glibc frees its own working copy unwiped. As many
-         * zeros overwrite that. */
-        memset(encoded->data, 0, encoded->len);
-        (void)convert(&blank, encoded, converter);
+        wipe_converter(converter, encoded->len);
     }
-    buffer_free(&blank);
     (void)iconv_close(converter);
     return outcome;
 }
@@ -65,7 +71,9 @@ unicode_outcome unicode_to_utf8(buffer *text, const void *bytes, size_t len, con
         *text = rest;
         return UNICODE_DONE;
     }
-    const unicode_outcome outcome = decode(text, &rest, found.encoding);
+    /* Two bytes of UTF-16 give three at most, and one of a code page as many. */
+    const size_t most_len = found.len > 0 ? rest.len + rest.len / 2 : 3 * rest.len;
+    const unicode_outcome outcome = decode(text, &rest, found.encoding, most_len);
     buffer_free(&rest);
     return outcome;
 }

@@ -1,6 +1,5 @@
 #include "keys/save.h"
-#include "kit/json.h"
-#include "kit/report.h"
+#include "kit/rows.h"
 #include "wattle/bound.h"
 #include "wattle/commands.h"
 
@@ -36,38 +35,18 @@ static json_t *add_state(json_t *fields, const wattle_file_store_info *share) {
     return fields;
 }
 
-static void print_fields(json_t *fields) {
-    const char *name = NULL;
-    json_t *value = NULL;
-    json_object_foreach(fields, name, value) {
-        printf("%-12s ", name);
-        if (json_is_integer(value)) {
-            printf("%" JSON_INTEGER_FORMAT "\n", json_integer_value(value));
-        } else if (json_is_boolean(value)) {
-            (void)puts(json_is_true(value) ? "yes" : "no");
-        } else {
-            (void)puts(json_string_value(value));
-        }
-    }
-}
-
-static int run(request *asked) {
+static bool run(request *asked) {
     char fingerprint[FINGERPRINT_SIZE];
     if (!request_load_key(asked, asked->operands[0], NEED_EITHER, 0) || !bound_prepare(asked) ||
         !key_fingerprint(fingerprint, asked->loaded.key)) {
-        return APP_EXIT_ERROR;
+        return false;
     }
     json_t *fields = describe(asked, fingerprint);
     if (asked->loaded.in_store) {
         fields = add_state(fields, &asked->loaded.share);
     }
     const bool ok = fields == NULL || !is_bound(asked) || bound_calls->show(fields, asked);
-    if (asked->value[OPT_JSON] != NULL || fields == NULL) {
-        return app_exit_status(print_json(fields) && ok);
-    }
-    print_fields(fields);
-    json_decref(fields);
-    return app_exit_status(ok);
+    return print_record(fields, asked->value[OPT_JSON] != NULL) && ok;
 }
 
 const app_command key_show_command = {
@@ -84,5 +63,5 @@ const app_command key_show_command = {
     .takes = OPTIONS(OPT_JSON, KEY_READING_OPTIONS, ETCD_OPTIONS),
     .operands = {"FILE"},
     .operand_role = "the key",
-    .run = run,
+    .action = run,
 };

@@ -1,3 +1,4 @@
+#include "keys/forms.h"
 #include "keys/save.h"
 #include "kit/file.h"
 #include "kit/input.h"
@@ -29,18 +30,38 @@ static bool plan(output files[2], const request *asked) {
            outputs_differ(&files[PUBLIC_FILE], &files[PRIVATE_FILE]);
 }
 
+static bool has_seed(const request *asked) {
+    return app_first_given(asked->given, OPTIONS(OPT_SEED, OPT_SEED_FILE)) != NULL;
+}
+
+/* Text is decoded whatever its length: 32 digits of hex are not a seed of 32 bytes. */
+static bool read_seed(buffer *seed, const request *asked) {
+    const char *path = asked->value[OPT_SEED_FILE];
+    const char *written_as = "";
+    if (path != NULL && asked->value[OPT_SEED] != NULL) {
+        return app_fail("give --seed or --seed-file, not both");
+    }
+    if (path == NULL) {
+        app_note("other users of this machine can see --seed; give a real one with --seed-file");
+    }
+    const bool ok = path != NULL ? input_read_small(seed, path, "the seed") &&
+                                       text_unwrap(seed, &written_as, 0)
+                                 : text_parse_hex(seed, "--seed", asked->value[OPT_SEED]);
+    return ok && (seed->len == asked->info.seed_size ||
+                  app_fail("%s has %zu bytes%s; %s takes %zu",
+                           path != NULL ? input_name(path) : "--seed", seed->len, written_as,
+                           asked->info.name, asked->info.seed_size));
+}
+
 static bool generate(request *asked) {
     wattle_key **key = &asked->loaded.key;
-    if (asked->value[OPT_SEED] == NULL) {
+    if (!has_seed(asked)) {
         const wattle_options permitted = {.flags = WATTLE_ALLOW_BROKEN};
         return app_check(wattle_key_generate(key, asked->scheme, &permitted));
     }
     buffer seed = {0};
     const bool ok =
-        text_parse_hex(&seed, "--seed", asked->value[OPT_SEED]) &&
-        (seed.len == asked->info.seed_size ||
-         app_fail("--seed has %zu bytes; %s takes %zu", seed.len, asked->info.name,
-                  asked->info.seed_size)) &&
+        read_seed(&seed, asked) &&
         app_check(wattle_key_import(key, asked->scheme, WATTLE_KEY_SEED, seed.data, seed.len));
     buffer_free(&seed);
     return ok;
@@ -64,7 +85,7 @@ static bool make_stateless(output files[2], request *asked, bool encrypt) {
 }
 
 static bool suits_stateful(const output files[2], const request *asked) {
-    if (asked->value[OPT_SEED] != NULL) {
+    if (has_seed(asked)) {
         return app_fail("--seed does not apply to %s: making a stateful key again would restart "
                         "its leaves",
                         asked->info.name);
@@ -101,12 +122,12 @@ static bool make_stateful(output files[2], request *asked, bool encrypt) {
     return ok;
 }
 
-static int run(request *asked) {
+static bool run(request *asked) {
     asked->info = app_describe(asked->scheme);
     const bool stateful = (asked->info.abilities & WATTLE_IS_STATEFUL) != 0;
     const bool encrypt = asked->value[OPT_ENCRYPT] != NULL || passphrase_has_source(&asked->phrase);
     output files[2];
-    const bool ok = request_permits_scheme(asked) && plan(files, asked) &&
+    const bool ok = scheme_is_permitted(&asked->info, asked->value[OPT_ALLOW_BROKEN] != NULL) && plan(files, asked) &&
                     (!stateful || suits_stateful(files, asked)) &&
                     (!encrypt || passphrase_get(&asked->phrase, files[PRIVATE_FILE].name, true)) &&
                     (stateful ? make_stateful : make_stateless)(files, asked, encrypt);
@@ -115,27 +136,28 @@ static int run(request *asked) {
                  stateful ? "; never copy it, but back it up with 'wattle key split'" : "",
                  files[PUBLIC_FILE].name);
     }
-    if (ok && strncmp(asked->info.name, "LMS-", 4) == 0) {
+    if (ok && is_bare_lms(asked->loaded.key)) {
         app_advise("%s holds the one-level HSS form of RFC 9802, while signatures are bare LMS "
                    "unless 'sign -s HSS' is given",
                    files[PUBLIC_FILE].name);
     }
-    return app_exit_status(ok);
+    return ok;
 }
 
 const app_command keygen_command = {
     .name = "keygen",
     .summary = "make a key pair",
-    .usage = "-s SCHEME -o NAME [--seed HEX] [--force]",
+    .usage = "-s SCHEME -o NAME [--seed-file FILE] [--force]",
     .help = "Writes the private key to NAME.key and the public key to NAME.pub. --encrypt or\n"
             "a passphrase option encrypts the private key. An LMS, HSS or XMSS key counts its\n"
             "signatures in NAME.key: never copy that file. It stays if only NAME.pub fails;\n"
-            "of other keys, both files are written or neither.\n\n"
+            "of other keys, both files are written or neither. A seed file holds the\n"
+            "standard's seed, raw or as hex or base64.\n\n"
             "Examples:\n"
             "  wattle keygen -s ML-DSA-65 -o release\n"
             "  wattle keygen -s ML-KEM-768 -o inbox --encrypt\n"
             "  wattle keygen -s LMS-SHA256-H15-W4 -o firmware\n",
     .needs = OPTIONS(OPT_SCHEME, OPT_OUTPUT),
-    .takes = OPTIONS(OPT_SEED, OPT_ALLOW_BROKEN, OPT_FORCE, OPT_ENCRYPT, PASSPHRASE_OPTIONS),
-    .run = run,
+    .takes = OPTIONS(OPT_SEED, OPT_SEED_FILE, OPT_ALLOW_BROKEN, OPT_FORCE, OPT_ENCRYPT, PASSPHRASE_OPTIONS),
+    .action = run,
 };

@@ -83,12 +83,12 @@ static void print_table(bool all) {
         "width, as in HSS-SHA256-H15-W8/H10-W4.");
 }
 
-static int run(request *asked) {
+static bool run(request *asked) {
     if (asked->value[OPT_JSON] != NULL) {
-        return app_exit_status(print_json(all_json()));
+        return print_json(all_json());
     }
     print_table(asked->value[OPT_ALL] != NULL);
-    return APP_EXIT_OK;
+    return true;
 }
 
 const app_command list_command = {
@@ -101,5 +101,5 @@ const app_command list_command = {
             "  wattle list\n"
             "  wattle list --json | jq -r '.[].name'\n",
     .takes = OPTIONS(OPT_ALL, OPT_JSON),
-    .run = run,
+    .action = run,
 };

@@ -5,10 +5,10 @@
 #include "kit/names.h"
 #include "kit/progress.h"
 #include "kit/report.h"
-#include "kit/spool.h"
 #include "kit/text.h"
 
 #include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -43,26 +43,57 @@ bool message_options_parse(message_options *parsed, const request *asked) {
             app_find_hash(&parsed->options.prehash, value[OPT_PREHASH]));
 }
 
-static bool applies(const request *asked, option_id option, uint32_t ability, const char *name) {
-    return asked->value[option] == NULL || (asked->info.abilities & ability) ||
-           app_fail("%s does not apply to %s", name, asked->info.name);
+static bool applies(const request *asked, option_id option, const wattle_scheme_info *scheme,
+                    uint32_t ability) {
+    return asked->value[option] == NULL || (scheme->abilities & ability) ||
+           app_fail("--%s does not apply to %s", request_options[option].name, scheme->name);
 }
 
-bool message_options_apply(const message_options *parsed, const request *asked) {
+bool message_options_apply(const message_options *parsed, const request *asked,
+                           const wattle_scheme_info *scheme) {
     /* An empty context is the same as none. */
     return (parsed->options.context_len == 0 ||
-            (applies(asked, OPT_CONTEXT, WATTLE_CAN_CONTEXT, "--context") &&
-             applies(asked, OPT_CONTEXT_HEX, WATTLE_CAN_CONTEXT, "--context-hex"))) &&
-           applies(asked, OPT_PREHASH, WATTLE_CAN_PREHASH, "--prehash") &&
-           applies(asked, OPT_DETERMINISTIC, WATTLE_CAN_DETERMINISTIC, "--deterministic");
+            (applies(asked, OPT_CONTEXT, scheme, WATTLE_CAN_CONTEXT) &&
+             applies(asked, OPT_CONTEXT_HEX, scheme, WATTLE_CAN_CONTEXT))) &&
+           applies(asked, OPT_PREHASH, scheme, WATTLE_CAN_PREHASH) &&
+           applies(asked, OPT_DETERMINISTIC, scheme, WATTLE_CAN_DETERMINISTIC);
 }
 
-bool signature_path(char found[PATH_MAX], const request *asked, const char *path) {
-    const char *named = asked->value[OPT_SIGNATURE];
-    if (named == NULL && is_stdin(path)) {
-        return app_fail("standard input has no FILE.sig; name its signature with --signature");
+bool message_files_are_counted(const request *asked, option_id signature) {
+    if (asked->operand_count > 1 && asked->value[OPT_LINES] != NULL) {
+        return app_fail("one argument too many: %s; --lines reads one file", asked->operands[1]);
     }
-    return path_join(found, named != NULL ? named : path, named != NULL ? "" : ".sig");
+    return asked->operand_count == 1 || asked->value[signature] == NULL ||
+           app_fail("%s names one signature, and there are %zu files; without it each has FILE.sig",
+                    signature == OPT_OUTPUT ? "-o" : "--signature", asked->operand_count);
+}
+
+static const char *spool_folder(void) {
+    const char *chosen = getenv("TMPDIR");
+    return chosen != NULL && *chosen != '\0' ? chosen : "/tmp";
+}
+
+static bool cannot_spool(void) {
+    return app_fail("%s: cannot keep a copy of the input, which this scheme reads twice: %s; set "
+                    "TMPDIR, name a regular file, or use --prehash",
+                    spool_folder(), strerror(errno));
+}
+
+/* A private file with no name, so that nothing is left of it however the program ends; or -1. */
+static int spool_open(void) {
+    char path[PATH_MAX];
+    if (!path_join(path, spool_folder(), "/wattle-XXXXXX")) {
+        return -1;
+    }
+    const int fd = mkstemp(path);
+    if (fd >= 0 && unlink(path) == 0) {
+        return fd;
+    }
+    cannot_spool();
+    if (fd >= 0) {
+        close(fd);
+    }
+    return -1;
 }
 
 /* `copy` is a spool that gets the same bytes, or -1. */
@@ -78,7 +109,7 @@ static bool pour(wattle_stream *stream, int fd, int copy, const char *path, cons
         progress_update(&line, done, total);
         ok = input_read(piece, sizeof piece, &len, fd, input_name(path)) &&
              app_check(wattle_stream_update(stream, piece, len)) &&
-             (copy < 0 || spool_write(copy, piece, len));
+             (copy < 0 || write_all(copy, piece, len) || cannot_spool());
     }
     progress_end(&line);
     return ok;

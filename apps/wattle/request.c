@@ -1,6 +1,5 @@
 #include "wattle/request.h"
 
-#include "keys/signer.h"
 #include "kit/backend.h"
 #include "kit/etcd_options.h"
 #include "kit/input.h"
@@ -22,9 +21,9 @@ const app_option request_options[OPTION_COUNT] = {
     [OPT_STATS] = {"stats", 0, NULL, "with --lines: report on the pool at the end"},
     [OPT_CONTEXT] = {"context", 0, "TEXT", "what the signature is for; up to 255 bytes"},
     [OPT_CONTEXT_HEX] = {"context-hex", 0, "HEX", "the same, in hex"},
-    [OPT_PREHASH] = {"prehash", 0, "HASH", "pre-hash with SHA2-256, SHAKE-128, ..."},
+    [OPT_PREHASH] = {"prehash", 0, "HASH", "pre-hash with SHA2-512, SHAKE-256, ..."},
     [OPT_DETERMINISTIC] = {"deterministic", 0, NULL, "the same signature every time"},
-    [OPT_ALLOW_BROKEN] = {"allow-broken", 0, NULL, "use a scheme that is known to be broken"},
+    [OPT_ALLOW_BROKEN] = {"allow-broken", 0, NULL, "use a broken scheme or a weak pre-hash"},
     [OPT_SEED] = {"seed", 0, "HEX", "the standard's seed, for test vectors only"},
     [OPT_SEED_FILE] = {"seed-file", 0, "FILE", "derive the key from the seed in this file"},
     [OPT_TEST_SEED] = {"test-seed", 0, "HEX", "fixed randomness, for test vectors only"},
@@ -38,7 +37,7 @@ const app_option request_options[OPTION_COUNT] = {
     [OPT_ALL] = {"all", 0, NULL, "include the less common sets"},
     [OPT_JSON] = {"json", 0, NULL, "print JSON"},
     [OPT_QUIET] = {"quiet", 'q', NULL, "print nothing for a valid signature"},
-    [OPT_FORCE] = {"force", 0, NULL, "replace a key or a read-only file"},
+    [OPT_FORCE] = {"force", 0, NULL, "replace any file but an input"},
     [OPT_ENCRYPT] = {"encrypt", 0, NULL, "ask for a new passphrase on the terminal"},
     [OPT_PASSPHRASE_FILE] = {"passphrase-file", 0, "FILE", "the passphrase is its first line"},
     [OPT_PASSPHRASE_ENV] = {"passphrase-env", 0, "NAME", "... or in this environment variable"},
@@ -71,6 +70,10 @@ static bool declare_inputs(request *asked, const command *chosen) {
     bool ok = input_declare(value[OPT_KEY], "the key") &&
               input_declare(value[OPT_PUBLIC_KEY], "the key") &&
               input_declare(value[OPT_SIGNATURE], "the signature") &&
+              input_declare(value[OPT_SEED_FILE], "the seed") &&
+              input_declare(value[OPT_ETCD_CACERT], "etcd's authority") &&
+              input_declare(value[OPT_ETCD_CERT], "the certificate for etcd") &&
+              input_declare(value[OPT_ETCD_KEY], "the key for etcd") &&
               passphrase_declare(&asked->phrase) && passphrase_declare(&asked->new_phrase);
     for (size_t i = 0; ok && i < asked->operand_count; i++) {
         ok = input_declare(asked->operands[i], chosen->operand_role);
@@ -134,10 +137,6 @@ bool request_prepare_key(request *asked) {
     wattle_key_free(asked->loaded.key);
     asked->loaded.key = prepared;
     return true;
-}
-
-bool request_permits_scheme(const request *asked) {
-    return scheme_is_permitted(&asked->info, asked->value[OPT_ALLOW_BROKEN] != NULL);
 }
 
 unsigned request_force(const request *asked) {

@@ -97,8 +97,7 @@ bool request_load_key(request *asked, const char *path, key_need need, uint32_t 
 /* Replaces the loaded key, which is not an opened stateful one, by its prepared form. */
 bool request_prepare_key(request *asked);
 
-/* Before making a key or a signature: refuses a broken scheme without --allow-broken. */
-bool request_permits_scheme(const request *asked);
+#define request_permits_scheme(asked) scheme_is_permitted(&(asked)->info, (asked)->value[OPT_ALLOW_BROKEN] != NULL) /* OLD */
 
 /* OUTPUT_FORCE, if the user gave --force. */
 unsigned request_force(const request *asked);

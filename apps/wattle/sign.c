@@ -1,17 +1,17 @@
+#include "wattle/signing.h"
+
 #include "kit/file.h"
 #include "kit/input.h"
-#include "kit/output.h"
 #include "kit/report.h"
 #include "wattle/bound.h"
-#include "wattle/by_line.h"
 #include "wattle/commands.h"
+#include "wattle/earlier_output.h"
 #include "wattle/message.h"
-#include "wattle/reserve.h"
 
 static bool plan(output *out, const request *asked, const char *path) {
     const unsigned flags = OUTPUT_BINARY | request_force(asked);
     if (asked->value[OPT_OUTPUT] != NULL) {
-        return output_plan(out, asked->value[OPT_OUTPUT], flags);
+        return output_plan_over(out, asked->value[OPT_OUTPUT], flags, &earlier_signature);
     }
     if (is_stdin(path)) {
         return output_plan(out, "-", flags);
@@ -25,20 +25,22 @@ static bool plan(output *out, const request *asked, const char *path) {
             path);
     }
     char beside[PATH_MAX];
-    return path_join(beside, path, ".sig") && output_plan(out, beside, flags);
+    return path_join(beside, path, ".sig") &&
+           output_plan_over(out, beside, flags | OUTPUT_IMPLIED, &earlier_signature);
 }
 
-static bool sign_file(const request *asked, const char *path, const wattle_options *options) {
+static bool sign_file(signer *key, const request *asked, const char *path,
+                      const wattle_options *options) {
     output out;
     wattle_stream *stream = NULL;
     buffer signature = {0};
     const bool twice =
-        (asked->info.abilities & WATTLE_TWO_PASS) && options->prehash == WATTLE_HASH_NONE;
+        (key->info.abilities & WATTLE_TWO_PASS) && options->prehash == WATTLE_HASH_NONE;
     bool ok = plan(&out, asked, path) &&
-              buffer_make(&signature, wattle_signature_size(asked->loaded.key)) &&
-              app_check(wattle_sign_begin(&stream, asked->loaded.key, options)) &&
+              buffer_make(&signature, wattle_signature_size(key->loaded.key)) &&
+              signer_check(key, wattle_sign_begin(&stream, key->loaded.key, options)) &&
               (twice ? message_feed_twice(stream, path) : message_feed(stream, path, "signing")) &&
-              app_check(wattle_sign_finish(stream, signature.data, signature.size, &signature.len));
+              signer_check(key, wattle_sign_finish(stream, signature.data, signature.size, &signature.len));
     out.contents = &signature;
     ok = ok && outputs_write(&out, 1);
     if (ok && out.kind == OUTPUT_FILE) {
@@ -59,33 +61,67 @@ static bool check_files(const request *asked) {
     return ok || (asked->operand_count > 1 && app_fail("nothing was signed"));
 }
 
-static int run(request *asked) {
-    if (asked->value[OPT_OUTPUT] != NULL && asked->operand_count > 1) {
-        app_error("-o names one signature, and there are %zu files; without it each gets FILE.sig",
-                  asked->operand_count);
-        return APP_EXIT_ERROR;
-    }
-    message_options message;
-    if (!sign_lines_check(asked) || !message_options_parse(&message, asked) ||
-        !request_load_key(asked, asked->value[OPT_KEY], NEED_SECRET, WATTLE_CAN_SIGN) ||
-        !bound_prepare(asked) || !request_permits_scheme(asked) ||
-        !message_options_apply(&message, asked)) {
-        return APP_EXIT_ERROR;
-    }
-    if (asked->value[OPT_LINES] != NULL) {
-        return sign_lines(asked, &message.options);
-    }
-    if (asked->loaded.in_store && !(check_files(asked) && reserve_leaves(asked))) {
-        return APP_EXIT_ERROR;
+void sign_report_leaves(signer *key, uint64_t pooled) {
+    enum { FEW = 3 };
+    signer_report_lost(key, pooled);
+    signer_warn_near_end(key, FEW, "get another share or a new key ready");
+}
+
+static bool sign_files(signer *key, const request *asked, const wattle_options *options) {
+    if ((signer_is_stateful(key) && !check_files(asked)) || !signer_open(key) ||
+        !signer_reserve(key, asked->operand_count)) {
+        return false;
     }
     bool ok = true;
     for (size_t i = 0; i < asked->operand_count; i++) {
-        ok &= sign_file(asked, asked->operands[i], &message.options);
+        ok &= sign_file(key, asked, asked->operands[i], options);
     }
-    if (asked->loaded.in_store) {
-        report_leaves(asked, 0);
-    }
-    return app_exit_status(ok);
+    sign_report_leaves(key, 0);
+    return ok;
+}
+
+static bool prehash_is_permitted(const signer *key, const wattle_options *options) {
+    return (options->flags & WATTLE_ALLOW_BROKEN) ||
+           !wattle_prehash_is_weak(wattle_key_scheme(key->loaded.key), options->prehash) ||
+           app_fail("%s is weaker than %s, and a collision in it would forge the signature; use "
+                    "--prehash SHA2-512, or --allow-broken to sign nonetheless",
+                    wattle_hash_name(options->prehash), key->info.name);
+}
+
+/* OLD */
+static bool open_bound(signer *self, const void *settings) {
+    static request copy;
+    copy = *(const request *)settings;
+    copy.loaded = self->loaded;
+    copy.store = self->store;
+    const bool ok = bound_calls->open(&copy);
+    self->loaded.key = copy.loaded.key;
+    return ok;
+}
+
+static bool prepare_bound(signer *self, const request *asked) {
+    request copy = *asked;
+    copy.loaded = self->loaded;
+    self->options.open_bound = open_bound;
+    self->options.bound_settings = asked;
+    return bound_prepare(&copy);
+}
+
+static bool run(request *asked) {
+    const signer_options wanted = {.path = asked->value[OPT_KEY],
+                                   .scheme = asked->scheme,
+                                   .phrase = &asked->phrase,
+                                   .allow_broken = asked->value[OPT_ALLOW_BROKEN] != NULL};
+    signer key = {0};
+    message_options message;
+    const bool ok =
+        message_files_are_counted(asked, OPT_OUTPUT) && sign_lines_check(asked) &&
+        message_options_parse(&message, asked) && signer_load(&key, &wanted) &&
+        prepare_bound(&key, asked) && message_options_apply(&message, asked, &key.info) &&
+        prehash_is_permitted(&key, &message.options) &&
+        (asked->value[OPT_LINES] != NULL ? sign_lines : sign_files)(&key, asked, &message.options);
+    signer_close(&key);
+    return ok;
 }
 
 const app_command sign_command = {
@@ -99,8 +135,9 @@ const app_command sign_command = {
             "takes its signatures from etcd.\n\n"
             "With --lines, each line of standard input (or of one FILE) is signed as it\n"
             "arrives, and answered with a line of base64. A line has at most 1 MiB, and its\n"
-            "LF or CRLF is not signed. ML-DSA, LMS and XMSS work ahead in a pool while they\n"
-            "wait; the leaves left in it are lost at the end.\n\n"
+            "LF or CRLF is not signed. With --pool N, ML-DSA, LMS and XMSS work ahead while\n"
+            "they wait. Use no pool on a machine that may be restored from a snapshot of its\n"
+            "memory. The leaves left in a pool are lost at the end.\n\n"
             "Examples:\n"
             "  wattle sign -k release.key app.tar notes.txt\n"
             "  tar c src | wattle sign -k release.key - -o src.sig --context src\n"
@@ -111,5 +148,5 @@ const app_command sign_command = {
     .operand_role = "the data",
     .more_operands = SIZE_MAX,
     .operands_waived_by = OPTIONS(OPT_LINES),
-    .run = run,
+    .action = run,
 };

@@ -1,14 +1,12 @@
-/* One thread answers the lines, and the pool's own thread refills it, so that no request waits for
- * a refill or for the sync that reserves leaves. */
-#include "kit/arguments.h"
+/* sign --lines. With --pool, one thread answers the lines and the pool's own thread refills it, so
+ * that no line waits for a refill or for the sync that reserves leaves. */
 #include "kit/file.h"
 #include "kit/input.h"
 #include "kit/interrupt.h"
 #include "kit/lines.h"
 #include "kit/output.h"
 #include "kit/report.h"
-#include "wattle/by_line.h"
-#include "wattle/reserve.h"
+#include "wattle/signing.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -19,20 +17,21 @@
 /* Lines that are waiting share a reservation. A failed write would lose that many leaves. */
 enum { MOST_LINES_PER_RESERVATION = 256 };
 
-typedef struct signer {
-    request *asked;
+typedef struct line_signer {
+    signer *key;
+    const request *asked;
     const wattle_options *options;
     wattle_pool *pool; /* or NULL */
-    bool refilling;
     line_reader input;
     buffer signature;
     buffer answer;
     uint64_t answered;
-} signer;
+} line_signer;
 
+/* Zero for no pool. */
 static bool parse_capacity(uint64_t *capacity, const request *asked) {
-    const char *text = asked->value[OPT_POOL];
-    return text == NULL || app_parse_number(capacity, "--pool", text, 0, WATTLE_MAX_POOL_CAPACITY);
+    *capacity = 0;
+    return app_given_number(capacity, asked->given, OPT_POOL, 0, WATTLE_MAX_POOL_CAPACITY);
 }
 
 bool sign_lines_check(const request *asked) {
@@ -43,65 +42,55 @@ bool sign_lines_check(const request *asked) {
     uint64_t capacity = 0;
     return (asked->value[OPT_OUTPUT] == NULL ||
             app_fail("--lines answers each line on standard output, and takes no -o")) &&
-           parse_capacity(&capacity, asked);
+           parse_capacity(&capacity, asked) &&
+           (capacity == 0 || asked->value[OPT_DETERMINISTIC] == NULL ||
+            app_fail("signatures from a pool cannot be deterministic; leave out --pool"));
 }
 
-static wattle_pool_info pool_info(const signer *s) {
+static wattle_pool_info pool_info(const line_signer *s) {
     wattle_pool_info info;
     wattle_pool_describe(&info, s->pool);
     return info;
 }
 
 /* The store's callbacks share their state with the refilling thread, so that ends first. */
-static bool check(const signer *s, wattle_status status) {
-    request *asked = s->asked;
-    if (status == WATTLE_OK || !asked->loaded.in_store) {
-        return app_check(status);
-    }
-    wattle_pool_stop(s->pool);
-    asked->store.explained &= asked->store.last_failure == status;
-    return status == WATTLE_ERR_EXHAUSTED ? refuse_exhausted(asked)
-                                          : key_store_check(&asked->store, status);
-}
-
-static bool start_refilling(signer *s) {
-    s->refilling = true;
-    return app_check(wattle_pool_start(s->pool, 0));
-}
-
-static bool make_pool(signer *s) {
-    const request *asked = s->asked;
-    const bool sized = asked->value[OPT_POOL] != NULL;
-    uint64_t capacity = 0;
-    if (!parse_capacity(&capacity, asked)) {
-        return false;
-    }
-    const bool can_pool = (asked->info.abilities & WATTLE_CAN_POOL) != 0;
-    if (sized ? capacity == 0 : !can_pool) {
+static bool check(const line_signer *s, wattle_status status) {
+    if (status == WATTLE_OK) {
         return true;
     }
-    if (!can_pool) {
-        return app_fail("--pool does not apply to %s", asked->info.name);
+    wattle_pool_stop(s->pool);
+    s->key->store.explained &= s->key->store.last_failure == status;
+    return signer_check(s->key, status);
+}
+
+/* Never unasked: if a pool's memory is rolled back, two signatures share a mask, which gives the
+ * key away. */
+static bool make_pool(line_signer *s) {
+    uint64_t capacity = 0;
+    if (!parse_capacity(&capacity, s->asked)) {
+        return false;
     }
-    if (asked->value[OPT_DETERMINISTIC] != NULL) {
-        return app_fail(
-            "signatures from a pool cannot be deterministic; --pool 0 does without one");
+    if (capacity == 0) {
+        return true;
+    }
+    if ((s->key->info.abilities & WATTLE_CAN_POOL) == 0) {
+        return app_fail("--pool does not apply to %s", s->key->info.name);
     }
     const wattle_pool_options options = {.capacity = (size_t)capacity};
-    if (!app_check(wattle_pool_create(&s->pool, asked->loaded.key, &options))) {
+    if (!app_check(wattle_pool_create(&s->pool, s->key->loaded.key, &options))) {
         return false;
     }
     if ((pool_info(s).protection & WATTLE_POOL_LOCKED) == 0) {
         app_warn("cannot lock the pool's memory, so its secrets may reach swap; raise 'ulimit -l', "
                  "or choose a smaller --pool");
     }
-    return !sized || (check(s, wattle_pool_fill(s->pool, WATTLE_POOL_ALL)) && start_refilling(s));
+    return check(s, wattle_pool_fill(s->pool, WATTLE_POOL_ALL)) && app_check(wattle_pool_start(s->pool, 0));
 }
 
 /* If too few leaves are left for all, each line reserves its own. */
-static wattle_status reserve_for_waiting_lines(const signer *s) {
-    const wattle_key *key = s->asked->loaded.key;
-    if (!s->asked->loaded.in_store || pool_info(s).level > 0 || wattle_key_held(key) > 0) {
+static wattle_status reserve_for_waiting_lines(const line_signer *s) {
+    const wattle_key *key = s->key->loaded.key;
+    if (!signer_is_stateful(s->key) || pool_info(s).level > 0 || wattle_key_held(key) > 0) {
         return WATTLE_OK;
     }
     const wattle_status status =
@@ -109,7 +98,7 @@ static wattle_status reserve_for_waiting_lines(const signer *s) {
     return status == WATTLE_ERR_EXHAUSTED ? WATTLE_OK : status;
 }
 
-static bool answer(signer *s, wattle_bytes line) {
+static bool answer(line_signer *s, wattle_bytes line) {
     buffer *signature = &s->signature;
     wattle_status status = reserve_for_waiting_lines(s);
     if (status == WATTLE_OK) {
@@ -117,7 +106,7 @@ static bool answer(signer *s, wattle_bytes line) {
                      ? wattle_pool_sign(signature->data, signature->size, &signature->len, s->pool,
                                         line.data, line.len, s->options)
                      : wattle_sign(signature->data, signature->size, &signature->len,
-                                   s->asked->loaded.key, line.data, line.len, s->options);
+                                   s->key->loaded.key, line.data, line.len, s->options);
     }
     if (!check(s, status)) {
         return app_fail("%s: line %" PRIu64 " and any after it were not signed", s->input.name,
@@ -132,12 +121,8 @@ static bool answer(signer *s, wattle_bytes line) {
     return true;
 }
 
-/* Refilling starts at the first pause, so lines that are all there already lose no leaves. */
-static bool answer_all(signer *s) {
+static bool answer_all(line_signer *s) {
     for (;;) {
-        if (s->pool != NULL && !s->refilling && lines_idle(&s->input) && !start_refilling(s)) {
-            return false;
-        }
         wattle_bytes line;
         const line_outcome outcome = lines_next(&line, &s->input);
         if (interrupt_came()) {
@@ -149,35 +134,31 @@ static bool answer_all(signer *s) {
     }
 }
 
-static void report_end(const signer *s) {
-    request *asked = s->asked;
+static void report_end(const line_signer *s) {
     const wattle_pool_info info = pool_info(s);
-    if (asked->value[OPT_STATS] != NULL) {
+    if (s->asked->value[OPT_STATS] != NULL) {
         app_advise("lines signed: %" PRIu64 "; from the pool: %" PRIu64 "; entries spent: %" PRIu64
                    "; pool capacity: %zu",
                    s->answered, info.signatures, info.spent, info.capacity);
     }
-    if (asked->loaded.in_store) {
-        report_leaves(asked, info.level);
-    }
+    sign_report_leaves(s->key, info.level);
 }
 
-static bool get_ready(signer *s) {
-    request *asked = s->asked;
-    const char *path = asked->operands[0];
+static bool get_ready(line_signer *s) {
+    const char *path = s->asked->operands[0];
     output out;
-    return output_plan(&out, "-", 0) && input_check(path, "the data") &&
-           (asked->loaded.in_store ? open_stateful_key(asked) : request_prepare_key(asked)) &&
+    return output_plan(&out, "-", 0) && input_check(path, "the data") && signer_open(s->key) &&
+           signer_prepare(s->key) &&
            lines_open(&s->input, input_open(path, "the data"), input_name(path), MAX_LINE_SIZE) &&
-           buffer_make(&s->signature, wattle_signature_size(asked->loaded.key)) &&
+           buffer_make(&s->signature, wattle_signature_size(s->key->loaded.key)) &&
            buffer_make(&s->answer, (s->signature.size + 2) / 3 * 4 + 1);
 }
 
-int sign_lines(request *asked, const wattle_options *options) {
-    signer s = {.asked = asked, .options = options, .input = {.fd = -1}};
+bool sign_lines(signer *key, const request *asked, const wattle_options *options) {
+    line_signer s = {.key = key, .asked = asked, .options = options, .input = {.fd = -1}};
     bool ok = get_ready(&s);
     if (ok) {
-        if (asked->loaded.in_store) {
+        if (signer_is_stateful(key)) {
             interrupt_ends_input(s.input.fd);
         }
         ok = make_pool(&s) && answer_all(&s);
@@ -189,5 +170,5 @@ int sign_lines(request *asked, const wattle_options *options) {
     lines_close(&s.input);
     buffer_free(&s.signature);
     buffer_free(&s.answer);
-    return app_exit_status(ok);
+    return ok;
 }

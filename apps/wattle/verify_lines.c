@@ -1,101 +1,130 @@
-/* The nth line of the signatures belongs to the nth line of the data. */
+/* verify --lines. The nth line of the signatures belongs to the nth line of the data. */
 #include "kit/input.h"
 #include "kit/lines.h"
 #include "kit/report.h"
-#include "wattle/by_line.h"
-#include "wattle/message.h"
+#include "kit/text.h"
+#include "wattle/verifier.h"
 
 #include <inttypes.h>
+#include <string.h>
 #include <wattle/encoding.h>
 
-typedef struct verifier {
-    const request *asked;
-    const wattle_options *options;
+typedef struct line_pairs {
+    verifier *verifier;
     line_reader data;
     line_reader signatures;
-    buffer signature;
-} verifier;
+    buffer decoded; /* room for any line's signature */
+} line_pairs;
 
-static int judge(verifier *v, wattle_bytes line, wattle_bytes text) {
-    buffer *signature = &v->signature;
-    if (wattle_base64_decode(signature->data, signature->size, &signature->len,
-                             (const char *)text.data, text.len) != WATTLE_OK) {
-        app_error("%s: line %" PRIu64 ": signature invalid: that line of %s is not base64",
-                  v->data.name, v->data.number, v->signatures.name);
-        return APP_EXIT_INVALID;
-    }
-    const wattle_status verdict = wattle_verify(v->asked->loaded.key, signature->data,
-                                                signature->len, line.data, line.len, v->options);
-    if (verdict != WATTLE_ERR_SIGNATURE) {
-        return app_exit_status(app_check(verdict));
-    }
-    app_error("%s: line %" PRIu64 ": signature invalid: the line, the key, the context or the "
-              "pre-hash is not the signer's, or the signature's %zu bytes are damaged",
-              v->data.name, v->data.number, signature->len);
-    return APP_EXIT_INVALID;
-}
-
-/* At once, for a reader that waits for it. app_finish() reports a failure. */
-static bool tell(const verifier *v, int status) {
-    if (v->asked->value[OPT_QUIET] != NULL) {
+/* Plain base64, as `sign --lines` writes it, needs no memory of its own. */
+static bool read_signature(given_signature *signature, line_pairs *pairs, wattle_bytes text) {
+    buffer *decoded = &pairs->decoded;
+    if (wattle_base64_decode(decoded->data, decoded->size, &decoded->len, text.data, text.len) ==
+        WATTLE_OK) {
+        *signature = (given_signature){.bytes = *decoded, .written_as = " as base64"};
         return true;
     }
-    (void)printf("line %" PRIu64 ": %s\n", v->data.number,
-                 status == APP_EXIT_OK ? "OK" : "INVALID");
-    return fflush(stdout) == 0;
+    return buffer_copy(&signature->bytes, text.data, text.len) &&
+           text_unwrap(&signature->bytes, &signature->written_as, 0);
 }
 
-static int end_of_one(const verifier *v) {
-    if (v->data.number > v->signatures.number) {
-        app_error("%s: line %" PRIu64 " has no signature: %s ends before it", v->data.name,
-                  v->data.number, v->signatures.name);
-        return tell(v, APP_EXIT_INVALID) ? APP_EXIT_INVALID : APP_EXIT_ERROR;
+static int verify_pair(line_pairs *pairs, wattle_bytes line, wattle_bytes text) {
+    verifier *v = pairs->verifier;
+    given_signature signature = {0};
+    int status = APP_EXIT_ERROR;
+    if (read_signature(&signature, pairs, text)) {
+        char subject[PATH_MAX + 32];
+        char name[PATH_MAX + 32];
+        const uint64_t number = pairs->data.number;
+        (void)snprintf(subject, sizeof subject, "%s: line %" PRIu64, pairs->data.name, number);
+        (void)snprintf(name, sizeof name, "line %" PRIu64 " of %s", number, pairs->signatures.name);
+        signature.name = name;
+        const wattle_status verdict =
+            wattle_verify(verifier_key_for(v, &signature), signature.bytes.data,
+                          signature.bytes.len, line.data, line.len, v->options);
+        status = verifier_conclude(v, verdict, &signature, subject);
     }
-    app_error("%s: signature %" PRIu64 " has no line: %s ends before it", v->signatures.name,
-              v->signatures.number, v->data.name);
-    return APP_EXIT_INVALID;
+    if (signature.bytes.data != pairs->decoded.data) {
+        buffer_free(&signature.bytes);
+    }
+    return status;
 }
 
-static int verify_all(verifier *v) {
-    for (int worst = APP_EXIT_OK;;) {
-        wattle_bytes line;
-        wattle_bytes text;
-        const line_outcome data = lines_next(&line, &v->data);
-        const line_outcome signature =
-            data == LINE_FAILED ? LINE_FAILED : lines_next(&text, &v->signatures);
-        if (signature == LINE_FAILED) {
-            return APP_EXIT_ERROR;
+/* A reader may be waiting, so it goes out before we could wait. app_finish() reports a failure. */
+static bool tell(const line_pairs *pairs, int status) {
+    if (pairs->verifier->asked->value[OPT_QUIET] != NULL) {
+        return true;
+    }
+    (void)printf("line %" PRIu64 ": %s\n", pairs->data.number,
+                 status == APP_EXIT_OK ? "OK" : "INVALID");
+    const bool more_is_here =
+        lines_waiting(&pairs->data, 1) > 0 && lines_waiting(&pairs->signatures, 1) > 0;
+    return (status == APP_EXIT_OK && more_is_here) || fflush(stdout) == 0;
+}
+
+static bool is_blank(wattle_bytes text) {
+    buffer line = {0};
+    buffer tidy = {0};
+    const bool blank = buffer_copy(&line, text.data, text.len) && text_tidy(&tidy, &line) &&
+                       strspn((const char *)tidy.data, " \t\r") >= tidy.len;
+    buffer_free(&line);
+    buffer_free(&tidy);
+    return blank;
+}
+
+/* Once the data has ended. Editors leave blank lines after the last signature. */
+static int check_end(line_pairs *pairs) {
+    wattle_bytes text;
+    line_outcome outcome = lines_next(&text, &pairs->signatures);
+    while (outcome == LINE_READ && is_blank(text)) {
+        outcome = lines_next(&text, &pairs->signatures);
+    }
+    if (outcome == LINE_READ) {
+        app_error("%s: signature %" PRIu64 " has no line: %s ends before it",
+                  pairs->signatures.name, pairs->signatures.number, pairs->data.name);
+        return APP_EXIT_INVALID;
+    }
+    return app_exit_status(outcome == LINE_END &&
+                           (pairs->data.number > 0 ||
+                            app_fail("%s: there are no lines, so nothing was verified",
+                                     pairs->data.name)));
+}
+
+static int verify_all(line_pairs *pairs) {
+    int worst = APP_EXIT_OK;
+    wattle_bytes line;
+    wattle_bytes text;
+    line_outcome outcome = LINE_READ;
+    while ((outcome = lines_next(&line, &pairs->data)) == LINE_READ) {
+        outcome = lines_next(&text, &pairs->signatures);
+        if (outcome == LINE_END) {
+            app_error("%s: line %" PRIu64 " has no signature: %s ends before it", pairs->data.name,
+                      pairs->data.number, pairs->signatures.name);
+            return tell(pairs, APP_EXIT_INVALID) ? APP_EXIT_INVALID : APP_EXIT_ERROR;
         }
-        if (data != signature) {
-            return end_of_one(v);
-        }
-        if (data == LINE_END) {
-            if (v->data.number == 0) {
-                app_warn("%s: there are no lines, so nothing was verified", v->data.name);
-            }
-            return worst;
-        }
-        const int status = judge(v, line, text);
-        if (status == APP_EXIT_ERROR || !tell(v, status)) {
+        const int status = outcome == LINE_READ ? verify_pair(pairs, line, text) : APP_EXIT_ERROR;
+        if (status == APP_EXIT_ERROR || !tell(pairs, status)) {
             return APP_EXIT_ERROR;
         }
         worst = status > worst ? status : worst;
     }
+    const int status = outcome == LINE_END ? check_end(pairs) : APP_EXIT_ERROR;
+    return status > worst ? status : worst;
 }
 
-int verify_lines(request *asked, const wattle_options *options) {
-    const char *path = asked->operands[0];
+int verify_lines(verifier *v) {
+    const char *path = v->asked->operands[0];
     char signatures[PATH_MAX];
-    verifier v = {.asked = asked, .options = options, .data = {.fd = -1}, .signatures = {.fd = -1}};
+    line_pairs pairs = {.verifier = v, .data = {.fd = -1}, .signatures = {.fd = -1}};
     const bool ready =
-        signature_path(signatures, asked, path) && request_prepare_key(asked) &&
-        lines_open(&v.data, input_open(path, "the data"), input_name(path), MAX_LINE_SIZE) &&
-        lines_open(&v.signatures, input_open(signatures, "the signatures"), input_name(signatures),
-                   MAX_LINE_SIZE) &&
-        buffer_make(&v.signature, MAX_LINE_SIZE);
-    const int status = ready ? verify_all(&v) : APP_EXIT_ERROR;
-    lines_close(&v.data);
-    lines_close(&v.signatures);
-    buffer_free(&v.signature);
+        verifier_find_signature(signatures, v, path) &&
+        lines_open(&pairs.data, input_open(path, "the data"), input_name(path), MAX_LINE_SIZE) &&
+        lines_open(&pairs.signatures, input_open(signatures, "the signatures"),
+                   input_name(signatures), MAX_LINE_SIZE) &&
+        buffer_make(&pairs.decoded, MAX_LINE_SIZE);
+    const int status = ready ? verify_all(&pairs) : APP_EXIT_ERROR;
+    lines_close(&pairs.data);
+    lines_close(&pairs.signatures);
+    buffer_free(&pairs.decoded);
     return status;
 }

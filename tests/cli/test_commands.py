@@ -38,6 +38,36 @@ class Signing(Case):
         self.refused("sign -k s.key data --context a --context-hex 61", "not both")
         self.refused("sign -k s.key data --context-hex 6", "hex digits")
 
+    def test_a_prehash_weaker_than_the_set_is_treated_as_broken(self):
+        for scheme, weak, enough in (
+            ("ML-DSA-44", "SHA2-224", "SHA2-256"),
+            ("ML-DSA-65", "SHAKE-128", "SHA3-384"),
+            ("ML-DSA-87", "SHA2-384", "SHAKE-256"),
+            ("SLH-DSA-SHA2-192f", "SHA2-256", "SHA2-512"),
+        ):
+            self.wattle(f"keygen -s {scheme} -o x --force")
+            for form in ("", "--lines"):
+                line = f"sign -k x.key data {form} --prehash {weak}"
+                self.refused(line, f"{weak} is weaker than {scheme}", "--allow-broken")
+            self.wattle(f"sign -k x.key data --prehash {weak} --allow-broken")
+            self.wattle(f"verify -p x.pub data --prehash {weak}", says=["warning", "weaker"])
+            self.wattle(f"sign -k x.key data --prehash {enough}")
+            self.wattle(f"verify -p x.pub data --prehash {enough}")
+            self.assertEqual(self.message, "")
+
+    def test_no_name_steers_the_terminal(self):
+        for odd in (b"\x1b", b"\x9b", b"\xc0\x9b", *(c.encode() for c in "\x9b\u202e\u2066\u061c")):
+            name = b"a" + odd + "z\u00e9\U0001f511".encode()
+            shown = "a" + "".join(f"\\x{byte:02x}" for byte in odd) + "z\u00e9\U0001f511"
+            self.wattle("sign -k s.key", name, status=2, says=[shown])
+            self.wattle("sign -k s.key", write(os.fsdecode(name), b"x"))
+            self.assertEqual(self.wattle("verify -p s.pub", name).decode(), f"{shown}: OK\n")
+        terminal = Terminal(f"keygen -s {SIGNER} --encrypt -o a\u202ez")
+        terminal.answer(rb"New passphrase for a\xe2\x80\xaez.key", b"")
+        terminal.answer(b"again", b"")
+        self.assertEqual(terminal.finish(), 2)
+        self.assertNotIn("\u202e".encode(), terminal.shown)
+
     def test_pipes(self):
         data = os.urandom(300_000)
         signature = self.wattle("sign -k s.key -", input=data)

@@ -25,14 +25,14 @@ MESSAGE = "--lines --context= --context-hex= --prehash="
 SPENDING = f"-k --key= --from= --wait= --allow-broken --json {READING}"
 PROMISED = {
     "list": "--all --json",
-    "keygen": f"-o --output= --allow-broken --seed= --force --encrypt {READING}",
+    "keygen": f"-o --output= --allow-broken --seed= --seed-file= --force --encrypt {READING}",
     "sign": f"-k --key= -o --output= --pool= --stats --deterministic --allow-broken --force"
     f" {MESSAGE} {READING} {ETCD}",
     "verify": f"-p --public-key= --signature= -q --quiet {MESSAGE} {READING}",
     "encap": f"-p --public-key= -o --output= --secret= --test-seed= --force {READING}",
     "decap": f"-k --key= --secret= --force {READING}",
     "key show": f"--json {READING} {ETCD}",
-    "key public": f"-o --output= --format= --force {READING}",
+    "key public": f"-o --output= --format= --name= --force {READING}",
     "key convert": f"-o --output= --format= --form= --force --encrypt --no-passphrase"
     f" {READING} {NEW_PASSPHRASE}",
     "key split": "-o --output= -n --count=",

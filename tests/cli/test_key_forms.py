@@ -2,6 +2,7 @@
 
 import base64
 import json
+import re
 import textwrap
 import unittest
 
@@ -29,7 +30,8 @@ def retyped(pem):
         "c array": ", ".join(f"0x{byte:02x}" for byte in der),
     }
     files = {name: text.encode() for name, text in texts.items()}
-    files.update({code: text.encode(code) for code in ("utf-16", "utf-16-le", "utf-16-be")})
+    files.update({code: text.encode(code) for code in ("utf-16", "utf-16-le", "utf-16-be", "utf-32")})
+    files["windows-1252"] = (texts["prose"][:18] + texts["no-break spaces"]).encode("cp1252")
     return {**files, "der": der}
 
 
@@ -56,6 +58,29 @@ class Forms(Case):
 
     def test_hex_is_not_taken_for_a_raw_key_of_its_length(self):
         self.refused(f"key show - -s {KEM}", "32 bytes as hex", "64", input=b"2a" * 32)
+
+    def test_a_seed_comes_from_a_file(self):
+        seed = bytes(range(200, 232))
+        line = f"keygen -s {SIGNER} -o - --seed"
+        pair = self.wattle(line, seed.hex())
+        for contents in (seed, base64.b64encode(seed), f"{seed.hex()}\r\n".encode("utf-16")):
+            self.assertEqual(self.wattle(f"{line}-file", write("seed", contents)), pair)
+            self.assertEqual(self.wattle(f"{line}-file -", input=contents), pair)
+        self.refused(f"{line}-file -", "16 bytes as hex", "takes 32", input=b"2a" * 16)
+        self.refused(f"{line}-file seed --seed 00", "not both")
+        self.refused("keygen -s LMS-SHA256-H5-W2 -o h --seed-file seed", "does not apply")
+        write("x.key", seed)
+        self.refused(f"keygen -s {SIGNER} -o x --seed-file x.key --force", "is an input")
+
+    def test_two_keys_fit_in_one_c_file(self):
+        line = "key public --format c"
+        both = self.wattle(f"{line} s.pub") + self.wattle(f"{line} k.pub --name inbox_2")
+        names = re.findall(rb"static const \w+ (\w+)", both)
+        self.assertEqual(names, [b"public_key_scheme", b"public_key", b"inbox_2_scheme", b"inbox_2"])
+        self.wattle(f"{line} s.pub --name {'k' * 56}")
+        for name in ("2a", "a-b", "a[1];", "k" * 57):
+            self.refused(f"{line} s.pub --name {name}", "C identifier")
+        self.refused("key public s.pub --name a", "goes with --format c")
 
     def test_bundles(self):
         other = pem_of(b"EC PARAMETERS", b"\x05\x00")

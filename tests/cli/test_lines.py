@@ -43,13 +43,6 @@ class Session:
         return self.process.returncode, messages.decode()
 
 
-def wait_until(condition):
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline, "it never happened"
-        time.sleep(0.002)
-
-
 def numbered(count):
     return b"".join(b"order %d\n" % number for number in range(count))
 
@@ -74,7 +67,17 @@ class Lines(Case):
 
     def test_no_lines(self):
         self.assertEqual(self.wattle("sign -k s.key --lines"), b"")
-        self.verify(b"", b"", says=["nothing was verified"])
+        for signatures in (b"", b"\n"):
+            self.verify(b"", signatures, status=2, says=["nothing was verified"])
+
+    def test_signatures_as_editors_and_shells_save_them(self):
+        text = self.wattle("sign -k s.key --lines", input=numbered(3)).decode()
+        for saved in (
+            text.encode("utf-8-sig"),
+            text.replace("\n", "\r\n").encode("utf-16"),
+            text.encode() + b"\n \r\n",
+        ):
+            self.assertEqual(self.verify(numbered(3), saved).count(b": OK\n"), 3)
 
     def test_the_limit(self):
         data = b"x" * LIMIT + b"\r\n" + b"y" * LIMIT
@@ -116,16 +119,23 @@ class Lines(Case):
         for lines, damaged, message in (
             (data, a + b, "line 3 has no signature"),
             (numbered(2), signatures, "signature 3 has no line"),
-            (data, a + b"?\n" + c, "line 2: signature invalid: that line of lines.sig is not"),
-            (data, a + b[4:] + c, "signature's 2417 bytes"),
-            (data, a + b"\n" + c, "signature's 0 bytes"),
+            (data, a + b"?\n" + c, "line 2: signature invalid: line 2 of lines.sig holds text"),
+            (data, a + b[4:] + c, "has 2417 bytes"),
+            (data, a + b"\n" + c, "has 0 bytes"),
         ):
             self.verify(lines, damaged, "--context", "a", status=1, says=[message])
 
+    def test_there_is_no_pool_unless_one_is_asked_for(self):
+        signer = Session(self, "sign -k s.key --lines --stats")
+        for line in numbered(5).splitlines(keepends=True):
+            signer.ask(line)
+        self.assertIn("from the pool: 0; entries spent: 0; pool capacity: 0", signer.finish()[1])
+
     def test_without_a_pool(self):
         line = "sign -k s.key --lines --deterministic"
-        self.refused(line, "cannot be deterministic; --pool 0")
-        signature = self.wattle(f"{line} --pool 0", input=b"release 1.0")
+        self.refused(f"{line} --pool 8", "cannot be deterministic")
+        signature = self.wattle(line, input=b"release 1.0")
+        self.assertEqual(self.wattle(f"{line} --pool 0", input=b"release 1.0"), signature)
         whole = self.wattle("sign -k s.key - --deterministic", input=b"release 1.0")
         self.assertEqual(signature, base64.b64encode(whole) + b"\n")
         self.wattle("keygen -s SLH-DSA-SHA2-128f -o s --force")
@@ -161,19 +171,13 @@ class StatefulLines(StatefulCase):
             self.assertEqual(self.check(numbered(40), signatures), list(range(40)))
             self.assertEqual(next_leaf_in("h.key"), 40)
 
-    def test_the_default_pool_is_a_small_share_and_its_loss_is_told(self):
+    def test_without_a_pool_a_pause_loses_no_leaf(self):
         self.make(HSS)
         signer = Session(self, "sign -k h.key --lines")
-        wait_until(lambda: next_leaf_in("h.key") == 16)
         signatures = signer.ask(b"a\n") + signer.ask(b"b\n")
-        status, messages = signer.finish()
-        self.assertEqual(status, 0)
-        # A line that comes during the fill takes one of its leaves, which is then replaced.
-        reserved = next_leaf_in("h.key")
-        self.assertIn(reserved, (16, 17, 18))
-        self.assertIn(f"leaves reserved but not used, and now lost: {reserved - 2}\n", messages)
-        self.check(b"a\nb\n", signatures)
-        self.assertEqual(self.sign(), reserved)
+        self.assertEqual(signer.finish(), (0, ""))
+        self.assertEqual(self.check(b"a\nb\n", signatures), [0, 1])
+        self.assertEqual(self.sign(), 2)
 
     def test_an_interrupt_tells_the_loss_and_signs_no_half_line(self):
         self.make(HSS)

@@ -2,6 +2,7 @@
 
 import itertools
 import os
+import random
 import resource
 import stat
 import unittest
@@ -87,7 +88,7 @@ class Protection(Case):
             raw,
         ):
             write("plain", key)
-            self.refused("sign -k s.key data -o plain", "looks like a key")
+            self.refused("sign -k s.key data -o plain", "does not look like a signature")
         self.wattle("sign -k s.key data -o plain --force")
         self.wattle("verify -p s.pub data --signature plain")
 
@@ -99,19 +100,79 @@ class Protection(Case):
             for format_, lines in (("hex", others + secrets), ("raw", others)):
                 self.wattle(f"key convert {key} -o seed --force --format {format_}")
                 for line in lines:
-                    self.refused(line, "looks like a key")
+                    self.refused(line, "does not look like")
+        self.refused(secrets[0], "does not look like a shared secret")
         self.wattle(others[0] + " --force")
+        self.wattle("key convert s.key -o raw.seed --format raw")
+        self.refused("decap -k k.key ct --secret raw.seed", "already exists")
 
-    def test_earlier_outputs_are_replaced_without_force(self):
-        write("data.sig", pem_of(b"SIGNATURE", bytes(2420)))
-        for _ in range(2):
+    def test_swapped_arguments_cost_no_file(self):
+        self.wattle("encap -p k.pub -o ct --secret ss")
+        noise = random.Random(1).randbytes
+        files = [noise(size) for size in (1, 33, 1024, 2421, 4096, 3 << 20)]
+        files += [fill * size for fill in (b"\0", b"x") for size in (32, 768, 2420)]
+        files += [b"\xff" * 2420, pem_of(b"SIGNATURE", noise(2420))]
+        for contents in files:
+            write("mine", contents)
+            for line in (
+                "sign -k s.key -o mine data",
+                "encap -p k.pub -o mine --secret ss",
+                "encap -p k.pub -o ct --secret mine",
+                "decap -k k.key ct --secret mine",
+            ):
+                self.refused(line, "mine already exists", "--force")
+        write("data.sig", b"notes")
+        self.refused("sign -k s.key data", "data.sig already exists")
+        self.wattle("sign -k s.key data --force")
+        self.refused("sign -k s.key data -o ct", "not look like a signature")
+        self.refused("encap -p k.pub -o data.sig --secret ss", "not look like a ciphertext")
+
+    def test_no_raw_key_passes_for_an_earlier_output(self):
+        for scheme in ("ML-KEM-1024", "ML-DSA-87", "Falcon-512", "Falcon-1024"):
+            self.wattle(f"keygen -s {scheme} -o x --force")
+            for line in ("key public x.key", "key convert x.key --form expanded"):
+                self.wattle(f"{line} --format raw -o raw --force")
+                self.refused("sign -k s.key data -o raw", "already exists")
+                self.refused("encap -p k.pub --secret ss -o raw", "already exists")
+
+    def test_earlier_outputs_of_any_scheme_are_replaced_without_force(self):
+        write("data.sig", b"")
+        for scheme in (
+            *("ML-DSA-87", "Falcon-512", "Falcon-padded-1024", "SLH-DSA-SHA2-128f", "Hawk-512"),
+            *("HAETAE-2", "LMS-SHA256_192-H5-W8", "HSS-SHA256-H5-W1/H5-W2", "XMSSMT-SHA2_20/4_256"),
+        ):
+            state = {"XDG_STATE_HOME": os.path.abspath("state")}
+            self.wattle(f"keygen -s {scheme} -o x --force --allow-broken", env=state)
+            self.wattle("sign -k x.key data --allow-broken", env=state)
             self.wattle("sign -k s.key data")
-            self.wattle("encap -p k.pub -o ct --secret ss")
-            self.wattle("decap -k k.key ct --secret ss")
-        self.wattle("verify -p s.pub data")
-        for label in (b"RSA PRIVATE KEY", b"CERTIFICATE"):
-            write("data.sig", pem_of(b"SIGNATURE", b"first") + pem_of(label, b"second"))
-            self.refused("sign -k s.key data", "looks like a key")
+        self.wattle("keygen -s ML-KEM-1024 -o big")
+        for key in ("big", "big", "k", "k"):
+            self.wattle(f"encap -p {key}.pub -o ct --secret ss")
+            self.wattle(f"decap -k {key}.key ct --secret ss")
+
+    def test_a_falcon_signature_as_long_as_a_secret_key_is_replaced(self):
+        write("data.sig", b"\x3a" + random.Random(2).randbytes(1279) + b"\x80")
+        self.wattle("keygen -s Falcon-1024 -o f")
+        self.wattle("sign -k f.key data")
+        self.wattle("verify -p f.pub data")
+
+    def test_nothing_goes_to_the_keys_cache(self):
+        state = {"XDG_STATE_HOME": os.path.abspath("state")}
+        self.wattle("keygen -s LMS-SHA256-H5-W2 -o h", env=state)
+        os.symlink("h.key", "current")
+        os.symlink("h.key.cache", "link")
+        for key in ("h.key", "current"):
+            for target in ("h.key.cache", "./h.key.cache1", "link"):
+                self.refused(f"sign -k {key} data -o {target} --force", "its cache", env=state)
+        self.refused("key public h.key -o h.key.cache --force", "its cache", env=state)
+        self.refused("sign -k s.key data -o h.key.cache", "already exists")
+        self.wattle("sign -k h.key data -o h.key.cache.sig", env=state)
+
+    def test_a_passphrase_is_an_input_by_any_name(self):
+        with open(write("phrase", b"secret\n"), "rb") as phrase:
+            fd = phrase.fileno()
+            line = f"key convert s.key -o phrase --force --passphrase-fd {fd}"
+            self.refused(line, "is an input", pass_fds=[fd])
 
     def test_an_input_is_never_replaced(self):
         os.link("data", "hard")
@@ -135,10 +196,10 @@ class Protection(Case):
 
     def test_two_outputs_cannot_be_one_file(self):
         for ciphertext, secret in (("x", "./x"), ("-", "-"), ("data", "data")):
-            self.refused(f"encap -p k.pub -o {ciphertext} --secret {secret}", "two outputs")
+            self.refused(f"encap -p k.pub -o {ciphertext} --secret {secret} --force", "two outputs")
 
     def test_modes(self):
-        os.chmod(write("ss", b"old"), 0o666)
+        os.chmod(write("ss", b""), 0o666)
         self.wattle(f"keygen -s {SIGNER} -o new", umask=0o002)
         self.wattle("encap -p k.pub -o ct --secret ss", umask=0o027)
         self.wattle("key convert s.key -o raw --format raw", umask=0)
@@ -149,7 +210,7 @@ class Protection(Case):
 
     def test_a_secret_is_not_given_to_the_owner_of_the_file_that_it_replaces(self):
         other = 12345 if os.geteuid() == 0 else os.geteuid()  # only root can give files away
-        for path in (write("ct", b"old"), write("ss", b"old"), "k.key"):
+        for path in (write("ct", b""), write("ss", b""), "k.key"):
             os.chown(path, other, -1)
         self.wattle("encap -p k.pub -o ct --secret ss")
         self.wattle("key convert k.key -o k.key --force")
@@ -172,6 +233,20 @@ class Destinations(Case):
             self.wattle("verify -p s.pub data --signature target")
         os.symlink("loop", "loop")
         self.refused("sign -k s.key data -o loop", "symbolic links")
+
+    def test_an_implied_name_is_never_a_pipe_or_a_device(self):
+        for make in (os.mkfifo, lambda path: os.symlink(os.devnull, path)):
+            for path, line in (
+                ("data.sig", "sign -k s.key data"),
+                ("data.sig", "sign -k s.key data --force"),
+                ("data.sig", "verify -p s.pub data"),
+                ("data.sig", "verify -p s.pub data --lines"),
+                ("new.key", f"keygen -s {SIGNER} -o new"),
+                ("new.pub", f"keygen -s {SIGNER} -o new"),
+            ):
+                make(path)
+                self.refused(line, f"{path} is a pipe or a device")
+                os.unlink(path)
 
     def test_pipes_and_devices_are_written_directly(self):
         os.mkfifo("fifo")

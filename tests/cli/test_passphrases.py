@@ -44,6 +44,11 @@ class Passphrases(Case):
         self.assertNotIn(b"open", terminal.shown)
         self.assertEqual(read("data.sig"), expected)
 
+    def test_a_file_may_be_in_any_encoding_that_has_a_mark(self):
+        for code in ("utf-8", "utf-16", "utf-32"):
+            write("saved", "s\u00e9same open\r\nmore\r\n".encode(code))
+            self.wattle("key show e.key --passphrase-file saved")
+
     def test_failures_name_their_cause(self):
         line = "sign -k e.key - -o out "
         self.refused(line + "--passphrase-env PW", "wrong passphrase", env={"PW": "no"})

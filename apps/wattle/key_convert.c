@@ -1,10 +1,12 @@
 /* The two commands that write a key again: key public and key convert. */
+#include "keys/forms.h"
 #include "keys/save.h"
 #include "kit/input.h"
 #include "kit/output.h"
 #include "kit/report.h"
 #include "wattle/commands.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -16,23 +18,54 @@ static bool plan(output *out, const request *asked, key_format format, unsigned 
 
 static bool write_key(output *out, const request *asked, wattle_keyfile_form form,
                       key_format format, const passphrase *phrase) {
+    const char *name = asked->value[OPT_NAME];
     buffer file = {0};
     out->contents = &file;
     const bool ok =
-        key_encode(&file, asked->loaded.key, form, format, phrase != NULL ? &phrase->text : NULL) &&
+        (name != NULL ? key_encode_c(&file, asked->loaded.key, name) : key_encode(&file, asked->loaded.key, form, format, phrase != NULL ? &phrase->text : NULL)) &&
         outputs_write(out, 1);
     buffer_free(&file);
     out->contents = NULL;
     return ok;
 }
 
-static int run_public(request *asked) {
+static bool is_c_name(const char *name) {
+    static const char allowed[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789";
+    const size_t len = strspn(name, allowed);
+    return name[len] == '\0' && len > 0 && len <= MOST_C_NAME_LEN && !isdigit((unsigned char)*name);
+}
+
+static bool check_name(const char *name, key_format format) {
+    return name == NULL ||
+           ((format == FORMAT_C || app_fail("--name goes with --format c")) &&
+            (is_c_name(name) ||
+             app_fail("--name takes a C identifier of up to %d letters, digits and underscores, "
+                      "not '%s'",
+                      MOST_C_NAME_LEN, name)));
+}
+
+/* A verifier that is given these bytes takes signatures of their form only. */
+static void tell_lms_form(const request *asked, key_format format) {
+    wattle_key *other = lms_key_in_other_form(asked->loaded.key);
+    if (other != NULL && asked->scheme == 0 && !asked->loaded.in_store && format != FORMAT_PEM &&
+        format != FORMAT_DER) {
+        app_advise("this is the HSS form of the key, for signatures of that form; a key that was "
+                   "made as LMS-... signs in the bare form, which -s LMS gives");
+    }
+    wattle_key_free(other);
+}
+
+static bool run_public(request *asked) {
     key_format format = FORMAT_PEM;
     output out;
-    return app_exit_status(key_format_find(&format, asked->value[OPT_FORMAT]) &&
-                           plan(&out, asked, format, 0) &&
-                           request_load_key(asked, asked->operands[0], NEED_PUBLIC, 0) &&
-                           write_key(&out, asked, WATTLE_FORM_PUBLIC, format, NULL));
+    const bool ok = key_format_find(&format, asked->value[OPT_FORMAT]) &&
+                    check_name(asked->value[OPT_NAME], format) && plan(&out, asked, format, 0) &&
+                    request_load_key(asked, asked->operands[0], NEED_PUBLIC, 0) &&
+                    write_key(&out, asked, WATTLE_FORM_PUBLIC, format, NULL);
+    if (ok) {
+        tell_lms_form(asked, format);
+    }
+    return ok;
 }
 
 /* The one that protects the output, or NULL. A key never loses its passphrase unasked. */
@@ -93,7 +126,7 @@ static bool loses_nothing(const request *asked) {
                     path, loaded->among_others ? "its other PEM blocks" : "the certificate");
 }
 
-static int run_convert(request *asked) {
+static bool run_convert(request *asked) {
     key_format format = FORMAT_PEM;
     wattle_keyfile_form form = WATTLE_FORM_SECRET;
     passphrase *phrase = NULL;
@@ -102,18 +135,17 @@ static int run_convert(request *asked) {
         !request_load_key(asked, asked->operands[0],
                           asked->value[OPT_FORM] != NULL ? NEED_SECRET : NEED_EITHER, 0) ||
         !choose_passphrase(&phrase, asked, format)) {
-        return APP_EXIT_ERROR;
+        return false;
     }
     if (asked->loaded.in_store) {
-        return app_exit_status(convert_stateful(asked, phrase));
+        return convert_stateful(asked, phrase);
     }
     const bool is_public = asked->loaded.form == WATTLE_FORM_PUBLIC;
     output out;
-    return app_exit_status(
-        loses_nothing(asked) &&
+    return loses_nothing(asked) &&
         plan(&out, asked, format, OUTPUT_IN_PLACE | (is_public ? 0 : OUTPUT_SECRET)) &&
         (phrase == NULL || passphrase_get(phrase, out.name, true)) &&
-        write_key(&out, asked, is_public ? WATTLE_FORM_PUBLIC : form, format, phrase));
+        write_key(&out, asked, is_public ? WATTLE_FORM_PUBLIC : form, format, phrase);
 }
 
 const app_command key_public_command = {
@@ -122,15 +154,16 @@ const app_command key_public_command = {
     .usage = "FILE [-o OUT] [--format FORMAT]",
     .help = "Writes the public key alone, by default as PEM on standard output. raw and hex\n"
             "are the standard's bytes, which do not name their scheme. c is those bytes as\n"
-            "an array, for a bootloader.\n\n"
+            "an array for a bootloader, called public_key unless --name says otherwise.\n\n"
             "Examples:\n"
             "  wattle key public release.key -o release.pub\n"
             "  wattle key public server.crt --format hex\n"
-            "  wattle key public release.pub --format c -o public_key.h\n",
-    .takes = OPTIONS(OPT_OUTPUT, OPT_FORMAT, OPT_FORCE, KEY_READING_OPTIONS),
+            "  wattle key public release.pub --format c -o public_key.h\n"
+            "  wattle key public spare.pub --format c --name spare_key >> public_key.h\n",
+    .takes = OPTIONS(OPT_OUTPUT, OPT_FORMAT, OPT_NAME, OPT_FORCE, KEY_READING_OPTIONS),
     .operands = {"FILE"},
     .operand_role = "the key",
-    .run = run_public,
+    .action = run_public,
 };
 
 const app_command key_convert_command = {
@@ -149,5 +182,5 @@ const app_command key_convert_command = {
     .takes = OPTIONS(OPT_FORMAT, OPT_FORM, OPT_FORCE, OPT_ENCRYPT, OPT_NEW_PASSPHRASE_FILE, OPT_NEW_PASSPHRASE_ENV, OPT_NEW_PASSPHRASE_FD, OPT_NO_PASSPHRASE, KEY_READING_OPTIONS),
     .operands = {"FILE"},
     .operand_role = "the key",
-    .run = run_convert,
+    .action = run_convert,
 };
