@@ -3,8 +3,7 @@
 #include "hash/sha2.h"
 #include "hash/sponge.h"
 #include "merkle/batch.h"
-#include "merkle/sign.h"
-#include "merkle/verify.h"
+#include "merkle/merkle.h"
 
 enum { RAW, LEAVES, ONE_LEAF, PARENTS, SIGN, RECOVER, CLIMB, PARTS };
 enum { NODES = 64, PATH_NODES = 10 };
@@ -63,7 +62,7 @@ void wt_merkle_part_run(const wt_merkle_key *key, size_t index, size_t repeats) 
     const wt_merkle_tree tree = {.key = key, .height = PATH_NODES};
     /* Each run's output is the next one's digest, so that chain lengths vary as in real use. */
     const wt_merkle_signing signing = {&tree, 0, nodes, signature};
-    const wt_merkle_claim claim = {&tree, 0, nodes, signature, signature, PATH_NODES, nodes};
+    const wt_merkle_signature one = {&tree, 0, nodes, signature, signature, PATH_NODES, nodes};
     for (size_t i = 0; i < repeats; i++) {
         if (index == LEAVES || index == ONE_LEAF) {
             wt_merkle_leaves(nodes, &tree, 0, index == LEAVES ? 16 : 1);
@@ -75,9 +74,9 @@ void wt_merkle_part_run(const wt_merkle_key *key, size_t index, size_t repeats) 
                 nodes[at] = (uint8_t)(nodes[at] + signature[at]);
             }
         } else if (index == RECOVER) {
-            wt_merkle_recover(&claim, 1);
+            wt_merkle_recover(&one, 1);
         } else if (index == CLIMB) {
-            wt_merkle_climb(&claim, 1);
+            wt_merkle_climb(&one, 1);
         }
     }
 }

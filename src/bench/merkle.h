@@ -3,7 +3,7 @@
 #ifndef WT_BENCH_MERKLE_H
 #define WT_BENCH_MERKLE_H
 
-#include "merkle/key.h"
+#include "merkle/merkle.h"
 
 /* NULL past the last one. Part 0 is the raw lane kernel, and its name ends in its lane count. */
 const char *wt_merkle_part_name(const wt_merkle_key *key, size_t index);

@@ -2,7 +2,6 @@
 #include "base/name.h"
 #include "bench/bench.h"
 #include "bench/merkle.h"
-#include "schemes/slhdsa/crown.h"
 
 static wt_merkle_key made_up_key(wattle_scheme scheme) {
     static const uint8_t seed[WT_SLH_MAX_N] = {0};
@@ -25,11 +24,11 @@ static void part_run(wattle_scheme scheme, size_t index, size_t repeats) {
 /* A tree's one-time signature lies on chains that building it runs anyway, so only the layers that
  * are not built pay for theirs. */
 static wt_merkle_work signing_work(const wt_slh_params *params, unsigned kept_layers) {
-    const uint64_t built = params->layers - kept_layers;
-    wt_merkle_work work = {.leaves = built << params->height,
-                           .fors_leaves = (uint64_t)params->fors_trees << params->fors_height,
+    const uint64_t built = params->d - kept_layers;
+    wt_merkle_work work = {.leaves = built << params->h_prime,
+                           .fors_leaves = (uint64_t)params->k << params->a,
                            .signed_digests = kept_layers};
-    work.nodes = work.leaves - built + work.fors_leaves - params->fors_trees;
+    work.nodes = work.leaves - built + work.fors_leaves - params->k;
     return work;
 }
 
@@ -37,18 +36,17 @@ static bool run_hashing(wattle_scheme scheme, const char *operation, size_t repe
     const wt_slh_params *params = wt_slh_params_of(scheme);
     wt_merkle_work work = {0};
     if (wt_same_name(operation, "keygen")) {
-        work.leaves = UINT64_C(1) << params->height;
+        work.leaves = UINT64_C(1) << params->h_prime;
         work.nodes = work.leaves - 1;
     } else if (wt_same_name(operation, "sign")) {
         work = signing_work(params, 0);
     } else if (wt_same_name(operation, "sign-prepared")) {
-        work = signing_work(params, wt_slh_crown_layers(params));
+        work = signing_work(params, wt_slh_prepared_layers(params));
     } else if (wt_same_name(operation, "verify") || wt_same_name(operation, "verify-prepared") ||
                wt_same_name(operation, "verify-batch")) {
         /* A FORS leaf from its revealed secret is one block, like a node. */
-        work.nodes = (uint64_t)params->fors_trees * (params->fors_height + 1) +
-                     (uint64_t)params->layers * params->height;
-        work.recovered_digests = params->layers;
+        work.nodes = (uint64_t)params->k * (params->a + 1) + (uint64_t)params->d * params->h_prime;
+        work.recovered_digests = params->d;
     } else {
         return false;
     }

@@ -1,20 +1,24 @@
 /* Subtrees. Leaves are made a chunk at a time and hashed level by level, which fills the lanes;
  * above a chunk, a stack holds one waiting node for each height. */
 #include "merkle/batch.h"
-#include "merkle/leaves.h"
-#include "merkle/sign.h"
 
-enum { CHUNK_BYTES = 512 * WT_MERKLE_LANES, MAX_SIDE_BY_SIDE = 2 * WT_MERKLE_LANES };
+/* A FORS leaf costs little more than a node, so the idle lanes at the top of a chunk count, and its
+ * chunks are large. Other leaves cost hundreds of hashes, and need the stack for those. */
+enum {
+    FORS_CHUNK_BYTES = 512 * WT_MERKLE_LANES,
+    CHUNK_BYTES = WT_MERKLE_LANES > 4 ? 2048 : FORS_CHUNK_BYTES,
+    MAX_SIDE_BY_SIDE = 2 * WT_MERKLE_LANES
+};
 
 static void push_parents(wt_batch *pairs, uint8_t *parents, const uint8_t *children,
                          const wt_merkle_tree *tree, unsigned height, uint32_t first,
                          size_t count) {
     const size_t n = tree->key->n;
-    wt_merkle_place place = wt_merkle_node_place(tree, height, first);
+    wt_merkle_address address = wt_merkle_node_address(tree, height, first);
     const uint32_t lms = tree->key->family == WT_MERKLE_LMS;
-    for (size_t i = 0; i < count; i++, place.leaf += lms, place.step++) {
+    for (size_t i = 0; i < count; i++, address.leaf += lms, address.step++) {
         const uint8_t *left = children + 2 * i * n;
-        wt_batch_push_pair(pairs, tree, place, left, left + n, parents + i * n);
+        wt_batch_push_pair(pairs, tree, address, left, left + n, parents + i * n);
     }
 }
 
@@ -88,24 +92,41 @@ static void build_tall(uint8_t *chunk, const wt_merkle_subtree *subtree, unsigne
     }
 }
 
-void wt_merkle_build(const wt_merkle_subtree *subtrees, size_t count) {
+/* Builds the first subtree, and those after it that fit beside it. Returns how many that makes. */
+static size_t build_some(uint8_t *chunk, size_t chunk_size, const wt_merkle_subtree *subtrees,
+                         size_t count) {
+    unsigned span = 0;
+    while ((size_t)subtrees->tree->key->n << (span + 1) <= chunk_size) {
+        span++;
+    }
+    if (subtrees->height > span) {
+        build_tall(chunk, subtrees, span);
+        return 1;
+    }
+    const size_t fit = wt_min((size_t)1 << (span - subtrees->height), MAX_SIDE_BY_SIDE);
+    size_t taken = 1;
+    while (taken < wt_min(fit, count) && subtrees[taken].height == subtrees->height &&
+           wt_merkle_alike(subtrees->tree, subtrees[taken].tree)) {
+        taken++;
+    }
+    build_chunk(chunk, subtrees, taken, 0, subtrees->height);
+    return taken;
+}
+
+static WT_NOINLINE size_t build_fors_trees(const wt_merkle_subtree *subtrees, size_t count) {
+    WT_ALIGNED uint8_t chunk[FORS_CHUNK_BYTES];
+    return build_some(chunk, sizeof chunk, subtrees, count);
+}
+
+static WT_NOINLINE size_t build_other_trees(const wt_merkle_subtree *subtrees, size_t count) {
     WT_ALIGNED uint8_t chunk[CHUNK_BYTES];
-    for (size_t done = 0, taken = 0; done < count; done += taken) {
+    return build_some(chunk, sizeof chunk, subtrees, count);
+}
+
+void wt_merkle_build(const wt_merkle_subtree *subtrees, size_t count) {
+    for (size_t done = 0; done < count;) {
         const wt_merkle_subtree *next = subtrees + done;
-        unsigned span = 0;
-        while ((size_t)next->tree->key->n << (span + 1) <= CHUNK_BYTES) {
-            span++;
-        }
-        taken = 1;
-        if (next->height > span) {
-            build_tall(chunk, next, span);
-            continue;
-        }
-        const size_t fit = wt_min((size_t)1 << (span - next->height), MAX_SIDE_BY_SIDE);
-        while (taken < wt_min(fit, count - done) && next[taken].height == next->height &&
-               wt_merkle_alike(next->tree, next[taken].tree)) {
-            taken++;
-        }
-        build_chunk(chunk, next, taken, 0, next->height);
+        done += next->tree->fors ? build_fors_trees(next, count - done)
+                                 : build_other_trees(next, count - done);
     }
 }

@@ -1,4 +1,4 @@
-#include "merkle/key.h"
+#include "merkle/merkle.h"
 
 #include "base/secret.h"
 #include "hash/sha2.h"

@@ -1,101 +1,111 @@
-/* Leaves from the secret seed. All their chains are equally long, so they fill the lanes in order.
- */
-#include "merkle/leaves.h"
+/* Leaves from the secret seed. Their chains are equally long, so they fill the lanes in order. */
+#include "merkle/batch.h"
 
-#include "merkle/sign.h"
-#include "merkle/winternitz.h"
+/* A multiple of every engine's lanes, of which a key for each lane fits a group. */
+enum { SLICE_CHAINS = 32 };
 
-/* Chains `first` to `first + chains - 1` of every key, to their ends. */
-static void walk_whole_chains(wt_batch *walks, const wt_one_time_key *group, size_t count,
-                              unsigned first, unsigned chains) {
-    const size_t n = group->tree->key->n;
-    for (const wt_one_time_key *one = group; one < group + count; one++) {
-        for (unsigned i = 0; i < chains; i++) {
-            const wt_merkle_place place = {WT_TYPE_CHAIN, one->leaf, first + i, 0};
-            wt_batch_push(walks, one->tree, place, NULL, one->values + i * n);
+typedef struct leaf_group {
+    /* Public values only. The first few of the next key may lie past those of the group. */
+    WT_ALIGNED uint8_t values[WT_GROUP_BYTES + (WT_MERKLE_LANES - 1) * WT_MERKLE_MAX_N];
+    wt_batch walks;
+    wt_one_time_key keys[WT_MERKLE_LANES];
+    size_t count;
+    unsigned done; /* chains of the first key that were walked with the group before */
+} leaf_group;
+
+WT_INLINE void push_chains(wt_batch *walks, const wt_one_time_key *one, wt_slice slice,
+                           uint8_t *values) {
+    const size_t n = one->tree->key->n;
+    for (unsigned i = 0; i < slice.count; i++) {
+        const wt_merkle_address address = {WT_TYPE_WOTS_HASH, one->leaf, slice.first + i, 0};
+        wt_batch_push(walks, one->tree, address, NULL, values + i * n);
+    }
+}
+
+/* LMS hashes all of a key's values into one, which needs a key for every lane to be fast. */
+static WT_NOINLINE void make_leaves_in_slices(leaf_group *group) {
+    const wt_merkle_key *key = group->keys->tree->key;
+    wt_merkle_carry carry;
+    for (unsigned first = 0; first < key->chains; first += SLICE_CHAINS) {
+        const wt_slice slice = {first, (unsigned)wt_min(SLICE_CHAINS, key->chains - first)};
+        for (size_t i = 0; i < group->count; i++) {
+            wt_one_time_key *one = &group->keys[i];
+            one->values = group->values + i * SLICE_CHAINS * key->n;
+            push_chains(&group->walks, one, slice, one->values);
         }
+        wt_batch_flush(&group->walks);
+        wt_group_hash_slice(&carry, group->keys, group->count, slice);
+    }
+    group->done = 0;
+}
+
+/* The first chains of `next`, if there is such a key, take the lanes that the group leaves idle. */
+static void make_leaves(leaf_group *group, const wt_one_time_key *next) {
+    const wt_merkle_key *key = group->keys->tree->key;
+    const size_t size = (size_t)key->chains * key->n;
+    if (group->count * size > WT_GROUP_BYTES) {
+        make_leaves_in_slices(group);
+        return;
+    }
+    wt_batch *walks = &group->walks;
+    for (size_t i = 0; i < group->count; i++) {
+        wt_one_time_key *one = &group->keys[i];
+        const unsigned first = i == 0 ? group->done : 0;
+        one->values = group->values + i * size;
+        push_chains(walks, one, (wt_slice){first, key->chains - first},
+                    one->values + (size_t)first * key->n);
+    }
+    uint8_t *beyond = group->values + group->count * size;
+    group->done = 0;
+    if (next != NULL && walks->jobs.count > 0) {
+        group->done = walks->wide->lanes - walks->jobs.count;
+        push_chains(walks, next, (wt_slice){0, group->done}, beyond);
     }
     wt_batch_flush(walks);
+    wt_group_to_leaves(group->keys, group->count);
+    wt_copy(group->values, beyond, (size_t)group->done * key->n);
 }
 
-/* Narrow digits give LMS so many chains that a key for every lane does not fit a group. Their ends
- * are then hashed a slice at a time. */
-static void make_lms_leaves_in_slices(wt_batch *walks, const wt_one_time_key *group, size_t count,
-                                      unsigned slice) {
-    const wt_merkle_key *key = group->tree->key;
-    wt_merkle_carry carry;
-    wt_batch joins;
-    wt_batch_begin(&joins, key, WT_MERKLE_JOIN);
-    joins.jobs.carry = &carry;
-    for (unsigned first = 0; first < key->chains; first += slice) {
-        joins.jobs.earlier = first;
-        joins.jobs.values = (unsigned)wt_min(slice, key->chains - first);
-        joins.jobs.unfinished = first + slice < key->chains;
-        walk_whole_chains(walks, group, count, first, joins.jobs.values);
-        for (const wt_one_time_key *one = group; one < group + count; one++) {
-            wt_batch_push(&joins, one->tree, (wt_merkle_place){0, one->leaf, WT_LMS_PUBLIC, 0},
-                          one->values, one->node);
-        }
-        wt_batch_flush(&joins);
-    }
-    wt_group_lms_leaves(group, count);
-}
-
-static void make_group(wt_batch *walks, wt_one_time_key *group, size_t count, uint8_t *ends) {
-    const wt_merkle_key *key = group->tree->key;
-    const bool whole = count * key->chains * key->n <= WT_GROUP_BYTES;
-    const unsigned slice = whole ? key->chains : WT_GROUP_CHAINS / WT_MERKLE_LANES;
-    for (size_t i = 0; i < count; i++) {
-        group[i].values = ends + i * slice * key->n;
-    }
-    if (slice < key->chains) {
-        make_lms_leaves_in_slices(walks, group, count, slice);
-    } else {
-        walk_whole_chains(walks, group, count, 0, key->chains);
-        wt_group_to_leaves(group, count);
-    }
-}
-
-/* Holds on to no secret: `ends` only ever has public keys. */
-static void make_one_time_leaves(const wt_leaf_range *ranges, size_t count) {
+/* Not inlined, so that FORS does not lie under this frame. */
+static WT_NOINLINE void make_one_time_leaves(const wt_leaf_range *ranges, size_t count) {
     const wt_merkle_key *key = ranges->tree->key;
-    WT_ALIGNED uint8_t ends[WT_GROUP_BYTES];
-    wt_one_time_key group[WT_MERKLE_LANES];
-    wt_batch walks;
-    wt_batch_begin(&walks, key, WT_MERKLE_WALK);
-    walks.jobs.seeded = true;
-    walks.jobs.steps = (1U << key->width) - 1;
+    leaf_group group;
+    group.count = 0;
+    group.done = 0;
+    wt_batch_begin(&group.walks, key, WT_MERKLE_WALK);
+    group.walks.jobs.seeded = true;
+    group.walks.jobs.steps = (1U << key->width) - 1;
     const size_t capacity =
-        key->family == WT_MERKLE_LMS ? walks.wide->lanes : wt_group_capacity(key);
-    size_t filled = 0;
+        key->family == WT_MERKLE_LMS ? group.walks.wide->lanes : wt_group_capacity(key);
     for (const wt_leaf_range *range = ranges; range < ranges + count; range++) {
         for (size_t i = 0; i < range->count; i++) {
-            group[filled++] = (wt_one_time_key){.tree = range->tree,
-                                                .leaf = range->first + (uint32_t)i,
-                                                .node = range->nodes + i * key->n};
-            if (filled == capacity) {
-                make_group(&walks, group, filled, ends);
-                filled = 0;
+            const wt_one_time_key next = {.tree = range->tree,
+                                          .leaf = range->first + (uint32_t)i,
+                                          .node = range->nodes + i * key->n};
+            if (group.count == capacity) {
+                make_leaves(&group, &next);
+                group.count = 0;
             }
+            group.keys[group.count++] = next;
         }
     }
-    if (filled > 0) {
-        make_group(&walks, group, filled, ends);
+    if (group.count > 0) {
+        make_leaves(&group, NULL);
     }
-    wt_batch_wipe(&walks);
+    wt_batch_wipe(&group.walks);
 }
 
 /* FIPS 205 Algorithm 15, lines 2 to 5: a FORS leaf is a chain of one step. */
-static void make_fors_leaves(const wt_leaf_range *ranges, size_t count) {
+static WT_NOINLINE void make_fors_leaves(const wt_leaf_range *ranges, size_t count) {
     const size_t n = ranges->tree->key->n;
     wt_batch walks;
     wt_batch_begin(&walks, ranges->tree->key, WT_MERKLE_WALK);
     walks.jobs.seeded = true;
     walks.jobs.steps = 1;
     for (const wt_leaf_range *range = ranges; range < ranges + count; range++) {
-        wt_merkle_place place = wt_merkle_node_place(range->tree, 0, range->first);
-        for (size_t i = 0; i < range->count; i++, place.step++) {
-            wt_batch_push(&walks, range->tree, place, NULL, range->nodes + i * n);
+        wt_merkle_address address = wt_merkle_node_address(range->tree, 0, range->first);
+        for (size_t i = 0; i < range->count; i++, address.step++) {
+            wt_batch_push(&walks, range->tree, address, NULL, range->nodes + i * n);
         }
     }
     wt_batch_flush(&walks);

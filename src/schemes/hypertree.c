@@ -18,6 +18,14 @@ uint32_t wt_index_bits(const wattle_count *index, unsigned lowest, unsigned coun
     return (uint32_t)(window >> (lowest % 8) & ((UINT64_C(1) << count) - 1));
 }
 
+void wt_index_append(wattle_count *index, uint32_t bits, unsigned count) {
+    uint64_t carry = bits;
+    for (size_t i = sizeof index->bytes; i-- > 0; carry >>= 8) {
+        carry |= (uint64_t)index->bytes[i] << count;
+        index->bytes[i] = (uint8_t)carry;
+    }
+}
+
 wattle_count wt_index_floor(const wattle_count *index, unsigned bits) {
     wattle_count floor = *index;
     uint8_t *split = &floor.bytes[LAST_BYTE - bits / 8];

@@ -66,6 +66,11 @@ typedef struct wt_hypertree_calls {
     /* Begins the hash of the message that `tree`, on the lowest level, signs at `index`. */
     void (*frame_message)(wt_tree_hash *hash, uint8_t *signature, const wt_hypertree *key,
                           const wt_tree *tree, const wattle_count *index, const uint8_t *fresh);
+
+    /* The index that a signature states, unverified, for any scheme of the family. False if it
+     * cannot be one of that scheme's, or if a generic scheme does not say enough to read it. */
+    bool (*read_index)(wattle_count *index, wattle_scheme scheme, const uint8_t *signature,
+                       size_t signature_len);
 } wt_hypertree_calls;
 
 /* A key with a zero seed. */
@@ -86,6 +91,9 @@ uint32_t wt_index_bits(const wattle_count *index, unsigned lowest, unsigned coun
 WT_INLINE uint32_t wt_leaf_at(const wt_level *level, const wattle_count *index) {
     return wt_index_bits(index, level->below, level->height);
 }
+
+/* Moves the index up by `count` bits, at most 32, and puts `bits` below it. */
+void wt_index_append(wattle_count *index, uint32_t bits, unsigned count);
 
 /* The index with its lowest `bits` cleared. */
 wattle_count wt_index_floor(const wattle_count *index, unsigned bits);

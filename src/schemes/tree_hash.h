@@ -4,7 +4,7 @@
 
 #include "hash/sha2.h"
 #include "hash/sponge.h"
-#include "merkle/key.h"
+#include "merkle/merkle.h"
 
 typedef struct wt_tree_hash {
     union {

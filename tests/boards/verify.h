@@ -3,12 +3,12 @@
 
 #include <wattle/boot.h>
 
-typedef struct claim {
+typedef struct signed_image {
     wattle_scheme scheme;
     wattle_bytes public_key, signature, image;
-} claim;
+} signed_image;
 
 /* With the family that the build chose, and the state on its own stack. */
-wattle_status verify(const claim *made);
+wattle_status verify(const signed_image *input);
 
 #endif

@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <string.h>
 
-static claim in_flash;
+static signed_image in_flash;
 static wattle_status verdict;
 
 static void run(void) {

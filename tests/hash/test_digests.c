@@ -1,7 +1,6 @@
 /* Every hash against libcrypto: whole, in pieces and in lanes, and each SHA-2 kernel by itself. */
 #include "base/cpu.h"
 #include "hash/many.h"
-#include "hash/pair.h"
 #include "support/support.h"
 
 #include <openssl/evp.h>

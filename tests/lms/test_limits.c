@@ -2,7 +2,7 @@
 #include "support/stateful.h"
 
 #include "base/bytes.h"
-#include "schemes/lms/links.h"
+#include "schemes/lms/lms.h"
 
 #include <string.h>
 
@@ -23,10 +23,10 @@ static void q_ends_at_the_last_leaf(void **state) {
     sign_note(&note, key);
     const uint32_t leaves[] = {0, 31, 32, 33, UINT32_C(1) << 31, UINT32_MAX};
     for (size_t i = 0; i < WT_COUNT(leaves); i++) {
-        wt_lms_links links;
+        wt_hss_signature hss;
         wt_store_be32(note.bytes, leaves[i]);
-        assert_int_equal(wt_lms_read_links(&links, wattle_key_scheme(key), public_bytes(key).data,
-                                           note.bytes, note.len),
+        assert_int_equal(wt_hss_parse(&hss, wattle_key_scheme(key), public_bytes(key).data,
+                                      note.bytes, note.len),
                          leaves[i] < 32);
     }
     discard_key(key, &store);
@@ -89,7 +89,7 @@ static void every_byte_of_c_is_fresh(void **state) {
     key = open_key(&store);
     assert_ok(wattle_sign(hedged.bytes, sizeof hedged.bytes, &hedged.len, key, NOTE, sizeof NOTE,
                           &(wattle_options){.random = fixed_random, .random_state = &source}));
-    for (size_t i = WT_LMS_RANDOMISER_AT; i < WT_LMS_RANDOMISER_AT + sizeof fresh; i++) {
+    for (size_t i = WT_LMS_C_AT; i < WT_LMS_C_AT + sizeof fresh; i++) {
         assert_int_equal(hedged.bytes[i] ^ note.bytes[i], 0xa7);
     }
     discard_key(key, &store);

@@ -1,8 +1,7 @@
 /* Leaves and one-time signatures against the model, on every engine. */
+#include "merkle/merkle.h"
 #include "merkle/model.h"
-#include "merkle/sign.h"
 #include "merkle/suites.h"
-#include "merkle/verify.h"
 
 enum { MANY = 19, SIGNATURE_BYTES = WT_MERKLE_MAX_CHAINS * 32, CANARY = 0xa5 };
 
@@ -51,7 +50,7 @@ static struct {
     uint8_t signatures[MANY][SIGNATURE_BYTES];
     uint8_t nodes[MANY][WT_MERKLE_MAX_N];
     wt_merkle_signing signings[MANY];
-    wt_merkle_claim claims[MANY];
+    wt_merkle_signature recoveries[MANY];
 } jobs;
 
 /* The first two digests give the shortest and the longest chains. */
@@ -64,8 +63,8 @@ static void prepare_job(size_t i, const suite *shape, uint64_t *seed) {
         memset(jobs.digests[i], i == 0 ? 0 : 0xff, WT_MERKLE_MAX_N);
     }
     jobs.signings[i] = (wt_merkle_signing){tree, leaf, jobs.digests[i], jobs.signatures[i]};
-    jobs.claims[i] =
-        (wt_merkle_claim){tree, leaf, jobs.digests[i], jobs.signatures[i], NULL, 0, jobs.nodes[i]};
+    jobs.recoveries[i] = (wt_merkle_signature){tree, leaf, jobs.digests[i], jobs.signatures[i],
+                                               NULL, 0,    jobs.nodes[i]};
 }
 
 /* Compares every `stride`-th job, and the last. */
@@ -73,7 +72,7 @@ static void check_jobs(size_t first, size_t count, size_t stride) {
     memset(jobs.signatures, 0, sizeof jobs.signatures);
     memset(jobs.nodes, 0, sizeof jobs.nodes);
     wt_merkle_sign(jobs.signings + first, count);
-    wt_merkle_recover(jobs.claims + first, count);
+    wt_merkle_recover(jobs.recoveries + first, count);
     for (size_t i = first; i < first + count; i++) {
         if ((i - first) % stride != 0 && i + 1 != first + count) {
             continue;
@@ -119,8 +118,8 @@ static void a_node_may_replace_its_digest(void **state) {
     for (const suite *shape = suites; shape < suites + WT_COUNT(suites); shape++) {
         prepare_job(2, shape, &seed);
         check_jobs(2, 1, 1);
-        jobs.claims[2].node = jobs.digests[2];
-        wt_merkle_recover(&jobs.claims[2], 1);
+        jobs.recoveries[2].node = jobs.digests[2];
+        wt_merkle_recover(&jobs.recoveries[2], 1);
         assert_memory_equal(jobs.digests[2], jobs.nodes[2], shape->n);
     }
 }

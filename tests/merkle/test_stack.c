@@ -1,11 +1,10 @@
 /* What the layer leaves on the stack, and how much of it it takes. */
+#include "merkle/merkle.h"
 #include "merkle/model.h"
 #include "merkle/own_stack.h"
-#include "merkle/sign.h"
 #include "merkle/suites.h"
-#include "merkle/verify.h"
 
-enum { STACK_LIMIT = 80 * 1024, LEAVES = 16 };
+enum { STACK_LIMIT = 44 * 1024, LEAVES = 16 };
 
 static sample one;
 static uint8_t digest[WT_MERKLE_MAX_N];
@@ -22,7 +21,7 @@ static void *sign(void *unused) {
 }
 
 static void *recover(void *unused) {
-    wt_merkle_roots(&(wt_merkle_claim){&one.tree, 0, digest, output, output, 5, output}, 1);
+    wt_merkle_roots(&(wt_merkle_signature){&one.tree, 0, digest, output, output, 5, output}, 1);
     return unused;
 }
 

@@ -1,8 +1,7 @@
 /* Parents, paths, subtrees and FORS against the model, on every engine. */
+#include "merkle/merkle.h"
 #include "merkle/model.h"
-#include "merkle/sign.h"
 #include "merkle/suites.h"
-#include "merkle/verify.h"
 
 enum { MANY = 21, TALL = 11, PATH_BYTES = WT_MERKLE_MAX_HEIGHT * WT_MERKLE_MAX_N };
 
@@ -44,18 +43,19 @@ static void paths_of_unequal_height_climb_together(void **state) {
         do {
             uint8_t nodes[MANY][WT_MERKLE_MAX_N];
             uint8_t expected[MANY][WT_MERKLE_MAX_N];
-            wt_merkle_claim claims[MANY];
+            wt_merkle_signature recoveries[MANY];
             seeded_fill(&seed, nodes, sizeof nodes);
             memcpy(expected, nodes, sizeof nodes);
             for (unsigned i = 0; i < MANY; i++) {
-                claims[i] = (wt_merkle_claim){.tree = &keys[i].tree,
-                                              .leaf = any_leaf(&seed),
-                                              .path = paths[i],
-                                              .height = i * 5 % (WT_MERKLE_MAX_HEIGHT + 1),
-                                              .node = nodes[i]};
-                model_climb(expected[i], &keys[i].tree, claims[i].leaf, paths[i], claims[i].height);
+                recoveries[i] = (wt_merkle_signature){.tree = &keys[i].tree,
+                                                      .leaf = any_leaf(&seed),
+                                                      .path = paths[i],
+                                                      .height = i * 5 % (WT_MERKLE_MAX_HEIGHT + 1),
+                                                      .node = nodes[i]};
+                model_climb(expected[i], &keys[i].tree, recoveries[i].leaf, paths[i],
+                            recoveries[i].height);
             }
-            wt_merkle_climb(claims, MANY);
+            wt_merkle_climb(recoveries, MANY);
             assert_memory_equal(nodes, expected, sizeof nodes);
         } while (drop_sha_instructions(keys, MANY));
     }
@@ -148,8 +148,8 @@ static void check_fors(const wt_merkle_tree *tree, unsigned trees, unsigned heig
     uint8_t public_keys[3][32];
     seeded_fill(seed, digest, (trees * height + 7) / 8);
     wt_fors_sign(signature, public_keys[0], tree, digest, trees, height);
-    wt_fors_roots(&(wt_merkle_claim){tree, 0, digest, signature, NULL, height, public_keys[1]}, 1,
-                  trees);
+    wt_fors_roots(&(wt_merkle_signature){tree, 0, digest, signature, NULL, height, public_keys[1]},
+                  1, trees);
     for (unsigned i = 0; i < trees; i++) {
         const uint32_t leaf = (i << height) + model_digit(digest, i, height);
         const uint8_t *part = signature + n * i * (height + 1);
@@ -196,17 +196,17 @@ static void fors_keys_are_recovered_together(void **state) {
         uint8_t digests[KEYS][8];
         uint8_t expected[KEYS][32] = {{0}};
         uint8_t nodes[KEYS][32] = {{0}};
-        wt_merkle_claim claims[KEYS];
+        wt_merkle_signature recoveries[KEYS];
         seeded_fill(&seed, digests, sizeof digests);
         for (uint32_t i = 0; i < KEYS; i++) {
             make_sample(&keys[i], shape, &seed);
             keys[i].tree.fors = true;
             keys[i].tree.key_pair = i;
             wt_fors_sign(signatures[i], expected[i], &keys[i].tree, digests[i], TREES, HEIGHT);
-            claims[i] = (wt_merkle_claim){&keys[i].tree, 0,      digests[i], signatures[i],
-                                          NULL,          HEIGHT, nodes[i]};
+            recoveries[i] = (wt_merkle_signature){&keys[i].tree, 0,      digests[i], signatures[i],
+                                                  NULL,          HEIGHT, nodes[i]};
         }
-        wt_fors_roots(claims, KEYS, TREES);
+        wt_fors_roots(recoveries, KEYS, TREES);
         assert_memory_equal(nodes, expected, sizeof nodes);
     }
 }

@@ -2,8 +2,7 @@
 #ifndef TESTS_SLHDSA_RECORDS_H
 #define TESTS_SLHDSA_RECORDS_H
 
-#include "schemes/slhdsa/sign.h"
-#include "schemes/slhdsa/verify.h"
+#include "schemes/slhdsa/slhdsa.h"
 #include "slhdsa/fixtures.h"
 
 static inline wattle_options record_options(record *r) {

@@ -23,15 +23,38 @@ static void a_secret_key_is_checked_against_its_root(void **state) {
                          WATTLE_ERR_KEY_LENGTH);
         assert_int_equal(wattle_key_import(&key, scheme, WATTLE_KEY_SECRET, secret, len + 1),
                          WATTLE_ERR_KEY_LENGTH);
+    }
+}
 
-        static uint8_t signature[LARGEST_SIGNATURE];
-        size_t signature_len = 0;
-        secret[len - 1] ^= 1;
-        assert_int_equal(wattle_sign_raw(signature, sizeof signature, &signature_len, scheme,
-                                         secret, len, "", 0, NULL),
-                         WATTLE_ERR_KEY_PAIR);
-        assert_int_equal(signature_len, 0);
-        assert_wiped(signature, sizeof signature);
+/* With the same message and no randomness, two faulty signatures could show one WOTS+ key twice. */
+static void damaged_raw_keys_give_a_valid_signature_or_none(void **state) {
+    (void)state;
+    static uint8_t signature[LARGEST_SIGNATURE];
+    const wattle_options options[2] = {{.flags = WATTLE_DETERMINISTIC}, {0}};
+    for (size_t set = 0; set < 2; set++) {
+        const wattle_scheme scheme = quick_sets[set];
+        wattle_key *key = counted_key(scheme, 1);
+        uint8_t secret[128];
+        size_t len = 0;
+        assert_ok(wattle_key_export(secret, sizeof secret, &len, key, WATTLE_KEY_SECRET));
+        /* SK.seed, SK.prf, PK.seed and PK.root. */
+        for (size_t part = 0; part < 4; part++) {
+            size_t signature_len = 1;
+            secret[part * len / 4 + set] ^= 1;
+            const wattle_status status =
+                wattle_sign_raw(signature, sizeof signature, &signature_len, scheme, secret, len,
+                                "", 0, &options[set]);
+            secret[part * len / 4 + set] ^= 1;
+            if (part == 1) {
+                assert_ok(status);
+                assert_ok(wattle_verify(key, signature, signature_len, "", 0, NULL));
+            } else {
+                assert_int_equal(status, WATTLE_ERR_KEY_PAIR);
+                assert_int_equal(signature_len, 0);
+                assert_wiped(signature, wattle_signature_size(key));
+            }
+        }
+        wattle_key_free(key);
     }
 }
 
@@ -110,6 +133,7 @@ static void prepared_keys_give_valid_signatures(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_secret_key_is_checked_against_its_root),
+        cmocka_unit_test(damaged_raw_keys_give_a_valid_signature_or_none),
         cmocka_unit_test(a_secret_key_gives_its_seed),
         cmocka_unit_test(hedged_signatures_differ_and_need_randomness),
         cmocka_unit_test(prepared_keys_give_valid_signatures)};

@@ -1,7 +1,7 @@
 /* What verification refuses, alone and in batches. */
 #include "slhdsa/fixtures.h"
 
-#include "schemes/slhdsa/sign.h"
+#include "schemes/slhdsa/slhdsa.h"
 
 enum { KEYS = 3, BATCH = 21 };
 
@@ -90,8 +90,8 @@ static void the_root_is_compared_from_end_to_end(void **state) {
         public_key[2 * N - 1] ^= changes[i][1];
         wt_slh_message message;
         wt_slh_digest digest;
-        wt_slh_frame(&message, &(wt_message){0});
-        wt_slh_digest_message(&digest, params, randomizer, public_key, &message);
+        wt_slh_encode_message(&message, &(wt_message){0});
+        wt_slh_h_msg(&digest, params, randomizer, public_key, &message);
         assert_ok(wt_slh_sign_digest(signature, &key, randomizer, &digest));
         const wattle_batch_item item = {.scheme = key.scheme,
                                         .public_key = public_key,

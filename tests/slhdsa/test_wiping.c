@@ -2,7 +2,7 @@
 #include "merkle/own_stack.h"
 #include "slhdsa/fixtures.h"
 
-#include "schemes/slhdsa/randomizer.h"
+#include "schemes/slhdsa/slhdsa.h"
 
 static struct {
     wattle_scheme scheme;
@@ -37,7 +37,7 @@ static void *sign(void *unused) {
 /* A stream stops here, with no deeper work to write over what is left. */
 static void *begin_randomizer(void *unused) {
     static wt_slh_hash hash;
-    wt_slh_randomizer_begin(&hash, wt_slh_params_of(job.scheme), job.seed, job.hedge);
+    wt_slh_prf_msg_begin(&hash, wt_slh_params_of(job.scheme), job.seed, job.hedge);
     return unused;
 }
 

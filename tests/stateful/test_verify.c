@@ -1,4 +1,6 @@
 /* Refusing signatures and public keys that were changed. */
+#include "schemes/lms/lms.h"
+#include "schemes/xmss/xmss.h"
 #include "support/stateful.h"
 
 #include <stdlib.h>
@@ -7,6 +9,7 @@
 static const char *const names[] = {"LMS-SHA256-H5-W2", "HSS-SHA256_192-H5-W1",
                                     "HSS-SHAKE256_192-H5-W2/H5-W1/H5-W2", "XMSSMT-SHA2_20/4_192"};
 enum { SCHEMES = sizeof names / sizeof *names };
+static const uint64_t indices[SCHEMES] = {21, 21, 21 << 10 | 3 << 5 | 30, 21 << 15 | 777};
 
 static struct sample {
     wattle_scheme generic;
@@ -21,11 +24,13 @@ static int make_samples(void **state) {
         struct sample *sample = &samples[i];
         memory_store store;
         wattle_key *key = new_key(&store, names[i]);
-        store.next = wattle_count_of(21);
+        store.next = wattle_count_of(indices[i]);
         sign_note(&sample->signature, key);
         assert_ok(wattle_key_export(sample->public_key, sizeof sample->public_key,
                                     &sample->public_key_len, key, WATTLE_KEY_PUBLIC));
-        sample->generic = names[i][0] == 'X' ? WATTLE_XMSSMT : WATTLE_HSS;
+        sample->generic = names[i][0] == 'X'   ? WATTLE_XMSSMT
+                          : names[i][0] == 'H' ? WATTLE_HSS
+                                               : WATTLE_LMS;
         discard_key(key, &store);
     }
     return 0;
@@ -49,7 +54,7 @@ static void a_change_in_any_field_of_a_signature_is_refused(void **state) {
     for (struct sample *sample = samples; sample < samples + SCHEMES; sample++) {
         signed_note *signature = &sample->signature;
         for (size_t i = 0; i < signature->len;
-             i += sample->generic == WATTLE_HSS || i < 32 ? 3 : 23) {
+             i += sample->generic != WATTLE_XMSSMT || i < 32 ? 3 : 23) {
             signature->bytes[i] ^= (uint8_t)(1U << i % 8);
             assert_int_equal(verify(sample, sample->public_key_len, signature->len),
                              WATTLE_ERR_SIGNATURE);
@@ -92,6 +97,33 @@ static void every_other_length_is_refused(void **state) {
                                                       : status == WATTLE_ERR_KEY_LENGTH ||
                                                             status == WATTLE_ERR_KEY_PARAMETERS);
         }
+    }
+}
+
+static void a_signature_states_its_index(void **state) {
+    (void)state;
+    for (size_t i = 0; i < SCHEMES; i++) {
+        const struct sample *sample = &samples[i];
+        const uint8_t *bytes = sample->signature.bytes;
+        const size_t whole = sample->signature.len;
+        const bool is_lms = sample->generic != WATTLE_XMSSMT;
+        const wt_hypertree_calls *calls = is_lms ? &wt_lms_hypertree : &wt_xmss_hypertree;
+        const wattle_scheme scheme = is_lms ? sample->generic : scheme_named(names[i]);
+        const wattle_count expected = wattle_count_of(indices[i]);
+        wattle_count index;
+        assert_true(calls->read_index(&index, scheme, bytes, whole));
+        assert_memory_equal(&index, &expected, sizeof index);
+        assert_true(calls->read_index(&index, scheme_named(names[i]), bytes, whole));
+        assert_memory_equal(&index, &expected, sizeof index);
+        for (size_t len = 0; len < whole; len++) {
+            uint8_t *copy = malloc(len + 1);
+            assert_non_null(copy);
+            memcpy(copy + 1, bytes, len);
+            assert_false(calls->read_index(&index, scheme, copy + 1, len));
+            free(copy);
+        }
+        const wattle_scheme other = is_lms ? scheme ^ WATTLE_LMS ^ WATTLE_HSS : WATTLE_XMSSMT;
+        assert_false(calls->read_index(&index, other, bytes, whole));
     }
 }
 
@@ -141,6 +173,7 @@ int main(void) {
         cmocka_unit_test(a_change_in_any_field_of_a_signature_is_refused),
         cmocka_unit_test(an_index_past_the_last_leaf_is_refused),
         cmocka_unit_test(every_other_length_is_refused),
+        cmocka_unit_test(a_signature_states_its_index),
         cmocka_unit_test(a_changed_public_key_verifies_nothing),
         cmocka_unit_test(a_batch_mixes_sets_and_verdicts),
     };

@@ -1,5 +1,5 @@
 /* The secret seed of each family and hash, through leaves and one-time signatures. */
-#include "merkle/sign.h"
+#include "merkle/merkle.h"
 #include "taint.h"
 
 static void use_key(const wt_merkle_key *key) {

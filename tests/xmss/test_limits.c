@@ -4,7 +4,6 @@
 #include "api/key.h"
 #include "api/stateful/signer.h"
 #include "base/bytes.h"
-#include "schemes/xmss/params.h"
 #include "schemes/xmss/xmss.h"
 
 #define SMALL "XMSSMT-SHA2_20/4_192"
@@ -36,19 +35,19 @@ static void every_byte_of_the_root_is_compared(void **state) {
 static void each_set_has_one_length_and_a_last_index(void **state) {
     (void)state;
     for (size_t i = 0; i < WT_XMSS_SETS + WT_XMSSMT_SETS; i++) {
-        const wt_xmss_set set = wt_xmss_set_var(wt_xmss_scheme_at(i));
-        const unsigned height = set.layers * set.height;
+        const wt_xmss_set set = wt_xmss_set_var(wt_xmss_family.scheme_at(i));
+        const unsigned height = set.d * set.tree_height;
         const uint64_t last = (UINT64_C(1) << height) - 1;
         const uint8_t *signature = note.bytes + 8 - set.index_size;
         uint64_t index = 0;
         wt_store_be64(note.bytes, last);
-        assert_true(wt_xmss_read_index(&index, &set, signature, set.signature_size));
+        assert_true(wt_xmss_read_idx_sig(&index, &set, signature, set.signature_size));
         assert_int_equal(index, last);
-        assert_false(wt_xmss_read_index(&index, &set, signature, set.signature_size - 1));
-        assert_false(wt_xmss_read_index(&index, &set, signature, set.signature_size + 1));
+        assert_false(wt_xmss_read_idx_sig(&index, &set, signature, set.signature_size - 1));
+        assert_false(wt_xmss_read_idx_sig(&index, &set, signature, set.signature_size + 1));
         for (unsigned bit = height; bit < 8 * set.index_size; bit++) {
             wt_store_be64(note.bytes, UINT64_C(1) << bit);
-            assert_false(wt_xmss_read_index(&index, &set, signature, set.signature_size));
+            assert_false(wt_xmss_read_idx_sig(&index, &set, signature, set.signature_size));
         }
     }
 }

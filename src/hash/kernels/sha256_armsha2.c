@@ -1,5 +1,5 @@
+#include "hash/sha2.h"
 #include "hash/kernels/sha256_arm.h"
-#include "hash/sha2_kernels.h"
 
 WT_INLINE void compress(wt_sha2_state *states, const uint8_t *const *inputs, unsigned count,
                         size_t blocks) {

@@ -1,5 +1,5 @@
 #include "hash/kernels/sha256_streams.h"
-#include "hash/sha2_kernels.h"
+#include "hash/sha2.h"
 
 WT_INLINE void compress(wt_sha2_state *states, const uint8_t *const *inputs, unsigned streams,
                         size_t blocks) {

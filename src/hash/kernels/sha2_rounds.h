@@ -3,7 +3,46 @@
  * words that are constant (padding, zeros) fold out of the schedule. Each use is some 10 to 15 kB
  * of code.
  *
- * Only for sha256_rounds.h and sha512_rounds.h, which define the macros that are removed below. */
+ * It may be included once for each WT_SHA2_BITS: 256 gives wt_sha256_compress() and its steps in
+ * WT_LANES32 lanes, and 512 gives wt_sha512_compress() in WT_LANES64. */
+#include "hash/kernels/sha2_constants.h"
+
+#if defined(WT_SHA2_BITS) && WT_SHA2_BITS == 512
+#include "base/lanes64.h"
+
+/* To the right. Without intrinsics where there is a rotation to find, so that constants fold. */
+WT_INLINE wt_lanes64 wt_sha512_rotate(wt_lanes64 a, unsigned bits) {
+#if WT_LANES64_TERNARY
+    return a >> bits | a << (64 - bits);
+#else
+    return wt_rotate64(a, 64 - bits);
+#endif
+}
+
+#define WT_SHA(name) wt_sha512_##name
+#define WT_SHA_WORD uint64_t
+#define WT_SHA_LANES wt_lanes64
+#define WT_SHA_ROUNDS 80
+#define WT_SHA_TERNARY WT_LANES64_TERNARY
+#define WT_SHA_LOGIC wt_logic64
+#define WT_SIGMA0(x) (wt_sha512_rotate(x, 28) ^ wt_sha512_rotate(x, 34) ^ wt_sha512_rotate(x, 39))
+#define WT_SIGMA1(x) (wt_sha512_rotate(x, 14) ^ wt_sha512_rotate(x, 18) ^ wt_sha512_rotate(x, 41))
+#define WT_SMALL_SIGMA0(x) (wt_sha512_rotate(x, 1) ^ wt_sha512_rotate(x, 8) ^ (x) >> 7)
+#define WT_SMALL_SIGMA1(x) (wt_sha512_rotate(x, 19) ^ wt_sha512_rotate(x, 61) ^ (x) >> 6)
+#else
+#include "base/lanes32.h"
+
+#define WT_SHA(name) wt_sha256_##name
+#define WT_SHA_WORD uint32_t
+#define WT_SHA_LANES wt_lanes32
+#define WT_SHA_ROUNDS 64
+#define WT_SHA_TERNARY WT_LANES32_TERNARY
+#define WT_SHA_LOGIC wt_logic32
+#define WT_SIGMA0(x) (wt_rotate_right32(x, 2) ^ wt_rotate_right32(x, 13) ^ wt_rotate_right32(x, 22))
+#define WT_SIGMA1(x) (wt_rotate_right32(x, 6) ^ wt_rotate_right32(x, 11) ^ wt_rotate_right32(x, 25))
+#define WT_SMALL_SIGMA0(x) (wt_rotate_right32(x, 7) ^ wt_rotate_right32(x, 18) ^ (x) >> 3)
+#define WT_SMALL_SIGMA1(x) (wt_rotate_right32(x, 17) ^ wt_rotate_right32(x, 19) ^ (x) >> 10)
+#endif
 
 /* Keeps a partial sum whole. Compilers regroup additions without knowing which operand is late. */
 WT_INLINE WT_SHA_LANES WT_SHA(settle)(WT_SHA_LANES a) {

@@ -4,7 +4,7 @@
 #define WT_MERKLE_KERNELS_ENGINE_H
 
 #include "base/cpu.h"
-#include "merkle/key.h"
+#include "merkle/merkle.h"
 
 /* Buffers grow with the widest engine of the build. WT_MERKLE_KERNEL_STACK bounds the stack that
  * one call of an engine takes in an optimised build. */
@@ -15,33 +15,6 @@ enum { WT_MERKLE_LANES = 4, WT_MERKLE_KERNEL_STACK = 6144 };
 #else
 enum { WT_MERKLE_LANES = 1, WT_MERKLE_KERNEL_STACK = 2048 };
 #endif
-
-/* The words of an address in XMSS and SLH-DSA. LMS has only the last three: q or r, then i or a
- * D_ constant, then j. */
-enum {
-    WT_ADDRESS_LAYER,
-    WT_ADDRESS_TREE_HIGH,
-    WT_ADDRESS_TREE_LOW,
-    WT_ADDRESS_TYPE,
-    WT_ADDRESS_LEAF,
-    WT_ADDRESS_CHAIN, /* in a tree, the height */
-    WT_ADDRESS_STEP,  /* in a tree, the index */
-    WT_ADDRESS_WORDS
-};
-
-/* Address types (RFC 8391 section 2.5, FIPS 205 section 4.2). */
-enum {
-    WT_TYPE_CHAIN,
-    WT_TYPE_CHAIN_ENDS,
-    WT_TYPE_TREE,
-    WT_TYPE_FORS_TREE,
-    WT_TYPE_FORS_ROOTS,
-    WT_TYPE_CHAIN_SECRET,
-    WT_TYPE_FORS_SECRET
-};
-
-/* What tells the hashes of LMS apart (RFC 8554 section 7.1). */
-enum { WT_LMS_PUBLIC = 0x8080, WT_LMS_LEAF = 0x8282, WT_LMS_INTERIOR = 0x8383, WT_LMS_SEED = 0xff };
 
 /* Room for an unfinished hash of every lane, which only an engine touches. */
 typedef struct wt_merkle_carry {
@@ -102,6 +75,9 @@ WT_INLINE bool wt_merkle_has_special(const wt_merkle_engines *engines) {
     return engines->special != NULL &&
            wt_cpu_has(engines->core == WT_CORE_KECCAK ? WT_CPU_SHA3 : WT_CPU_SHA);
 }
+
+/* wt_merkle_table_sign() for n = 32 and a width of 4, the usual case. */
+void wt_merkle_table_sign_avx2(uint8_t *signature, const uint8_t *table, const uint8_t *digest);
 
 extern const wt_merkle_engine wt_lms_single, wt_lms_sha256_avx2, wt_lms_sha256_avx512,
     wt_lms_sha256_shani, wt_lms_keccak_avx2, wt_lms_keccak_avx512;

@@ -1,14 +1,11 @@
 /* The three families on Arm's SHA-2 instructions, as four lanes. The instructions want a stream to
  * a register, so the words are turned that way and back around each block. */
-#include "merkle/kernels/instrumented.h"
-
 #define WT_LANES32 4
 #define WT_CORE 256
 #define WT_CORE_PLAIN_XMSS_CHAIN
+#include "merkle/kernels/families.h"
+
 #include "hash/kernels/sha256_arm.h"
-#include "merkle/kernels/lms_lanes.h"
-#include "merkle/kernels/slh_lanes.h"
-#include "merkle/kernels/xmss_lanes.h"
 
 static WT_NOINLINE void wt_core_block(wt_words state[WT_STATE_WORDS], unsigned busy) {
     wt_sha256_stream streams[WT_LANES];
@@ -66,10 +63,9 @@ static WT_NOINLINE void wt_core_chain(wt_words *value, const wt_words *state, si
     } while (--steps > 0);
 }
 
-static void raw(size_t repeats) {
-    wt_stream_raw(repeats);
-}
-
-const wt_merkle_engine wt_lms_sha256_armsha2 = {WT_LANES, {lms_walk, lms_pair, lms_join}, raw};
-const wt_merkle_engine wt_xmss_sha256_armsha2 = {WT_LANES, {xmss_walk, xmss_pair, NULL}, raw};
-const wt_merkle_engine wt_slh_sha256_armsha2 = {WT_LANES, {slh_walk, slh_pair, slh_join}, raw};
+const wt_merkle_engine wt_lms_sha256_armsha2 = {
+    WT_LANES, {lms_walk, lms_pair, lms_join}, wt_stream_raw};
+const wt_merkle_engine wt_xmss_sha256_armsha2 = {
+    WT_LANES, {xmss_walk, xmss_pair, NULL}, wt_stream_raw};
+const wt_merkle_engine wt_slh_sha256_armsha2 = {
+    WT_LANES, {slh_walk, slh_pair, slh_join}, wt_stream_raw};

@@ -3,13 +3,11 @@
 #ifndef WT_MERKLE_KERNELS_SHA256_LANES_H
 #define WT_MERKLE_KERNELS_SHA256_LANES_H
 
-#include "merkle/kernels/instrumented.h"
-
 #define WT_CORE 256
-#include "hash/kernels/sha256_rounds.h"
-#include "merkle/kernels/lms_lanes.h"
-#include "merkle/kernels/slh_lanes.h"
-#include "merkle/kernels/xmss_lanes.h"
+#include "merkle/kernels/families.h"
+
+#define WT_SHA2_BITS 256
+#include "hash/kernels/sha2_rounds.h"
 
 WT_INLINE void copy_words(wt_lanes32 *to, const wt_lanes32 *from, size_t count) {
     WT_UNROLL
@@ -153,10 +151,6 @@ static WT_NOINLINE void wt_core_xmss_chain(wt_words *value, const wt_words *mids
         compress_half_block(value, keyed, keyed, masked, 0);
         address[WT_ADDRESS_STEP] += 1;
     }
-}
-
-static void raw(size_t repeats) {
-    wt_stream_raw(repeats);
 }
 
 #endif

@@ -1,15 +1,12 @@
 /* The three families on the SHA instructions, as four lanes. The instructions want a stream to a
  * register, so chains are turned that way once per call and other hashes once per block. Two busy
  * lanes run as two streams, which takes no longer than one. */
-#include "merkle/kernels/instrumented.h"
-
 #define WT_LANES32 4
 #define WT_CORE 256
 #define WT_CORE_SHORT_XMSS_CHAIN
+#include "merkle/kernels/families.h"
+
 #include "hash/kernels/sha256_streams.h"
-#include "merkle/kernels/lms_lanes.h"
-#include "merkle/kernels/slh_lanes.h"
-#include "merkle/kernels/xmss_lanes.h"
 
 /* Four words of every lane, as a quad for each lane. */
 WT_INLINE void to_quads(__m128i quads[WT_LANES], const wt_words *words) {

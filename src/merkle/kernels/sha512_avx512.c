@@ -1,5 +1,7 @@
 #define WT_LANES64 8
-#include "merkle/kernels/sha512_lanes.h"
+#define WT_CORE 512
+#include "merkle/kernels/families.h"
 
-const wt_merkle_engine wt_xmss_sha512_avx512 = {WT_LANES, {xmss_walk, xmss_pair, NULL}, raw};
-const wt_merkle_engine wt_slh_sha512_avx512 = {WT_LANES, {NULL, slh_pair, slh_join}, raw};
+const wt_merkle_engine wt_xmss_sha512_avx512 = {
+    WT_LANES, {xmss_walk, xmss_pair, NULL}, wt_stream_raw};
+const wt_merkle_engine wt_slh_sha512_avx512 = {WT_LANES, {NULL, slh_pair, slh_join}, wt_stream_raw};

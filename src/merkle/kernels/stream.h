@@ -1,8 +1,9 @@
 /* A hash in every lane, fed with words that are already transposed. Where lengths are constant, the
  * bookkeeping folds away and only shifts and stores remain.
  *
- * The including file defines WT_CORE as 256, 512 or 1600 (for Keccak), and afterwards the functions
- * that are only declared here. `busy` lanes hold jobs; a function may skip the others. */
+ * The including file defines WT_CORE as 256, 512 or 1600 (for Keccak), and for SHA-256 afterwards
+ * the functions that are only declared here. `busy` lanes hold jobs; a function may skip the
+ * others. */
 #ifndef WT_MERKLE_KERNELS_STREAM_H
 #define WT_MERKLE_KERNELS_STREAM_H
 
@@ -19,10 +20,42 @@ enum { WT_STATE_WORDS = 25, WT_INPUT_AT = 0, WT_RATE = WT_SHAKE256_RATE };
 enum { WT_STATE_WORDS = 24, WT_INPUT_AT = 8, WT_RATE = 16 * WT_WORD_BYTES };
 #endif
 
-/* One compression or permutation. */
+/* wt_core_block() is one compression or permutation. */
+#if WT_CORE == 1600
+static WT_NOINLINE void wt_core_block(wt_words state[WT_STATE_WORDS], unsigned busy) {
+    (void)busy;
+#if WT_LANES64_TERNARY
+    /* A copy can live in the registers. */
+    wt_lanes64 words[WT_STATE_WORDS];
+    WT_UNROLL
+    for (size_t i = 0; i < WT_STATE_WORDS; i++) {
+        words[i] = state[i];
+    }
+    wt_keccak_rounds(words);
+    WT_UNROLL
+    for (size_t i = 0; i < WT_STATE_WORDS; i++) {
+        state[i] = words[i];
+    }
+#else
+    wt_keccak_rounds(state);
+#endif
+}
+#elif WT_CORE == 512
+#define WT_SHA2_BITS 512
+#include "hash/kernels/sha2_rounds.h"
+
+static WT_NOINLINE void wt_core_block(wt_words state[WT_STATE_WORDS], unsigned busy) {
+    wt_lanes64 words[16];
+    (void)busy;
+    WT_UNROLL
+    for (size_t i = 0; i < 16; i++) {
+        words[i] = state[WT_INPUT_AT + i];
+    }
+    wt_sha512_compress(state, words);
+}
+#else
 static void wt_core_block(wt_words state[WT_STATE_WORDS], unsigned busy);
 
-#if WT_CORE == 256
 /* wt_stream_chain(), after `length` bytes of which the last 22 or 23 are in the block. */
 static void wt_core_chain(wt_words *value, const wt_words *state, size_t length, size_t n,
                           unsigned steps, unsigned busy);

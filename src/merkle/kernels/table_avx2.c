@@ -1,5 +1,5 @@
 #include "base/vector.h"
-#include "merkle/table.h"
+#include "merkle/kernels/engine.h"
 
 enum { N = 32, CHAIN = 16 * N, CHECKSUM_CHAINS = 3 };
 

@@ -1,76 +1,68 @@
-/* RFC 8554, Algorithms 4b and 6a, one hash at a time. */
+/* RFC 8554, Algorithms 4b and 6a and section 6.3, one hash at a time. */
 #include "schemes/boot.h"
 
 #include "base/bytes.h"
-#include "merkle/winternitz.h"
-#include "schemes/lms/links.h"
+#include "schemes/lms/lms.h"
 
 _Static_assert(sizeof(wt_tree_hash) <= WT_BOOT_HASH_SIZE, "the state holds it");
 
-enum { NUMBER_AT = WT_LMS_ID_BYTES, DOMAIN_AT = NUMBER_AT + 4, BODY_AT = DOMAIN_AT + 2 };
-
-/* The whole chain is on the stack only for the moment. */
-static WT_NOINLINE bool find_link(wt_lms_link *link, const wt_boot *boot, unsigned level) {
-    wt_lms_links all;
-    if (!wt_lms_read_links(&all, boot->scheme, boot->public_key, boot->signature,
-                           boot->signature_len)) {
+/* All the levels are on the stack only for the moment. */
+static WT_NOINLINE bool parse_level(wt_lms_signature *lms, const wt_boot *boot, unsigned level) {
+    wt_hss_signature hss;
+    if (!wt_hss_parse(&hss, boot->scheme, boot->public_key, boot->signature, boot->signature_len)) {
         return false;
     }
-    *link = all.links[level];
+    *lms = hss.levels[level];
     return true;
 }
 
-static void begin_hash(wt_tree_hash *hash, const wt_lms_link *link, uint32_t number,
-                       uint32_t domain) {
-    uint8_t prefix[BODY_AT];
-    wt_copy(prefix, link->public_key + WT_LMS_ID_AT, WT_LMS_ID_BYTES);
-    wt_store_be32(prefix + DOMAIN_AT - 2, domain);
-    wt_store_be32(prefix + NUMBER_AT, number);
-    wt_tree_hash_begin_narrow(hash, wt_lms_hash(link->set), wt_lms_n(link->set));
-    wt_tree_hash_update(hash, prefix, sizeof prefix);
+static void begin_hash(wt_tree_hash *hash, const wt_lms_signature *lms, uint32_t q, uint32_t i) {
+    wt_lms_begin_hash(hash, lms->set, lms->pub + WT_LMS_I_AT, q, i);
 }
 
-/* Replaces the digest in `node` by the one-time public key. `ends` is room for a hash. */
-static void recover_key(uint8_t *node, wt_tree_hash *ends, const wt_lms_link *link) {
-    const unsigned n = wt_lms_n(link->set);
-    const unsigned width = wt_lms_width(link->set);
-    const unsigned chains = wt_merkle_chain_count(n, width);
-    const uint32_t leaf = wt_load_be32(link->signature);
-    wt_merkle_digits digits = {node, n, width, chains, 0};
-    begin_hash(ends, link, leaf, WT_LMS_PUBLIC);
-    for (unsigned chain = 0; chain < chains; chain++) {
-        uint8_t input[1 + WT_LMS_MAX_N];
-        wt_copy(input + 1, link->signature + link->at.chains_at + chain * n, n);
-        for (unsigned step = wt_merkle_next_digit(&digits, chain); step + 1 < 1U << width; step++) {
+/* Algorithm 4b, step 3: replaces Q in `node` by the candidate Kc, which `kc` is room to hash. */
+static void compute_kc(uint8_t *node, wt_tree_hash *kc, const wt_lms_signature *lms) {
+    const unsigned n = wt_lms_n(lms->set);
+    const unsigned w = wt_lms_w(lms->set);
+    const unsigned p = wt_merkle_chain_count(n, w);
+    const uint32_t q = wt_load_be32(lms->sig);
+    const uint8_t *y = lms->sig + lms->at.y_at;
+    wt_merkle_digits a = {node, n, w, p, 0};
+    begin_hash(kc, lms, q, WT_LMS_D_PBLC);
+    for (unsigned i = 0; i < p; i++, y += n) {
+        uint8_t j_and_tmp[1 + WT_LMS_MAX_N];
+        uint8_t *tmp = j_and_tmp + 1;
+        wt_copy(tmp, y, n);
+        for (unsigned j = wt_merkle_next_digit(&a, i); j + 1 < 1U << w; j++) {
             wt_tree_hash hash;
-            input[0] = (uint8_t)step;
-            begin_hash(&hash, link, leaf, chain);
-            wt_tree_hash_update(&hash, input, 1 + n);
-            wt_tree_hash_finish(&hash, input + 1);
+            j_and_tmp[0] = (uint8_t)j;
+            begin_hash(&hash, lms, q, i);
+            wt_tree_hash_update(&hash, j_and_tmp, 1 + n);
+            wt_tree_hash_finish(&hash, tmp);
         }
-        wt_tree_hash_update(ends, input + 1, n);
+        wt_tree_hash_update(kc, tmp, n);
     }
-    wt_tree_hash_finish(ends, node);
+    wt_tree_hash_finish(kc, node);
 }
 
-/* `hash` has absorbed what the link signs. */
-static bool link_holds(wt_tree_hash *hash, const wt_lms_link *link) {
-    const size_t n = wt_lms_n(link->set);
-    uint8_t node[WT_LMS_MAX_N];
-    wt_tree_hash_finish(hash, node);
-    recover_key(node, hash, link);
-    uint32_t number = ((uint32_t)1 << wt_lms_height(link->set)) + wt_load_be32(link->signature);
-    begin_hash(hash, link, number, WT_LMS_LEAF);
-    wt_tree_hash_update(hash, node, n);
-    wt_tree_hash_finish(hash, node);
-    const uint8_t *sibling = link->signature + link->at.path_at;
-    for (unsigned left = wt_lms_height(link->set); left > 0; left--, number /= 2, sibling += n) {
-        begin_hash(hash, link, number / 2, WT_LMS_INTERIOR);
-        wt_tree_hash_update(hash, number % 2 == 0 ? node : sibling, n);
-        wt_tree_hash_update(hash, number % 2 == 0 ? sibling : node, n);
-        wt_tree_hash_finish(hash, node);
+/* Algorithms 6 and 6a. `hash` is Q, with what the level signs absorbed. */
+static bool lms_verify(wt_tree_hash *hash, const wt_lms_signature *lms) {
+    const size_t m = wt_lms_n(lms->set);
+    const unsigned h = wt_lms_h(lms->set);
+    uint8_t tmp[WT_LMS_MAX_N];
+    wt_tree_hash_finish(hash, tmp);
+    compute_kc(tmp, hash, lms);
+    uint32_t node_num = ((uint32_t)1 << h) + wt_load_be32(lms->sig);
+    begin_hash(hash, lms, node_num, WT_LMS_D_LEAF);
+    wt_tree_hash_update(hash, tmp, m);
+    wt_tree_hash_finish(hash, tmp);
+    for (const uint8_t *path = lms->sig + lms->at.path_at; node_num > 1; node_num /= 2, path += m) {
+        begin_hash(hash, lms, node_num / 2, WT_LMS_D_INTR);
+        wt_tree_hash_update(hash, node_num % 2 == 0 ? tmp : path, m);
+        wt_tree_hash_update(hash, node_num % 2 == 0 ? path : tmp, m);
+        wt_tree_hash_finish(hash, tmp);
     }
-    return wt_compare_var(node, link->public_key + WT_LMS_ROOT_AT, n) == 0;
+    return wt_compare_var(tmp, lms->pub + WT_LMS_ROOT_AT, m) == 0;
 }
 
 /* From the lowest level up, each signing the public key of the one before. */
@@ -78,18 +70,18 @@ static wattle_status finish(wt_boot *boot) {
     wt_tree_hash *hash = (void *)boot->hash;
     wattle_bytes child = {NULL, 0};
     for (unsigned level = wt_lms_depth(boot->scheme); level-- > 0;) {
-        wt_lms_link link;
-        if (!find_link(&link, boot, level)) {
+        wt_lms_signature lms;
+        if (!parse_level(&lms, boot, level)) {
             return WATTLE_ERR_SIGNATURE;
         }
         if (child.data != NULL) {
-            wt_lms_begin_link(hash, &link);
+            wt_lms_begin_message(hash, &lms);
             wt_tree_hash_update(hash, child.data, child.len);
         }
-        if (!link_holds(hash, &link)) {
+        if (!lms_verify(hash, &lms)) {
             return WATTLE_ERR_SIGNATURE;
         }
-        child = (wattle_bytes){link.public_key, wt_lms_public_size(link.set)};
+        child = (wattle_bytes){lms.pub, wt_lms_public_size(lms.set)};
     }
     return child.data != NULL ? WATTLE_OK : WATTLE_ERR_SIGNATURE;
 }
@@ -102,11 +94,11 @@ static wattle_status start(wt_boot *boot, size_t public_key_len, const wattle_op
     }
     const wattle_status status =
         wt_lms_read_public(NULL, &boot->scheme, boot->public_key, public_key_len);
-    wt_lms_link lowest;
-    if (status != WATTLE_OK || !find_link(&lowest, boot, wt_lms_depth(boot->scheme) - 1)) {
+    wt_lms_signature lowest;
+    if (status != WATTLE_OK || !parse_level(&lowest, boot, wt_lms_depth(boot->scheme) - 1)) {
         return status != WATTLE_OK ? status : WATTLE_ERR_SIGNATURE;
     }
-    wt_lms_begin_link((void *)boot->hash, &lowest);
+    wt_lms_begin_message((void *)boot->hash, &lowest);
     boot->update = wt_tree_hash_stream;
     boot->finish = finish;
     return WATTLE_OK;

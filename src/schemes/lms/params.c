@@ -1,13 +1,14 @@
-#include "schemes/lms/params.h"
+/* The parameters of LMS and HSS, and how keys and signatures state them. */
+#include "schemes/lms/lms.h"
 
 #include "base/bytes.h"
 
 wt_lms_layout wt_lms_lay_out(wt_lms_set set) {
     const size_t n = wt_lms_n(set);
     wt_lms_layout at;
-    at.chains_at = WT_LMS_RANDOMISER_AT + n;
-    at.path_at = at.chains_at + n * wt_merkle_chain_count(wt_lms_n(set), wt_lms_width(set)) + 4;
-    at.size = at.path_at + n * wt_lms_height(set);
+    at.y_at = WT_LMS_C_AT + n;
+    at.path_at = at.y_at + n * wt_merkle_chain_count(wt_lms_n(set), wt_lms_w(set)) + 4;
+    at.size = at.path_at + n * wt_lms_h(set);
     return at;
 }
 
@@ -26,12 +27,15 @@ int wt_lms_stated_levels(wattle_scheme scheme) {
     return valid ? (int)stated : -1;
 }
 
+/* The hash and the width, with the least height. */
+WT_INLINE wt_lms_set read_ots_type(const uint8_t *type) {
+    const uint32_t number = wt_load_be32(type) - 1;
+    return (wt_lms_set){number / WT_LMS_WIDTHS + 1, 1, number % WT_LMS_WIDTHS + 1};
+}
+
 bool wt_lms_read_types(wt_lms_set *set, const uint8_t *public_key) {
-    const uint32_t tree_type = wt_load_be32(public_key);
-    const uint32_t one_time_type = wt_load_be32(public_key + 4);
-    set->hash = (one_time_type - 1) / WT_LMS_WIDTHS + 1;
-    set->width = (one_time_type - 1) % WT_LMS_WIDTHS + 1;
-    set->height = tree_type - WT_LMS_HEIGHTS * set->hash + 1;
+    *set = read_ots_type(public_key + 4);
+    set->height = wt_load_be32(public_key) - WT_LMS_HEIGHTS * set->hash + 1;
     return wt_lms_is_set(*set);
 }
 
@@ -65,14 +69,105 @@ wattle_status wt_lms_read_public(uint8_t *copy, wattle_scheme *scheme, const uin
     return WATTLE_OK;
 }
 
-void wt_lms_begin_digest(wt_tree_hash *hash, wt_lms_set set, const uint8_t *identifier,
-                         const uint8_t *bare_signature) {
-    enum { LEAF_AT = WT_LMS_ID_BYTES, DOMAIN_AT = LEAF_AT + 4, RANDOMISER_AT = DOMAIN_AT + 2 };
-    uint8_t prefix[RANDOMISER_AT + WT_LMS_MAX_N];
+/* Algorithm 6a, step 2: takes a signature under `pub` from the front of `len` bytes. */
+static bool lms_parse(wt_lms_signature *lms, const uint8_t *pub, const uint8_t *sig, size_t len) {
+    if (!wt_lms_read_types(&lms->set, pub)) {
+        return false;
+    }
+    lms->at = wt_lms_lay_out(lms->set);
+    lms->pub = pub;
+    lms->sig = sig;
+    /* q is below 2^h, and otssigtype and sigtype are the key's. */
+    return len >= lms->at.size && wt_load_be32(sig) >> wt_lms_h(lms->set) == 0 &&
+           wt_load_be32(sig + 4) == wt_lms_ots_type(lms->set) &&
+           wt_load_be32(sig + lms->at.path_at - 4) == wt_lms_tree_type(lms->set);
+}
+
+/* A level that the scheme leaves open may have any parameters. */
+static bool fits_scheme(wt_lms_set set, wattle_scheme scheme, unsigned level) {
+    const wt_lms_set named = wt_lms_level(scheme, level);
+    return named.height == 0 ||
+           (named.hash == set.hash && named.height == set.height && named.width == set.width);
+}
+
+/* Section 6.3. */
+bool wt_hss_parse(wt_hss_signature *hss, wattle_scheme scheme, const uint8_t *public_key,
+                  const uint8_t *signature, size_t signature_len) {
+    const uint8_t *next = signature;
+    size_t left = signature_len;
+    hss->count = wt_lms_depth(scheme);
+    /* A raw key of one level may come in either form, and no tree has the type code 1. */
+    const uint8_t *pub = public_key + (wt_load_be32(public_key) == hss->count ? 4 : 0);
+    if (wt_lms_is_hss(scheme)) {
+        /* Nspk + 1 = L */
+        if (left < 4 || wt_load_be32(next) != hss->count - 1) {
+            return false;
+        }
+        next += 4;
+        left -= 4;
+    }
+    for (unsigned i = 0;; i++) {
+        wt_lms_signature *lms = &hss->levels[i];
+        if (!lms_parse(lms, pub, next, left) || !fits_scheme(lms->set, scheme, i)) {
+            return false;
+        }
+        next += lms->at.size;
+        left -= lms->at.size;
+        if (i + 1 >= hss->count) {
+            return left == 0;
+        }
+        wt_lms_set child;
+        if (left < WT_LMS_ROOT_AT + WT_LMS_MAX_N || !wt_lms_read_types(&child, next)) {
+            return false;
+        }
+        pub = next;
+        next += wt_lms_public_size(child);
+        left -= wt_lms_public_size(child);
+    }
+}
+
+/* Parsing needs only the front of the public key: L and the top level's type codes. The signature
+ * repeats those, and the first of them says where the second lies. */
+bool wt_hss_read_index(wattle_count *index, wattle_scheme scheme, const uint8_t *signature,
+                       size_t signature_len) {
+    const size_t prefix = wt_lms_prefix_size(scheme);
+    if (signature_len < prefix + WT_LMS_C_AT) {
+        return false;
+    }
+    const uint8_t *sig = signature + prefix;
+    uint8_t public_key[4 + WT_LMS_ROOT_AT + WT_LMS_MAX_N] = {0};
+    const wt_lms_set ots = read_ots_type(sig + 4);
+    if (!wt_lms_is_set(ots) || signature_len < prefix + wt_lms_lay_out(ots).path_at) {
+        return false;
+    }
+    wt_store_be32(public_key, prefix > 0 ? wt_load_be32(signature) + 1 : 1);
+    wt_copy(public_key + 4, sig + wt_lms_lay_out(ots).path_at - 4, 4);
+    wt_copy(public_key + 8, sig + 4, 4);
+    wt_hss_signature hss;
+    if (wt_lms_read_public(NULL, &scheme, public_key, 4 + wt_lms_public_size(ots)) != WATTLE_OK ||
+        !wt_hss_parse(&hss, scheme, public_key, signature, signature_len)) {
+        return false;
+    }
+    *index = (wattle_count){{0}};
+    for (unsigned i = 0; i < hss.count; i++) {
+        wt_index_append(index, wt_load_be32(hss.levels[i].sig), wt_lms_h(hss.levels[i].set));
+    }
+    return true;
+}
+
+void wt_lms_begin_hash(wt_tree_hash *hash, wt_lms_set set, const uint8_t *identifier, uint32_t q,
+                       uint32_t i) {
+    uint8_t prefix[WT_LMS_ID_BYTES + 6];
     wt_copy(prefix, identifier, WT_LMS_ID_BYTES);
-    wt_copy(prefix + LEAF_AT, bare_signature, 4);
-    wt_fill(prefix + DOMAIN_AT, 0x81, 2); /* D_MESG */
-    wt_copy(prefix + RANDOMISER_AT, bare_signature + WT_LMS_RANDOMISER_AT, wt_lms_n(set));
+    /* q then overwrites the upper half of this. */
+    wt_store_be32(prefix + WT_LMS_ID_BYTES + 2, i);
+    wt_store_be32(prefix + WT_LMS_ID_BYTES, q);
     wt_tree_hash_begin_narrow(hash, wt_lms_hash(set), wt_lms_n(set));
-    wt_tree_hash_update(hash, prefix, RANDOMISER_AT + wt_lms_n(set));
+    wt_tree_hash_update(hash, prefix, sizeof prefix);
+}
+
+void wt_lms_begin_q(wt_tree_hash *hash, wt_lms_set set, const uint8_t *identifier,
+                    const uint8_t *sig) {
+    wt_lms_begin_hash(hash, set, identifier, wt_load_be32(sig), WT_LMS_D_MESG);
+    wt_tree_hash_update(hash, sig + WT_LMS_C_AT, wt_lms_n(set));
 }

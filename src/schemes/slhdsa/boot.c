@@ -2,19 +2,18 @@
 #include "schemes/boot.h"
 
 #include "base/bytes.h"
-#include "merkle/winternitz.h"
-#include "schemes/slhdsa/digest.h"
+#include "schemes/slhdsa/slhdsa.h"
 
 _Static_assert(sizeof(wt_slh_hash) <= WT_BOOT_HASH_SIZE, "the state holds it");
 
 /* Section 11: the hashes after PK.seed, and where the next one lies. */
-typedef struct walk {
+typedef struct context {
     const wt_slh_params *params;
-    wt_slh_hash for_one;      /* F */
-    wt_slh_hash *for_several; /* H and T */
+    wt_slh_hash for_f;
+    wt_slh_hash *for_h_and_t;
     uint32_t layer;
-    wt_slh_position position;
-} walk;
+    wt_slh_index idx;
+} context;
 
 static void take_seed(wt_slh_hash *hash, const uint8_t *seed, size_t n) {
     static const uint8_t zeros[8];
@@ -24,20 +23,20 @@ static void take_seed(wt_slh_hash *hash, const uint8_t *seed, size_t n) {
     }
 }
 
-static void begin_hash(wt_slh_hash *hash, const wt_slh_hash *seeded, const walk *at,
-                       wt_merkle_place place) {
+static void begin_hash(wt_slh_hash *hash, const wt_slh_hash *seeded, const context *ctx,
+                       wt_merkle_address adrs) {
     uint8_t address[32] = {0};
-    wt_store_be64(address + 8, at->position.tree);
-    address[19] = (uint8_t)place.type;
-    wt_store_be32(address + 20, place.leaf);
-    wt_store_be32(address + 24, place.chain);
-    wt_store_be32(address + 28, place.step);
+    wt_store_be64(address + 8, ctx->idx.tree);
+    address[19] = (uint8_t)adrs.type;
+    wt_store_be32(address + 20, adrs.leaf);
+    wt_store_be32(address + 24, adrs.chain);
+    wt_store_be32(address + 28, adrs.step);
     /* SHA-2 takes one byte of the layer and of the type, and eight of the tree (Figure 18). */
     const size_t first = seeded->kind != NULL ? 10 : 0;
     if (seeded->kind != NULL) {
-        wt_store_be64(address + first + 1, at->position.tree);
+        wt_store_be64(address + first + 1, ctx->idx.tree);
     }
-    address[seeded->kind != NULL ? first : 3] = (uint8_t)at->layer;
+    address[seeded->kind != NULL ? first : 3] = (uint8_t)ctx->layer;
     *hash = *seeded;
     wt_slh_hash_update(hash, address + first, sizeof address - first);
 }
@@ -51,11 +50,11 @@ static void finish_hash(uint8_t *output, wt_slh_hash *hash, size_t n) {
 }
 
 /* F, or with `right` H. `output` may be an input. */
-static WT_NOINLINE void hash_values(uint8_t *output, const walk *at, wt_merkle_place place,
+static WT_NOINLINE void hash_f_or_h(uint8_t *output, const context *ctx, wt_merkle_address adrs,
                                     const uint8_t *left, const uint8_t *right) {
-    const size_t n = at->params->n;
+    const size_t n = ctx->params->n;
     wt_slh_hash hash;
-    begin_hash(&hash, right != NULL ? at->for_several : &at->for_one, at, place);
+    begin_hash(&hash, right != NULL ? ctx->for_h_and_t : &ctx->for_f, ctx, adrs);
     wt_slh_hash_update(&hash, left, n);
     if (right != NULL) {
         wt_slh_hash_update(&hash, right, n);
@@ -63,76 +62,80 @@ static WT_NOINLINE void hash_values(uint8_t *output, const walk *at, wt_merkle_p
     finish_hash(output, &hash, n);
 }
 
-/* `place` is that of the leaf in `node`. */
-static void climb(uint8_t *node, const walk *at, wt_merkle_place place, const uint8_t *sibling,
-                  unsigned height) {
-    for (; place.chain < height; sibling += at->params->n) {
-        const bool is_left = place.step % 2 == 0;
-        place.chain++;
-        place.step /= 2;
-        hash_values(node, at, place, is_left ? node : sibling, is_left ? sibling : node);
+/* `adrs` is that of the leaf in `node`. */
+static void follow_auth(uint8_t *node, const context *ctx, wt_merkle_address adrs,
+                        const uint8_t *auth, unsigned height) {
+    for (; adrs.chain < height; auth += ctx->params->n) {
+        const bool is_left = adrs.step % 2 == 0;
+        adrs.chain++;
+        adrs.step /= 2;
+        hash_f_or_h(node, ctx, adrs, is_left ? node : auth, is_left ? auth : node);
     }
 }
 
 /* Algorithm 17. */
-static WT_NOINLINE void recover_fors(uint8_t *node, const walk *at, const uint8_t *digest,
-                                     const uint8_t *revealed) {
-    const size_t n = at->params->n;
-    const unsigned height = at->params->fors_height;
-    const uint32_t key_pair = at->position.leaf;
+static WT_NOINLINE void fors_pk_from_sig(uint8_t *node, const context *ctx, const uint8_t *md,
+                                         const uint8_t *sig_fors) {
+    const size_t n = ctx->params->n;
+    const unsigned a = ctx->params->a;
+    const uint32_t key_pair = ctx->idx.leaf;
     wt_slh_hash roots;
-    begin_hash(&roots, at->for_several, at, (wt_merkle_place){WT_TYPE_FORS_ROOTS, key_pair, 0, 0});
-    for (unsigned i = 0; i < at->params->fors_trees; i++, revealed += (height + 1) * n) {
-        const wt_merkle_place place = {WT_TYPE_FORS_TREE, key_pair, 0,
-                                       i << height | wt_merkle_digit(digest, i, height)};
-        hash_values(node, at, place, revealed, NULL);
-        climb(node, at, place, revealed + n, height);
+    begin_hash(&roots, ctx->for_h_and_t, ctx,
+               (wt_merkle_address){WT_TYPE_FORS_ROOTS, key_pair, 0, 0});
+    for (unsigned i = 0; i < ctx->params->k; i++, sig_fors += (a + 1) * n) {
+        const wt_merkle_address adrs = {WT_TYPE_FORS_TREE, key_pair, 0,
+                                        i << a | wt_base_2b(md, i, a)};
+        hash_f_or_h(node, ctx, adrs, sig_fors, NULL);
+        follow_auth(node, ctx, adrs, sig_fors + n, a);
         wt_slh_hash_update(&roots, node, n);
     }
     finish_hash(node, &roots, n);
 }
 
 /* Algorithms 8 and 11: replaces what a layer signs by its root. */
-static WT_NOINLINE void recover_root(uint8_t *node, const walk *at, const uint8_t *values) {
-    const unsigned n = at->params->n;
-    const uint32_t leaf = at->position.leaf;
-    wt_merkle_digits digits = {node, n, 4, 2 * n + 3, 0};
-    wt_slh_hash ends;
-    begin_hash(&ends, at->for_several, at, (wt_merkle_place){WT_TYPE_CHAIN_ENDS, leaf, 0, 0});
-    for (uint32_t chain = 0; chain < digits.chains; chain++, values += n) {
-        uint8_t value[WT_SLH_MAX_N];
-        wt_copy(value, values, n);
-        for (uint32_t step = wt_merkle_next_digit(&digits, chain); step < 15; step++) {
-            hash_values(value, at, (wt_merkle_place){WT_TYPE_CHAIN, leaf, chain, step}, value,
+static WT_NOINLINE void xmss_pk_from_sig(uint8_t *node, const context *ctx,
+                                         const uint8_t *sig_xmss) {
+    const unsigned n = ctx->params->n;
+    const uint32_t idx_leaf = ctx->idx.leaf;
+    wt_merkle_digits msg = {node, n, 4, 2 * n + 3, 0};
+    wt_slh_hash wots_pk;
+    begin_hash(&wots_pk, ctx->for_h_and_t, ctx,
+               (wt_merkle_address){WT_TYPE_WOTS_PK, idx_leaf, 0, 0});
+    for (uint32_t i = 0; i < msg.chains; i++, sig_xmss += n) {
+        uint8_t tmp[WT_SLH_MAX_N];
+        wt_copy(tmp, sig_xmss, n);
+        for (uint32_t j = wt_merkle_next_digit(&msg, i); j < 15; j++) {
+            hash_f_or_h(tmp, ctx, (wt_merkle_address){WT_TYPE_WOTS_HASH, idx_leaf, i, j}, tmp,
                         NULL);
         }
-        wt_slh_hash_update(&ends, value, n);
+        wt_slh_hash_update(&wots_pk, tmp, n);
     }
-    finish_hash(node, &ends, n);
-    climb(node, at, (wt_merkle_place){WT_TYPE_TREE, 0, 0, leaf}, values, at->params->height);
+    finish_hash(node, &wots_pk, n);
+    follow_auth(node, ctx, (wt_merkle_address){WT_TYPE_TREE, 0, 0, idx_leaf}, sig_xmss,
+                ctx->params->h_prime);
 }
 
 static wattle_status finish(wt_boot *boot) {
     const wt_slh_params *params = wt_slh_params_of(boot->scheme);
     const size_t n = params->n;
-    walk at = {.params = params, .for_several = (void *)boot->hash};
+    context ctx = {.params = params, .for_h_and_t = (void *)boot->hash};
     wt_slh_digest digest;
-    wt_slh_digest_finish(&digest, at.for_several, params, boot->signature, boot->public_key);
-    at.position = digest.bottom;
-    wt_slh_hash_begin(at.for_several, params);
-    at.for_one = *at.for_several;
-    if (at.for_one.kind != NULL) {
-        at.for_one.kind = &wt_sha256;
-        wt_sha2_begin(&at.for_one.as.sha2, &wt_sha256);
+    wt_slh_h_msg_finish(&digest, ctx.for_h_and_t, params, boot->signature, boot->public_key);
+    ctx.idx = digest.idx;
+    wt_slh_hash_begin(ctx.for_h_and_t, params);
+    ctx.for_f = *ctx.for_h_and_t;
+    if (ctx.for_f.kind != NULL) {
+        ctx.for_f.kind = &wt_sha256;
+        wt_sha2_begin(&ctx.for_f.as.sha2, &wt_sha256);
     }
-    take_seed(at.for_several, boot->public_key, n);
-    take_seed(&at.for_one, boot->public_key, n);
+    take_seed(ctx.for_h_and_t, boot->public_key, n);
+    take_seed(&ctx.for_f, boot->public_key, n);
 
     uint8_t node[WT_SLH_MAX_N];
-    recover_fors(node, &at, digest.bytes, boot->signature + n);
-    for (; at.layer < params->layers; at.layer++) {
-        recover_root(node, &at, boot->signature + wt_slh_layer_offset(params, at.layer));
-        at.position = wt_slh_above(params, at.position);
+    fors_pk_from_sig(node, &ctx, digest.md, boot->signature + n);
+    for (; ctx.layer < params->d; ctx.layer++) {
+        xmss_pk_from_sig(node, &ctx, boot->signature + wt_slh_layer_offset(params, ctx.layer));
+        ctx.idx = wt_slh_above(params, ctx.idx);
     }
     return wt_compare_var(node, boot->public_key + n, n) == 0 ? WATTLE_OK : WATTLE_ERR_SIGNATURE;
 }
@@ -152,7 +155,7 @@ static wattle_status start(wt_boot *boot, size_t public_key_len, const wattle_op
     if (boot->signature_len != wt_slh_signature_size(params)) {
         return WATTLE_ERR_SIGNATURE;
     }
-    wt_slh_digest_begin((void *)boot->hash, params, boot->signature, boot->public_key);
+    wt_slh_h_msg_begin((void *)boot->hash, params, boot->signature, boot->public_key);
     boot->update = update;
     boot->finish = finish;
     wt_boot_take_prefix(boot, options);

@@ -1,117 +1,108 @@
-#include "schemes/slhdsa/verify.h"
+/* FIPS 205, Algorithms 13 and 20. Each layer waits for the one below it, so every step takes
+ * several signatures, which share the lanes. */
+#include "schemes/slhdsa/slhdsa.h"
 
-#include "merkle/verify.h"
-
-/* One signature on its way up the hypertree. */
-typedef struct ascent {
-    wt_merkle_key key;
-    wt_merkle_tree tree;
+typedef struct verification {
+    const uint8_t *pk;
+    const uint8_t *sig;
     wt_slh_digest digest;
-    wt_slh_position position;
-    const uint8_t *signature;
-    uint8_t node[WT_SLH_MAX_N]; /* what the next layer has signed */
-} ascent;
-
-static void start(ascent *up, const wt_slh_params *params, const uint8_t *public_key,
-                  const uint8_t *signature, const wt_slh_digest *digest) {
-    wt_merkle_key_slh(&up->key, params->hash, params->n, public_key, NULL);
-    up->digest = *digest;
-    up->position = digest->bottom;
-    up->signature = signature;
-}
+    wt_merkle_key seeds;
+    wt_merkle_tree tree;
+    uint8_t node[WT_SLH_MAX_N]; /* PK_FORS, and then the root of each layer */
+} verification;
 
 /* Algorithm 17. */
-static void climb_fors(ascent *ascents, size_t count, const wt_slh_params *params) {
-    wt_merkle_claim claims[WT_BATCH_GROUP];
+static void fors_pk_from_sig(verification *all, size_t count, const wt_slh_params *params) {
+    wt_merkle_signature sig_fors[WT_BATCH_GROUP];
     for (size_t i = 0; i < count; i++) {
-        ascent *up = &ascents[i];
-        up->tree = wt_slh_fors(&up->key, up->position);
-        claims[i] = (wt_merkle_claim){.tree = &up->tree,
-                                      .digest = up->digest.bytes,
-                                      .signature = up->signature + params->n,
-                                      .height = params->fors_height,
-                                      .node = up->node};
+        verification *one = &all[i];
+        one->tree = wt_slh_fors_trees(&one->seeds, one->digest.idx);
+        sig_fors[i] = (wt_merkle_signature){.tree = &one->tree,
+                                            .digest = one->digest.md,
+                                            .signature = one->sig + params->n,
+                                            .height = params->a,
+                                            .node = one->node};
     }
-    wt_fors_roots(claims, count, params->fors_trees);
+    wt_fors_roots(sig_fors, count, params->k);
 }
 
-/* Algorithm 13. Each layer waits for the one below, so lanes are shared between signatures. */
-static void climb_hypertree(ascent *ascents, size_t count, const wt_slh_params *params) {
-    wt_merkle_claim claims[WT_BATCH_GROUP];
-    for (unsigned layer = 0; layer < params->layers; layer++) {
-        for (size_t i = 0; i < count; i++) {
-            ascent *up = &ascents[i];
-            const uint8_t *one_time = up->signature + wt_slh_layer_offset(params, layer);
-            up->tree = wt_slh_tree(&up->key, layer, up->position.tree);
-            claims[i] = (wt_merkle_claim){.tree = &up->tree,
-                                          .leaf = up->position.leaf,
-                                          .digest = up->node,
-                                          .signature = one_time,
-                                          .path = one_time + wt_slh_one_time_size(params),
-                                          .height = params->height,
-                                          .node = up->node};
-            up->position = wt_slh_above(params, up->position);
-        }
-        wt_merkle_roots(claims, count);
+/* Algorithm 11 on layer j. */
+static void xmss_pk_from_sig(verification *all, size_t count, const wt_slh_params *params,
+                             unsigned j) {
+    wt_merkle_signature sig_xmss[WT_BATCH_GROUP];
+    for (size_t i = 0; i < count; i++) {
+        verification *one = &all[i];
+        const wt_slh_index idx = one->digest.idx;
+        const uint8_t *sig_wots = one->sig + wt_slh_layer_offset(params, j);
+        one->tree = wt_slh_xmss_tree(&one->seeds, j, idx.tree);
+        sig_xmss[i] = (wt_merkle_signature){.tree = &one->tree,
+                                            .leaf = idx.leaf,
+                                            .digest = one->node,
+                                            .signature = sig_wots,
+                                            .path = sig_wots + wt_slh_wots_size(params),
+                                            .height = params->h_prime,
+                                            .node = one->node};
+        one->digest.idx = wt_slh_above(params, idx);
+    }
+    wt_merkle_roots(sig_xmss, count);
+}
+
+/* From each digest to the node that must be PK.root. */
+static void compute_roots(verification *all, size_t count, const wt_slh_params *params) {
+    for (size_t i = 0; i < count; i++) {
+        wt_merkle_key_slh(&all[i].seeds, params->hash, params->n, all[i].pk, NULL);
+    }
+    fors_pk_from_sig(all, count, params);
+    for (unsigned j = 0; j < params->d; j++) {
+        xmss_pk_from_sig(all, count, params, j);
     }
 }
 
-static wattle_status verdict_at_top(const ascent *up, const wt_slh_params *params,
-                                    const uint8_t *public_key) {
-    return wt_compare_var(up->node, public_key + params->n, params->n) == 0 ? WATTLE_OK
-                                                                            : WATTLE_ERR_SIGNATURE;
+static wattle_status verdict_of(const verification *one, const wt_slh_params *params) {
+    const uint8_t *pk_root = one->pk + params->n;
+    return wt_compare_var(one->node, pk_root, params->n) == 0 ? WATTLE_OK : WATTLE_ERR_SIGNATURE;
 }
 
-wattle_status wt_slh_verify_digest(const wt_slh_params *params, const uint8_t *public_key,
-                                   const uint8_t *signature, const wt_slh_digest *digest) {
-    ascent up;
-    start(&up, params, public_key, signature, digest);
-    climb_fors(&up, 1, params);
-    climb_hypertree(&up, 1, params);
-    return verdict_at_top(&up, params, public_key);
+wattle_status wt_slh_verify_digest(const wt_slh_params *params, const uint8_t *pk,
+                                   const uint8_t *sig, const wt_slh_digest *digest) {
+    verification one = {.pk = pk, .sig = sig, .digest = *digest};
+    compute_roots(&one, 1, params);
+    return verdict_of(&one, params);
 }
 
-wattle_status wt_slh_verify_internal(const wt_slh_params *params, const uint8_t *public_key,
-                                     const uint8_t *signature, size_t signature_len,
+wattle_status wt_slh_verify_internal(const wt_slh_params *params, const uint8_t *pk,
+                                     const uint8_t *sig, size_t sig_len,
                                      const wt_slh_message *message) {
-    if (signature_len != wt_slh_signature_size(params)) {
+    if (sig_len != wt_slh_signature_size(params)) {
         return WATTLE_ERR_SIGNATURE;
     }
+    const uint8_t *r = sig;
     wt_slh_digest digest;
-    wt_slh_digest_message(&digest, params, signature, public_key, message);
-    return wt_slh_verify_digest(params, public_key, signature, &digest);
+    wt_slh_h_msg(&digest, params, r, pk, message);
+    return wt_slh_verify_digest(params, pk, sig, &digest);
 }
 
-wattle_status wt_slh_verify(const wt_input *claim) {
-    wt_slh_message message;
-    wt_slh_frame(&message, &claim->message);
-    return wt_slh_verify_internal(wt_slh_params_of(claim->key.scheme), claim->key.public_key,
-                                  claim->signature, claim->signature_len, &message);
-}
-
-void wt_slh_verify_group(wattle_status *verdicts, const wt_input *claims, size_t count) {
-    const wt_slh_params *params = wt_slh_params_of(claims[0].key.scheme);
-    ascent ascents[WT_BATCH_GROUP];
+void wt_slh_verify_group(wattle_status *verdicts, const wt_input *inputs, size_t count) {
+    const wt_slh_params *params = wt_slh_params_of(inputs[0].key.scheme);
+    verification all[WT_BATCH_GROUP];
     size_t origin[WT_BATCH_GROUP];
     size_t started = 0;
     for (size_t i = 0; i < count; i++) {
-        const wt_input *claim = &claims[i];
         verdicts[i] = WATTLE_ERR_SIGNATURE;
-        if (claim->signature_len == wt_slh_signature_size(params)) {
-            wt_slh_message message;
-            wt_slh_digest digest;
-            wt_slh_frame(&message, &claim->message);
-            wt_slh_digest_message(&digest, params, claim->signature, claim->key.public_key,
-                                  &message);
-            start(&ascents[started], params, claim->key.public_key, claim->signature, &digest);
+        if (inputs[i].signature_len == wt_slh_signature_size(params)) {
+            verification *one = &all[started];
+            one->pk = inputs[i].key.public_key;
+            one->sig = inputs[i].signature;
+            wt_slh_message m_prime;
+            wt_slh_encode_message(&m_prime, &inputs[i].message);
+            wt_slh_h_msg(&one->digest, params, one->sig, one->pk, &m_prime);
             origin[started++] = i;
         }
     }
     if (started > 0) {
-        climb_fors(ascents, started, params);
-        climb_hypertree(ascents, started, params);
+        compute_roots(all, started, params);
     }
     for (size_t i = 0; i < started; i++) {
-        verdicts[origin[i]] = verdict_at_top(&ascents[i], params, claims[origin[i]].key.public_key);
+        verdicts[origin[i]] = verdict_of(&all[i], params);
     }
 }

@@ -1,4 +1,5 @@
-#include "schemes/xmss/params.h"
+/* The parameters of XMSS and XMSS^MT, and how keys and signatures state them. */
+#include "schemes/xmss/xmss.h"
 
 #include "base/bytes.h"
 
@@ -12,8 +13,8 @@ static const struct {
                             {WT_MERKLE_SHAKE256, 24}};
 
 typedef struct shape {
-    uint8_t total_height;
-    uint8_t layers;
+    uint8_t h;
+    uint8_t d;
 } shape;
 
 static const shape single_shapes[] = {{10, 1}, {16, 1}, {20, 1}};
@@ -29,12 +30,12 @@ WT_NOINLINE wt_xmss_set wt_xmss_set_var(wattle_scheme scheme) {
     set.hash_number = number / shapes;
     set.hash = (wt_merkle_hash)hashes[set.hash_number].hash;
     set.n = hashes[set.hash_number].n;
-    set.layers = chosen.layers;
-    set.height = chosen.total_height / set.layers;
-    set.index_size = multiple ? (chosen.total_height + 7U) / 8 : 4;
-    set.chains_size = (size_t)set.n * wt_merkle_chain_count(set.n, WT_XMSS_WIDTH);
-    set.layer_size = set.chains_size + (size_t)set.n * set.height;
-    set.signature_size = wt_xmss_layer_at(&set, set.layers);
+    set.d = chosen.d;
+    set.tree_height = chosen.h / set.d;
+    set.index_size = multiple ? (chosen.h + 7U) / 8 : 4;
+    set.wots_size = (size_t)set.n * wt_merkle_chain_count(set.n, WT_XMSS_LG_W);
+    set.layer_size = set.wots_size + (size_t)set.n * set.tree_height;
+    set.signature_size = wt_xmss_layer_at(&set, set.d);
     return set;
 }
 
@@ -61,16 +62,16 @@ wattle_status wt_xmss_read_public(uint8_t *copy, wattle_scheme *scheme, const ui
     return WATTLE_OK;
 }
 
-bool wt_xmss_read_index(uint64_t *index, const wt_xmss_set *set, const uint8_t *signature,
-                        size_t signature_len) {
+bool wt_xmss_read_idx_sig(uint64_t *idx_sig, const wt_xmss_set *set, const uint8_t *signature,
+                          size_t signature_len) {
     if (signature_len != set->signature_size) {
         return false;
     }
-    *index = 0;
+    *idx_sig = 0;
     for (size_t i = 0; i < set->index_size; i++) {
-        *index = *index << 8 | signature[i];
+        *idx_sig = *idx_sig << 8 | signature[i];
     }
-    return *index >> (set->layers * set->height) == 0;
+    return *idx_sig >> (set->d * set->tree_height) == 0;
 }
 
 void wt_xmss_begin_hash(wt_tree_hash *hash, const wt_xmss_set *set, unsigned function) {
@@ -81,8 +82,8 @@ void wt_xmss_begin_hash(wt_tree_hash *hash, const wt_xmss_set *set, unsigned fun
     wt_tree_hash_update(hash, number, len);
 }
 
-void wt_xmss_begin_digest(wt_tree_hash *hash, const wt_xmss_set *set, const uint8_t *public_key,
-                          const uint8_t *signature) {
+void wt_xmss_begin_h_msg(wt_tree_hash *hash, const wt_xmss_set *set, const uint8_t *public_key,
+                         const uint8_t *signature) {
     const size_t n = set->n;
     uint8_t key[3 * WT_MERKLE_MAX_N] = {0};
     wt_copy(key, signature + set->index_size, n);

@@ -1,108 +1,112 @@
 /* RFC 8391, Algorithms 14 and 17. Each layer signs the root that the one below it gives, so only
  * different signatures can share the lanes. */
-#include "schemes/xmss/verify.h"
+#include "schemes/xmss/xmss.h"
 
-#include "merkle/verify.h"
-
-/* A signature on its way up. */
-typedef struct ascent {
+typedef struct verification {
     wt_xmss_set set;
-    const wt_input *claim;
+    const wt_input *input;
     wattle_status *verdict;
     wt_merkle_key key;
-    wt_merkle_tree tree; /* before the first layer, its index is the signature's */
-    uint8_t node[WT_MERKLE_MAX_N];
-} ascent;
+    wt_merkle_tree tree;           /* before the first layer, its index is idx_sig */
+    uint8_t node[WT_MERKLE_MAX_N]; /* M', and then the root of each layer */
+} verification;
 
 /* `hash` has absorbed the message. False, with the verdict set, for a malformed signature. */
-static bool start(ascent *up, wattle_status *verdict, wt_tree_hash *hash, const wt_input *claim) {
+static bool start(verification *one, wattle_status *verdict, wt_tree_hash *hash,
+                  const wt_input *input) {
     *verdict = WATTLE_ERR_SIGNATURE;
-    up->set = wt_xmss_set_var(claim->key.scheme);
-    up->claim = claim;
-    up->verdict = verdict;
-    up->tree = (wt_merkle_tree){.key = &up->key};
-    if (!wt_xmss_read_index(&up->tree.index, &up->set, claim->signature, claim->signature_len)) {
+    one->set = wt_xmss_set_var(input->key.scheme);
+    one->input = input;
+    one->verdict = verdict;
+    one->tree = (wt_merkle_tree){.key = &one->key};
+    if (!wt_xmss_read_idx_sig(&one->tree.index, &one->set, input->signature,
+                              input->signature_len)) {
         return false;
     }
-    wt_merkle_key_xmss(&up->key, up->set.hash, up->set.n,
-                       claim->key.public_key + WT_XMSS_ROOT_AT + up->set.n, NULL);
-    wt_tree_hash_finish(hash, up->node);
+    wt_merkle_key_xmss(&one->key, one->set.hash, one->set.n,
+                       input->key.public_key + WT_XMSS_ROOT_AT + one->set.n, NULL);
+    wt_tree_hash_finish(hash, one->node);
     return true;
 }
 
-static wt_merkle_claim enter_layer(ascent *up, unsigned layer) {
-    const uint8_t *chains = up->claim->signature + wt_xmss_layer_at(&up->set, layer);
-    const uint32_t leaf = (uint32_t)up->tree.index & ((UINT32_C(1) << up->set.height) - 1);
-    up->tree.layer = layer;
-    up->tree.index >>= up->set.height;
-    return (wt_merkle_claim){.tree = &up->tree,
-                             .leaf = leaf,
-                             .digest = up->node,
-                             .signature = chains,
-                             .path = chains + up->set.chains_size,
-                             .height = up->set.height,
-                             .node = up->node};
+static wt_merkle_signature next_layer(verification *one, unsigned j) {
+    const uint8_t *sig_ots = one->input->signature + wt_xmss_layer_at(&one->set, j);
+    const uint32_t idx_leaf =
+        (uint32_t)one->tree.index & ((UINT32_C(1) << one->set.tree_height) - 1);
+    one->tree.layer = j;
+    one->tree.index >>= one->set.tree_height;
+    return (wt_merkle_signature){.tree = &one->tree,
+                                 .leaf = idx_leaf,
+                                 .digest = one->node,
+                                 .signature = sig_ots,
+                                 .path = sig_ots + one->set.wots_size,
+                                 .height = one->set.tree_height,
+                                 .node = one->node};
 }
 
-static void ascend(ascent *ups, size_t count) {
-    for (unsigned layer = 0;; layer++) {
-        wt_merkle_claim steps[WT_BATCH_GROUP];
+/* Algorithm 13 on each layer, and then the comparison with the root. */
+static void root_from_sig(verification *all, size_t count) {
+    for (unsigned j = 0;; j++) {
+        wt_merkle_signature layers[WT_BATCH_GROUP];
         size_t active = 0;
         for (size_t i = 0; i < count; i++) {
-            if (layer < ups[i].set.layers) {
-                steps[active++] = enter_layer(&ups[i], layer);
+            if (j < all[i].set.d) {
+                layers[active++] = next_layer(&all[i], j);
             }
         }
         if (active == 0) {
             break;
         }
-        wt_merkle_roots(steps, active);
+        wt_merkle_roots(layers, active);
     }
     for (size_t i = 0; i < count; i++) {
-        const uint8_t *root = ups[i].claim->key.public_key + WT_XMSS_ROOT_AT;
-        if (wt_compare_var(ups[i].node, root, ups[i].set.n) == 0) {
-            *ups[i].verdict = WATTLE_OK;
+        const uint8_t *root = all[i].input->key.public_key + WT_XMSS_ROOT_AT;
+        if (wt_compare_var(all[i].node, root, all[i].set.n) == 0) {
+            *all[i].verdict = WATTLE_OK;
         }
     }
 }
 
-void wt_xmss_verify_begin(wt_tree_hash *hash, const wt_input *claim) {
-    const wt_xmss_set set = wt_xmss_set_var(claim->key.scheme);
-    if (claim->signature_len == set.signature_size) {
-        wt_xmss_begin_digest(hash, &set, claim->key.public_key, claim->signature);
+wattle_status wt_xmss_stream_begin(void *stream, const wt_input *input,
+                                   const wt_randomness *randomness) {
+    (void)randomness;
+    const wt_xmss_set set = wt_xmss_set_var(input->key.scheme);
+    if (input->signature_len == set.signature_size) {
+        wt_xmss_begin_h_msg(stream, &set, input->key.public_key, input->signature);
     } else {
         /* The pieces need somewhere to go until the signature is refused. */
-        wt_tree_hash_begin(hash, set.hash, set.n);
+        wt_tree_hash_begin(stream, set.hash, set.n);
     }
+    return WATTLE_OK;
 }
 
-wattle_status wt_xmss_verify_finish(wt_tree_hash *hash, const wt_input *claim) {
+wattle_status wt_xmss_stream_verify(void *stream, const wt_input *input) {
     wattle_status verdict = WATTLE_ERR_SIGNATURE;
-    ascent up;
-    if (start(&up, &verdict, hash, claim)) {
-        ascend(&up, 1);
+    verification one;
+    if (start(&one, &verdict, stream, input)) {
+        root_from_sig(&one, 1);
     }
     return verdict;
 }
 
-static void hash_message(wt_tree_hash *hash, const wt_input *claim) {
-    wt_xmss_verify_begin(hash, claim);
-    wt_tree_hash_update(hash, claim->message.body, claim->message.body_len);
+static void hash_message(wt_tree_hash *hash, const wt_input *input) {
+    wt_xmss_stream_begin(hash, input, NULL);
+    wt_tree_hash_update(hash, input->message.body, input->message.body_len);
 }
 
-wattle_status wt_xmss_verify(const wt_input *claim) {
+wattle_status wt_xmss_verify(const wt_input *input) {
     wt_tree_hash hash;
-    hash_message(&hash, claim);
-    return wt_xmss_verify_finish(&hash, claim);
+    hash_message(&hash, input);
+    return wt_xmss_stream_verify(&hash, input);
 }
 
-void wt_xmss_verify_group(wattle_status *verdicts, const wt_input *claims, size_t count) {
-    ascent ups[WT_BATCH_GROUP];
+void wt_xmss_verify_group(wattle_status *verdicts, const wt_input *inputs, size_t count) {
+    verification all[WT_BATCH_GROUP];
     size_t started = 0;
     for (size_t i = 0; i < count; i++) {
         wt_tree_hash hash;
-        hash_message(&hash, &claims[i]);
-        started += start(&ups[started], &verdicts[i], &hash, &claims[i]) ? 1 : 0;
+        hash_message(&hash, &inputs[i]);
+        started += start(&all[started], &verdicts[i], &hash, &inputs[i]) ? 1 : 0;
     }
-    ascend(ups, started);
+    root_from_sig(all, started);
 }

@@ -1,10 +1,26 @@
-/* The scalar rounds again, for the three-operand rotations of BMI2. */
+/* One stream of each hash in general registers, with the and-not and the rotations of BMI. */
+#include "hash/kernels/keccak_single.h"
+
+#define WT_SHA2_BITS 256
+#include "hash/kernels/sha2_blocks.h"
 #define WT_SHA2_BITS 512
-#include "hash/kernels/sha2_scalar.h"
+#include "hash/kernels/sha2_blocks.h"
 
 #include <immintrin.h>
 
-/* Two consecutive words of the schedule, the most that do not depend on each other. */
+void wt_keccak_absorb_avx2(uint8_t *state, const uint8_t *input, size_t blocks, size_t rate) {
+    wt_keccak_absorb_single(state, input, blocks, rate);
+}
+
+void wt_sha256_scalar_avx2(wt_sha2_state *state, const uint8_t *input, size_t blocks) {
+    wt_sha256_scalar(state, input, blocks);
+}
+
+void wt_sha256_scheduled_avx2(uint32_t state[8], const uint32_t *addends, size_t stride) {
+    wt_sha256_scheduled(state, addends, stride);
+}
+
+/* Two consecutive words of SHA-512's schedule, the most that do not depend on each other. */
 typedef uint64_t pair __attribute__((vector_size(16)));
 
 WT_INLINE pair load_pair(const void *memory) {
@@ -31,7 +47,7 @@ WT_INLINE void put_addends(uint64_t *addends, pair words, const uint64_t *consta
 }
 
 /* The vector unit works out the schedule sixteen rounds ahead, beside the rounds. */
-static void compress(uint64_t state[8], uint64_t addends[16], const uint8_t *block) {
+static void sha512_compress(uint64_t state[8], uint64_t addends[16], const uint8_t *block) {
     const __m128i swap = _mm_set_epi64x(0x08090a0b0c0d0e0f, 0x0001020304050607);
     pair words[8];
     uint64_t work[8];
@@ -42,7 +58,7 @@ static void compress(uint64_t state[8], uint64_t addends[16], const uint8_t *blo
         work[i] = state[i];
     }
     for (const uint64_t *next = wt_sha512_constants + 16;
-         next < wt_sha512_constants + WT_SHA2_ROUNDS; next += 16) {
+         next < wt_sha512_constants + WT_COUNT(wt_sha512_constants); next += 16) {
         WT_UNROLL
         for (size_t i = 0; i < 8; i++) {
             wt_sha512_round(work, addends[2 * i]);
@@ -63,13 +79,13 @@ static void compress(uint64_t state[8], uint64_t addends[16], const uint8_t *blo
 
 void wt_sha512_scalar_avx2(wt_sha2_state *state, const uint8_t *input, size_t blocks) {
     uint64_t addends[16];
-    for (; blocks > 0; blocks--, input += WT_SHA2_BLOCK) {
-        compress(state->wide, addends, input);
+    for (; blocks > 0; blocks--, input += WT_SHA2_MAX_BLOCK) {
+        sha512_compress(state->wide, addends, input);
     }
     /* The schedule can be run backwards to the input. */
     wt_wipe(addends, sizeof addends);
 }
 
 void wt_sha512_scheduled_avx2(uint64_t state[8], const uint64_t *addends, size_t stride) {
-    wt_sha2_scheduled(state, addends, stride);
+    wt_sha512_scheduled(state, addends, stride);
 }
