@@ -1,7 +1,7 @@
 /* Falcon's raw keys. The first byte picks the set and the part, and the rest is laid over a good
  * key from the offset that the next two give. What imports must encode back, and must work. */
 #include "fuzz.h"
-#include "schemes/falcon/keys.h"
+#include "schemes/falcon/falcon.h"
 
 enum { MAX_KEY = 2305 };
 

@@ -3,8 +3,7 @@
  * well-formed signature. */
 #include "../tests/falcon/model.h"
 #include "fuzz.h"
-#include "schemes/falcon/encoding.h"
-#include "schemes/falcon/verify.h"
+#include "schemes/falcon/falcon.h"
 
 static bool model_accepts(int16_t *s2, const wt_falcon_params *params, const uint8_t *signature,
                           size_t len) {

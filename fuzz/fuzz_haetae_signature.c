@@ -1,6 +1,6 @@
 /* HAETAE's signatures and their rANS streams. The first byte picks the set. */
 #include "haetae_sample.h"
-#include "schemes/haetae/signature.h"
+#include "schemes/haetae/haetae.h"
 
 /* What decodes is the one encoding of its values, and only the genuine signature verifies. */
 static void check_signature(const sample *s, const uint8_t *signature) {

@@ -2,7 +2,7 @@
  * changes a signature's length. The rest is xored into a valid encoding, from the offset in the
  * next two bytes. */
 #include "fuzz.h"
-#include "schemes/hawk/public.h"
+#include "schemes/hawk/hawk.h"
 
 enum { HEAD = 4, SIGNATURE = 0, PUBLIC_KEY = 1, SECRET_KEY = 2, KINDS = 3, LARGEST = 2440 };
 

@@ -3,7 +3,7 @@
 #define FUZZ_HAETAE_SAMPLE_H
 
 #include "fuzz.h"
-#include "schemes/haetae/params.h"
+#include "schemes/haetae/haetae.h"
 
 enum { SETS = 3, HEAD = 3, MAX_SECRET = 2752, MAX_SIGNATURE = 2948 };
 

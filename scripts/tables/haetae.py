@@ -49,7 +49,7 @@ enum {{ WT_HAETAE_TAIL_ROOM = {room} }};
 
 CIRCLE = """\
 /* Written by scripts/tables/haetae.py. */
-#include "schemes/haetae/kernels/circle.h"
+#include "schemes/haetae/kernels/poly.h"
 
 /* clang-format off */
 const wt_haetae_points wt_haetae_circle = {{

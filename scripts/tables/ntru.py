@@ -45,7 +45,7 @@ def product_bits(count: int) -> int:
 def solver_tables() -> str:
     parts = (braces(f"{round(z[k] * 2**60) % 2**64:#018x}" for z in roots()) for k in (0, 1))
     return f"""{NOTICE}
-#include "ntru/tables.h"
+#include "ntru/kernels.h"
 
 WT_ALIGNED const wt_fixed wt_ntru_roots[2][WT_NTRU_ROOTS] = {braces(parts)};
 

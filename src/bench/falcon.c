@@ -1,9 +1,6 @@
 #include "schemes/falcon/falcon.h"
 #include "bench/bench.h"
-#include "hash/floor.h"
-#include "schemes/falcon/keys.h"
-#include "schemes/falcon/modq.h"
-#include "schemes/falcon/point.h"
+#include "bench/floor.h"
 
 enum { POINT, UNPACK, DECOMPRESS, NTT, MULTIPLY, INVERSE_NTT, NORM, COMPRESS, DIVIDE, PARTS };
 

@@ -1,11 +1,8 @@
 /* HAETAE for <wattle/parts.h>. */
 #include "schemes/haetae/haetae.h"
 #include "bench/bench.h"
-#include "hash/floor.h"
-#include "schemes/haetae/calls.h"
-#include "schemes/haetae/keying.h"
-#include "schemes/haetae/signature.h"
-#include "schemes/haetae/signing.h"
+#include "bench/floor.h"
+#include "schemes/haetae/kernels/poly.h"
 
 enum { NTT, INVERSE, DOT, UNIFORM, GAUSSIAN, SCALE, RESPOND, SPECTRUM, ENCODE, DECODE, PARTS };
 
@@ -108,18 +105,18 @@ static void part_run(wattle_scheme scheme, size_t index, size_t repeats) {
 }
 
 /* For a message that fits the last block of the public key. A stream takes 51 blocks on average,
- * and a key about ten candidates. */
+ * a signature five or six attempts, and a key about ten candidates. */
 static bool run_hashing(wattle_scheme scheme, const char *operation, size_t repeats) {
     const wt_haetae_params *params = wt_haetae_params_of(scheme);
     const size_t stream = 51;
+    const size_t attempts_percent = scheme == WATTLE_HAETAE_3 ? 500 : 600;
     const size_t candidates = 10;
     const size_t columns = wt_haetae_rounds_key(params) ? params->l : params->l - 1;
     const size_t matrix = params->k * columns * ENTRY_BLOCKS;
     const size_t mu = wt_blocks_to_absorb_var(wt_haetae_public_size(params));
     const size_t challenge =
         wt_blocks_to_absorb_var((size_t)params->k * WT_HAETAE_HIGH_BYTES + WT_HAETAE_HASH);
-    const size_t attempts =
-        params->attempts_percent * ((params->l + params->k) * stream + challenge);
+    const size_t attempts = attempts_percent * ((params->l + params->k) * stream + challenge);
     const size_t signing_chain = 1 + stream + challenge;
     const wt_hash_floor floors[] = {
         {"keygen", {1 + ENTRY_BLOCKS, 1 + matrix + candidates * wt_haetae_stored_polys(params)}, 0},

@@ -1,9 +1,8 @@
 /* Hawk for <wattle/parts.h>. */
+#include "schemes/hawk/hawk.h"
 #include "bench/bench.h"
-#include "hash/floor.h"
+#include "bench/floor.h"
 #include "hash/sponge.h"
-#include "schemes/hawk/calls.h"
-#include "schemes/hawk/params.h"
 
 enum { NTT, INVERSE_NTT, FFT, INVERSE_FFT, NORM, BINOMIAL, BITS, GAUSSIAN, ENCODE, DECODE, PARTS };
 

@@ -2,7 +2,7 @@
 #ifndef WT_NTRU_KERNELS_H
 #define WT_NTRU_KERNELS_H
 
-#include "base/compiler.h"
+#include "ntru/solve.h"
 
 #include <wattle/backend.h>
 
@@ -72,5 +72,42 @@ WT_INLINE uint64_t wt_carry_of(uint64_t sum) {
 WT_INLINE uint64_t wt_digit_product(int32_t a, int32_t b) {
     return (uint64_t)((int64_t)a * b);
 }
+
+/* Polynomials as their values at the roots of x^n + 1, in fixed point. An array at scale s stands
+ * for 2^s times its numbers, so scales add up in a product. */
+typedef wt_fixed wt_spectrum[WT_NTRU_MAX_N];
+
+WT_INLINE wt_fixed wt_fixed_of(int32_t value, unsigned scale) {
+    return (wt_fixed)(int64_t)value << (WT_FIXED_BITS - scale);
+}
+
+WT_INLINE void wt_spectrum_of(wt_fixed *out, const int8_t *poly, unsigned logn, unsigned scale,
+                              wt_fixed *spare) {
+    for (size_t i = 0; i < (size_t)1 << logn; i++) {
+        out[i] = wt_fixed_of(poly[i], scale);
+    }
+    wt_ntru_current()->forward(out, spare, logn);
+}
+
+/* ff* + gg*, which is real. */
+WT_INLINE void wt_spectrum_gram(wt_fixed *out, const wt_fixed *f, const wt_fixed *g,
+                                unsigned logn) {
+    const wt_ntru_kernels *kernels = wt_ntru_current();
+    const size_t points = (size_t)1 << (logn - 1);
+    kernels->multiply(out, f, f, logn, WT_NTRU_CONJUGATE);
+    kernels->multiply(out, g, g, logn, WT_NTRU_CONJUGATE | WT_NTRU_ADD);
+    wt_fill(out + points, 0, points * sizeof *out);
+}
+
+/* scripts/tables/ntru.py works these two out from their definitions. */
+
+/* The real and the imaginary parts of the transform's factors, stage after stage. Stage s has
+ * exp(i pi (4 reverse(b) + 1) / 2^(s + 2)) for each b of s bits, repeated to make at least four. */
+enum { WT_NTRU_ROOTS = 516 };
+extern const wt_fixed wt_ntru_roots[2][WT_NTRU_ROOTS];
+
+/* Entry d bounds log2 of the size of a product of 2^d independent complex Gaussians of variance 1,
+ * but for a chance of 2^-74 (Chernoff's bound): 2^-64 for a thousand such products. */
+extern const int16_t wt_ntru_product_bits[11];
 
 #endif

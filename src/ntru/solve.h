@@ -8,6 +8,9 @@
 
 enum { WT_NTRU_MIN_LOGN = 8, WT_NTRU_MAX_LOGN = 10, WT_NTRU_MAX_N = 1 << WT_NTRU_MAX_LOGN };
 
+/* The solver's working memory in bytes, for a logn of at most 9 and for 10. */
+#define WT_NTRU_ROOM(logn) ((size_t)((logn) < WT_NTRU_MAX_LOGN ? 39 : 64) * 1024)
+
 typedef enum wt_ntru_outcome {
     WT_NTRU_SOLVED,
     WT_NTRU_COMMON_FACTOR, /* of the resultants of f and g with x^n + 1 */
@@ -21,13 +24,13 @@ typedef enum wt_ntru_outcome {
 /* Finds the one solution for which every coefficient of (Ff* + Gg*) / (ff* + gg*) lies within 1/2
  * of zero (judged to about 2^-40), and checks the equation exactly. q is 12289 for Falcon or 1 for
  * Hawk, and |f|^2 + |g|^2 is below 2^15. The outcome is declassified; without a solution, F and G
- * are zero. */
+ * are zero. `room` is aligned to WT_ALIGNMENT. */
 wt_ntru_outcome wt_ntru_attempt(int8_t *big_f, int8_t *big_g, const int8_t *f, const int8_t *g,
-                                unsigned logn, uint32_t q);
+                                unsigned logn, uint32_t q, void *room);
 
 WT_INLINE bool wt_ntru_solve(int8_t *big_f, int8_t *big_g, const int8_t *f, const int8_t *g,
-                             unsigned logn, uint32_t q) {
-    return wt_ntru_attempt(big_f, big_g, f, g, logn, q) == WT_NTRU_SOLVED;
+                             unsigned logn, uint32_t q, void *room) {
+    return wt_ntru_attempt(big_f, big_g, f, g, logn, q, room) == WT_NTRU_SOLVED;
 }
 
 /* Whether the constant term of 1 / (ff* + gg*) is at most bound / 2^48, for a bound below 2^49 / n.

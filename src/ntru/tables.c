@@ -1,5 +1,5 @@
 /* Written by scripts/tables/ntru.py. */
-#include "ntru/tables.h"
+#include "ntru/kernels.h"
 
 WT_ALIGNED const wt_fixed wt_ntru_roots[2][WT_NTRU_ROOTS] = {
     {0x0b504f333f9de648, 0x0b504f333f9de648, 0x0b504f333f9de648, 0x0b504f333f9de648,

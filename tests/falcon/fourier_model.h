@@ -3,11 +3,11 @@
 #ifndef TESTS_FALCON_FOURIER_MODEL_H
 #define TESTS_FALCON_FOURIER_MODEL_H
 
+#include "ntru/room.h"
 #include "support/support.h"
 
-#include "schemes/falcon/keygen.h"
-#include "schemes/falcon/modq.h"
-#include "schemes/falcon/signing.h"
+#include "schemes/falcon/falcon.h"
+#include "schemes/falcon/kernels/signing.h"
 
 #include <complex.h>
 #include <math.h>
@@ -80,7 +80,7 @@ static inline void make_model_key(model_key *key, unsigned logn, uint8_t number)
     const uint8_t seed[WT_FALCON_KEYGEN_SEED_BYTES] = {number};
     int8_t(*secret)[MAX_N] = key->secret;
     WT_ALIGNED int16_t h[MAX_N];
-    wt_falcon_derive_basis(secret[0], secret[1], secret[2], secret[3], seed, logn);
+    wt_falcon_derive_basis(secret[0], secret[1], secret[2], secret[3], seed, logn, ntru_room);
     wt_falcon_public_poly(h, secret[0], secret[1], logn);
     key->basis = (wt_falcon_basis){logn, secret[0], secret[1], secret[2], secret[3]};
     key->n = (size_t)1 << logn;

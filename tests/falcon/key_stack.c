@@ -1,12 +1,12 @@
 /* Each step of making, checking and preparing a key wipes its own stack. In a whole call, a later
  * step would hide what an earlier one left. */
-#include "ntru/painted_stack.h"
+#include "ntru/room.h"
+#include "support/stack.h"
 
-#include "ntru/solve.h"
-#include "schemes/falcon/keygen.h"
-#include "schemes/falcon/keys.h"
-#include "schemes/falcon/modq.h"
-#include "schemes/falcon/signing.h"
+#include "schemes/falcon/falcon.h"
+#include "schemes/falcon/kernels/signing.h"
+
+#include <string.h>
 
 static unsigned logn;
 static uint8_t seed[WT_FALCON_KEYGEN_SEED_BYTES];
@@ -21,7 +21,7 @@ static wattle_scheme scheme(void) {
 
 static void choose_key(uint8_t number) {
     memset(seed, number, sizeof seed);
-    wt_falcon_derive_basis(secret.f, secret.g, secret.big_f, secret.big_g, seed, logn);
+    wt_falcon_derive_basis(secret.f, secret.g, secret.big_f, secret.big_g, seed, logn, ntru_room);
     wt_falcon_encode_secret(secret_key, &secret, logn);
 }
 
@@ -36,43 +36,45 @@ static void choose_sign(uint8_t number) {
     wt_falcon_encode_secret(secret_key, &secret, logn);
 }
 
-static bool draw(void) {
+static wattle_status draw(void) {
     wt_falcon_draw_candidate(output.f, output.g, seed, logn, 0);
-    return true;
+    return WATTLE_OK;
 }
 
-static bool bound_the_dual_norm(void) {
-    return wt_ntru_dual_norm_within(secret.f, secret.g, logn, (UINT64_C(1) << 48) / 8000);
+static wattle_status bound_the_dual_norm(void) {
+    return wt_ntru_dual_norm_within(secret.f, secret.g, logn, (UINT64_C(1) << 48) / 8000)
+               ? WATTLE_OK
+               : WATTLE_ERR_ARGUMENT;
 }
 
-static bool invert(void) {
-    return wt_falcon_is_invertible(secret.f, logn);
+static wattle_status invert(void) {
+    return wt_falcon_is_invertible(secret.f, logn) ? WATTLE_OK : WATTLE_ERR_ARGUMENT;
 }
 
-static bool load(void) {
-    return wt_falcon_load_secret(&output, secret_key, logn) == WATTLE_OK;
+static wattle_status load(void) {
+    return wt_falcon_load_secret(&output, secret_key, logn);
 }
 
-static bool check(void) {
-    return wt_falcon_check_secret(public_key, scheme(), secret_key) == WATTLE_OK;
+static wattle_status check(void) {
+    return wt_falcon_check_secret(public_key, scheme(), secret_key);
 }
 
 /* With one public key for all, which it does not check. */
-static bool prepare(void) {
+static wattle_status prepare(void) {
     static WT_ALIGNED uint8_t
         prepared[sizeof(wt_falcon_prepared) + sizeof(double[WT_FALCON_EXPANDED(10)])];
     const wt_key key = {.scheme = scheme(), .public_key = public_key, .secret_key = secret_key};
     public_key[0] = (uint8_t)logn;
     wt_falcon_prepare(prepared, &key);
-    return true;
+    return WATTLE_OK;
 }
 
-static bool keep_f(void) {
+static wattle_status keep_f(void) {
     volatile int8_t copy[512];
     for (size_t i = 0; i < sizeof copy; i++) {
         copy[i] = secret.f[i];
     }
-    return true;
+    return WATTLE_OK;
 }
 
 static void steps_leave_nothing_of_the_key(void **state) {

@@ -7,7 +7,7 @@
 
 #include "base/bytes.h"
 #include "hash/sponge.h"
-#include "schemes/falcon/signing.h"
+#include "schemes/falcon/kernels/signing.h"
 
 #include <math.h>
 #include <string.h>

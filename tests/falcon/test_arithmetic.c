@@ -3,8 +3,7 @@
 #include "support/model.h"
 #include "support/support.h"
 
-#include "schemes/falcon/modq.h"
-#include "schemes/falcon/poly.h"
+#include "schemes/falcon/falcon.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* The integer emulation of binary64 against the processor's own arithmetic. */
 #include "support/support.h"
 
-#include "schemes/falcon/binary64.h"
+#include "schemes/falcon/kernels/signing.h"
 
 #include <float.h>
 #include <string.h>

@@ -2,8 +2,7 @@
 #include "falcon/model.h"
 #include "support/support.h"
 
-#include "schemes/falcon/encoding.h"
-#include "schemes/falcon/verify.h"
+#include "schemes/falcon/falcon.h"
 
 #include <string.h>
 

@@ -1,9 +1,8 @@
 /* Bases that the trapdoor must refuse, and their nearest sound neighbours. */
 #include "fourier_model.h"
+#include "ntru/room.h"
 #include "samplerz.h"
 #include "signing_kernels.h"
-
-#include "ntru/solve.h"
 
 typedef int8_t polynomials[4][MAX_N];
 
@@ -12,16 +11,8 @@ static model_key keys[2];
 static void assert_flaw(unsigned logn, polynomials p, wt_falcon_flaw flaw) {
     static WT_ALIGNED double expanded[WT_FALCON_EXPANDED(WT_FALCON_MAX_LOGN)];
     const wt_falcon_basis basis = {logn, p[0], p[1], p[2], p[3]};
-    const uint8_t seed[32] = {0};
-    const uint16_t point[MAX_N] = {1};
-    int16_t s2[MAX_N] = {0};
-    wt_falcon_sampler sampler;
-    wt_falcon_sampler_begin(&sampler, seed, sizeof seed);
     assert_int_equal(kernels->expand(expanded, &basis), flaw);
-    assert_int_equal(wt_falcon_check_basis(&basis), flaw);
-    assert_int_equal(wt_falcon_expand_and_sample(s2, &sampler, &basis, point), flaw);
-    assert_int_equal(all_zero(s2, sizeof s2), flaw != WT_FALCON_SOUND);
-    assert_int_equal(sampler.block == 0, flaw != WT_FALCON_SOUND);
+    assert_int_equal(wt_falcon_expand(expanded, &basis), flaw);
 }
 
 static void the_ntru_equation_must_hold_exactly(void **state) {
@@ -102,7 +93,7 @@ static void find_neighbour(polynomials p, const model_key *key, size_t which, bo
             continue;
         }
         gap = fabs(squares[which] - goal);
-        if (gap < 0.5 && wt_ntru_solve(p[2], p[3], p[0], p[1], key->basis.logn, Q)) {
+        if (gap < 0.5 && wt_ntru_solve(p[2], p[3], p[0], p[1], key->basis.logn, Q, ntru_room)) {
             return;
         }
     }

@@ -1,6 +1,6 @@
 /* Known answers that need no conformance data: keys from seeds, and signatures from fixed
- * randomness. Both derivations are Wattle's own; liboqs 0.16.0 verifies each of these signatures.
- */
+ * randomness. Both derivations are Wattle's own. The keys may never change, and the signatures only
+ * with WT_FALCON_SAMPLER_VERSION. */
 #include "falcon/fixtures.h"
 
 #include "hash/sponge.h"
@@ -8,10 +8,10 @@
 static void two_keys_and_their_signatures(void **state) {
     (void)state;
     static const char *const digests[SETS][2] = {
-        {"1cf8db93c531a1c4061fab0b53c2317b", "20f673de7ac79922adbb82b912aa3347"},
-        {"284157534a47a61208c4bb33316fbaff", "6b595e085bd86832ee76c4ad5f9111f4"},
-        {"1cf8db93c531a1c4061fab0b53c2317b", "62cb7a7f8826194a4a788c1e800ec7ff"},
-        {"284157534a47a61208c4bb33316fbaff", "934734195603dad718fed17f23b2f66f"}};
+        {"1cf8db93c531a1c4061fab0b53c2317b", "7e6d33c14549e97a2ebd6ade9ad9da71"},
+        {"284157534a47a61208c4bb33316fbaff", "0dbb3c86ee5157d98d120b1acd299d2f"},
+        {"1cf8db93c531a1c4061fab0b53c2317b", "5f697afd3f9a366791db2f3cbed5ec33"},
+        {"284157534a47a61208c4bb33316fbaff", "60112f8f50a0b89405d356ea8a03e3de"}};
     for (size_t set = 0; set < SETS; set++) {
         wt_sponge sponges[2];
         wt_sponge_begin(&sponges[0], WT_SHAKE128);

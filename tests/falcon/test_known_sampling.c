@@ -1,10 +1,12 @@
 /* Pins an expanded key and an attempt bit for bit, before any rounding, so that a compiler, an
- * option or a processor that changes one floating-point result fails here. */
+ * option or a processor that changes one floating-point result fails here. Whoever changes these
+ * digests on purpose must raise WT_FALCON_SAMPLER_VERSION. */
+#include "ntru/room.h"
 #include "signing_kernels.h"
 
 #include "base/bytes.h"
 #include "hash/sponge.h"
-#include "schemes/falcon/keygen.h"
+#include "schemes/falcon/falcon.h"
 
 #include <string.h>
 
@@ -54,7 +56,7 @@ static void results_have_the_known_digest(void **state) {
 int main(void) {
     for (unsigned logn = 9; logn <= 10; logn++) {
         int8_t(*p)[WT_FALCON_MAX_N] = secrets[logn - 9];
-        wt_falcon_derive_basis(p[0], p[1], p[2], p[3], seed, logn);
+        wt_falcon_derive_basis(p[0], p[1], p[2], p[3], seed, logn, ntru_room);
     }
     const struct CMUnitTest tests[] = {cmocka_unit_test(results_have_the_known_digest)};
     return run_on_each_kernel_table(tests);

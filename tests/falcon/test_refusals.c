@@ -1,10 +1,9 @@
 /* What verifying and importing refuse, at the exact edges. */
 #include "falcon/fixtures.h"
+#include "ntru/room.h"
 
 #include "hash/sponge.h"
-#include "ntru/solve.h"
-#include "schemes/falcon/encoding.h"
-#include "schemes/falcon/modq.h"
+#include "schemes/falcon/falcon.h"
 
 static const wattle_bytes text = {(const uint8_t *)"text", 4};
 
@@ -211,7 +210,8 @@ static void a_true_basis_that_is_too_long_is_refused(void **state) {
                 }
             }
             solved = missing == 0 && wt_falcon_is_invertible(secret.f, made.logn) &&
-                     wt_ntru_solve(secret.big_f, secret.big_g, secret.f, secret.g, made.logn, Q);
+                     wt_ntru_solve(secret.big_f, secret.big_g, secret.f, secret.g, made.logn, Q,
+                                   ntru_room);
         }
         assert_true(solved);
         assert_secret(&made, &secret, WATTLE_ERR_KEY_NORM);

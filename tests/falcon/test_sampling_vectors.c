@@ -2,7 +2,7 @@
 #include "samplerz.h"
 #include "signing_kernels.h"
 
-#include "schemes/falcon/modq.h"
+#include "schemes/falcon/falcon.h"
 
 #include <stdlib.h>
 

@@ -2,9 +2,7 @@
 #include "falcon/fixtures.h"
 
 #include "api/key.h"
-#include "schemes/falcon/keys.h"
-#include "schemes/falcon/point.h"
-#include "schemes/falcon/sign.h"
+#include "schemes/falcon/falcon.h"
 
 #include <sys/wait.h>
 #include <unistd.h>
@@ -83,13 +81,40 @@ static void the_salt_depends_on_randomness_key_and_form(void **state) {
     }
 }
 
+/* A damaged key is refused, or is another key and has other salts. */
+static void a_damaged_key_never_shares_a_salt(void **state) {
+    (void)state;
+    pair made;
+    make_pair(&made, 0, 1);
+    const signature sound = sign_seeded(made.key, text, 7);
+    const size_t size = made.info.secret_key_size;
+    for (size_t at = 0; at < size; at += 16) {
+        uint64_t seed = 7;
+        const wattle_options options = {.random = seeded_random, .random_state = &seed};
+        const wt_key key = {.scheme = made.scheme, .secret_key = made.secret_key};
+        WT_ALIGNED wt_falcon_stream stream;
+        signature other;
+        made.secret_key[at] ^= 1;
+        assert_int_not_equal(wattle_sign_raw(other.bytes, MAX_SIGNATURE, &other.len, made.scheme,
+                                             made.secret_key, size, text.data, text.len, &options),
+                             WATTLE_OK);
+        seed = 7;
+        assert_ok(wt_falcon_sign_begin(&stream, &key,
+                                       &(wt_randomness){.source = seeded_random, .state = &seed}));
+        assert_memory_not_equal(stream.bytes, sound.bytes + 1, WT_FALCON_SALT_BYTES);
+        made.secret_key[at] ^= 1;
+    }
+    free_pair(&made);
+}
+
 /* The derivation of docs/schemes.md, step by step. Returns the number of samples that it took. */
 static int assert_derivation(const pair *made, uint64_t seed) {
-    uint8_t input[64 + 48 + 1];
+    uint8_t input[64 + 48 + 2];
     uint8_t derived[40 + 48 + 80];
     wt_sponge_hash(input, 64, WT_SHAKE256, made->secret_key, made->info.secret_key_size);
     seeded_fill(&(uint64_t){seed}, input + 64, 48);
     input[112] = (made->info.abilities & WATTLE_LENGTH_VARIES) == 0;
+    input[113] = 1; /* the sampler's version */
     wt_sponge_hash(derived, 40 + 48, WT_SHAKE256, input, sizeof input);
     wt_sponge sponge;
     wt_falcon_point point;
@@ -135,7 +160,7 @@ static void a_sample_that_does_not_fit_is_drawn_again(void **state) {
     (void)state;
     pair made;
     make_pair(&made, 3, 3);
-    assert_int_equal(assert_derivation(&made, 570), 2);
+    assert_int_equal(assert_derivation(&made, 1557), 2);
     free_pair(&made);
 }
 
@@ -240,15 +265,15 @@ static void a_batch_has_one_verdict_for_each_signature(void **state) {
 }
 
 /* It holds the sampler's seed, which with the signature would give away the key. */
-static void finishing_wipes_the_draft(void **state) {
+static void finishing_wipes_the_stream(void **state) {
     (void)state;
     wattle_key *key = seeded_key(sets[0], 4);
-    WT_ALIGNED wt_falcon_draft draft;
+    WT_ALIGNED wt_falcon_stream stream;
     signature made;
-    assert_ok(wt_falcon_sign_begin(&draft, &key->view, &(wt_randomness){0}));
-    assert_false(all_zero(&draft, sizeof draft));
-    assert_ok(wt_falcon_sign_finish(&draft, made.bytes, &made.len, &key->view));
-    assert_true(all_zero(&draft, sizeof draft));
+    assert_ok(wt_falcon_sign_begin(&stream, &key->view, &(wt_randomness){0}));
+    assert_false(all_zero(&stream, sizeof stream));
+    assert_ok(wt_falcon_sign_finish(&stream, made.bytes, &made.len, &key->view));
+    assert_true(all_zero(&stream, sizeof stream));
     wattle_key_free(key);
 }
 
@@ -256,9 +281,10 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_way_of_signing_gives_the_same_bytes),
         cmocka_unit_test(the_salt_depends_on_randomness_key_and_form),
+        cmocka_unit_test(a_damaged_key_never_shares_a_salt),
         cmocka_unit_test(salt_and_sample_are_derived_as_documented),
         cmocka_unit_test(a_sample_that_does_not_fit_is_drawn_again),
-        cmocka_unit_test(finishing_wipes_the_draft),
+        cmocka_unit_test(finishing_wipes_the_stream),
         cmocka_unit_test(a_copied_stream_never_gives_a_second_sample),
         cmocka_unit_test(a_forked_stream_never_gives_a_second_sample),
         cmocka_unit_test(a_batch_has_one_verdict_for_each_signature)};

@@ -169,25 +169,22 @@ static void the_callers_rounding_mode_changes_nothing(void **state) {
     const int modes[] = {FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO, FE_TONEAREST};
     for (size_t i = 0; i < WT_COUNT(modes); i++) {
         const model_key *key = &keys[i];
-        request requests[3] = {make_request(500), make_request(500), make_request(500)};
-        int16_t s2[3][MAX_N] = {{0}};
+        request requests[2] = {make_request(500), make_request(500)};
+        int16_t s2[2][MAX_N] = {{0}};
         volatile double third[2] = {3, 3};
         assert_true(attempt(s2[0], &requests[0], key, wt_falcon_norm_bound(key->basis.logn)));
 
         assert_int_equal(fesetround(modes[i]), 0);
         third[0] = 1 / third[0] - 1 / -third[0];
-        const wt_falcon_flaw flaws = wt_falcon_expand(expanded, &key->basis) |
-                                     wt_falcon_expand_and_sample(s2[1], &requests[1].sampler,
-                                                                 &key->basis, requests[1].point);
-        wt_falcon_sample(s2[2], &requests[2].sampler, key->basis.logn, expanded, requests[2].point);
+        const wt_falcon_flaw flaw = wt_falcon_expand(expanded, &key->basis);
+        wt_falcon_sample(s2[1], &requests[1].sampler, key->basis.logn, expanded, requests[1].point);
         third[1] = 1 / third[1] - 1 / -third[1];
         assert_int_equal(fesetround(FE_TONEAREST), 0);
 
         assert_true(third[0] == third[1]);
-        assert_int_equal(flaws, WT_FALCON_SOUND);
+        assert_int_equal(flaw, WT_FALCON_SOUND);
         assert_memory_equal(expanded, key->expanded, wt_falcon_expanded_size(key->basis.logn));
         assert_memory_equal(s2[0], s2[1], sizeof s2[0]);
-        assert_memory_equal(s2[0], s2[2], sizeof s2[0]);
     }
 }
 

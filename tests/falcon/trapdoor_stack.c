@@ -1,10 +1,10 @@
 /* How much stack the trapdoor's calls use, and that they leave no secret on it. Each runs in a
  * thread on a painted stack. */
 #include "fourier_model.h"
-#include "ntru/painted_stack.h"
 #include "signing_kernels.h"
+#include "support/stack.h"
 
-enum { KIB = 1024 };
+#include <string.h>
 
 static model_key key;
 static wt_falcon_sampler sampler;
@@ -12,26 +12,25 @@ static uint16_t point[MAX_N];
 static int16_t s2[MAX_N];
 static const uint8_t seed[48] = {1};
 
-static bool expand(void) {
-    return wt_falcon_expand(key.expanded, &key.basis) == WT_FALCON_SOUND;
+static wattle_status expand(void) {
+    return wt_falcon_expand(key.expanded, &key.basis) == WT_FALCON_SOUND ? WATTLE_OK
+                                                                         : WATTLE_ERR_ARGUMENT;
 }
 
-static bool sample(void) {
+static wattle_status sample(void) {
     wt_falcon_sampler_begin(&sampler, seed, sizeof seed);
     wt_falcon_sample(s2, &sampler, key.basis.logn, key.expanded, point);
-    return true;
-}
-
-static bool expand_and_sample(void) {
-    wt_falcon_sampler_begin(&sampler, seed, sizeof seed);
-    return wt_falcon_expand_and_sample(s2, &sampler, &key.basis, point) == WT_FALCON_SOUND;
+    return WATTLE_OK;
 }
 
 /* The kernels alone, which wipe nothing. */
-static bool leave_secrets(void) {
+static wattle_status leave_secrets(void) {
     static WT_ALIGNED double work[WT_FALCON_SAMPLING_WORK(WT_FALCON_MAX_LOGN)];
     return kernels->expand(key.expanded, &key.basis) == WT_FALCON_SOUND &&
-           kernels->attempt(s2, work, &sampler, key.basis.logn, key.expanded, point, 1 << 29);
+                   kernels->attempt(s2, work, &sampler, key.basis.logn, key.expanded, point,
+                                    1 << 29)
+               ? WATTLE_OK
+               : WATTLE_ERR_ARGUMENT;
 }
 
 typedef struct traces {
@@ -39,9 +38,9 @@ typedef struct traces {
     size_t numbers; /* words that look like a computed double, or are from the sampler's key */
 } traces;
 
-static traces run(bool (*call)(void)) {
-    traces found = {run_on_painted_stack(call), 0};
-    for (const uint8_t *at = painted_stack; at + 8 <= painted_top; at += 8) {
+static traces run(stack_job *call) {
+    traces found = {stack_run(call), 0};
+    for (const uint8_t *at = stack; at + 8 <= stack_top; at += 8) {
         double value;
         memcpy(&value, at, sizeof value);
         found.numbers += fabs(value) > 0x1p-30 && fabs(value) < 0x1p40;
@@ -52,7 +51,7 @@ static traces run(bool (*call)(void)) {
     return found;
 }
 
-static void assert_clean_within(bool (*call)(void), size_t kibibytes) {
+static void assert_clean_within(stack_job *call, size_t kibibytes) {
     const traces found = run(call);
     assert_in_range(found.depth, KIB, kibibytes * KIB);
     assert_int_equal(found.numbers, 0);
@@ -70,7 +69,6 @@ static void calls_are_bounded_and_wipe(void **state) {
         assert_in_range(unwiped.depth, KIB, WT_FALCON_KERNEL_STACK);
         assert_clean_within(expand, 9);
         assert_clean_within(sample, 25);
-        assert_clean_within(expand_and_sample, logn == 9 ? 53 : 83);
     }
 }
 

@@ -4,7 +4,7 @@
 
 #include "support/support.h"
 
-#include "schemes/haetae/params.h"
+#include "schemes/haetae/haetae.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -2,8 +2,7 @@
 #include "haetae/sets.h"
 #include "support/model.h"
 
-#include "schemes/haetae/challenge.h"
-#include "schemes/haetae/secret.h"
+#include "schemes/haetae/haetae.h"
 
 static wt_haetae_challenge challenge;
 
@@ -11,7 +10,7 @@ static wt_sampler *open_challenge(const wt_haetae_params *params) {
     static wt_lanes lanes;
     wt_lanes_begin(&lanes);
     wt_haetae_open_challenge(&lanes, &challenge, wt_haetae_all_even, params);
-    return challenge.hash.sink.sampler;
+    return challenge.hash.output.sampler;
 }
 
 /* Most bytes are just too large, and many others are the largest that is usable. */
@@ -75,10 +74,10 @@ static void a_key_that_cannot_sign_is_given_up(void **state) {
     memset(s, 1, sizeof s);
     wt_haetae_pack_secret(key, s, params);
     assert_true(wt_haetae_unpack_secret(s, key, params));
-    assert_int_equal(wattle_sign_raw(signature, sizeof signature, &len, params->scheme, key,
-                                     sizeof key, "m", 1,
-                                     &(wattle_options){.flags = WATTLE_DETERMINISTIC}),
-                     WATTLE_ERR_KEY_RANGE);
+    assert_int_equal(
+        wattle_sign_raw(signature, sizeof signature, &len, params->scheme, key, sizeof key, "m", 1,
+                        &(wattle_options){.random = seeded_random, .random_state = &(uint64_t){1}}),
+        WATTLE_ERR_KEY_RANGE);
     assert_true(len == 0 && all_zero(signature, sizeof signature));
 }
 

@@ -2,7 +2,7 @@
  */
 #include "haetae/sets.h"
 
-#include "schemes/haetae/signature.h"
+#include "schemes/haetae/haetae.h"
 
 enum { COUNT = 200, EMPTY_LEN = 4 };
 

@@ -3,8 +3,7 @@
 #include "support/model.h"
 
 #include "schemes/family.h"
-#include "schemes/haetae/secret.h"
-#include "schemes/haetae/signature.h"
+#include "schemes/haetae/haetae.h"
 
 typedef struct sample {
     wattle_scheme scheme;
@@ -102,6 +101,10 @@ static void check_secret_field(const sample *genuine, size_t offset, size_t n, u
             assert_ok(import(&s, WATTLE_KEY_SECRET));
         } else if (field <= 2 * (bits - 1)) {
             assert_int_equal(import(&s, WATTLE_KEY_SECRET), WATTLE_ERR_KEY_PAIR);
+            /* It would answer the masks of the genuine key. */
+            assert_int_equal(sign_raw(&s, &(wattle_options){.flags = WATTLE_DETERMINISTIC}),
+                             WATTLE_ERR_KEY_PAIR);
+            assert_true(all_zero(s.signature, MAX_SIGNATURE));
         } else {
             assert_int_equal(import(&s, WATTLE_KEY_SECRET), WATTLE_ERR_KEY_RANGE);
             assert_int_equal(sign_raw(&s, NULL), WATTLE_ERR_KEY_RANGE);

@@ -2,7 +2,7 @@
 #include "haetae/sets.h"
 #include "support/model.h"
 
-#include "schemes/haetae/attempt.h"
+#include "schemes/haetae/haetae.h"
 
 #include <math.h>
 
@@ -64,17 +64,16 @@ static void spend(wt_haetae_poly *p, int64_t norm) {
 enum { TERMS = 120, STEP = 2 * ONE };
 
 static bool is_accepted(const wt_haetae_params *params, int64_t each, int64_t norm, uint8_t coins) {
-    static wt_haetae_attempt attempt;
     static wt_haetae_shifts s[WT_HAETAE_MAX_POLYS];
-    memset(&attempt, 0, sizeof attempt);
-    memset(attempt.challenge.bits, 0xff, TERMS / 8);
+    wt_haetae_poly y[WT_HAETAE_MAX_POLYS] = {0};
+    uint8_t c[WT_HAETAE_BITMAP] = {0};
+    memset(c, 0xff, TERMS / 8);
     set_shifts(&s[0], 0, STEP / ONE);
-    attempt.coins = coins;
     for (size_t n = 0; n < TERMS; n++) {
-        attempt.y[0].c[n] = (int32_t)(coins % 2 == 0 ? each - STEP : STEP - each);
+        y[0].c[n] = (int32_t)(coins % 2 == 0 ? each - STEP : STEP - each);
     }
-    spend(&attempt.y[params->l + params->k - 1], norm - TERMS * each * each);
-    return wt_haetae_respond(&attempt, s, params);
+    spend(&y[params->l + params->k - 1], norm - TERMS * each * each);
+    return wt_haetae_respond(y, c, s, coins, params);
 }
 
 static void rejection_at_the_bounds(void **state) {

@@ -2,7 +2,7 @@
 #include "haetae/sets.h"
 #include "support/model.h"
 
-#include "schemes/haetae/signing.h"
+#include "schemes/haetae/kernels/poly.h"
 
 static const wt_haetae_ring_kernels *ring(void) {
     assert_kernels_current(wt_haetae_ring_current()->backend);

@@ -2,9 +2,8 @@
 #include "haetae/sets.h"
 #include "support/model.h"
 
-#include "schemes/haetae/kernels/circle.h"
-#include "schemes/haetae/secret.h"
-#include "schemes/haetae/singular.h"
+#include "schemes/haetae/haetae.h"
+#include "schemes/haetae/kernels/poly.h"
 
 #include <math.h>
 

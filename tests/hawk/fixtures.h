@@ -4,7 +4,7 @@
 
 #include "support/support.h"
 
-#include "schemes/hawk/params.h"
+#include "schemes/hawk/hawk.h"
 
 #include <string.h>
 

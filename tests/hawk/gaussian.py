@@ -5,7 +5,7 @@ import re
 import unittest
 from pathlib import Path
 
-SOURCE = Path(__file__).parents[2] / "src/schemes/hawk/gaussian.c"
+SOURCE = Path(__file__).parents[2] / "src/schemes/hawk/params.c"
 NUMBER = r"\((0x\w+), (0x\w+)\)"
 
 

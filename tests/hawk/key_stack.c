@@ -1,11 +1,12 @@
 /* Each step of making and expanding a key wipes its own stack, though in a whole call a later step
  * would hide what it left. So does signing, even if it fails. */
 #include "hawk/fixtures.h"
-#include "ntru/painted_stack.h"
+#include "ntru/room.h"
+#include "support/stack.h"
 
-#include "schemes/hawk/basis.h"
-#include "schemes/hawk/gram.h"
-#include "schemes/hawk/keygen.h"
+#include "schemes/hawk/hawk.h"
+
+#include <string.h>
 
 static size_t set;
 static key_pair pair;
@@ -13,8 +14,8 @@ static wt_hawk_solution solution;
 
 static void choose_key(uint8_t number) {
     pair = seeded_pair(set, number);
-    assert_true(
-        wt_hawk_solve(&solution, pair.params, pair.secret_key, pair.params->most_dual_norm));
+    assert_true(wt_hawk_solve(&solution, pair.params, pair.secret_key, pair.params->most_dual_norm,
+                              ntru_room));
 }
 
 /* Minus a basis has the same public key. */
@@ -35,37 +36,45 @@ static void choose_solution(uint8_t number) {
     wt_hawk_parities(pair.secret_key + pair.params->seed_size, solution.big_fg, 2 * pair.n);
 }
 
-static bool sample(void) {
+static wattle_status sample(void) {
     static WT_ALIGNED int8_t fg[2 * MAX_N];
     wt_hawk_sample_fg(fg, pair.params, pair.secret_key);
-    return true;
+    return WATTLE_OK;
 }
 
-static bool expand(void) {
+static wattle_status expand(void) {
     static wt_hawk_basis basis;
     wt_hawk_expand_basis(&basis, pair.params, pair.secret_key);
-    return true;
+    return WATTLE_OK;
 }
 
-static bool multiply_out(void) {
+static wattle_status multiply_out(void) {
     static wt_hawk_gram gram;
-    return wt_hawk_compute_gram(&gram, pair.params, solution.fg, solution.big_fg);
+    return wt_hawk_compute_gram(&gram, pair.params, solution.fg, solution.big_fg)
+               ? WATTLE_OK
+               : WATTLE_ERR_ARGUMENT;
 }
 
-static bool multiply_bits(void) {
+static wattle_status multiply_bits(void) {
     static uint8_t sum[MAX_N / 8];
     wt_hawk_current()->add_bit_product(sum, pair.secret_key + pair.params->seed_size,
                                        pair.public_key, pair.params->logn);
-    return true;
+    return WATTLE_OK;
 }
 
-static bool sign(void) {
+static wattle_status sign(void) {
     static uint8_t signature[MAX_SIGNATURE];
-    return sign_with(signature, &pair, "", 0) == WATTLE_OK;
+    static const uint8_t zeros[4 * WT_HAWK_MAX_SEED];
+    wattle_bytes random = {zeros, sizeof zeros};
+    const wattle_options options = {
+        .flags = WATTLE_ALLOW_BROKEN, .random = fixed_random, .random_state = &random};
+    size_t len = 0;
+    return wattle_sign_raw(signature, sizeof signature, &len, pair.params->scheme, pair.secret_key,
+                           pair.secret_size, "", 0, &options);
 }
 
 /* The second draw of randomness fails. */
-static bool sign_half_way(void) {
+static wattle_status sign_half_way(void) {
     static const uint8_t zeros[WT_HAWK_MAX_SEED];
     static uint8_t signature[MAX_SIGNATURE];
     wattle_bytes random = {zeros, pair.params->seed_size};
@@ -73,7 +82,9 @@ static bool sign_half_way(void) {
         .flags = WATTLE_ALLOW_BROKEN, .random = fixed_random, .random_state = &random};
     size_t len = 0;
     return wattle_sign_raw(signature, sizeof signature, &len, pair.params->scheme, pair.secret_key,
-                           pair.secret_size, "", 0, &options) == WATTLE_ERR_RANDOM;
+                           pair.secret_size, "", 0, &options) == WATTLE_ERR_RANDOM
+               ? WATTLE_OK
+               : WATTLE_ERR_ARGUMENT;
 }
 
 static void steps_leave_nothing_of_the_key(void **state) {

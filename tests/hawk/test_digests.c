@@ -1,8 +1,9 @@
 /* The published digests of the submission's files of 100 known answers. */
 #include "hawk/fixtures.h"
+#include "ntru/room.h"
 #include "support/first_record.h"
 
-#include "schemes/hawk/keygen.h"
+#include "schemes/hawk/hawk.h"
 
 enum { RECORDS = 100 };
 
@@ -41,7 +42,7 @@ static void add_record(wattle_hasher *text, uint8_t *requests, size_t set, size_
     drbg_seed(drbg, seed);
     for (int good = 0; good <= passed_over[set][count];) {
         drbg_generate(drbg, sk, params->seed_size);
-        good += wt_hawk_try_seed(pk, sk, params);
+        good += wt_hawk_try_seed(pk, sk, params, ntru_room);
     }
     const wattle_options options = {
         .flags = WATTLE_ALLOW_BROKEN, .random = drbg_generate, .random_state = drbg};

@@ -1,13 +1,9 @@
 /* Seeds, and the checks on a secret key. */
 #include "hawk/fixtures.h"
+#include "ntru/room.h"
 
 #include "base/bytes.h"
-#include "schemes/hawk/basis.h"
-#include "schemes/hawk/distance.h"
-#include "schemes/hawk/gram.h"
-#include "schemes/hawk/hashes.h"
-#include "schemes/hawk/keygen.h"
-#include "schemes/hawk/public.h"
+#include "schemes/hawk/hawk.h"
 
 #include <math.h>
 #include <wattle/encoding.h>
@@ -35,7 +31,8 @@ static void a_refused_seed_gives_way_to_its_hash(void **state) {
         uint64_t seed = 1;
         seeded_fill(&seed, tried.secret_key, size);
         size_t refused = 0;
-        for (; !wt_hawk_try_seed(tried.public_key, tried.secret_key, pair.params); refused++) {
+        for (; !wt_hawk_try_seed(tried.public_key, tried.secret_key, pair.params, ntru_room);
+             refused++) {
             wt_sponge_hash(tried.secret_key, size, WT_SHAKE256, tried.secret_key, size);
         }
         assert_true(refused > 0);
@@ -63,8 +60,14 @@ static void a_changed_bit_in_each_field_of_a_secret_key(void **state) {
             flip_bit(pair.secret_key, bits[i]);
             assert_int_equal(import_status(&pair),
                              bits[i] < hash ? WATTLE_ERR_KEY_EQUATION : WATTLE_ERR_KEY_HASH);
-            /* The raw call has no public key to hash. */
-            assert_int_equal(sign_with(signature, &pair, "", 0),
+            assert_int_equal(sign_with(signature, &pair, "", 0), import_status(&pair));
+            /* With fresh randomness the raw call does not make the public key, to hash it. */
+            const wattle_options options = {.flags = WATTLE_ALLOW_BROKEN,
+                                            .random = seeded_random,
+                                            .random_state = &(uint64_t){i}};
+            size_t len = 0;
+            assert_int_equal(wattle_sign_raw(signature, sizeof signature, &len, pair.params->scheme,
+                                             pair.secret_key, pair.secret_size, "", 0, &options),
                              bits[i] < hash ? WATTLE_ERR_KEY_EQUATION : WATTLE_OK);
             assert_int_equal(all_zero(signature, sizeof signature), bits[i] < hash);
             flip_bit(pair.secret_key, bits[i]);
@@ -89,7 +92,7 @@ static void a_key_that_was_rounded_the_other_way(void **state) {
     size_t len = 0;
     assert_ok(wattle_hex_decode(pair.secret_key, MAX_SECRET, &len, secret_key, 2 * MAX_SECRET));
     key_pair nearest = pair;
-    assert_true(wt_hawk_try_seed(nearest.public_key, nearest.secret_key, pair.params));
+    assert_true(wt_hawk_try_seed(nearest.public_key, nearest.secret_key, pair.params, ntru_room));
     assert_memory_not_equal(nearest.secret_key, pair.secret_key, MAX_SECRET);
     assert_ok(import_status(&nearest));
 
@@ -117,7 +120,8 @@ static void a_solution_that_is_not_reduced(void **state) {
     do {
         assert_true(seed < 20);
         pair = seeded_pair(0, seed++);
-        assert_true(wt_hawk_solve(&s, pair.params, pair.secret_key, pair.params->most_dual_norm));
+        assert_true(wt_hawk_solve(&s, pair.params, pair.secret_key, pair.params->most_dual_norm,
+                                  ntru_room));
         for (size_t i = 0; i < 2 * pair.n; i++) {
             s.big_fg[i] = (int8_t)(s.big_fg[i] + s.fg[i]);
         }
@@ -139,9 +143,9 @@ static void the_least_norm_of_f_and_g(void **state) {
         for (size_t i = 0; i < 2 * pair.n; i++) {
             params.least_key_norm += (uint32_t)(s.fg[i] * s.fg[i]);
         }
-        assert_true(wt_hawk_solve(&s, &params, pair.secret_key, params.most_dual_norm));
+        assert_true(wt_hawk_solve(&s, &params, pair.secret_key, params.most_dual_norm, ntru_room));
         params.least_key_norm++;
-        assert_false(wt_hawk_solve(&s, &params, pair.secret_key, params.most_dual_norm));
+        assert_false(wt_hawk_solve(&s, &params, pair.secret_key, params.most_dual_norm, ntru_room));
     }
 }
 
@@ -189,11 +193,11 @@ static void keys_of_seeds_that_generating_refuses(void **state) {
         const wt_hawk_params *params = wt_hawk_params_at(0);
         key_pair pair = {params, 512, .secret_size = wt_hawk_secret_key_size(params)};
         wt_store_le(pair.secret_key, cases[i].seed, 4);
-        assert_false(wt_hawk_try_seed(pair.public_key, pair.secret_key, params));
+        assert_false(wt_hawk_try_seed(pair.public_key, pair.secret_key, params, ntru_room));
         wt_hawk_solution s;
         for (uint32_t excess = 0; excess <= cases[i].excess; excess++) {
             const uint32_t bound = params->most_dual_norm + excess * params->most_dual_norm / 1024;
-            assert_int_equal(wt_hawk_solve(&s, params, pair.secret_key, bound),
+            assert_int_equal(wt_hawk_solve(&s, params, pair.secret_key, bound, ntru_room),
                              excess == cases[i].excess);
         }
         assert_int_equal(wt_hawk_publish(pair.public_key, params, s.fg, s.big_fg),
@@ -219,7 +223,8 @@ static wattle_status import_rounded_otherwise(size_t set, int sign, double goal)
     }
     assert_true(fabs(sign * ratio[place] / one - goal) < 0.006);
     wt_hawk_solution s;
-    assert_true(wt_hawk_solve(&s, pair.params, pair.secret_key, pair.params->most_dual_norm));
+    assert_true(
+        wt_hawk_solve(&s, pair.params, pair.secret_key, pair.params->most_dual_norm, ntru_room));
     for (size_t j = 0; j < 2 * n; j++) {
         int8_t *target = &s.big_fg[j / n * n + (j + place) % n];
         *target = (int8_t)(*target - (j % n + place < n ? sign : -sign) * s.fg[j]);

@@ -2,10 +2,7 @@
 #include "hawk/fixtures.h"
 
 #include "base/bytes.h"
-#include "schemes/hawk/distance.h"
-#include "schemes/hawk/hashes.h"
-#include "schemes/hawk/public.h"
-#include "schemes/hawk/sign.h"
+#include "schemes/hawk/hawk.h"
 
 static void making_keys_and_signatures_needs_leave(void **state) {
     (void)state;
@@ -166,10 +163,36 @@ static void a_signature_that_starts_with_zeros(void **state) {
     }
 }
 
+/* With every bit of F and G inverted the key still signs, under the salts of the sound key. */
+static void deterministic_signing_refuses_a_damaged_key(void **state) {
+    (void)state;
+    for (size_t set = 0; set < SETS; set++) {
+        const key_pair sound = seeded_pair(set, 1);
+        key_pair pair = sound;
+        const size_t end = wt_hawk_key_hash_offset(pair.params);
+        for (size_t at = pair.params->seed_size; at < end; at++) {
+            pair.secret_key[at] ^= 0xff;
+        }
+        uint8_t signature[MAX_SIGNATURE];
+        wt_sponge message;
+        wt_sponge_begin(&message, WT_SHAKE256);
+        assert_ok(wt_hawk_sign_absorbed(signature, pair.params,
+                                        &(wt_key){.secret_key = pair.secret_key}, &message,
+                                        &(wt_randomness){.deterministic = true}));
+        assert_int_equal(sign_with(signature, &pair, "", 0), WATTLE_ERR_KEY_EQUATION);
+        assert_true(all_zero(signature, pair.params->signature_size));
+        pair = sound;
+        pair.secret_key[end] ^= 1;
+        assert_int_equal(sign_with(signature, &pair, "", 0), WATTLE_ERR_KEY_HASH);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(making_keys_and_signatures_needs_leave),
-        cmocka_unit_test(options_and_randomness), cmocka_unit_test(a_long_point_is_drawn_again),
+        cmocka_unit_test(options_and_randomness),
+        cmocka_unit_test(a_long_point_is_drawn_again),
+        cmocka_unit_test(deterministic_signing_refuses_a_damaged_key),
         cmocka_unit_test(a_signature_that_does_not_fit_is_made_again),
         cmocka_unit_test(a_signature_that_starts_with_zeros)};
     return run_on_each_backend(tests);

@@ -1,7 +1,7 @@
 /* The published records, by every route that the library offers. */
 #include "support/support.h"
 
-#include "schemes/hawk/params.h"
+#include "schemes/hawk/hawk.h"
 
 enum { RAW, IMPORTED, PREPARED, STREAM, PREPARED_STREAM, ROUTES, MAX_SIGNATURE = 1221 };
 

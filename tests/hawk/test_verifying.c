@@ -1,9 +1,8 @@
 /* What verifying refuses, at the exact edges. */
 #include "hawk/fixtures.h"
+#include "ntru/room.h"
 
-#include "schemes/hawk/distance.h"
-#include "schemes/hawk/keygen.h"
-#include "schemes/hawk/public.h"
+#include "schemes/hawk/hawk.h"
 
 /* A point with the squared norm `norm`: random, then filled up with ones. */
 static void make_point(int8_t *x, size_t n, uint32_t norm, uint64_t *seed) {
@@ -48,7 +47,8 @@ static void the_norm_and_the_sign(void **state) {
     for (size_t set = 0; set < SETS; set++) {
         const key_pair pair = seeded_pair(set, 1);
         wt_hawk_solution s;
-        assert_true(wt_hawk_solve(&s, pair.params, pair.secret_key, pair.params->most_dual_norm));
+        assert_true(wt_hawk_solve(&s, pair.params, pair.secret_key, pair.params->most_dual_norm,
+                                  ntru_room));
         int8_t x[2 * MAX_N];
         make_point(x, pair.n, bounds[set], &seed);
         assert_true(is_accepted(&pair, &s, x, true));

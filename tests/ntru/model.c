@@ -1,4 +1,5 @@
 #include "model.h"
+#include "ntru/room.h"
 
 #include "support/support.h"
 
@@ -36,7 +37,8 @@ void ntru_draw(ntru_basis *basis, unsigned logn, uint32_t q, uint64_t *seed) {
 }
 
 wt_ntru_outcome ntru_attempt(ntru_basis *basis) {
-    return wt_ntru_attempt(basis->big_f, basis->big_g, basis->f, basis->g, basis->logn, basis->q);
+    return wt_ntru_attempt(basis->big_f, basis->big_g, basis->f, basis->g, basis->logn, basis->q,
+                           ntru_room);
 }
 
 int32_t ntru_squared_norm(const ntru_basis *basis) {

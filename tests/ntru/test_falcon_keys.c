@@ -1,10 +1,11 @@
 /* Falcon's keys from seeds: the derivation, the distribution, the bounds, and pinned results. */
 #include "model.h"
+#include "ntru/room.h"
 #include "support/support.h"
 
 #include "base/bytes.h"
 #include "hash/sponge.h"
-#include "schemes/falcon/keygen.h"
+#include "schemes/falcon/falcon.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -20,7 +21,7 @@ static void numbered_seed(uint8_t seed[SEED_BYTES], unsigned number) {
 
 static void derive(ntru_basis *key, const uint8_t *seed, unsigned logn) {
     *key = (ntru_basis){.logn = logn, .q = Q};
-    wt_falcon_derive_basis(key->f, key->g, key->big_f, key->big_g, seed, logn);
+    wt_falcon_derive_basis(key->f, key->g, key->big_f, key->big_g, seed, logn, ntru_room);
 }
 
 /* The chance of each size, for `stretch` times the specification's deviation. */

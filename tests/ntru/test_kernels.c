@@ -2,7 +2,7 @@
  * ones on any bits at all. */
 #include "support/support.h"
 
-#include "ntru/spectrum.h"
+#include "ntru/kernels.h"
 
 #include <complex.h>
 #include <math.h>

@@ -31,7 +31,7 @@ static void plans_fit_their_memory(void **state) {
             assert_true(level.fraction > above.fraction);
             above = level;
         }
-        assert_in_range(used, 1, WT_TOWER_DIGITS);
+        assert_in_range(used, 1, wt_tower_digits(logn));
         assert_in_range(above.norm, 1, WT_BEZOUT_MAX_DIGITS);
         assert_in_range(above.fraction, 1, 2 * above.norm + 2);
         assert_int_equal(wt_tower_plan(logn, schemes[i].q, 1).norm, 1);

@@ -1,7 +1,6 @@
 /* The NTRU solver alone, with a secret pair that it solves and one that it refuses. */
+#include "ntru/room.h"
 #include "taint.h"
-
-#include "ntru/solve.h"
 
 enum { MAX_N = WT_NTRU_MAX_N };
 
@@ -30,8 +29,9 @@ TAINT_CASE(ntru_solver) {
         draw(f, logn, &state, (int)logn % 2);
         draw(g, logn, &state, 1);
         require(!wt_ntru_dual_norm_within(f, g, logn, 1));
-        require(wt_ntru_attempt(big_f, big_g, f, g, logn, 1) == WT_NTRU_SOLVED);
+        require(wt_ntru_attempt(big_f, big_g, f, g, logn, 1, ntru_room) == WT_NTRU_SOLVED);
         require(taint_is_secret(big_f, n) && taint_is_secret(big_g, n));
-        require(wt_ntru_attempt(big_f, big_g, g, g, logn, 12289) == WT_NTRU_COMMON_FACTOR);
+        require(wt_ntru_attempt(big_f, big_g, g, g, logn, 12289, ntru_room) ==
+                WT_NTRU_COMMON_FACTOR);
     }
 }

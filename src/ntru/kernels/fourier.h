@@ -3,7 +3,7 @@
 #ifndef WT_NTRU_KERNELS_FOURIER_H
 #define WT_NTRU_KERNELS_FOURIER_H
 
-#include "ntru/tables.h"
+#include "ntru/kernels.h"
 
 #define ONE (UINT64_C(1) << WT_FIXED_BITS)
 

@@ -114,6 +114,6 @@ const wt_ntru_kernels wt_ntru_portable = {
 };
 
 const wt_ntru_kernels *wt_ntru_current(void) {
-    const wattle_backend backend = wattle_backend_current();
+    const wattle_backend backend = wt_backend();
     return WT_AVX2_KERNELS_FOR(wt_ntru, backend);
 }

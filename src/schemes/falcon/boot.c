@@ -1,13 +1,12 @@
 /* Algorithm 16 in three polynomials of the set's own size. */
 #include "schemes/boot.h"
 
-#include "schemes/falcon/point.h"
-#include "schemes/falcon/verify.h"
+#include "schemes/falcon/falcon.h"
 
 _Static_assert(sizeof(wt_sponge) <= WT_BOOT_HASH_SIZE, "the state holds it");
 
 /* `room` is the product, s2, and h, whose place the point takes with its slack. */
-static wattle_status judge(wt_boot *boot, int16_t *room) {
+static wattle_status falcon_verify_in(wt_boot *boot, int16_t *room) {
     const wt_falcon_params *params = wt_falcon_params_of(boot->scheme);
     const wt_falcon_poly_kernels *kernels = wt_falcon_poly_current();
     const unsigned logn = params->logn;
@@ -27,17 +26,18 @@ static wattle_status judge(wt_boot *boot, int16_t *room) {
                : WATTLE_ERR_SIGNATURE;
 }
 
-static wattle_status finish_512(wt_boot *boot) {
+static wattle_status falcon_finish_512(wt_boot *boot) {
     WT_ALIGNED int16_t room[3 * 512 + WT_FALCON_POINT_SLACK];
-    return judge(boot, room);
+    return falcon_verify_in(boot, room);
 }
 
-static wattle_status finish_1024(wt_boot *boot) {
+static wattle_status falcon_finish_1024(wt_boot *boot) {
     WT_ALIGNED int16_t room[3 * 1024 + WT_FALCON_POINT_SLACK];
-    return judge(boot, room);
+    return falcon_verify_in(boot, room);
 }
 
-static wattle_status start(wt_boot *boot, size_t public_key_len, const wattle_options *options) {
+static wattle_status falcon_start(wt_boot *boot, size_t public_key_len,
+                                  const wattle_options *options) {
     (void)options;
     const wt_falcon_params *params = wt_falcon_params_of(boot->scheme);
     if (params == NULL || params->scheme != boot->scheme) {
@@ -49,7 +49,7 @@ static wattle_status start(wt_boot *boot, size_t public_key_len, const wattle_op
     wt_falcon_point_begin((void *)boot->hash,
                           wt_falcon_salt_of(boot->signature, boot->signature_len));
     boot->update = wt_boot_absorb;
-    boot->finish = params->logn == 9 ? finish_512 : finish_1024;
+    boot->finish = params->logn == 9 ? falcon_finish_512 : falcon_finish_1024;
     return WATTLE_OK;
 }
 
@@ -59,5 +59,5 @@ wattle_status wattle_boot_begin_falcon(wattle_boot *boot, wattle_scheme scheme,
                                        const wattle_options *options) {
     return wt_boot_start(wt_boot_open(boot, scheme, (wattle_bytes){public_key, public_key_len},
                                       (wattle_bytes){signature, signature_len}, options, 0),
-                         public_key_len, options, start);
+                         public_key_len, options, falcon_start);
 }

@@ -1,8 +1,7 @@
-#include "schemes/falcon/encoding.h"
+#include "schemes/falcon/falcon.h"
 
 #include "base/bytes.h"
 #include "base/secret.h"
-#include "schemes/falcon/poly.h"
 
 /* Big-endian fields of at most 32 bits, that fill a whole number of 32-bit words. */
 typedef struct writer {

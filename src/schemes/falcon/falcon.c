@@ -1,8 +1,7 @@
+/* Falcon's entry in the registry. */
 #include "schemes/falcon/falcon.h"
 
-#include "schemes/falcon/keygen.h"
-#include "schemes/falcon/keys.h"
-#include "schemes/falcon/sign.h"
+#include "ntru/solve.h"
 
 static wattle_scheme scheme_at(size_t index) {
     const wt_falcon_params *params = wt_falcon_params_at(index);
@@ -18,7 +17,8 @@ static bool shape_of(wt_shape *shape, wattle_scheme scheme) {
                         .seed_size = WT_FALCON_KEYGEN_SEED_BYTES,
                         .public_key_size = wt_falcon_public_size(params->logn),
                         .secret_key_size = wt_falcon_secret_size(params->logn),
-                        .signature_size = params->signature_size};
+                        .signature_size = params->signature_size,
+                        .room_size = WT_NTRU_ROOM(params->logn)};
     return true;
 }
 
@@ -35,29 +35,30 @@ static void describe(wattle_scheme_info *info, wattle_scheme scheme) {
     info->oid_len = sizeof oid;
 }
 
-/* A stream is a draft, of which verifying uses only the sponge. */
-static wattle_status stream_begin(void *stream, const wt_input *claim,
+/* Verifying uses only the sponge of a stream. The salt is hashed before the message, so the
+ * signature cannot come last. */
+static wattle_status stream_begin(void *state, const wt_input *input,
                                   const wt_randomness *randomness) {
-    wt_falcon_draft *draft = stream;
+    wt_falcon_stream *stream = state;
     if (randomness != NULL) {
-        return wt_falcon_sign_begin(draft, &claim->key, randomness);
+        return wt_falcon_sign_begin(stream, &input->key, randomness);
     }
-    wt_falcon_verify_begin(&draft->sponge, claim);
+    wt_falcon_verify_begin(&stream->sponge, input);
     return WATTLE_OK;
 }
 
 static void stream_update(void *stream, const uint8_t *piece, size_t len) {
-    wt_sponge_absorb(&((wt_falcon_draft *)stream)->sponge, piece, len);
+    wt_sponge_absorb(&((wt_falcon_stream *)stream)->sponge, piece, len);
 }
 
 static wattle_status stream_sign(void *stream, uint8_t *signature, size_t *signature_len,
-                                 const wt_input *claim, const wt_randomness *randomness) {
+                                 const wt_input *input, const wt_randomness *randomness) {
     (void)randomness;
-    return wt_falcon_sign_finish(stream, signature, signature_len, &claim->key);
+    return wt_falcon_sign_finish(stream, signature, signature_len, &input->key);
 }
 
-static wattle_status stream_verify(void *stream, const wt_input *claim) {
-    return wt_falcon_verify_finish(&((wt_falcon_draft *)stream)->sponge, claim);
+static wattle_status stream_verify(void *stream, const wt_input *input) {
+    return wt_falcon_verify_finish(&((wt_falcon_stream *)stream)->sponge, input);
 }
 
 const wt_family wt_falcon_family = {
@@ -65,15 +66,17 @@ const wt_family wt_falcon_family = {
     .scheme_at = scheme_at,
     .shape = shape_of,
     .describe = describe,
-    .keygen = wt_falcon_make_keys,
+    .keygen = wt_falcon_keygen,
+    .keygen_in = wt_falcon_keygen_in,
     .check_public = wt_falcon_check_public,
     .check_secret = wt_falcon_check_secret,
+    .check_secret_in = wt_falcon_check_secret_in,
     .prepared_size = wt_falcon_prepared_size,
     .prepare = wt_falcon_prepare,
     .sign = wt_falcon_sign,
     .verify = wt_falcon_verify,
     .verify_group = wt_falcon_verify_group,
-    .stream_size = sizeof(wt_falcon_draft),
+    .stream_size = sizeof(wt_falcon_stream),
     .stream_begin = stream_begin,
     .stream_update = stream_update,
     .stream_sign = stream_sign,

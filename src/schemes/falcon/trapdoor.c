@@ -1,11 +1,28 @@
 /* Gives the kernels their working memory and their rounding mode, and wipes behind them. */
-#include "schemes/falcon/trapdoor.h"
+#include "schemes/falcon/falcon.h"
 
+#include "base/bytes.h"
 #include "base/secret.h"
+#include "ntru/solve.h"
 #include "schemes/falcon/kernels/fpu.h"
 
+_Static_assert(WT_FALCON_EXPANDED(9) * sizeof(double) <= WT_NTRU_ROOM(9) &&
+                   WT_FALCON_EXPANDED(10) * sizeof(double) <= WT_NTRU_ROOM(10),
+               "key generation checks a key in the room of the solver");
+
+void wt_falcon_sampler_begin(wt_falcon_sampler *sampler, const uint8_t *seed, size_t seed_len) {
+    uint8_t key[sizeof sampler->key];
+    wt_sponge_hash(key, sizeof key, WT_SHAKE256, seed, seed_len);
+    *sampler = (wt_falcon_sampler){.next = WT_FALCON_QUEUE};
+    for (size_t i = 0; i < WT_COUNT(sampler->key); i++) {
+        sampler->key[i] = (uint32_t)wt_load_le(key + 4 * i, 4);
+    }
+    wt_wipe(key, sizeof key);
+    wt_wipe_stack();
+}
+
 static const wt_falcon_signing *kernels(void) {
-    return WT_FALCON_SIGNING_FOR(wattle_backend_current());
+    return WT_FALCON_SIGNING_FOR(wt_backend());
 }
 
 /* The walk's recursion can go deeper than wt_wipe_stack() reaches. */
@@ -37,43 +54,4 @@ WT_NOINLINE void wt_falcon_sample(int16_t *s2, wt_falcon_sampler *sampler, unsig
     wt_fpu_leave(callers);
     wt_wipe(work, WT_FALCON_SAMPLING_WORK(logn) * sizeof(double));
     wipe_kernel_stack();
-}
-
-/* What to do with a key that is expanded for one use. Without a sampler it is only checked. */
-typedef struct single_use {
-    int16_t *s2;
-    wt_falcon_sampler *sampler;
-    const wt_falcon_basis *basis;
-    const uint16_t *point;
-} single_use;
-
-static wt_falcon_flaw use_in(double *expanded, const single_use *use) {
-    const unsigned logn = use->basis->logn;
-    const wt_falcon_flaw flaw = wt_falcon_expand(expanded, use->basis);
-    if (flaw == WT_FALCON_SOUND && use->sampler != NULL) {
-        wt_falcon_sample(use->s2, use->sampler, logn, expanded, use->point);
-    }
-    wt_wipe(expanded, wt_falcon_expanded_size(logn));
-    return flaw;
-}
-
-/* A frame for each degree, so that Falcon-512 does not pay for Falcon-1024. */
-static WT_NOINLINE wt_falcon_flaw use_512(const single_use *use) {
-    WT_ALIGNED double expanded[WT_FALCON_EXPANDED(9)];
-    return use_in(expanded, use);
-}
-
-static WT_NOINLINE wt_falcon_flaw use_1024(const single_use *use) {
-    WT_ALIGNED double expanded[WT_FALCON_EXPANDED(10)];
-    return use_in(expanded, use);
-}
-
-wt_falcon_flaw wt_falcon_expand_and_sample(int16_t *s2, wt_falcon_sampler *sampler,
-                                           const wt_falcon_basis *basis, const uint16_t *point) {
-    const single_use use = {s2, sampler, basis, point};
-    return basis->logn == 9 ? use_512(&use) : use_1024(&use);
-}
-
-wt_falcon_flaw wt_falcon_check_basis(const wt_falcon_basis *basis) {
-    return wt_falcon_expand_and_sample(NULL, NULL, basis, NULL);
 }

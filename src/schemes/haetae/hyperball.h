@@ -1,15 +1,16 @@
-/* Masks that are uniform in a hyperball: Gaussian samples, scaled to a fixed length with two more
- * samples that are then dropped.
+/* ExpandYbb: masks that are uniform in a hyperball: Gaussian samples, scaled to a fixed length with
+ * two more samples that are then dropped.
  *
  * Each polynomial has a SHAKE256 stream of its own, numbered on from one mask to the next. The
  * streams are started ahead of need, so that Keccak's lanes stay full across attempts. */
 #ifndef WT_SCHEMES_HAETAE_HYPERBALL_H
 #define WT_SCHEMES_HAETAE_HYPERBALL_H
 
-#include "schemes/haetae/matrix.h"
-#include "schemes/haetae/signing.h"
+#include "schemes/haetae/haetae.h"
 
-enum { WT_HAETAE_STREAMS = WT_KECCAK_MAX_LANES };
+/* A stream's samples take twice the room of the polynomial that they give, and decide how much
+ * stack signing needs. There are places for one mask and three more streams in the largest set. */
+enum { WT_HAETAE_STREAMS = 8, WT_HAETAE_OUTPUTS = WT_HAETAE_MAX_POLYS + 3 };
 
 typedef struct wt_haetae_stream {
     wt_fan fan;
@@ -18,30 +19,37 @@ typedef struct wt_haetae_stream {
     wt_haetae_squares squares;
     bool has_signs;
     size_t pending_len;
-    uint8_t pending[WT_HAETAE_CANDIDATES * WT_HAETAE_CANDIDATE + WT_SHAKE256_RATE];
+    uint8_t pending[WT_HAETAE_CANDIDATES * WT_HAETAE_CANDIDATE];
 } wt_haetae_stream;
 
 typedef struct wt_haetae_hyperball {
+    /* The next mask's streams come first. Once it is drawn, their place holds y, and as many more
+     * polynomials for the caller's use. */
+    union {
+        wt_haetae_gaussians outputs[WT_HAETAE_OUTPUTS];
+        wt_haetae_poly y[2 * WT_HAETAE_MAX_POLYS];
+    };
+    wt_haetae_stream streams[WT_HAETAE_STREAMS];
     const wt_haetae_signing_kernels *kernels;
     uint8_t seed[WT_HAETAE_HASH]; /* the caller's to fill in */
-    unsigned used;                /* streams; so also the number of the next mask's first */
+    unsigned first;               /* the number of the stream that has the first output */
+    unsigned used;                /* streams that have been waited for */
     unsigned started;
-    unsigned next_poly;   /* of its mask, for the next stream to start */
-    unsigned next_output; /* likewise */
-    wt_haetae_stream streams[WT_HAETAE_STREAMS];
-    wt_haetae_gaussians outputs[WT_HAETAE_MAX_POLYS + WT_HAETAE_STREAMS]; /* a ring */
+    unsigned next_poly; /* of its mask, for the next stream to start */
 } wt_haetae_hyperball;
 
 void wt_haetae_hyperball_begin(wt_haetae_run *run, wt_haetae_hyperball *ball);
 
-/* The next l + k polynomials. False in the rare case that rounding took them out of the ball. */
-bool wt_haetae_hyperball_draw(wt_haetae_run *run, wt_haetae_hyperball *ball, wt_haetae_poly *y);
+/* The next l + k polynomials, in ball->y. False in the rare case that rounding took them out of the
+ * ball. */
+bool wt_haetae_hyperball_draw(wt_haetae_run *run, wt_haetae_hyperball *ball);
 
-/* The random byte that goes with the last mask: the first of the next stream. */
+/* The byte with b and b' that goes with the last mask: the first of the next stream. */
 uint8_t wt_haetae_hyperball_coins(const wt_haetae_hyperball *ball);
 
-/* After the lanes have ended. */
-void wt_haetae_hyperball_wipe(const wt_haetae_run *run, wt_haetae_hyperball *ball);
+/* radius / (2^13 * sqrt(x)), where x = (low + high * 2^36) / 2^76 is below 3d. */
+wt_haetae_fixed wt_haetae_scale_factor(uint64_t low, uint64_t high, uint32_t radius,
+                                       const wt_haetae_tangent *start);
 
 /* 1 if a squared norm in fixed point exceeds the whole number `bound`, and 0 if not. */
 WT_INLINE uint32_t wt_haetae_exceeds(uint64_t norm, uint32_t bound) {

@@ -1,118 +1,234 @@
-/* Signing: the seeds, then attempts until one is accepted. */
-#include "base/secret.h"
-#include "schemes/haetae/attempt.h"
-#include "schemes/haetae/calls.h"
+/* Sign: mu and the seed of the masks, then attempts until one is accepted. */
 #include "schemes/haetae/hyperball.h"
-#include "schemes/haetae/mu.h"
-#include "schemes/haetae/secret.h"
+
+#include "base/secret.h"
+#include "schemes/room.h"
 
 /* One attempt in five or six is accepted, so a real key fails with a chance below 2^-256. The
  * streams' 16-bit numbers do not repeat within this many. */
 enum { MAX_ATTEMPTS = 1024 };
 
 typedef struct request {
+    wt_haetae_run *run;
     uint8_t *signature;
     wt_key key;
     const wt_message *message;
     const wt_randomness *randomness;
-    const wt_haetae_entry *matrix;
-    wt_haetae_entry *unfinished; /* the matrix if it is being sampled, or NULL */
-    const wt_haetae_shifts *s;
 } request;
 
-/* mu, and the masks' seed H(K || rnd || mu). */
-static wattle_status derive_seeds(wt_haetae_run *run, uint8_t *mu, uint8_t *mask_seed,
+typedef struct seed_work {
+    wt_haetae_mu_job hash;
+    uint8_t input[2 * WT_HAETAE_SEED + WT_HAETAE_HASH];
+} seed_work;
+
+/* mu, and seed_ybb = H(K || rnd || mu). */
+static wattle_status derive_seeds(uint8_t *mu, uint8_t *seed_ybb, seed_work *work,
                                   const request *asked) {
-    uint8_t input[2 * WT_HAETAE_SEED + WT_HAETAE_HASH] = {0};
+    wt_haetae_run *run = asked->run;
+    uint8_t *rnd = work->input + WT_HAETAE_SEED;
+    wt_fill(rnd, 0, WT_HAETAE_SEED);
     if (!asked->randomness->deterministic) {
-        const wattle_status status =
-            wt_random_bytes(input + WT_HAETAE_SEED, WT_HAETAE_SEED, asked->randomness);
+        const wattle_status status = wt_random_bytes(rnd, WT_HAETAE_SEED, asked->randomness);
         if (status != WATTLE_OK) {
             return status;
         }
     }
-    wt_haetae_mu_job hash;
-    wt_haetae_start_mu(run, &hash, mu, &asked->key, asked->message);
-    wt_haetae_feed_message(run, &hash, asked->message);
-    wt_lanes_wait(&run->lanes, &hash.job);
-    wt_copy(input, asked->key.secret_key + wt_haetae_k_offset(run->params), WT_HAETAE_SEED);
-    wt_copy(input + (size_t)2 * WT_HAETAE_SEED, mu, WT_HAETAE_HASH);
-    wt_lanes_hash(&run->lanes, &hash.job, wt_sink_bytes(mask_seed, WT_HAETAE_HASH), WT_SHAKE256,
-                  input, sizeof input);
-    wt_lanes_wait(&run->lanes, &hash.job);
-    wt_wipe(&hash.job, sizeof hash.job);
-    wt_wipe(input, sizeof input);
+    wt_haetae_start_mu(run, &work->hash, mu, &asked->key, asked->message);
+    wt_haetae_feed_message(run, &work->hash, asked->message);
+    wt_lanes_wait(&run->lanes, &work->hash.job);
+    wt_copy(work->input, asked->key.secret_key + wt_haetae_k_offset(run->params), WT_HAETAE_SEED);
+    wt_copy(rnd + WT_HAETAE_SEED, mu, WT_HAETAE_HASH);
+    wt_lanes_hash(&run->lanes, &work->hash.job, wt_output_bytes(seed_ybb, WT_HAETAE_HASH),
+                  WT_SHAKE256, work->input, sizeof work->input);
+    wt_lanes_wait(&run->lanes, &work->hash.job);
     return WATTLE_OK;
 }
 
-/* Not inlined, so that its locals lie in the part of the stack that is wiped. */
-static WT_NOINLINE bool make_attempts(wt_haetae_run *run, wt_haetae_attempt *attempt,
-                                      wt_haetae_hyperball *ball, const request *asked) {
-    wt_haetae_hyperball_begin(run, ball);
-    if (asked->unfinished != NULL) {
-        wt_haetae_finish_matrix(run, asked->unfinished, asked->key.public_key);
+/* w = A round(y), and c = SampleBinaryChallenge(HighBits(w), LSB(round(y_0)), mu). `transforms` has
+ * room for l polynomials. */
+static WT_NOINLINE void commit(wt_haetae_run *run, wt_haetae_challenge *c, wt_haetae_poly *w,
+                               wt_haetae_poly *transforms, const wt_haetae_entry *a,
+                               const wt_haetae_poly *y) {
+    const wt_haetae_params *params = run->params;
+    const wt_haetae_signing_kernels *kernels = wt_haetae_signing_current();
+    uint8_t lsb[WT_HAETAE_N];
+    for (size_t j = 0; j < params->l; j++) {
+        kernels->round(&transforms[j], &y[j]);
     }
+    for (size_t n = 0; n < WT_HAETAE_N; n++) {
+        lsb[n] = (uint8_t)(transforms[0].c[n] & 1);
+    }
+    for (size_t j = 0; j < params->l; j++) {
+        run->ring->ntt(&transforms[j]);
+    }
+    wt_haetae_open_challenge(&run->lanes, c, lsb, params);
+    for (size_t i = 0; i < params->k; i++) {
+        wt_haetae_multiply_row(run, &w[i], a, transforms, i);
+        kernels->commit(wt_haetae_w1_of(c, i), &w[i], &y[params->l + i],
+                        i == 0 ? lsb : wt_haetae_all_even, params->low_bits);
+        wt_haetae_feed_w1(&run->lanes, c, i);
+    }
+    wt_haetae_feed_mu(&run->lanes, c, params);
+}
+
+static void list_terms_var(wt_haetae_terms *terms, const uint8_t *bits) {
+    unsigned count = 0;
+    for (unsigned place = 0; place < WT_HAETAE_N && count < WT_HAETAE_MAX_WEIGHT; place++) {
+        terms->places[count] = (uint8_t)place;
+        count += bits[place / 8] >> place % 8 & 1U;
+    }
+    terms->count = count;
+}
+
+WT_NOINLINE bool wt_haetae_respond(wt_haetae_poly *y, const uint8_t *c, const wt_haetae_shifts *s,
+                                   uint8_t coins, const wt_haetae_params *params) {
+    const wt_haetae_signing_kernels *kernels = wt_haetae_signing_current();
+    wt_haetae_terms terms;
+    list_terms_var(&terms, c);
+    const int32_t sign = 1 - 2 * (int32_t)wt_opaque(coins & 1U);
+    wt_haetae_norms norms = {0};
+    for (size_t i = 0; i < params->l + params->k; i++) {
+        kernels->respond(&y[i], &norms, &s[i], &terms, sign);
+    }
+    /* |z| > B', or else |2z - y| < B and the coin says so. The chance of a rejection is the same
+     * for every key and challenge. That of each reason alone is not, so both tests always run. */
+    const uint32_t outside = wt_haetae_exceeds(norms.response, params->response_bound);
+    const uint32_t either_sign = wt_haetae_exceeds(norms.reflected + 1, params->mask_bound) ^ 1;
+    return wt_reveal(outside | (either_sign & coins >> 1)) == 0;
+}
+
+static void split_z1(int16_t *high, uint8_t *low, const wt_haetae_poly *z) {
+    for (size_t n = 0; n < WT_HAETAE_N; n++) {
+        const int32_t whole = wt_haetae_round(z->c[n]);
+        high[n] = (int16_t)((whole + 128) >> 8);
+        low[n] = (uint8_t)whole;
+    }
+}
+
+/* h = HighBits(w) - HighBits(w - 2 round(z2)), as the residue that is nearest to zero. */
+static void make_hint(int16_t *hint, const wt_haetae_poly *w, const wt_haetae_poly *z,
+                      unsigned low_bits) {
+    const int32_t values = wt_haetae_high_values(low_bits);
+    const int32_t half = values >> 1;
+    for (size_t n = 0; n < WT_HAETAE_N; n++) {
+        const int32_t without =
+            wt_haetae_wrap(w->c[n] - 2 * wt_haetae_round(z->c[n]), 2 * WT_HAETAE_Q);
+        const int32_t step =
+            wt_haetae_high_bits(w->c[n], low_bits) - wt_haetae_high_bits(without, low_bits);
+        hint[n] = (int16_t)(wt_haetae_wrap(step + half, values) - half);
+    }
+}
+
+/* (HighBits(z1), LowBits(z1), h, c). False if they have no encoding that fits. `coded` ends with
+ * the last of l high parts, so it needs no more than the room of l polynomials. */
+static bool write_signature(uint8_t *signature, wt_haetae_coded *coded, const uint8_t *c,
+                            const wt_haetae_poly *w, const wt_haetae_poly *z,
+                            const wt_haetae_params *params) {
+    wt_copy(signature, c, WT_HAETAE_BITMAP);
+    for (size_t j = 0; j < params->l; j++) {
+        split_z1(coded->high + j * WT_HAETAE_N, signature + WT_HAETAE_LOW_OFFSET + j * WT_HAETAE_N,
+                 &z[j]);
+    }
+    for (size_t i = 0; i < params->k; i++) {
+        make_hint(coded->hint + i * WT_HAETAE_N, &w[i], &z[params->l + i], params->low_bits);
+    }
+    /* An accepted z is independent of the key, even if it then does not fit. */
+    wt_declassify(signature, wt_haetae_lengths_offset(params));
+    wt_declassify(coded->high, (size_t)params->l * WT_HAETAE_N * sizeof coded->high[0]);
+    wt_declassify(coded->hint, (size_t)params->k * WT_HAETAE_N * sizeof coded->hint[0]);
+    return wt_haetae_encode_var(signature, coded, params);
+}
+
+/* Not inlined, so that its locals lie in the part of the stack that is wiped. */
+static WT_NOINLINE bool make_attempts(wt_haetae_hyperball *ball, wt_haetae_challenge *c,
+                                      const wt_haetae_entry *a, const request *asked) {
+    wt_haetae_run *run = asked->run;
+    const wt_haetae_params *params = run->params;
+    const void *s = (const uint8_t *)a + wt_haetae_matrix_size(params);
+    wt_haetae_poly *y = ball->y; /* and later z */
+    wt_haetae_poly *w = y + params->l + params->k;
+    void *scratch = w + params->k;
     for (unsigned number = 0; number < MAX_ATTEMPTS; number++) {
-        if (!wt_haetae_hyperball_draw(run, ball, attempt->y)) {
+        if (!wt_haetae_hyperball_draw(run, ball)) {
             continue;
         }
-        wt_haetae_commit(run, attempt, asked->matrix);
-        wt_lanes_wait(&run->lanes, &attempt->challenge.hash);
-        attempt->coins = wt_haetae_hyperball_coins(ball);
-        if (wt_haetae_respond(attempt, asked->s, run->params) &&
-            wt_haetae_write_signature(asked->signature, attempt, run->params)) {
+        commit(run, c, w, scratch, a, y);
+        wt_lanes_wait(&run->lanes, &c->hash);
+        if (wt_haetae_respond(y, c->bits, s, wt_haetae_hyperball_coins(ball), params) &&
+            write_signature(asked->signature, scratch, c->bits, w, y, params)) {
             return true;
         }
     }
     return false;
 }
 
-static WT_NOINLINE wattle_status sign_with(wt_haetae_run *run, const request *asked) {
-    wt_haetae_attempt attempt;
+/* `a` is the matrix with s behind it. `unfinished` is the same if it is still being sampled, or
+ * NULL. */
+static WT_NOINLINE wattle_status sign_expanded(const wt_haetae_entry *a,
+                                               wt_haetae_entry *unfinished, const request *asked) {
+    wt_haetae_run *run = asked->run;
+    wt_haetae_challenge c; /* mu stays in it from one attempt to the next */
     wt_haetae_hyperball ball;
+    /* Until the masks start, their place is free. */
     wattle_status status =
-        derive_seeds(run, wt_haetae_mu_of(&attempt.challenge, run->params), ball.seed, asked);
-    if (status == WATTLE_OK && !make_attempts(run, &attempt, &ball, asked)) {
-        status = WATTLE_ERR_KEY_RANGE;
+        derive_seeds(wt_haetae_mu_of(&c, run->params), ball.seed, (void *)ball.y, asked);
+    if (status == WATTLE_OK) {
+        wt_haetae_hyperball_begin(run, &ball);
+        if (unfinished != NULL) {
+            wt_haetae_finish_matrix(run, unfinished, asked->key.public_key);
+        }
+        status = make_attempts(&ball, &c, a, asked) ? WATTLE_OK : WATTLE_ERR_KEY_RANGE;
     }
     wt_lanes_end(&run->lanes);
-    wt_haetae_hyperball_wipe(run, &ball);
-    wt_wipe(&attempt, sizeof attempt);
+    wt_wipe(&ball, sizeof ball);
+    wt_wipe(&c, sizeof c);
     return status;
 }
 
-static WT_NOINLINE wattle_status sign_from_bytes(wt_haetae_run *run, request asked) {
-    const wt_haetae_params *params = run->params;
-    wt_haetae_entry matrix[WT_HAETAE_MAX_ENTRIES];
-    wt_haetae_shifts s[WT_HAETAE_MAX_POLYS];
-    asked.key.public_key = asked.key.secret_key;
-    asked.matrix = matrix;
-    asked.unfinished = matrix;
-    asked.s = s;
-    /* A secret key begins with the public one. */
-    wt_declassify(asked.key.public_key, wt_haetae_public_size(params));
-    wattle_status status = WATTLE_ERR_KEY_RANGE;
-    if (wt_haetae_public_in_range(params, asked.key.public_key) &&
-        wt_haetae_expand_secret(s, asked.key.secret_key, params)) {
-        wt_haetae_start_matrix(run, matrix, asked.key.public_key);
-        status = sign_with(run, &asked);
+/* `room` is the matrix, s, then the rows' fans. */
+static wattle_status expand_and_sign(void *room, const void *arguments) {
+    const request *asked = arguments;
+    const wt_haetae_params *params = asked->run->params;
+    void *s = (uint8_t *)room + wt_haetae_matrix_size(params);
+    void *rows = (uint8_t *)room + wt_haetae_expanded_size(params);
+    if (!wt_haetae_public_in_range(params, asked->key.public_key) ||
+        !wt_haetae_expand_secret(s, asked->key.secret_key, params)) {
+        wt_wipe_stack();
+        return WATTLE_ERR_KEY_RANGE;
     }
-    wt_wipe(s, sizeof s);
-    return status;
+    wt_haetae_start_matrix(asked->run, rows, room, asked->key.public_key);
+    return sign_expanded(room, room, asked);
+}
+
+static WT_NOINLINE wattle_status sign_checked(uint8_t *signature, const wt_key *key,
+                                              const wt_message *message,
+                                              const wt_randomness *randomness) {
+    const wt_haetae_prepared *prepared = key->prepared;
+    wt_haetae_run run;
+    wt_haetae_begin(&run, key->scheme);
+    request asked = {.run = &run, .key = *key, .message = message, .randomness = randomness};
+    asked.signature = signature;
+    if (prepared != NULL) {
+        return sign_expanded(prepared->matrix, NULL, &asked);
+    }
+    /* A secret key begins with the public one. */
+    asked.key.public_key = key->secret_key;
+    wt_declassify(asked.key.public_key, wt_haetae_public_size(run.params));
+    return wt_with_room(wt_haetae_expanded_size(run.params) + sizeof(wt_haetae_rows),
+                        expand_and_sign, &asked);
+}
+
+/* The masks do not depend on s. Without fresh randomness a damaged s would answer the same y and c
+ * as the sound one, and the two responses would show how they differ. */
+static WT_NOINLINE wattle_status check_raw_key(const wt_key *key) {
+    uint8_t public_key[WT_HAETAE_MAX_PUBLIC_KEY];
+    return wt_haetae_check_secret(public_key, key->scheme, key->secret_key);
 }
 
 wattle_status wt_haetae_sign(uint8_t *signature, size_t *signature_len, const wt_key *key,
                              const wt_message *message, const wt_randomness *randomness) {
-    const wt_haetae_prepared *prepared = key->prepared;
-    request asked = {.key = *key, .message = message, .randomness = randomness};
-    asked.signature = signature;
-    wt_haetae_run run;
-    wt_haetae_begin(&run, key->scheme);
-    *signature_len = run.params->signature_size;
-    if (prepared == NULL) {
-        return sign_from_bytes(&run, asked);
-    }
-    asked.matrix = prepared->matrix;
-    asked.s = prepared->s;
-    return sign_with(&run, &asked);
+    const wattle_status status =
+        randomness->deterministic && key->public_key == NULL ? check_raw_key(key) : WATTLE_OK;
+    *signature_len = wt_haetae_params_of(key->scheme)->signature_size;
+    return status == WATTLE_OK ? sign_checked(signature, key, message, randomness) : status;
 }

@@ -1,6 +1,7 @@
-#include "hash/sponge.h"
-#include "schemes/hawk/calls.h"
-#include "schemes/hawk/public.h"
+/* Hawk's entry in the registry. A stream is a SHAKE256 sponge over the message. */
+#include "schemes/hawk/hawk.h"
+
+#include "ntru/solve.h"
 
 static wattle_scheme scheme_at(size_t index) {
     const wt_hawk_params *params = wt_hawk_params_at(index);
@@ -12,11 +13,13 @@ static bool shape_of(wt_shape *shape, wattle_scheme scheme) {
     if (params == NULL || params->scheme != scheme) {
         return false;
     }
-    *shape = (wt_shape){.abilities = WATTLE_CAN_SIGN | WATTLE_CAN_DETERMINISTIC | WATTLE_IS_BROKEN,
+    *shape = (wt_shape){.abilities = WATTLE_CAN_SIGN | WATTLE_CAN_DETERMINISTIC |
+                                     WATTLE_CAN_SIGNATURE_LAST | WATTLE_IS_BROKEN,
                         .seed_size = params->seed_size,
                         .public_key_size = params->public_key_size,
                         .secret_key_size = wt_hawk_secret_key_size(params),
-                        .signature_size = params->signature_size};
+                        .signature_size = params->signature_size,
+                        .room_size = WT_NTRU_ROOM(params->logn)};
     return true;
 }
 
@@ -38,9 +41,9 @@ static wattle_status check_public(wattle_scheme scheme, const uint8_t *public_ke
                                                                         : WATTLE_ERR_KEY_RANGE;
 }
 
-static wattle_status stream_begin(void *stream, const wt_input *claim,
+static wattle_status stream_begin(void *stream, const wt_input *input,
                                   const wt_randomness *randomness) {
-    (void)claim;
+    (void)input;
     (void)randomness;
     wt_sponge_begin(stream, WT_SHAKE256);
     return WATTLE_OK;
@@ -56,8 +59,10 @@ const wt_family wt_hawk_family = {
     .shape = shape_of,
     .describe = describe,
     .keygen = wt_hawk_keygen,
+    .keygen_in = wt_hawk_keygen_in,
     .check_public = check_public,
     .check_secret = wt_hawk_check_secret,
+    .check_secret_in = wt_hawk_check_secret_in,
     .prepared_size = wt_hawk_prepared_size,
     .prepare = wt_hawk_prepare,
     .sign = wt_hawk_sign,

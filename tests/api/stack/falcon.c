@@ -1,7 +1,5 @@
-#include "ntru/solve.h"
-#include "schemes/falcon/keygen.h"
-#include "schemes/falcon/keys.h"
-#include "schemes/falcon/point.h"
+#include "schemes/falcon/falcon.h"
+#include "ntru/room.h"
 
 #include "api/stack/painted.h"
 
@@ -21,7 +19,7 @@ static void assert_basis_gone(unsigned logn) {
 
 /* The key's digest, the signature's secret, and the sampler's key. */
 static void assert_sampler_gone(unsigned logn) {
-    uint8_t input[64 + 48 + 1] = {[112] = 1};
+    uint8_t input[64 + 48 + 2] = {[112] = 1, WT_FALCON_SAMPLER_VERSION};
     uint8_t derived[40 + 48 + 80];
     const wattle_bytes none = {0};
     assert_sponge_gone(input, WT_SHAKE256, (wattle_bytes){job.secret_key, job.info.secret_key_size},
@@ -43,17 +41,14 @@ static void assert_sampler_gone(unsigned logn) {
 
 void falcon(void **state) {
     (void)state;
-    const struct {
-        wattle_scheme scheme;
-        size_t sign[2]; /* KiB: plain, then prepared */
-    } sets[] = {{WATTLE_FALCON_PADDED_512, {68, 36}}, {WATTLE_FALCON_PADDED_1024, {100, 36}}};
+    const wattle_scheme sets[] = {WATTLE_FALCON_PADDED_512, WATTLE_FALCON_PADDED_1024};
     for (unsigned set = 0; set < 2; set++) {
         wattle_key *keys[2];
-        begin(keys, sets[set].scheme, 104 * KIB);
+        begin(keys, sets[set], 36 * KIB);
         assert_basis_gone(9 + set);
         for (size_t i = 0; i < 2; i++) {
             job.key = keys[i];
-            run_secret(sign, sets[set].sign[i] * KIB);
+            run_secret(sign, 36 * KIB);
             assert_basis_gone(9 + set);
             assert_sampler_gone(9 + set);
             assert_in_range(run(verify), KIB, 20 * KIB);
@@ -66,7 +61,8 @@ static wt_falcon_secret ntru;
 
 static wattle_status solve_ntru(const wattle_options *options) {
     (void)options;
-    const bool solved = wt_ntru_solve(ntru.big_f, ntru.big_g, ntru.f, ntru.g, 9, WT_FALCON_Q);
+    const bool solved =
+        wt_ntru_solve(ntru.big_f, ntru.big_g, ntru.f, ntru.g, 9, WT_FALCON_Q, ntru_room);
     return solved ? WATTLE_OK : WATTLE_ERR_KEY_EQUATION;
 }
 
@@ -77,7 +73,7 @@ void the_ntru_solver_leaves_one_stack_for_all_keys(void **state) {
     bool parities[2] = {false, false};
     for (uint8_t number = 0; !parities[0] || !parities[1]; number++) {
         const uint8_t seed[WT_FALCON_KEYGEN_SEED_BYTES] = {number};
-        wt_falcon_derive_basis(ntru.f, ntru.g, ntru.big_f, ntru.big_g, seed, 9);
+        wt_falcon_derive_basis(ntru.f, ntru.g, ntru.big_f, ntru.big_g, seed, 9, ntru_room);
         unsigned sum = 0;
         for (size_t i = 0; i < 512; i++) {
             sum += (uint8_t)ntru.f[i];

@@ -1,6 +1,6 @@
+#include "schemes/haetae/haetae.h"
 #include "schemes/haetae/hyperball.h"
-#include "schemes/haetae/keying.h"
-#include "schemes/haetae/secret.h"
+#include "schemes/haetae/kernels/poly.h"
 
 #include "api/stack/painted.h"
 
@@ -43,16 +43,16 @@ static void assert_hyperball_gone(void) {
     wt_haetae_hyperball_begin(&masks, &ball);
     const size_t polys = masks.params->l + masks.params->k;
     for (size_t attempt = 0; attempt < 20; attempt++) {
-        wt_haetae_poly y[WT_HAETAE_MAX_POLYS];
-        wt_haetae_hyperball_draw(&masks, &ball, y);
+        wt_haetae_hyperball_draw(&masks, &ball);
         for (size_t i = 0; i < polys; i++, seed[64]++) {
             uint8_t stream[52 * WT_SHAKE256_RATE];
             wt_sponge_hash(stream, sizeof stream, WT_SHAKE256, seed, sizeof seed);
             assert_none_among(sorted, count, stream, sizeof stream);
-            assert_none_among(sorted, count,
-                              ball.outputs[seed[64] % (polys + WT_HAETAE_STREAMS)].magnitudes,
-                              8 * WT_HAETAE_N);
-            assert_none_among(sorted, count, &y[i], sizeof y[i]);
+            assert_none_among(sorted, count, &ball.y[i], sizeof ball.y[i]);
+        }
+        /* y has taken the place of the other samples. */
+        for (size_t i = polys / 2 + 1; i < polys; i++) {
+            assert_none_among(sorted, count, ball.outputs[i].magnitudes, 8 * WT_HAETAE_N);
         }
     }
 }
@@ -84,6 +84,23 @@ static void assert_key_transforms_gone(void) {
                  on_stack((const uint8_t *)spectrum.real, 64));
 }
 
+/* mu with its sponge, the challenge, the coded streams, and z1 with its transform. */
+static void assert_message_gone(void) {
+    const wt_haetae_params *params = wt_haetae_params_of(job.scheme);
+    static wt_haetae_coded coded;
+    uint8_t mu[WT_HAETAE_HASH];
+    assert_sponge_gone(mu, WT_SHAKE256, (wattle_bytes){job.public_key, job.info.public_key_size},
+                       (wattle_bytes){(const uint8_t *)"", 1}, 0);
+    assert_false(on_stack(job.output, WT_HAETAE_BITMAP));
+    assert_false(on_stack(job.output + wt_haetae_lengths_offset(params) + 2, 128));
+    assert_true(wt_haetae_decode_var(&coded, job.output, params->signature_size, params));
+    assert_end_gone(coded.high, (size_t)params->l * WT_HAETAE_N * sizeof coded.high[0]);
+    wt_haetae_poly z1;
+    wt_haetae_ring_current()->compose(&z1, coded.high, job.output + WT_HAETAE_LOW_OFFSET);
+    wt_haetae_ring_current()->ntt(&z1);
+    assert_end_gone(&z1, sizeof z1);
+}
+
 void haetae(void **state) {
     (void)state;
     const wattle_scheme schemes[] = {WATTLE_HAETAE_2, WATTLE_HAETAE_3, WATTLE_HAETAE_5};
@@ -97,10 +114,12 @@ void haetae(void **state) {
         assert_key_transforms_gone();
         for (size_t i = 0; i < 2; i++) {
             job.key = keys[i];
-            run_secret(sign, (i == 0 ? 112 : 88) * KIB);
+            run_secret(sign, 48 * KIB);
             assert_hyperball_gone();
             assert_small_polys_gone();
-            assert_in_range(run(verify), KIB, (i == 0 ? 48 : 32) * KIB);
+            assert_message_gone();
+            run_secret(verify, (i == 0 ? 44 : 28) * KIB);
+            assert_message_gone();
             wattle_key_free(keys[i]);
         }
     }

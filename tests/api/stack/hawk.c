@@ -1,5 +1,5 @@
-#include "schemes/hawk/basis.h"
-#include "schemes/hawk/keygen.h"
+#include "schemes/hawk/hawk.h"
+#include "ntru/room.h"
 
 #include "api/stack/painted.h"
 
@@ -8,7 +8,8 @@ static void assert_hawk_key_gone(const wt_hawk_params *params) {
     const size_t n = wt_hawk_degree(params);
     static wt_hawk_solution solution;
     static wt_hawk_basis basis;
-    assert_true(wt_hawk_solve(&solution, params, job.secret_key, params->most_dual_norm));
+    assert_true(
+        wt_hawk_solve(&solution, params, job.secret_key, params->most_dual_norm, ntru_room));
     wt_hawk_expand_basis(&basis, params, job.secret_key);
     assert_false(on_stack(job.secret_key, wt_hawk_key_hash_offset(params)));
     assert_false(on_stack((const uint8_t *)solution.fg + 2 * n - 64, 64));
@@ -40,13 +41,13 @@ void hawk(void **state) {
     for (size_t set = 0; set < 2; set++) {
         const wt_hawk_params *params = wt_hawk_params_at(set);
         wattle_key *keys[2];
-        begin(keys, params->scheme, 104 * KIB);
+        begin(keys, params->scheme, 42 * KIB);
         assert_hawk_key_gone(params);
-        run_secret(import_secret, 104 * KIB);
+        run_secret(import_secret, 42 * KIB);
         assert_hawk_key_gone(params);
         for (size_t i = 0; i < 2; i++) {
             job.key = keys[i];
-            run_secret(sign, 48 * KIB);
+            run_secret(sign, 42 * KIB);
             assert_hawk_key_gone(params);
             assert_hawk_streams_gone(params);
             assert_in_range(run(verify), KIB, (i == 0 ? 40 : 20) * KIB);

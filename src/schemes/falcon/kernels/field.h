@@ -4,12 +4,12 @@
  * 2^16. Montgomery's product of a and z is then at most (q + 1) / 2 + 3|a| / 32.
  *
  * Only 2.66q fits in 16 bits. So every second layer of the forward transform first shrinks the
- * operand that it does not multiply, by a - round(3a / 2^15) * q. That leaves at most 9561, and at
- * most 8194 of an operand below 27307. */
+ * input that it does not multiply, by a - round(3a / 2^15) * q. That leaves at most 9561, and at
+ * most 8194 of an input below 27307. */
 #ifndef WT_FALCON_KERNELS_FIELD_H
 #define WT_FALCON_KERNELS_FIELD_H
 
-#include "schemes/falcon/poly.h"
+#include "schemes/falcon/falcon.h"
 
 #define Q WT_FALCON_Q
 #define TIMES(a, b) ((a) * (b) % Q)

@@ -1,4 +1,27 @@
+/* The portable integer kernels, and the table of roots that all back ends use. */
+#include "base/table.h"
 #include "schemes/falcon/kernels/parsing.h"
+
+/* The first 256 roots get names. Bits 8 and 9 of k stand for the factors 7^2 and 7. */
+#define BIT(k, bit, power) ((k) & (bit) ? PSI_##power : 1)
+#define DIGIT(k, a, b, c, d)                                                                       \
+    TIMES(TIMES(BIT(k, 1, a), BIT(k, 2, b)), TIMES(BIT(k, 4, c), BIT(k, 8, d)))
+#define NAME(k)                                                                                    \
+    ZETA_##k = TIMES(MONTGOMERY, TIMES(DIGIT(k, 512, 256, 128, 64), DIGIT((k) >> 4, 32, 16, 8, 4))),
+enum { WT_TABLE256(NAME) };
+
+#define FIRST(k) ENTRY(CENTRED(ZETA_##k)),
+#define SECOND(k) ENTRY(CENTRED(PSI_2 *ZETA_##k)),
+#define THIRD(k) ENTRY(CENTRED(PSI_1 *ZETA_##k)),
+#define FOURTH(k) ENTRY(CENTRED(PSI_1 *PSI_2 *ZETA_##k)),
+#define ALL WT_TABLE256(FIRST) WT_TABLE256(SECOND) WT_TABLE256(THIRD) WT_TABLE256(FOURTH)
+
+WT_ALIGNED const int16_t wt_falcon_zetas[2][WT_FALCON_MAX_N] = {
+#define ENTRY(root) root
+    {ALL},
+#undef ENTRY
+#define ENTRY(root) QUOTIENT(root)
+    {ALL}};
 
 /* `quotient` is b / q modulo 2^16. */
 WT_INLINE int16_t montgomery(int16_t a, int16_t b, int16_t quotient) {
@@ -93,5 +116,12 @@ static uint32_t squared_norm(const uint16_t *point, const int16_t *product, cons
 }
 
 const wt_falcon_poly_kernels wt_falcon_poly_portable = {
-    WATTLE_BACKEND_PORTABLE, ntt,        multiply,    inverse_ntt, sample_point,
-    unpack_public,           decompress, squared_norm};
+    .backend = WATTLE_BACKEND_PORTABLE,
+    .ntt = ntt,
+    .multiply = multiply,
+    .inverse_ntt = inverse_ntt,
+    .sample_point = sample_point,
+    .unpack_public = unpack_public,
+    .decompress = decompress,
+    .squared_norm = squared_norm,
+};

@@ -1,5 +1,5 @@
 /* `quad`: four binary64 values. This is what an instruction set supplies to the signing kernels,
- * after either real_native.h or real_emulated.h. Memory need not be aligned. */
+ * after the `real` of fpu.h or signing_emulated.c. Memory need not be aligned. */
 #ifndef WT_SCHEMES_FALCON_KERNELS_QUAD_H
 #define WT_SCHEMES_FALCON_KERNELS_QUAD_H
 

@@ -1,6 +1,6 @@
 /* Each value is the binary64 nearest to its definition in signing.h. Hexadecimal, so that no
  * compiler has to round. */
-#include "schemes/falcon/signing.h"
+#include "schemes/falcon/kernels/signing.h"
 
 /* clang-format off */
 WT_ALIGNED const double wt_falcon_cosines[WT_FALCON_ROOTS] = {

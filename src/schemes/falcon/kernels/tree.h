@@ -15,7 +15,7 @@
 
 #include "base/secret.h"
 #include "schemes/falcon/kernels/fft.h"
-#include "schemes/falcon/kernels/logarithm.h"
+#include "schemes/falcon/kernels/sampler_z.h"
 
 /* B = 1.17^2 q bounds the squared Gram-Schmidt norm. */
 #define LONGEST 0x1.06d9a5fd8adacp+14

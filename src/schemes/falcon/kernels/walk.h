@@ -6,7 +6,6 @@
 #ifndef WT_SCHEMES_FALCON_KERNELS_WALK_H
 #define WT_SCHEMES_FALCON_KERNELS_WALK_H
 
-#include "schemes/falcon/kernels/leaf.h"
 #include "schemes/falcon/kernels/tree.h"
 
 #define OVER_Q 0x1.554e39097a782p-14
@@ -206,5 +205,9 @@ static bool attempt(int16_t *s2, double *work, wt_falcon_sampler *sampler, unsig
     transform_back(s2, t1, t0, logn);
     return true;
 }
+
+/* The initialiser of a wt_falcon_signing, for a file that has included its `real` and `quad`. */
+#define SIGNING_ENTRIES                                                                            \
+    { expand, attempt, make_trials, sample_leaf }
 
 #endif

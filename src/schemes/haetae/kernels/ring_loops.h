@@ -1,9 +1,9 @@
-/* The ring's kernels that are plain loops, which the compiler vectorises for each instruction set.
- */
+/* The kernels of the ring and of keys that are plain loops, which the compiler vectorises for each
+ * instruction set. */
 #ifndef WT_SCHEMES_HAETAE_KERNELS_RING_LOOPS_H
 #define WT_SCHEMES_HAETAE_KERNELS_RING_LOOPS_H
 
-#include "schemes/haetae/kernels/pack_high.h"
+#include "schemes/haetae/kernels/field.h"
 
 static void ntt(wt_haetae_poly *p);
 
@@ -51,6 +51,25 @@ static uint32_t use_hint(uint8_t *w1, const wt_haetae_poly *t, const uint8_t *pa
     }
     pack_high(w1, high, low_bits);
     return (uint32_t)norm;
+}
+
+/* Its square is the cap of a power. */
+enum { AMPLITUDE_CAP = 1 << 23 };
+
+static void widen(wt_haetae_poly *restrict p, const wt_haetae_small *restrict s) {
+    for (size_t n = 0; n < WT_HAETAE_N; n++) {
+        p->c[n] = (int32_t)s->c[n];
+    }
+}
+
+static void round_public(wt_haetae_poly *restrict t, wt_haetae_small *restrict s2,
+                         const wt_haetae_entry *restrict a) {
+    for (size_t n = 0; n < WT_HAETAE_N; n++) {
+        const int32_t b = wt_haetae_reduce(a->c[n] + t->c[n] + s2->c[n]);
+        const int32_t rounded = (b + (b >> 1 & 1)) >> 1;
+        t->c[n] = rounded;
+        s2->c[n] = (int8_t)(s2->c[n] - (b - 2 * rounded));
+    }
 }
 
 #endif

@@ -1,5 +1,4 @@
-#include "schemes/haetae/kernels/gaussian_lanes.h"
-#include "schemes/haetae/kernels/signing_loops.h"
+#include "schemes/haetae/kernels/signing_lanes.h"
 
 #include "base/secret.h"
 #include "base/window_sum.h"

@@ -7,8 +7,7 @@
 
 #define WT_LANES64 (WT_VEC_BYTES / 8)
 #include "base/bytes.h"
-#include "schemes/haetae/kernels/gaussian_lanes.h"
-#include "schemes/haetae/kernels/signing_loops.h"
+#include "schemes/haetae/kernels/signing_lanes.h"
 
 typedef int32_t words __attribute__((vector_size(WT_VEC_BYTES)));
 

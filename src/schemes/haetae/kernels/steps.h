@@ -3,7 +3,7 @@
 #define WT_SCHEMES_HAETAE_KERNELS_STEPS_H
 
 #include "schemes/haetae/gaussian_table.h"
-#include "schemes/haetae/signing.h"
+#include "schemes/haetae/kernels/poly.h"
 
 /* The 83 random bits are complemented and split like the table, so x is the number of tails that
  * exceed them. */

@@ -48,7 +48,7 @@ WT_INLINE void load_limbs(words limbs[3], const uint8_t *bytes) {
 }
 
 /* x or x - 1: a curve in the square root of the logarithm, fitted to pass within 0.25 of k + 0.5 at
- * tail k. No operand is subnormal, and these instructions take the same time for all others. */
+ * tail k. No input is subnormal, and these instructions take the same time for all others. */
 WT_INLINE words estimate_step(const words limbs[3]) {
     const __m256 number = __builtin_convertvector(limbs[2], __m256) * 0x1p62F +
                           __builtin_convertvector(limbs[1], __m256) * 0x1p31F +

@@ -1,5 +1,5 @@
 /* Written by scripts/tables/haetae.py. */
-#include "schemes/haetae/kernels/circle.h"
+#include "schemes/haetae/kernels/poly.h"
 
 /* clang-format off */
 const wt_haetae_points wt_haetae_circle = {

@@ -7,7 +7,7 @@
 
 #include "base/bytes.h"
 #include "base/secret.h"
-#include "schemes/hawk/poly.h"
+#include "schemes/hawk/kernels/poly.h"
 
 enum { CHUNK = sizeof(bit_chunk), MAX_BIT_BYTES = WT_HAWK_MAX_N / 8 };
 

@@ -1,4 +1,4 @@
-#include "schemes/hawk/poly.h"
+#include "schemes/hawk/kernels/poly.h"
 
 typedef uint64_t bit_chunk;
 #include "schemes/hawk/kernels/bit_product.h"

@@ -4,7 +4,7 @@
 #define WT_SCHEMES_HAWK_KERNELS_PRIME_TABLE_H
 
 #include "base/table.h"
-#include "schemes/hawk/modular.h"
+#include "schemes/hawk/kernels/poly.h"
 
 #define TIMES(a, b) WT_HAWK_TIMES(a, b, PRIME)
 

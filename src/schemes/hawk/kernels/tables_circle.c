@@ -1,6 +1,6 @@
 /* The FFT's roots of unity, worked out by the compiler. */
 #include "base/table.h"
-#include "schemes/hawk/poly.h"
+#include "schemes/hawk/kernels/poly.h"
 
 /* The angle of entry i, less a right angle, in 1024ths of pi. Entry 0 is not used. */
 #define SPACED(i) ((i) + (1 << (31 - __builtin_clz((i) | 1))))
