@@ -7,6 +7,10 @@
 /* A parameter set, by a number that never changes and so may be stored. Zero is no scheme. */
 typedef uint64_t wattle_scheme;
 
+/* The same for all sets of one design. Kyber counts as ML-KEM, Dilithium as ML-DSA, HSS as LMS, and
+ * XMSS^MT as XMSS. */
+#define WATTLE_FAMILY_OF(scheme) ((unsigned)((scheme)&0xff))
+
 #define WATTLE_ML_KEM_512 UINT64_C(0x0101)
 #define WATTLE_ML_KEM_768 UINT64_C(0x0201)
 #define WATTLE_ML_KEM_1024 UINT64_C(0x0301)

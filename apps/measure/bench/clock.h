@@ -9,7 +9,7 @@
 typedef struct bench_clock {
     double ticks_per_ns;
     double overhead_ns; /* of timing an empty call */
-    /* Evidence of noise, gathered round by round. */
+    /* Signs of noise, gathered round by round. */
     bench_samples probes;
     uint64_t wall_ns;
     uint64_t running_ns;

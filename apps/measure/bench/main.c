@@ -1,7 +1,6 @@
 /* wattle-bench, which `wattle bench` runs. */
-#include "kit/arguments.h"
-#include "kit/backend.h"
-#include "kit/process.h"
+#include "kit/command.h"
+#include "kit/json.h"
 #include "kit/report.h"
 #include "measure/bench/choice.h"
 #include "measure/bench/output.h"
@@ -23,24 +22,8 @@ static const app_option options[OPTION_COUNT] = {
 
 enum { MOST_MILLISECONDS = 60 * 1000 };
 
-static const app_syntax syntax = {
-    .name = "bench",
-    .usage = "[-s SCHEME]... [--against LIBRARY]... [--json | --csv]",
-    .help = "Measures sizes and speed on one thread, and checks every result. Without -s it\n"
-            "takes the common sets of every family. --against times other libraries in the\n"
-            "same run, and gives the ratios.\n\n"
-            "Examples:\n"
-            "  wattle bench --quick\n"
-            "  wattle bench -s ML-KEM -s ML-DSA-65 --against /usr/local/lib/liboqs.so\n"
-            "  WATTLE_BACKEND=avx2 wattle bench -s ML-DSA-44 --operation sign --parts\n"
-            "  wattle bench --json > laptop.json\n",
-    .options = options,
-    .optional = WITH_ALL(OPTION_COUNT),
-    .repeatable = WITH(SCHEME) | WITH(OPERATION) | WITH(AGAINST),
-};
-
-typedef struct settings {
-    app_arguments given;
+typedef struct app_session {
+    const app_arguments *given;
     bench_choice choice;
     uint64_t milliseconds; /* zero if not given */
 } settings;
@@ -65,7 +48,7 @@ static bool choose(bench_choice *choice, const app_repeat *named) {
 }
 
 static bool settle(settings *s) {
-    const app_arguments *given = &s->given;
+    const app_arguments *given = s->given;
     if (given->operand_count > 0) {
         return app_fail("'wattle bench' takes only options; for a scheme, write -s %s",
                         given->operands[0]);
@@ -73,8 +56,7 @@ static bool settle(settings *s) {
     if (given->value[JSON] != NULL && given->value[CSV] != NULL) {
         return app_fail("give --json or --csv, not both");
     }
-    bool ok = app_option_number(&s->milliseconds, &options[TIME], given->value[TIME], 1,
-                                MOST_MILLISECONDS);
+    bool ok = app_given_number(&s->milliseconds, given, TIME, 1, MOST_MILLISECONDS);
     for (size_t i = 0; ok && i < given->repeat_count; i++) {
         ok = choose(&s->choice, &given->repeats[i]);
     }
@@ -83,10 +65,10 @@ static bool settle(settings *s) {
 
 static bool write_results(const settings *s, const bench_results *results) {
     bool ok = false;
-    if (s->given.value[JSON] != NULL) {
-        ok = bench_write_json(stdout, results);
-    } else if (s->given.value[CSV] != NULL) {
-        ok = bench_write_csv(stdout, results);
+    if (s->given->value[JSON] != NULL) {
+        ok = print_json(bench_results_json(results));
+    } else if (s->given->value[CSV] != NULL) {
+        ok = bench_print_csv(results);
         for (size_t i = 0; i < results->note_count; i++) {
             app_warn("%s", results->notes[i]);
         }
@@ -102,11 +84,11 @@ static bool write_results(const settings *s, const bench_results *results) {
     return ok;
 }
 
-static bool run(settings *s) {
-    bench_request request = {.parts = s->given.value[PARTS] != NULL,
+static bool measure(settings *s) {
+    bench_request request = {.parts = s->given->value[PARTS] != NULL,
                              .progress = isatty(STDERR_FILENO) ? bench_show_progress : NULL};
-    s->choice.quick = s->given.value[QUICK] != NULL;
-    if (!app_select_backend() || !bench_choice_apply(&request, &s->choice)) {
+    s->choice.quick = s->given->value[QUICK] != NULL;
+    if (!bench_choice_apply(&request, &s->choice)) {
         return false;
     }
     if (s->milliseconds > 0) {
@@ -123,15 +105,37 @@ static bool run(settings *s) {
     return ok;
 }
 
-int main(int argc, char **argv) {
-    settings s = {0};
-    bool ok = app_start(argc) && app_parse(&s.given, &syntax, argv + 1);
-    if (ok && s.given.helped) {
-        print_operations();
-    } else if (ok) {
-        ok = settle(&s) && run(&s);
-    }
+static bool act(settings *s) {
+    return settle(s) && measure(s);
+}
+
+static const app_command command = {
+    .name = "bench",
+    .usage = "[-s SCHEME]... [--against LIBRARY]... [--json | --csv]",
+    .help = "Measures sizes and speed on one thread, and checks every result. Without -s it\n"
+            "takes the common sets of every family. --against times other libraries in the\n"
+            "same run, and gives the ratios.\n\n"
+            "Examples:\n"
+            "  wattle bench --quick\n"
+            "  wattle bench -s ML-KEM -s ML-DSA-65 --against /usr/local/lib/liboqs.so\n"
+            "  WATTLE_BACKEND=avx2 wattle bench -s ML-DSA-44 --operation sign --parts\n"
+            "  wattle bench --json > laptop.json\n",
+    .takes_all = true,
+    .repeats = OPTIONS(SCHEME, OPERATION, AGAINST),
+    .more_operands = SIZE_MAX,
+    .action = act,
+    .more_help = print_operations,
+};
+
+static int serve(const app_arguments *given) {
+    settings s = {.given = given};
+    const bool ok = given->command->action(&s);
     bench_choice_free(&s.choice);
-    app_arguments_free(&s.given);
-    return app_finish(app_exit_status(ok));
+    return app_exit_status(ok);
+}
+
+int main(int argc, char **argv) {
+    static const app_program program = {
+        .only = &command, .options = options, .option_count = OPTION_COUNT, .run = serve};
+    return app_main(&program, argc, argv);
 }

@@ -1,6 +1,6 @@
 #include "measure/bench/operations.h"
 
-#include <string.h>
+#include <wattle/slhdsa.h>
 
 static const struct {
     const char *name;
@@ -51,6 +51,15 @@ bool bench_is_stateful(const bench_scheme *scheme) {
     return (scheme->info.abilities & WATTLE_IS_STATEFUL) != 0;
 }
 
+bool bench_is_hash_based(const bench_scheme *scheme) {
+    return bench_is_stateful(scheme) ||
+           WATTLE_FAMILY_OF(scheme->id) == WATTLE_FAMILY_OF(WATTLE_SLH_DSA_SHA2_128S);
+}
+
+static bool grows_when_prepared(wattle_scheme scheme, wattle_key_part part) {
+    return wattle_key_prepared_memory_size(scheme, part) > wattle_key_memory_size(scheme, part);
+}
+
 bool bench_scheme_has(const bench_scheme *scheme, bench_operation operation) {
     if ((scheme->info.abilities & operations[operation].ability) == 0) {
         return false;
@@ -59,22 +68,20 @@ bool bench_scheme_has(const bench_scheme *scheme, bench_operation operation) {
         return bench_plain_form(operation) == operation || operation == BENCH_SIGN_ONLINE;
     }
     /* Where preparing adds nothing to a key, its row would repeat the plain one. */
-    const wattle_key_part part =
-        bench_needs_secret_key(operation) ? WATTLE_KEY_SECRET : WATTLE_KEY_PUBLIC;
-    return !bench_is_prepared(operation) || wattle_key_prepared_memory_size(scheme->id, part) >
-                                                wattle_key_memory_size(scheme->id, part);
+    return !bench_is_prepared(operation) || grows_when_prepared(scheme->id, WATTLE_KEY_PUBLIC) ||
+           (bench_needs_secret_key(operation) &&
+            grows_when_prepared(scheme->id, WATTLE_KEY_SECRET));
 }
 
 /* Listing the steady ones makes the mean, which hides nothing, the default for a new family. */
 bool bench_is_quoted_by_mean(const bench_scheme *scheme, bench_operation operation) {
-    const char *family = scheme->info.family;
-    const bool hash_based = bench_is_stateful(scheme) || strcmp(family, "SLH-DSA") == 0;
+    const bool hash_based = bench_is_hash_based(scheme);
     switch (bench_plain_form(operation)) {
     case BENCH_SIGN:
         return !hash_based || bench_is_stateful(scheme);
     case BENCH_KEYGEN:
         return !hash_based && (scheme->info.abilities & WATTLE_CAN_SIGN) != 0 &&
-               strcmp(family, "ML-DSA") != 0 && strcmp(family, "Dilithium") != 0;
+               WATTLE_FAMILY_OF(scheme->id) != WATTLE_FAMILY_OF(WATTLE_ML_DSA_44);
     default:
         return false;
     }

@@ -12,16 +12,10 @@ enum { BENCH_FORMAT_VERSION = 1 };
 
 /* The caller checks the stream for write errors. */
 bool bench_write_table(FILE *stream, const bench_results *results);
-bool bench_write_json(FILE *stream, const bench_results *results);
-bool bench_write_csv(FILE *stream, const bench_results *results);
+bool bench_print_csv(const bench_results *results);
 
-/* The two halves of bench_write_json(). The document is NULL if memory runs out, which printing it
- * reports. */
+/* NULL if memory runs out. */
 json_t *bench_results_json(const bench_results *results);
-bool bench_print_json(FILE *stream, const json_t *document);
-
-/* A path need not be UTF-8, as JSON must: what is not becomes question marks. NULL gives null. */
-json_t *bench_json_text(const char *string);
 
 /* For bench_request.progress: one line on standard error, which empty names erase. */
 void bench_show_progress(const char *scheme, const char *operation);

@@ -2,9 +2,9 @@
 
 #include "kit/names.h"
 #include "kit/report.h"
-#include "measure/bench/contest.h"
 #include "measure/bench/exchange.h"
 #include "measure/bench/parts.h"
+#include "measure/bench/side_by_side.h"
 #include "measure/bench/ticks.h"
 
 const bench_effort bench_quick_effort = {.target_ns = 15e6,
@@ -20,13 +20,13 @@ const bench_effort bench_full_effort = {.target_ns = 200e6,
                                         .least_for_mean = 3000};
 
 /* Wattle comes first. */
-static bool enter_libraries(bench_field *field, bench_results *results,
-                            const bench_request *request) {
-    const bench_scheme *scheme = field->examples.scheme;
+static bool open_libraries(bench_libraries *all, bench_results *results,
+                           const bench_request *request) {
+    const bench_scheme *scheme = all->examples.scheme;
     for (size_t i = 0; i <= request->peer_count; i++) {
         const bench_library *library = i == 0 ? &bench_wattle : &request->peers[i - 1];
-        if (bench_session_open(&field->sessions[field->count], library, scheme)) {
-            field->libraries[field->count++] = library;
+        if (bench_session_open(&all->sessions[all->count], library, scheme)) {
+            all->libraries[all->count++] = library;
         } else if (i == 0) {
             return app_fail("cannot measure %s", scheme->info.name);
         } else if (!bench_results_note(results, "%s does not have %s", library->name,
@@ -39,8 +39,9 @@ static bool enter_libraries(bench_field *field, bench_results *results,
 
 static bool run_scheme(bench_results *results, const bench_request *request,
                        const bench_scheme *scheme, bench_clock *clock) {
-    bench_field field = {.examples = {.scheme = scheme, .budget_ns = request->effort.examples_ns}};
-    bool ok = enter_libraries(&field, results, request);
+    bench_libraries all = {
+        .examples = {.scheme = scheme, .budget_ns = request->effort.examples_ns}};
+    bool ok = open_libraries(&all, results, request);
     for (bench_operation operation = 0; ok && operation < BENCH_OPERATION_COUNT; operation++) {
         if (request->skip[operation] || !bench_scheme_has(scheme, operation)) {
             continue;
@@ -50,12 +51,12 @@ static bool run_scheme(bench_results *results, const bench_request *request,
         }
         ok = bench_is_exchange(operation)
                  ? bench_run_exchange(results, request, scheme, operation, clock)
-                 : bench_run_contest(results, request, &field, operation, clock);
+                 : bench_run_side_by_side(results, request, &all, operation, clock);
     }
-    for (size_t i = 0; i < field.count; i++) {
-        bench_session_close(&field.sessions[i]);
+    for (size_t i = 0; i < all.count; i++) {
+        bench_session_close(&all.sessions[i]);
     }
-    bench_examples_free(&field.examples);
+    bench_examples_free(&all.examples);
     return ok && (!request->parts || bench_run_parts(results, request, scheme, clock));
 }
 

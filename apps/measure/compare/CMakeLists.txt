@@ -14,7 +14,7 @@ file(GLOB sources CONFIGURE_DEPENDS *.c)
 list(FILTER sources EXCLUDE REGEX "/main\\.c$")
 add_library(wattle_app_compare STATIC ${sources} page_text.c)
 target_link_libraries(wattle_app_compare
-  PUBLIC wattle_app_bench wattle_app_ledger wattle_app_keys
+  PUBLIC wattle_app_bench wattle_app_ledger
   PRIVATE PkgConfig::sodium PkgConfig::secp256k1 Threads::Threads m)
 set_source_files_properties(baselines.c PROPERTIES COMPILE_DEFINITIONS
   "SODIUM_RELEASE=\"${sodium_VERSION}\";SECP256K1_RELEASE=\"${secp256k1_VERSION}\"")

@@ -1,10 +1,9 @@
 /* wattle-compare, which `wattle compare` runs. */
-#include "kit/arguments.h"
-#include "kit/backend.h"
+#include "kit/command.h"
 #include "kit/input.h"
+#include "kit/json.h"
 #include "kit/names.h"
 #include "kit/output.h"
-#include "kit/process.h"
 #include "kit/report.h"
 #include "measure/bench/choice.h"
 #include "measure/bench/output.h"
@@ -18,7 +17,7 @@
 #include <strings.h>
 #include <unistd.h>
 
-enum { SCHEME, QUICK, FOR, LEVEL, BANDWIDTH, HTML, JSON, MEASURE, OPTION_COUNT };
+enum { SCHEME, QUICK, FOR, LEVEL, BANDWIDTH, HTML, JSON, MEASURE, FORCE, OPTION_COUNT };
 
 static const app_option options[OPTION_COUNT] = {
     [SCHEME] = {"scheme", 's', "SCHEME", "a set, or a family's common sets; repeatable"},
@@ -29,36 +28,19 @@ static const app_option options[OPTION_COUNT] = {
     [HTML] = {"html", 0, "FILE", "the page (default wattle-report.html)"},
     [JSON] = {"json", 0, NULL, "print JSON of the measurements, and no summary"},
     [MEASURE] = {"measure", 0, NULL, "with saved results: measure this machine too"},
+    [FORCE] = {"force", 0, NULL, "let the page replace a file that is no such page"},
 };
 
 enum { MOST_FILES = 8, DEFAULT_MEGABITS = 100, MOST_MEGABITS = 1000 * 1000 };
 
-static const app_syntax syntax = {
-    .name = "compare",
-    .usage = "[-s SCHEME]... [--quick] [--html FILE] [RESULT.json...]",
-    .help = "Measures the schemes on this machine beside Ed25519 and secp256k1, prints a\n"
-            "summary with recommendations, and writes a page of tables and charts. --for\n"
-            "gives the reasons for one use. Given up to 8 files that 'bench --json',\n"
-            "'compare --json' or 'ledger bench --json' saved, it shows those side by side\n"
-            "instead, and advises from the first. It also shows a cluster's saved results.\n\n"
-            "Examples:\n"
-            "  wattle compare --quick\n"
-            "  wattle compare --quick --for ledger --level 3 --bandwidth 20\n"
-            "  wattle compare --json > laptop.json\n"
-            "  wattle compare laptop.json server.json --html both.html\n",
-    .options = options,
-    .optional = WITH_ALL(OPTION_COUNT),
-    .repeatable = WITH(SCHEME),
-};
-
-typedef struct settings {
-    app_arguments given; /* the operands are files of saved results */
+typedef struct app_session {
+    const app_arguments *given; /* the operands are files of saved results */
     bench_choice choice;
     compare_question question;
 } settings;
 
 static bool has(const settings *s, size_t option) {
-    return s->given.value[option] != NULL;
+    return s->given->value[option] != NULL;
 }
 
 static bool take_use(compare_question *question, const char *name) {
@@ -71,29 +53,28 @@ static bool take_use(compare_question *question, const char *name) {
     return app_fail("unknown use '%s'; --for takes ledger, firmware, handshake or realtime", name);
 }
 
-static bool take_question(compare_question *question, const char *const *values) {
+static bool take_question(compare_question *question, const app_arguments *given) {
     uint64_t level = 1;
     uint64_t megabits = DEFAULT_MEGABITS;
-    const bool ok =
-        app_option_number(&level, &options[LEVEL], values[LEVEL], 1, COMPARE_HIGHEST_LEVEL) &&
-        app_option_number(&megabits, &options[BANDWIDTH], values[BANDWIDTH], 1, MOST_MEGABITS);
+    const bool ok = app_given_number(&level, given, LEVEL, 1, COMPARE_HIGHEST_LEVEL) &&
+                    app_given_number(&megabits, given, BANDWIDTH, 1, MOST_MEGABITS);
     *question = (compare_question){.level = (int)level, .megabits_per_second = (int)megabits};
-    return ok && (values[FOR] == NULL || take_use(question, values[FOR]));
+    return ok && (given->value[FOR] == NULL || take_use(question, given->value[FOR]));
 }
 
 static bool measures(const settings *s) {
-    return s->given.operand_count == 0 || has(s, MEASURE);
+    return s->given->operand_count == 0 || has(s, MEASURE);
 }
 
 static bool settle(settings *s) {
-    const app_arguments *given = &s->given;
+    const app_arguments *given = s->given;
     if (given->operand_count > MOST_FILES) {
         return app_fail("at most %d files of results go side by side", MOST_FILES);
     }
     if (has(s, JSON) && !measures(s)) {
         return app_fail("--json prints new measurements; add --measure, or leave it out");
     }
-    bool ok = take_question(&s->question, given->value);
+    bool ok = take_question(&s->question, given);
     for (size_t i = 0; ok && i < given->repeat_count; i++) {
         ok = bench_choose_scheme(&s->choice, given->repeats[i].value);
     }
@@ -115,8 +96,8 @@ static bool is_chosen(const bench_choice *choice, const json_t *scheme, const ch
 /* Those of clusters go last, since the advice comes from the first. */
 static bool load_runs(json_t *runs, const settings *s) {
     size_t advising = 0;
-    for (size_t i = 0; i < s->given.operand_count; i++) {
-        json_t *run = compare_load_run(s->given.operands[i]);
+    for (size_t i = 0; i < s->given->operand_count; i++) {
+        json_t *run = compare_load_run(s->given->operands[i]);
         if (json_array_insert_new(runs, compare_is_of_cluster(run) ? i : advising++, run) != 0) {
             return run != NULL && app_fail("out of memory");
         }
@@ -137,12 +118,12 @@ static bool load_runs(json_t *runs, const settings *s) {
 static bool measure_run(json_t *runs, settings *s) {
     bench_request request = {.progress = isatty(STDERR_FILENO) ? bench_show_progress : NULL};
     s->choice.quick = has(s, QUICK);
-    if (!app_select_backend() || !bench_choice_apply(&request, &s->choice)) {
+    if (!bench_choice_apply(&request, &s->choice)) {
         return false;
     }
     app_note("measuring %zu schemes; keep the machine otherwise idle", request.scheme_count);
     json_t *document = compare_measure(&request, has(s, QUICK));
-    json_t *run = document != NULL && (!has(s, JSON) || bench_print_json(stdout, document))
+    json_t *run = document != NULL && (!has(s, JSON) || print_json(json_incref(document)))
                       ? compare_run_from(document, "this machine")
                       : NULL;
     json_decref(document);
@@ -166,11 +147,13 @@ static bool print_summary(const json_t *runs, const compare_question *question) 
 }
 
 /* All that can be refused is, before the measuring starts. */
-static bool run(settings *s) {
+static bool compare(settings *s) {
     output out;
     buffer page = {0};
+    const unsigned flags = (has(s, HTML) ? 0 : OUTPUT_IMPLIED) | (has(s, FORCE) ? OUTPUT_FORCE : 0);
     json_t *runs = json_array();
-    bool ok = output_plan(&out, has(s, HTML) ? s->given.value[HTML] : "wattle-report.html", 0) &&
+    bool ok = output_plan_over(&out, has(s, HTML) ? s->given->value[HTML] : "wattle-report.html",
+                               flags, &compare_page_type) &&
               (out.kind != OUTPUT_STDOUT || !has(s, JSON) ||
                app_fail("the page and --json cannot both go to standard output")) &&
               load_runs(runs, s) && (!measures(s) || measure_run(runs, s));
@@ -188,11 +171,38 @@ static bool run(settings *s) {
     return ok;
 }
 
-int main(int argc, char **argv) {
-    settings s = {0};
-    const bool ok = app_start(argc) && app_parse(&s.given, &syntax, argv + 1) &&
-                    (s.given.helped || (settle(&s) && run(&s)));
+static bool act(settings *s) {
+    return settle(s) && compare(s);
+}
+
+static const app_command command = {
+    .name = "compare",
+    .usage = "[-s SCHEME]... [--quick] [--html FILE] [RESULT.json...]",
+    .help = "Measures the schemes on this machine beside Ed25519 and secp256k1, prints a\n"
+            "summary with recommendations, and writes a page of tables and charts. --for\n"
+            "gives the reasons for one use. Given up to 8 files that 'bench --json',\n"
+            "'compare --json' or 'ledger bench --json' saved, it shows those side by side\n"
+            "instead, and advises from the first. It also shows a cluster's saved results.\n\n"
+            "Examples:\n"
+            "  wattle compare --quick\n"
+            "  wattle compare --quick --for ledger --level 3 --bandwidth 20\n"
+            "  wattle compare --json > laptop.json\n"
+            "  wattle compare laptop.json server.json --html both.html\n",
+    .takes_all = true,
+    .repeats = OPTIONS(SCHEME),
+    .more_operands = SIZE_MAX,
+    .action = act,
+};
+
+static int serve(const app_arguments *given) {
+    settings s = {.given = given};
+    const bool ok = given->command->action(&s);
     bench_choice_free(&s.choice);
-    app_arguments_free(&s.given);
-    return app_finish(app_exit_status(ok));
+    return app_exit_status(ok);
+}
+
+int main(int argc, char **argv) {
+    static const app_program program = {
+        .only = &command, .options = options, .option_count = OPTION_COUNT, .run = serve};
+    return app_main(&program, argc, argv);
 }

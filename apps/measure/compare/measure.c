@@ -41,10 +41,7 @@ static void tell(const bench_request *request, const char *scheme, const char *s
 }
 
 static bool is_compared(bench_operation operation) {
-    const char *name = bench_operation_name(operation);
-    return operation == BENCH_KEYGEN || strncmp(name, "sign", 4) == 0 ||
-           strncmp(name, "verify", 6) == 0 || bench_plain_form(operation) == BENCH_ENCAP ||
-           bench_plain_form(operation) == BENCH_DECAP;
+    return operation != BENCH_STORE_RESERVE && !bench_is_exchange(operation);
 }
 
 static json_t *time_operations(bench_request request, bool with_baselines) {

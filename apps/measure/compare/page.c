@@ -11,6 +11,14 @@
 extern const unsigned char compare_page_before_data[];
 extern const unsigned char compare_page_after_data[];
 
+static bool could_be_page(const buffer *start, uint64_t file_size, const void *context) {
+    (void)file_size, (void)context;
+    return strstr((const char *)start->data,
+                  "<title>Post-quantum schemes compared · Wattle</title>") != NULL;
+}
+
+const output_type compare_page_type = {"a comparison page", could_be_page, NULL};
+
 static json_t *advise_on_everything(const json_t *run, compare_question question) {
     json_t *all = json_array();
     if (compare_is_of_cluster(run)) {

@@ -2,11 +2,13 @@
 #ifndef MEASURE_COMPARE_PAGE_H
 #define MEASURE_COMPARE_PAGE_H
 
-#include "kit/buffer.h"
+#include "kit/output.h"
 #include "measure/compare/advice.h"
 
 /* `runs` is a list with at least one. The advice covers every use and level of the first, and the
  * page opens on the question's. */
 bool compare_make_page(buffer *page, json_t *runs, const compare_question *question);
+
+extern const output_type compare_page_type;
 
 #endif

@@ -1,5 +1,6 @@
 #include "measure/compare/run.h"
 
+#include "kit/json.h"
 #include "kit/names.h"
 #include "kit/report.h"
 #include "measure/bench/output.h"
@@ -196,7 +197,7 @@ static json_t *new_scheme(const char *name) {
     return json_pack("{ss si ss sb sb}", "standing", wattle_standing_name(info.standing), "level",
                      (int)info.level, "kind",
                      info.abilities & WATTLE_CAN_SIGN ? "signature" : "kem", "stateful", stateful,
-                     "hash_based", stateful || strcmp(info.family, "SLH-DSA") == 0);
+                     "hash_based", bench_is_hash_based(&(bench_scheme){id, info}));
 }
 
 static bool read_row(reading *r, const json_t *row, row_reader *read) {
@@ -308,7 +309,7 @@ json_t *compare_run_from(const json_t *document, const char *source) {
     json_t *run = json_object();
     reading r = {.source = source, .schemes = member(run, "schemes")};
     const bool of_cluster = compare_text_is(document, "format", "wattle-cluster");
-    if (!set(run, "label", bench_json_text(source)) ||
+    if (!set(run, "label", json_of_text(source)) ||
         !set(run, "of_cluster", json_boolean(of_cluster)) ||
         !read_lists(&r, document, of_cluster) || !complete_schemes(r.schemes) ||
         !copy_conditions(run, document, source)) {

@@ -2,57 +2,54 @@
 
 #include "kit/input.h"
 #include "kit/report.h"
+#include "kit/unicode.h"
 #include "measure/compare/run.h"
 
-#include <iconv.h>
 #include <string.h>
 
-static bool starts_with(const buffer *contents, const char *mark) {
-    return contents->len >= strlen(mark) && memcmp(contents->data, mark, strlen(mark)) == 0;
+/* A parsed value takes up to 80 times its text, so the size of the file does not bound the memory.
+ * Counting marks inside strings too only errs on the safe side. */
+static bool is_small_enough(const buffer *text, const char *source) {
+    size_t lists = 0;
+    size_t values = 0;
+    for (size_t i = 0; i < text->len; i++) {
+        lists += text->data[i] == '{' || text->data[i] == '[';
+        values += text->data[i] == ',';
+    }
+    return (lists <= COMPARE_MOST_LISTS && values <= COMPARE_MOST_VALUES) ||
+           app_fail(
+               "%s: too large; saved results have at most %d objects and arrays, and %d values",
+               source, COMPARE_MOST_LISTS, COMPARE_MOST_VALUES);
 }
 
-/* Windows PowerShell saves redirected output as UTF-16. */
-static bool from_utf16(buffer *contents, const char *source) {
-    buffer utf8;
-    if (!buffer_make(&utf8, 2 * contents->len)) {
-        return false;
-    }
-    char *from = (char *)contents->data;
-    char *to = (char *)utf8.data;
-    size_t left = contents->len;
-    size_t room = utf8.size;
-    iconv_t converter = iconv_open("UTF-8", "UTF-16");
-    const bool opened = (intptr_t)converter != -1;
-    const bool ok = opened && iconv(converter, &from, &left, &to, &room) != (size_t)-1;
-    if (opened) {
-        (void)iconv_close(converter);
-    }
-    utf8.len -= room;
-    buffer_free(contents);
-    *contents = utf8;
-    return ok || app_fail("%s: starts as UTF-16, and cannot be read as that", source);
-}
-
-json_t *compare_parse_run(buffer *contents, const char *source) {
-    if ((starts_with(contents, "\xff\xfe") || starts_with(contents, "\xfe\xff")) &&
-        !from_utf16(contents, source)) {
-        return NULL;
-    }
-    if (starts_with(contents, "format_version,")) {
+static json_t *parse(const buffer *text, const char *source) {
+    static const char csv_start[] = "format_version,";
+    if (text->len >= strlen(csv_start) && memcmp(text->data, csv_start, strlen(csv_start)) == 0) {
         app_error("%s: found CSV; expected results saved with --json", source);
         return NULL;
     }
-    const size_t mark_len = starts_with(contents, "\xef\xbb\xbf") ? 3 : 0;
+    if (!is_small_enough(text, source)) {
+        return NULL;
+    }
     json_error_t error;
-    json_t *document =
-        json_loadb((const char *)contents->data + mark_len, contents->len - mark_len, 0, &error);
+    json_t *document = json_loadb((const char *)text->data, text->len, 0, &error);
     if (document == NULL) {
         app_error("%s: not JSON, at line %d: %s; expected results saved with --json", source,
                   error.line, error.text);
-        return NULL;
     }
-    json_t *run = compare_run_from(document, source);
+    return document;
+}
+
+json_t *compare_parse_run(const buffer *contents, const char *source) {
+    buffer text;
+    const unicode_outcome outcome = unicode_to_utf8(&text, contents->data, contents->len, NULL);
+    if (outcome == UNICODE_DAMAGED) {
+        app_error("%s: the text is not in the encoding that its byte-order mark names", source);
+    }
+    json_t *document = outcome == UNICODE_DONE ? parse(&text, source) : NULL;
+    json_t *run = document != NULL ? compare_run_from(document, source) : NULL;
     json_decref(document);
+    buffer_free(&text);
     return run;
 }
 

@@ -47,7 +47,7 @@ static void print_scheme(FILE *stream, const char *name, const json_t *scheme, b
                   compare_count(mean > 0 ? mean : sent).text);
     for (size_t i = 0; i < sizeof operations / sizeof *operations; i++) {
         (void)fprintf(stream, " %8s",
-                      compare_time(compare_figure(scheme, "times", operations[i], "ns")).text);
+                      format_time(compare_figure(scheme, "times", operations[i], "ns")).text);
     }
     const json_t *block = json_object_get(json_object_get(scheme, "ledger"), "compact");
     const double count = compare_figure(block, "transactions");
@@ -55,7 +55,7 @@ static void print_scheme(FILE *stream, const char *name, const json_t *scheme, b
         const double ns = count > 0 ? compare_figure(block, "validate_ns") * 1000 / count : 0;
         const bool as_run =
             block == NULL || (count == 1000 && !json_object_get(block, "estimated"));
-        (void)fprintf(stream, " %8s%c", compare_time(ns).text, as_run ? ' ' : '*');
+        (void)fprintf(stream, " %8s%c", format_time(ns).text, as_run ? ' ' : '*');
     }
     print_standing(stream, scheme);
 }
@@ -102,7 +102,7 @@ static void print_cluster(FILE *stream, const json_t *run) {
         print_name(stream, json_object_iter_key(at));
         (void)fprintf(stream, " %8s %8s",
                       compare_count(compare_figure(figures, "transactions_per_second")).text,
-                      compare_time(compare_figure(figures, "latency_p50_ns")).text);
+                      format_time(compare_figure(figures, "latency_p50_ns")).text);
         for (size_t i = 0; i < sizeof sizes / sizeof *sizes; i++) {
             (void)fprintf(stream, " %7s", compare_count(compare_figure(figures, sizes[i])).text);
         }

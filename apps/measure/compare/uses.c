@@ -34,7 +34,7 @@ static compare_merit for_ledger(const json_t *scheme, double bits_per_second) {
                        link_ns >= validate_ns ? "the link" : "validation",
                        compare_count(bytes).text,
                        json_object_get(block, "estimated") != NULL ? "verifies" : "validates",
-                       compare_time(validate_ns).text);
+                       format_time(validate_ns).text);
     }
     return merit;
 }
@@ -45,14 +45,14 @@ static compare_merit for_firmware(const json_t *scheme, double bits_per_second) 
     compare_merit merit = {.cost = sqrt(bytes * time_of(scheme, "verify"))};
     (void)snprintf(merit.figures, sizeof merit.figures,
                    "%s bytes of key and signature, verified in %s", compare_count(bytes).text,
-                   compare_time(time_of(scheme, "verify")).text);
+                   format_time(time_of(scheme, "verify")).text);
     return merit;
 }
 
 static compare_merit delay_of(double bytes, double work_ns, double bits_per_second) {
     compare_merit merit = {.cost = work_ns + sending_ns(bytes, bits_per_second)};
     (void)snprintf(merit.figures, sizeof merit.figures, "%s: %s of work, and %s bytes on the link",
-                   compare_time(merit.cost).text, compare_time(work_ns).text,
+                   format_time(merit.cost).text, format_time(work_ns).text,
                    compare_count(bytes).text);
     return merit;
 }
@@ -89,8 +89,8 @@ static compare_merit for_realtime(const json_t *scheme, double bits_per_second) 
             merit.cost = p99;
             (void)snprintf(merit.figures, sizeof merit.figures,
                            "99%% of signatures within %s and half within %s, %s",
-                           compare_time(p99).text,
-                           compare_time(compare_figure(scheme, "times", ways[i][0], "p50_ns")).text,
+                           format_time(p99).text,
+                           format_time(compare_figure(scheme, "times", ways[i][0], "p50_ns")).text,
                            ways[i][1]);
         }
     }

@@ -2,12 +2,9 @@
 #ifndef MEASURE_COMPARE_WORDS_H
 #define MEASURE_COMPARE_WORDS_H
 
-/* Returned by value, so that several can be arguments of one call. Zero reads "-". */
-typedef struct compare_words {
-    char text[40];
-} compare_words;
+#include "kit/rows.h"
 
-compare_words compare_time(double ns);      /* "12.3 us" */
-compare_words compare_count(double number); /* "12,345" */
+/* "12,345". Zero reads "-". */
+figure_text compare_count(double number);
 
 #endif
