@@ -60,7 +60,8 @@ class Reading(CompareTest):
     def test_bad_files_are_named_and_the_page_stays(self):
         row = rows("ML-DSA-44", 1312, 2420, sign=1)[0]
         many = [row | {"scheme": f"S{i}"} for i in range(501)]
-        Path("wattle-report.html").write_text("earlier")
+        self.compare(save("good.json", document()))
+        earlier = Path("wattle-report.html").read_text()
         for message, contents in (
             ("not JSON, at line 2", b'{"a":\n'),
             ("found CSV", b"format_version,date\n"),
@@ -74,13 +75,25 @@ class Reading(CompareTest):
             ('"p50_ns" is not a time', document([row | {"p50_ns": None}])),
             ('"transactions" is not above', document(ledger=[{"scheme": "a", "layout": "b"}])),
             ("more than 500 schemes", document(many)),
+            ("at most 50000 objects", b"[" + b"{}," * 5_000_000 + b"{}]"),
+            ("and 1000000 values", b"[" + b"0," * 5_000_000 + b"0]"),
             ("larger than 16 MiB", b" " * (16 * 2**20 + 1)),
         ):
             with self.subTest(message):
                 run = self.compare(save("bad.json", contents), status=2)
                 self.assertIn("bad.json: ", run.stderr)
                 self.assertIn(message, run.stderr)
-        self.assertEqual(Path("wattle-report.html").read_text(), "earlier")
+        self.assertEqual(Path("wattle-report.html").read_text(), earlier)
+
+    def test_the_page_replaces_only_an_earlier_page(self):
+        saved = save("r.json", document())
+        self.compare(saved)
+        self.compare(saved)
+        Path("index.html").write_text("<!DOCTYPE html><title>Mine</title>")
+        self.assertIn("--force", self.compare(saved, "--html", "index.html", status=2).stderr)
+        self.assertIn("Mine", Path("index.html").read_text())
+        self.compare(saved, "--html", "index.html", "--force")
+        self.assertIn("Chart.js v", Path("index.html").read_text())
 
     def test_results_of_a_cluster_are_shown_and_give_no_advice(self):
         summary = self.compare(save("c.json", cluster_document())).stdout
