@@ -57,8 +57,8 @@ size_t wattle_exchange_memory_size(wattle_scheme scheme) {
 }
 
 static wattle_status check_key(const wattle_key *key, bool own) {
-    wt_checked_key operand;
-    return wt_check_key(&operand, key, WATTLE_CAN_ENCAP,
+    wt_checked_key checked;
+    return wt_check_key(&checked, key, WATTLE_CAN_ENCAP,
                         own ? WATTLE_KEY_SECRET : WATTLE_KEY_PUBLIC);
 }
 

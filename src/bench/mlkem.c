@@ -2,8 +2,6 @@
 #include "schemes/mlkem/mlkem.h"
 #include "bench/bench.h"
 #include "bench/floor.h"
-#include "schemes/mlkem/hashing.h"
-#include "schemes/mlkem/kem.h"
 
 enum { NTT, INVERSE_NTT, DOT, UNIFORM, NOISE, ENCODE, DECODE, PARTS };
 

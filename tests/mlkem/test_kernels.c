@@ -3,7 +3,7 @@
 #include "support/model.h"
 #include "support/support.h"
 
-#include "schemes/mlkem/poly.h"
+#include "schemes/mlkem/mlkem.h"
 
 #include <stdlib.h>
 #include <string.h>

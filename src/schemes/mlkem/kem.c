@@ -1,270 +1,305 @@
-/* The KEM around K-PKE (FIPS 203, sections 6 and 7). Round-3 Kyber also hashes the message before
- * using it, and hashes the ciphertext into the shared secret. */
-#include "schemes/mlkem/kem.h"
+/* The KEM around K-PKE. A long hash is started where its input is known and waited for where its
+ * output is used, so that it shares Keccak's lanes with the steps between. */
+#include "schemes/mlkem/mlkem.h"
 
 #include "base/secret.h"
-#include "schemes/mlkem/hashing.h"
-#include "schemes/mlkem/pke.h"
 
 enum { SEED = WT_MLKEM_SEED };
 
+/* Keys. These functions hide whether a key is prepared, or is expanded from its bytes. */
+
 typedef struct prepared_key {
-    uint8_t ek_hash[SEED];
-    /* The expanded public key, and behind it a secret key's s. */
+    uint8_t h[SEED];
+    /* Rows of k: the transpose of A_hat, then t_hat, then a secret key's s_hat. */
     wt_mlkem_poly polys[];
 } prepared_key;
 
-static size_t expanded_count(const wt_mlkem_params *params) {
-    return (size_t)(params->k + 1) * params->k;
+static size_t t_hat_index(const wt_mlkem_params *params) {
+    return (size_t)params->k * params->k;
 }
 
-/* Algorithm 16. The seed is d, then z. */
-wattle_status wt_mlkem_keygen(uint8_t *ek, uint8_t *dk, wattle_scheme scheme, const uint8_t *seed) {
-    wt_mlkem_run run;
-    wt_mlkem_begin(&run, scheme);
-    wt_lanes_expect(&run.lanes, wt_mlkem_keygen_hashing(run.params));
-    uint8_t *ek_hash = dk + wt_mlkem_hash_offset(run.params);
-    wt_mlkem_poly matrix[WT_MLKEM_KEPT_ROWS * WT_MLKEM_MAX_K];
-    wt_mlkem_pke_keygen(&run, ek, dk, ek_hash, matrix, seed);
-    wt_move(dk + wt_mlkem_vector_size(run.params), ek, wt_mlkem_public_size(run.params));
-    wt_copy(ek_hash + SEED, seed + SEED, SEED);
-    wt_mlkem_end(&run);
-    return WATTLE_OK;
+static size_t s_hat_index(const wt_mlkem_params *params) {
+    return t_hat_index(params) + params->k;
 }
 
-/* The secrets between the hashes G and K-PKE, together so that one call wipes them. */
-typedef struct derivation {
+/* Algorithm 18, lines 1 to 4. */
+typedef struct dk_parts {
+    const uint8_t *dk_pke;
+    const uint8_t *ek_pke;
+    const uint8_t *h;
+    const uint8_t *z;
+} dk_parts;
+
+static dk_parts split_dk(const wt_mlkem_params *params, const uint8_t *dk) {
+    const uint8_t *ek_pke = dk + wt_mlkem_vector_size(params);
+    const uint8_t *h = dk + wt_mlkem_hash_offset(params);
+    /* These two are the public key and its hash. */
+    wt_declassify(ek_pke, wt_mlkem_public_size(params) + SEED);
+    return (dk_parts){dk, ek_pke, h, h + SEED};
+}
+
+/* H(ek), while it is under way. */
+typedef struct ek_hash {
     wt_mlkem_hash hash;
-    uint8_t input[2 * SEED];  /* m, then H(ek) */
-    uint8_t output[2 * SEED]; /* K, then r */
-} derivation;
+    uint8_t h[SEED];
+    const prepared_key *prepared;
+} ek_hash;
 
-static void derive(wt_mlkem_run *run, derivation *derived) {
-    wt_mlkem_start_hash(run, &derived->hash, derived->output, WT_MLKEM_G, derived->input,
-                        sizeof derived->input);
-    wt_mlkem_wait_hash(run, &derived->hash);
-}
-
-static void start_ek_hash(wt_mlkem_run *run, wt_mlkem_hash *hash, uint8_t *output,
+static void start_ek_hash(wt_mlkem_run *run, ek_hash *pending, const prepared_key *prepared,
                           const uint8_t *ek) {
-    wt_mlkem_start_hash(run, hash, output, WT_MLKEM_H, ek, wt_mlkem_public_size(run->params));
-}
-
-/* Kyber's last step: with H(c) in the place of r, the KDF of both replaces K. */
-static void bind_ciphertext(wt_mlkem_run *run, derivation *derived) {
-    wt_mlkem_start_hash(run, &derived->hash, derived->output, WT_MLKEM_J, derived->output,
-                        sizeof derived->output);
-    wt_mlkem_wait_hash(run, &derived->hash);
-}
-
-/* Algorithm 17, after the check of section 7.2. */
-static wattle_status encap_message(uint8_t *ciphertext, uint8_t *shared_secret, const wt_key *key,
-                                   const uint8_t *message) {
-    const prepared_key *prepared = key->prepared;
-    wt_mlkem_poly expanded[WT_MLKEM_MAX_EXPANDED];
-    derivation derived;
-    wt_mlkem_hash ek_hash;
-    wt_mlkem_run run;
-    wt_mlkem_begin(&run, key->scheme);
-    wt_lanes_expect(&run.lanes, wt_mlkem_encap_hashing(run.params, prepared != NULL));
-    const bool round3 = wt_mlkem_is_round3(run.params);
-    if (prepared != NULL) {
-        wt_copy(derived.input + SEED, prepared->ek_hash, SEED);
-    } else {
-        start_ek_hash(&run, &ek_hash, derived.input + SEED, key->public_key);
-        if (!wt_mlkem_expand(&run, expanded, key->public_key)) {
-            return WATTLE_ERR_KEY_RANGE;
-        }
-    }
-    if (round3) {
-        wt_mlkem_start_hash(&run, &derived.hash, derived.input, WT_MLKEM_H, message, SEED);
-        wt_mlkem_wait_hash(&run, &derived.hash);
-    } else {
-        wt_copy(derived.input, message, SEED);
-    }
+    pending->prepared = prepared;
     if (prepared == NULL) {
-        wt_mlkem_wait_hash(&run, &ek_hash);
+        wt_mlkem_start_hash(run, &pending->hash, pending->h, WT_MLKEM_H, ek,
+                            wt_mlkem_public_size(run->params));
     }
-    derive(&run, &derived);
-    if (round3) {
-        /* It replaces r only once that is used up. */
-        wt_mlkem_open_hash(&run, &derived.hash, derived.output + SEED, WT_MLKEM_H);
-    }
-    wt_mlkem_encrypt(&run, ciphertext, prepared != NULL ? prepared->polys : expanded, derived.input,
-                     derived.output + SEED, round3 ? &derived.hash : NULL);
-    /* The ciphertext is sent in the open. */
-    wt_declassify(ciphertext, wt_mlkem_ciphertext_size(run.params));
-    if (round3) {
-        wt_mlkem_wait_hash(&run, &derived.hash);
-        bind_ciphertext(&run, &derived);
-    }
-    wt_copy(shared_secret, derived.output, SEED);
-    wt_wipe(&derived, sizeof derived);
-    wt_mlkem_end(&run);
-    return WATTLE_OK;
 }
 
-/* Algorithm 20. */
-wattle_status wt_mlkem_encap(uint8_t *ciphertext, uint8_t *shared_secret, const wt_key *key,
-                             const wt_randomness *randomness) {
-    uint8_t message[SEED];
-    wattle_status status = wt_random_bytes(message, sizeof message, randomness);
-    if (status == WATTLE_OK) {
-        status = encap_message(ciphertext, shared_secret, key, message);
+static const uint8_t *wait_ek_hash(wt_mlkem_run *run, ek_hash *pending) {
+    if (pending->prepared != NULL) {
+        return pending->prepared->h;
     }
-    wt_wipe(message, sizeof message);
-    return status;
+    wt_mlkem_wait_hash(run, &pending->hash);
+    return pending->h;
 }
 
-/* Algorithm 18. The check of section 7.3 runs beside it, and nothing is written until that has
- * passed. Round 3 has no such check. */
-wattle_status wt_mlkem_decap(uint8_t *shared_secret, const wt_key *key, const uint8_t *ciphertext) {
-    const prepared_key *prepared = key->prepared;
-    wt_mlkem_run run;
-    wt_mlkem_begin(&run, key->scheme);
-    const wt_mlkem_params *params = run.params;
-    wt_lanes_expect(&run.lanes, wt_mlkem_decap_hashing(params, prepared != NULL));
-    const size_t ciphertext_size = wt_mlkem_ciphertext_size(params);
-    const uint8_t *ek = key->secret_key + wt_mlkem_vector_size(params);
-    const uint8_t *stored_hash = key->secret_key + wt_mlkem_hash_offset(params);
-    const uint8_t *z = stored_hash + SEED;
-    const bool round3 = wt_mlkem_is_round3(params);
-    /* dk holds a copy of the public key and its hash. */
-    wt_declassify(ek, wt_mlkem_public_size(params) + SEED);
-
-    struct {
-        derivation derived;
-        wt_mlkem_hash hash;
-        uint8_t digest[SEED]; /* J(z || c), or Kyber's H(c) */
-        uint8_t again[WT_MLKEM_MAX_CIPHERTEXT];
-    } secret;
-    if (round3) {
-        wt_mlkem_start_hash(&run, &secret.hash, secret.digest, WT_MLKEM_H, ciphertext,
-                            ciphertext_size);
-    } else {
-        wt_mlkem_open_hash(&run, &secret.hash, secret.digest, WT_MLKEM_J);
-        wt_mlkem_feed_hash(&run, &secret.hash, z, SEED);
-        wt_mlkem_feed_hash(&run, &secret.hash, ciphertext, ciphertext_size);
-        wt_job_close(&secret.hash.job);
+/* Makes ek the key that the run encrypts to. False if it fails the modulus check of section 7.2. */
+static bool load_ek(wt_mlkem_run *run, const prepared_key *prepared, const uint8_t *ek) {
+    if (prepared == NULL) {
+        return wt_mlkem_pke_expand(run, ek);
     }
+    run->prepared_matrix = prepared->polys;
+    run->t_hat = prepared->polys + t_hat_index(run->params);
+    return true;
+}
 
-    wt_mlkem_poly expanded[WT_MLKEM_MAX_EXPANDED];
-    const bool checking = prepared == NULL && !round3;
-    wt_mlkem_hash check;
-    uint8_t ek_hash[SEED];
-    wt_copy(secret.derived.input + SEED, stored_hash, SEED);
+/* Algorithm 15, line 5. Section 7.3 asks for no range check, so values from q up count modulo q.
+ * The caller must go on to encrypt, as the matrix then overwrites s_hat. */
+static const wt_mlkem_poly *load_s_hat(wt_mlkem_run *run, const prepared_key *prepared,
+                                       const uint8_t *dk_pke) {
     if (prepared != NULL) {
-        wt_mlkem_decrypt(&run, secret.derived.input, prepared->polys + expanded_count(params),
-                         ciphertext);
-    } else {
-        /* The standard asks for no range check here: values from q up count modulo q. */
-        wt_mlkem_decode_vector(&run, expanded, key->secret_key);
-        wt_mlkem_decrypt(&run, secret.derived.input, expanded, ciphertext);
-        /* The matrix's first row overwrites s. */
-        wt_mlkem_expand(&run, expanded, ek);
+        return prepared->polys + s_hat_index(run->params);
     }
-    if (checking) {
-        start_ek_hash(&run, &check, ek_hash, ek);
-    }
-    derive(&run, &secret.derived);
-    wt_mlkem_encrypt(&run, secret.again, prepared != NULL ? prepared->polys : expanded,
-                     secret.derived.input, secret.derived.output + SEED, NULL);
-    wt_mlkem_wait_hash(&run, &secret.hash);
-
-    wt_copy_if(secret.derived.output, round3 ? z : secret.digest, SEED,
-               wt_differ(secret.again, ciphertext, ciphertext_size));
-    if (round3) {
-        wt_copy(secret.derived.output + SEED, secret.digest, SEED);
-        bind_ciphertext(&run, &secret.derived);
-    }
-    wattle_status status = WATTLE_OK;
-    if (checking) {
-        wt_mlkem_wait_hash(&run, &check);
-        status = wt_compare_var(ek_hash, stored_hash, SEED) == 0 ? WATTLE_OK : WATTLE_ERR_KEY_HASH;
-    }
-    if (status == WATTLE_OK) {
-        wt_copy(shared_secret, secret.derived.output, SEED);
-    }
-    wt_wipe(&secret, (size_t)(secret.again + ciphertext_size - (uint8_t *)&secret));
-    wt_mlkem_end(&run);
-    return status;
-}
-
-static bool vector_in_range(wattle_scheme scheme, const uint8_t *bytes) {
-    wt_mlkem_poly vector[WT_MLKEM_MAX_K];
-    wt_mlkem_run run;
-    wt_mlkem_begin(&run, scheme);
-    const uint32_t excess = wt_mlkem_decode_vector(&run, vector, bytes);
-    wt_wipe(vector, sizeof vector);
-    /* It is zero for every real key. */
-    return wt_reveal(excess) == 0;
-}
-
-wattle_status wt_mlkem_check_public(wattle_scheme scheme, const uint8_t *ek) {
-    return vector_in_range(scheme, ek) ? WATTLE_OK : WATTLE_ERR_KEY_RANGE;
-}
-
-/* For Kyber, whose decapsulation does not look. */
-static WT_NOINLINE bool has_own_hash(wattle_scheme scheme, const uint8_t *ek, const uint8_t *dk) {
-    wt_mlkem_run run;
-    wt_mlkem_hash hash;
-    uint8_t ek_hash[SEED];
-    wt_mlkem_begin(&run, scheme);
-    start_ek_hash(&run, &hash, ek_hash, ek);
-    wt_mlkem_wait_hash(&run, &hash);
-    /* It is zero for every real key. */
-    return wt_reveal(wt_differ(ek_hash, dk + wt_mlkem_hash_offset(run.params), SEED)) == 0;
-}
-
-/* The checks of section 7.1, the pairwise one included. */
-wattle_status wt_mlkem_check_secret(uint8_t *ek, wattle_scheme scheme, const uint8_t *dk) {
-    const wt_mlkem_params *params = wt_mlkem_params_of(scheme);
-    wt_move(ek, dk + wt_mlkem_vector_size(params), wt_mlkem_public_size(params));
-    /* This part of dk is the public key. */
-    wt_declassify(ek, wt_mlkem_public_size(params));
-    if (!vector_in_range(scheme, dk)) {
-        return WATTLE_ERR_KEY_RANGE;
-    }
-    const wt_key key = {.scheme = scheme, .public_key = ek, .secret_key = dk};
-    const uint8_t message[SEED] = {0};
-    uint8_t ciphertext[WT_MLKEM_MAX_CIPHERTEXT];
-    uint8_t sent[SEED];
-    uint8_t received[SEED];
-    wattle_status status = encap_message(ciphertext, sent, &key, message);
-    if (status == WATTLE_OK && wt_mlkem_is_round3(params) && !has_own_hash(scheme, ek, dk)) {
-        status = WATTLE_ERR_KEY_HASH;
-    }
-    if (status == WATTLE_OK) {
-        status = wt_mlkem_decap(received, &key, ciphertext);
-    }
-    /* They agree for every real key. */
-    if (status == WATTLE_OK && wt_reveal(wt_differ(sent, received, SEED)) != 0) {
-        status = WATTLE_ERR_KEY_PAIR;
-    }
-    wt_wipe(received, sizeof received);
-    return status;
+    (void)wt_mlkem_decode_vector(run, run->matrix_room, dk_pke);
+    return run->matrix_room;
 }
 
 size_t wt_mlkem_prepared_size(wattle_scheme scheme, bool secret) {
     const wt_mlkem_params *params = wt_mlkem_params_of(scheme);
     return sizeof(prepared_key) +
-           (expanded_count(params) + (secret ? params->k : 0)) * sizeof(wt_mlkem_poly);
+           (s_hat_index(params) + (secret ? params->k : 0)) * sizeof(wt_mlkem_poly);
 }
 
 void wt_mlkem_prepare(void *memory, const wt_key *key) {
     prepared_key *prepared = memory;
+    const uint8_t *ek = key->public_key;
     wt_mlkem_run run;
-    wt_mlkem_hash hash;
+    ek_hash pending;
     wt_mlkem_begin(&run, key->scheme);
-    run.one_row = false;
-    wt_mlkem_expand(&run, prepared->polys, key->public_key);
-    start_ek_hash(&run, &hash, prepared->ek_hash, key->public_key);
-    wt_mlkem_wait_hash(&run, &hash);
-    for (size_t i = 0; i < run.params->k; i++) {
-        wt_lanes_wait_fan(&run.lanes, &run.rows[i]);
-    }
+    start_ek_hash(&run, &pending, NULL, ek);
+    wt_mlkem_sample_matrix(&run, prepared->polys, ek + wt_mlkem_vector_size(run.params));
+    wt_copy(prepared->h, wait_ek_hash(&run, &pending), SEED);
+    (void)wt_mlkem_decode_vector(&run, prepared->polys + t_hat_index(run.params), ek);
     if (key->secret_key != NULL) {
-        wt_mlkem_decode_vector(&run, prepared->polys + expanded_count(run.params), key->secret_key);
+        (void)wt_mlkem_decode_vector(&run, prepared->polys + s_hat_index(run.params),
+                                     key->secret_key);
     }
     wt_mlkem_end(&run);
+}
+
+/* ML-KEM (FIPS 203, section 6). */
+
+/* Algorithm 16, ML-KEM.KeyGen_internal. */
+wattle_status wt_mlkem_keygen(uint8_t *ek, uint8_t *dk, wattle_scheme scheme, const uint8_t *seed) {
+    const uint8_t *d = seed;
+    const uint8_t *z = seed + SEED;
+    wt_mlkem_run run;
+    wt_mlkem_begin(&run, scheme);
+    wt_lanes_expect(&run.lanes, wt_mlkem_keygen_hashing(run.params));
+
+    /* Lines 1 to 3: dk = dk_pke || ek || H(ek) || z. */
+    uint8_t *h = dk + wt_mlkem_hash_offset(run.params);
+    wt_mlkem_pke_keygen(&run, ek, dk, h, d);
+    wt_move(dk + wt_mlkem_vector_size(run.params), ek, wt_mlkem_public_size(run.params));
+    wt_copy(h + SEED, z, SEED);
+    wt_mlkem_end(&run);
+    return WATTLE_OK;
+}
+
+/* Algorithm 17, ML-KEM.Encaps_internal, after the check of section 7.2. */
+static wattle_status encaps_internal(wt_mlkem_run *run, uint8_t *K, uint8_t *c, const wt_key *key,
+                                     const uint8_t *m) {
+    ek_hash pending;
+    start_ek_hash(run, &pending, key->prepared, key->public_key);
+    if (!load_ek(run, key->prepared, key->public_key)) {
+        return WATTLE_ERR_KEY_RANGE;
+    }
+    /* Line 1: (K, r) = G(m || H(ek)). */
+    uint8_t r[SEED];
+    wt_mlkem_g(run, K, r, m, wait_ek_hash(run, &pending), SEED);
+    /* Line 2: c = K-PKE.Encrypt(ek, m, r). */
+    wt_mlkem_pke_encrypt(run, c, m, r, NULL);
+    wt_wipe(r, sizeof r);
+    return WATTLE_OK;
+}
+
+/* Algorithm 18, lines 5, 6 and 8, which Kyber has too. Gives K', and returns all ones if c' differs
+ * from c, or else zero. Both are secret. */
+static uint32_t reencrypt(wt_mlkem_run *run, uint8_t *K_prime, const wt_key *key,
+                          const dk_parts *dk, const uint8_t *c) {
+    const size_t c_size = wt_mlkem_ciphertext_size(run->params);
+    uint8_t m_prime[SEED];
+    uint8_t r_prime[SEED];
+    uint8_t *c_prime = run->c_prime;
+
+    /* Line 5: m' = K-PKE.Decrypt(dk_pke, c). */
+    wt_mlkem_pke_decrypt(run, m_prime, load_s_hat(run, key->prepared, dk->dk_pke), c);
+    (void)load_ek(run, key->prepared, dk->ek_pke);
+    /* Line 6: (K', r') = G(m' || h). */
+    wt_mlkem_g(run, K_prime, r_prime, m_prime, dk->h, SEED);
+    /* Line 8: c' = K-PKE.Encrypt(ek_pke, m', r'). */
+    wt_mlkem_pke_encrypt(run, c_prime, m_prime, r_prime, NULL);
+
+    const uint32_t differs = wt_differ(c, c_prime, c_size);
+    wt_wipe(m_prime, sizeof m_prime);
+    wt_wipe(r_prime, sizeof r_prime);
+    wt_wipe(c_prime, c_size);
+    return differs;
+}
+
+/* Algorithm 18, ML-KEM.Decaps_internal. */
+static void decaps_internal(wt_mlkem_run *run, uint8_t *K_prime, const wt_key *key,
+                            const dk_parts *dk, const uint8_t *c) {
+    /* Line 7: K_bar = J(z || c). It is long and depends on nothing, so it starts first. */
+    wt_mlkem_hash J;
+    uint8_t K_bar[SEED];
+    wt_mlkem_open_hash(run, &J, K_bar, WT_MLKEM_J);
+    wt_mlkem_feed_hash(run, &J, dk->z, SEED);
+    wt_mlkem_feed_hash(run, &J, c, wt_mlkem_ciphertext_size(run->params));
+    wt_job_close(&J.job);
+
+    const uint32_t c_differs = reencrypt(run, K_prime, key, dk, c);
+
+    /* Lines 9 to 11: if c != c', then K' = K_bar. */
+    wt_mlkem_wait_hash(run, &J);
+    wt_copy_if(K_prime, K_bar, SEED, c_differs);
+    wt_wipe(&J, sizeof J);
+    wt_wipe(K_bar, sizeof K_bar);
+}
+
+/* Algorithm 21, ML-KEM.Decaps. The hash check of section 7.3 runs beside it, and K is written only
+ * when that has passed. */
+static wattle_status decaps(wt_mlkem_run *run, uint8_t *K, const wt_key *key, const uint8_t *c) {
+    const dk_parts dk = split_dk(run->params, key->secret_key);
+    ek_hash test;
+    uint8_t K_prime[SEED];
+    start_ek_hash(run, &test, key->prepared, dk.ek_pke);
+    decaps_internal(run, K_prime, key, &dk, c);
+    const bool passed = wt_compare_var(wait_ek_hash(run, &test), dk.h, SEED) == 0;
+    if (passed) {
+        wt_copy(K, K_prime, SEED);
+    }
+    wt_wipe(K_prime, sizeof K_prime);
+    return passed ? WATTLE_OK : WATTLE_ERR_KEY_HASH;
+}
+
+/* Round-3 Kyber (v3.02, Algorithms 8 and 9). It hashes m before using it, hashes c into the shared
+ * secret, and has no hash check. Its KDF is the function that the standard calls J. */
+
+static wattle_status kyber_encaps(wt_mlkem_run *run, uint8_t *K, uint8_t *c, const wt_key *key,
+                                  const uint8_t *random) {
+    ek_hash pending;
+    start_ek_hash(run, &pending, key->prepared, key->public_key);
+    if (!load_ek(run, key->prepared, key->public_key)) {
+        return WATTLE_ERR_KEY_RANGE;
+    }
+    struct {
+        uint8_t m[SEED];
+        uint8_t K_bar[SEED];
+        uint8_t r[SEED];
+    } secret;
+    wt_mlkem_hash H;
+    uint8_t c_hash[SEED];
+    /* m = H(random), and (K_bar, r) = G(m || H(ek)). */
+    wt_copy(secret.m, wt_mlkem_hash_seeds(run, WT_MLKEM_H, random, NULL, 0), SEED);
+    wt_mlkem_g(run, secret.K_bar, secret.r, secret.m, wait_ek_hash(run, &pending), SEED);
+    /* c = Encrypt(ek, m, r), and K = KDF(K_bar || H(c)). */
+    wt_mlkem_open_hash(run, &H, c_hash, WT_MLKEM_H);
+    wt_mlkem_pke_encrypt(run, c, secret.m, secret.r, &H);
+    wt_mlkem_wait_hash(run, &H);
+    wt_copy(K, wt_mlkem_hash_seeds(run, WT_MLKEM_J, secret.K_bar, c_hash, SEED), SEED);
+    wt_wipe(&secret, sizeof secret);
+    return WATTLE_OK;
+}
+
+static wattle_status kyber_decaps(wt_mlkem_run *run, uint8_t *K, const wt_key *key,
+                                  const uint8_t *c) {
+    const dk_parts dk = split_dk(run->params, key->secret_key);
+    wt_mlkem_hash H;
+    uint8_t c_hash[SEED];
+    uint8_t K_bar[SEED];
+    wt_mlkem_start_hash(run, &H, c_hash, WT_MLKEM_H, c, wt_mlkem_ciphertext_size(run->params));
+    const uint32_t c_differs = reencrypt(run, K_bar, key, &dk, c);
+    /* K = KDF(K_bar || H(c)), with z in the place of K_bar if c != c'. */
+    wt_copy_if(K_bar, dk.z, SEED, c_differs);
+    wt_mlkem_wait_hash(run, &H);
+    wt_copy(K, wt_mlkem_hash_seeds(run, WT_MLKEM_J, K_bar, c_hash, SEED), SEED);
+    wt_wipe(K_bar, sizeof K_bar);
+    return WATTLE_OK;
+}
+
+/* The calls of both (section 7). */
+
+/* Algorithm 20, ML-KEM.Encaps. */
+wattle_status wt_mlkem_encap(uint8_t *c, uint8_t *K, const wt_key *key,
+                             const wt_randomness *randomness) {
+    uint8_t m[SEED];
+    wattle_status status = wt_random_bytes(m, sizeof m, randomness);
+    if (status != WATTLE_OK) {
+        return status;
+    }
+    wt_mlkem_run run;
+    wt_mlkem_begin(&run, key->scheme);
+    wt_lanes_expect(&run.lanes, wt_mlkem_encap_hashing(run.params, key->prepared != NULL));
+    status = wt_mlkem_is_round3(run.params) ? kyber_encaps(&run, K, c, key, m)
+                                            : encaps_internal(&run, K, c, key, m);
+    /* The ciphertext is sent in the open. */
+    wt_declassify(c, wt_mlkem_ciphertext_size(run.params));
+    wt_wipe(m, sizeof m);
+    wt_mlkem_end(&run);
+    return status;
+}
+
+wattle_status wt_mlkem_decap(uint8_t *K, const wt_key *key, const uint8_t *c) {
+    wt_mlkem_run run;
+    wt_mlkem_begin(&run, key->scheme);
+    wt_lanes_expect(&run.lanes, wt_mlkem_decap_hashing(run.params, key->prepared != NULL));
+    const wattle_status status =
+        wt_mlkem_is_round3(run.params) ? kyber_decaps(&run, K, key, c) : decaps(&run, K, key, c);
+    wt_mlkem_end(&run);
+    return status;
+}
+
+/* The modulus check of section 7.2. */
+wattle_status wt_mlkem_check_public(wattle_scheme scheme, const uint8_t *ek) {
+    wt_mlkem_run run;
+    wt_mlkem_begin(&run, scheme);
+    return wt_mlkem_decode_vector(&run, run.t_room, ek) == 0 ? WATTLE_OK : WATTLE_ERR_KEY_RANGE;
+}
+
+/* The key pair check of section 7.1. */
+wattle_status wt_mlkem_check_secret(uint8_t *ek, wattle_scheme scheme, const uint8_t *secret_key) {
+    wt_mlkem_run run;
+    ek_hash test;
+    wt_mlkem_begin(&run, scheme);
+    const dk_parts dk = split_dk(run.params, secret_key);
+    wt_move(ek, dk.ek_pke, wt_mlkem_public_size(run.params));
+    start_ek_hash(&run, &test, NULL, ek);
+    wattle_status status = wt_mlkem_pke_check(&run, ek, dk.dk_pke);
+    /* A damaged ek spoils the pair too, but the hash names the cause. */
+    if (wt_compare_var(wait_ek_hash(&run, &test), dk.h, SEED) != 0 &&
+        status != WATTLE_ERR_KEY_RANGE) {
+        status = WATTLE_ERR_KEY_HASH;
+    }
+    wt_mlkem_end(&run);
+    return status;
 }

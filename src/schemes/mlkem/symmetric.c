@@ -1,8 +1,24 @@
-#include "schemes/mlkem/symmetric.h"
+/* The hashes and streams under the KEM (FIPS 203, section 4.1). */
+#include "schemes/mlkem/mlkem.h"
 
 #include "base/bytes.h"
 #include "base/secret.h"
 #include "hash/aes.h"
+
+void wt_mlkem_begin(wt_mlkem_run *run, wattle_scheme scheme) {
+    wt_lanes_begin(&run->lanes);
+    run->params = wt_mlkem_params_of(scheme);
+    run->kernels = wt_mlkem_current();
+    run->background = NULL;
+    run->prepared_matrix = NULL;
+}
+
+void wt_mlkem_end(wt_mlkem_run *run) {
+    wt_wipe(&run->scratch,
+            offsetof(wt_mlkem_scratch, factors) + run->params->k * sizeof(wt_mlkem_factor));
+    wt_wipe(run->scratch.noise, (2 * run->params->k + 1) * sizeof run->scratch.noise[0]);
+    wt_lanes_end(&run->lanes);
+}
 
 static bool is_90s(const wt_mlkem_run *run) {
     return run->params->variant == WT_MLKEM_ROUND3_90S;
@@ -11,14 +27,14 @@ static bool is_90s(const wt_mlkem_run *run) {
 static const wt_sponge_kind sponges[] = {
     [WT_MLKEM_G] = WT_SHA3_512, [WT_MLKEM_H] = WT_SHA3_256, [WT_MLKEM_J] = WT_SHAKE256};
 
-static wt_sink sink_of(uint8_t *output, wt_mlkem_function function) {
-    return wt_sink_bytes(output, function == WT_MLKEM_G ? 2 * WT_MLKEM_SEED : WT_MLKEM_SEED);
+static wt_output digest_of(uint8_t *output, wt_mlkem_function function) {
+    return wt_output_bytes(output, function == WT_MLKEM_G ? 2 * WT_MLKEM_SEED : WT_MLKEM_SEED);
 }
 
 void wt_mlkem_open_hash(wt_mlkem_run *run, wt_mlkem_hash *hash, uint8_t *output,
                         wt_mlkem_function function) {
     if (!is_90s(run)) {
-        wt_lanes_open(&run->lanes, &hash->job, sink_of(output, function), sponges[function]);
+        wt_lanes_open(&run->lanes, &hash->job, digest_of(output, function), sponges[function]);
         return;
     }
     wt_mlkem_sha2 *sha2 = &hash->sha2;
@@ -81,9 +97,21 @@ void wt_mlkem_start_hash(wt_mlkem_run *run, wt_mlkem_hash *hash, uint8_t *output
         wt_mlkem_open_hash(run, hash, output, function);
         wt_mlkem_feed_hash(run, hash, input, len);
     } else {
-        wt_lanes_hash(&run->lanes, &hash->job, sink_of(output, function), sponges[function], input,
+        wt_lanes_hash(&run->lanes, &hash->job, digest_of(output, function), sponges[function], input,
                       len);
     }
+}
+
+const uint8_t *wt_mlkem_hash_seeds(wt_mlkem_run *run, wt_mlkem_function function, const uint8_t *a,
+                                   const uint8_t *b, size_t b_len) {
+    uint8_t *seeds = run->scratch.seeds;
+    wt_copy(seeds, a, WT_MLKEM_SEED);
+    if (b_len > 0) {
+        wt_copy(seeds + WT_MLKEM_SEED, b, b_len);
+    }
+    wt_mlkem_start_hash(run, &run->scratch.hash, seeds, function, seeds, WT_MLKEM_SEED + b_len);
+    wt_mlkem_wait_hash(run, &run->scratch.hash);
+    return seeds;
 }
 
 /* The sampler takes blocks of SHAKE128's length, so the key stream is cut into those. The first
@@ -122,17 +150,17 @@ static void run_with_aes(const wt_mlkem_run *run, wt_fan *fans, size_t count) {
     for (wt_fan *fan = fans; fan < fans + count; fan++) {
         for (unsigned i = 0; i < fan->count; i++) {
             const uint32_t nonce = fan->nonce + i * fan->nonce_step;
-            void *output = (uint8_t *)fan->sink.data + i * fan->stride;
-            if (fan->sink.sampler != NULL) {
+            void *output = (uint8_t *)fan->output.data + i * fan->stride;
+            if (fan->output.sampler != NULL) {
                 sample_from_aes(run, aes, &key, nonce, output);
             } else {
-                aes->stream(output, fan->sink.want >> 6, &key, nonce, 0);
+                aes->stream(output, fan->output.want >> 6, &key, nonce, 0);
             }
         }
         fan->finished = fan->count;
     }
     /* The matrix is public. */
-    if (fans->sink.sampler == NULL) {
+    if (fans->output.sampler == NULL) {
         wt_wipe(&key, sizeof key);
     }
 }
@@ -160,47 +188,106 @@ WT_INLINE void set_fan(wt_fan *fan, wt_sponge_kind kind, const uint8_t *seed, un
     fan->count = count;
 }
 
-/* Entry (i, j) of the matrix is sampled from rho || j || i. */
-static void start_rows(wt_mlkem_run *run, unsigned first, unsigned end) {
+/* Entry (i, j) of A_hat is SampleNTT(rho || j || i). Row `first` goes to `room`. */
+static void start_rows_in(wt_mlkem_run *run, wt_mlkem_poly *room, unsigned first, unsigned end) {
     const unsigned k = run->params->k;
     const bool transposed = run->transposed;
-    for (unsigned i = first; i < end; i++) {
+    for (unsigned i = first; i < end; i++, room += k) {
         wt_fan *row = &run->rows[i];
         set_fan(row, WT_SHAKE128, run->rho, 2, transposed ? i : i << 8, transposed ? 1 << 8 : 1, k);
-        row->sink = (wt_sink){run->matrix + (wt_mlkem_keeps_one_row(run) ? 0 : (size_t)i * k),
-                              WT_MLKEM_N, run->kernels->sample_uniform};
-        row->stride = sizeof *run->matrix;
+        row->output = (wt_output){room, WT_MLKEM_N, run->kernels->sample_uniform};
+        row->stride = sizeof *room;
     }
     start_fans(run, run->rows + first, end - first);
 }
 
-void wt_mlkem_start_rows(wt_mlkem_run *run, wt_mlkem_poly *matrix, const uint8_t *rho,
-                         unsigned first, unsigned end, bool transposed) {
-    run->matrix = matrix;
+void wt_mlkem_start_rows(wt_mlkem_run *run, const uint8_t *rho, unsigned first, unsigned end,
+                         bool transposed) {
     run->rho = rho;
     run->transposed = transposed;
-    run->sampling = true;
-    if (!wt_mlkem_keeps_one_row(run)) {
-        start_rows(run, first, end);
+    if (!WT_LOW_MEMORY) {
+        start_rows_in(run, run->matrix_room + (size_t)first * run->params->k, first, end);
     }
 }
 
 const wt_mlkem_poly *wt_mlkem_wait_row(wt_mlkem_run *run, unsigned i) {
-    if (wt_mlkem_keeps_one_row(run)) {
-        start_rows(run, i, i + 1);
+    if (run->prepared_matrix != NULL) {
+        return run->prepared_matrix + (size_t)i * run->params->k;
+    }
+    if (WT_LOW_MEMORY) {
+        start_rows_in(run, run->matrix_room, i, i + 1);
     }
     wt_lanes_wait_fan(&run->lanes, &run->rows[i]);
-    return run->rows[i].sink.data;
+    return run->rows[i].output.data;
 }
 
-void wt_mlkem_start_noise(wt_mlkem_run *run, wt_fan fans[2], const uint8_t *seed, unsigned wide,
+void wt_mlkem_sample_matrix(wt_mlkem_run *run, wt_mlkem_poly *matrix, const uint8_t *rho) {
+    run->rho = rho;
+    run->transposed = true;
+    start_rows_in(run, matrix, 0, run->params->k);
+    for (unsigned i = 0; i < run->params->k; i++) {
+        wt_lanes_wait_fan(&run->lanes, &run->rows[i]);
+    }
+}
+
+void wt_mlkem_start_prf(wt_mlkem_run *run, wt_fan fans[2], const uint8_t *seed, unsigned wide,
                           unsigned narrow) {
     for (unsigned i = 0; i < 2; i++) {
         const unsigned first = i * wide;
         const size_t eta = i == 0 ? run->params->eta1 : WT_MLKEM_ETA2;
         set_fan(&fans[i], WT_SHAKE256, seed, 1, first, 1, i == 0 ? wide : narrow);
-        fans[i].sink = wt_sink_bytes(run->scratch.noise[first], 64 * eta);
+        fans[i].output = wt_output_bytes(run->scratch.noise[first], 64 * eta);
         fans[i].stride = sizeof run->scratch.noise[0];
     }
     start_fans(run, fans, 2);
+}
+
+/* Counts of permutations. An entry of the matrix nearly always takes three. */
+enum { G = 1, ENTRY = 3 };
+
+static size_t matrix_blocks(const wt_mlkem_params *params) {
+    return (size_t)params->k * params->k * ENTRY;
+}
+
+static size_t key_hash_blocks(const wt_mlkem_params *params) {
+    return wt_blocks_to_absorb_var(wt_mlkem_public_size(params));
+}
+
+/* J, or Kyber's H(c) and KDF. */
+static size_t ciphertext_hash_blocks(const wt_mlkem_params *params) {
+    const size_t size = wt_mlkem_ciphertext_size(params);
+    return wt_mlkem_is_round3(params) ? wt_blocks_to_absorb_var(size) + 1
+                                      : wt_blocks_to_absorb_var(WT_MLKEM_SEED + size);
+}
+
+/* One polynomial for eta1. */
+static size_t noise_blocks(const wt_mlkem_params *params) {
+    return params->eta1 == 3 ? 2 : 1;
+}
+
+static size_t encryption_blocks(const wt_mlkem_params *params) {
+    return params->k * noise_blocks(params) + params->k + 1;
+}
+
+wt_hash_work wt_mlkem_keygen_hashing(const wt_mlkem_params *params) {
+    const size_t serial = G + key_hash_blocks(params);
+    return (wt_hash_work){serial + ENTRY, serial + matrix_blocks(params) + 2 * noise_blocks(params) * params->k};
+}
+
+/* Kyber begins with H(m), beside H(ek), and ends by hashing the ciphertext. */
+wt_hash_work wt_mlkem_encap_hashing(const wt_mlkem_params *params, bool prepared) {
+    const size_t message = wt_mlkem_is_round3(params) ? 1 : 0;
+    const size_t serial = (prepared ? message : key_hash_blocks(params)) + G +
+                          (wt_mlkem_is_round3(params) ? ciphertext_hash_blocks(params) : 0);
+    return (wt_hash_work){serial + noise_blocks(params),
+                          serial + encryption_blocks(params) + (prepared ? 0 : message + matrix_blocks(params))};
+}
+
+/* Kyber does not check H(ek). */
+wt_hash_work wt_mlkem_decap_hashing(const wt_mlkem_params *params, bool prepared) {
+    const size_t check = prepared || wt_mlkem_is_round3(params) ? 0 : key_hash_blocks(params);
+    const size_t rejection = ciphertext_hash_blocks(params);
+    return (wt_hash_work){check > rejection ? check : rejection,
+                          check + rejection + G + encryption_blocks(params) +
+                              (prepared ? 0 : matrix_blocks(params))};
 }

@@ -1,5 +1,5 @@
 #include "hash/aes.h"
-#include "schemes/mlkem/params.h"
+#include "schemes/mlkem/mlkem.h"
 
 #include "api/stack/painted.h"
 

@@ -2,6 +2,17 @@
 #ifndef WT_SCHEMES_MLKEM_KERNELS_ENTRIES_H
 #define WT_SCHEMES_MLKEM_KERNELS_ENTRIES_H
 
+/* The vector back ends share one transform, over their own butterflies. */
+#ifdef WT_BASE_VECTOR_NTT_H
+static void ntt(wt_mlkem_poly *p) {
+    wt_ntt_transform(p->c, p->c, &wt_mlkem_forward, false);
+}
+
+static void inverse_ntt(wt_mlkem_poly *p) {
+    wt_ntt_transform(p->c, p->c, &wt_mlkem_inverse, true);
+}
+#endif
+
 static void sample_noise(wt_mlkem_poly *p, const uint8_t *bytes, unsigned eta) {
     if (eta == 2) {
         sample_noise_of(p, bytes, 2);

@@ -3,7 +3,7 @@
 #define WT_SCHEMES_MLKEM_KERNELS_FIELD_H
 
 #include "base/ntt_table.h"
-#include "schemes/mlkem/poly.h"
+#include "schemes/mlkem/mlkem.h"
 
 #define Q WT_MLKEM_Q
 #define TIMES(a, b) ((a) * (b) % Q)
@@ -42,6 +42,18 @@ _Static_assert((Q * Q_INVERSE - 1) % 65536 == 0, "Q_INVERSE");
  * 0.21. So the product's floor is the compressed value or one less, and the remainder tells which.
  */
 enum { REDUCED_SCALE_BITS = 13 };
+
+/* The vector kernels' tables. Their transform treats a pair of coefficients as one word. */
+#define WT_NTT_WORDS 128
+typedef WT_NTT_TABLE(WT_NTT_WORDS) wt_ntt_table;
+
+extern const wt_ntt_table wt_mlkem_forward, wt_mlkem_inverse;
+
+/* For each pair, 2^16 and 2^16 * gamma; then their quotients. */
+extern const int16_t wt_mlkem_gammas[2][256];
+
+/* Entry m is the byte shuffle that moves the half words which m selects to the front. */
+extern const uint16_t wt_mlkem_keep[256][8];
 
 /* Calls a specialised copy of `call` for each width, with `d` a constant in it. */
 #define FOR_WIDTH(bits, call)                                                                      \

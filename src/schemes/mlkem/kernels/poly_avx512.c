@@ -1,4 +1,4 @@
-#include "schemes/mlkem/kernels/encoding_avx512.h"
+#include "schemes/mlkem/kernels/poly_vector.h"
 
 /* Sixteen candidates at a time. The whole block is taken without a branch, which is cheaper than a
  * mispredicted early exit; what does not fit lands in the polynomial's excess. */

@@ -1,5 +1,7 @@
-/* ML-KEM's kernels for AArch64. Their contracts are in poly.h. */
-#include "schemes/mlkem/kernels/transform_vector.h"
+/* ML-KEM's kernels for AArch64. Their contracts are in mlkem.h. */
+#include "schemes/mlkem/kernels/field.h"
+
+#include "base/vector_ntt.h"
 
 enum { HALVES = 8, GROUPS = WT_MLKEM_N / HALVES };
 

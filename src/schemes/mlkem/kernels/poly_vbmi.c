@@ -1,4 +1,4 @@
-#include "schemes/mlkem/kernels/encoding_avx512.h"
+#include "schemes/mlkem/kernels/poly_vector.h"
 
 /* A block is three and a half vectors of candidates. What does not fit lands in the polynomial's
  * excess. */

@@ -1,5 +1,3 @@
-#include "schemes/mlkem/kernels/tables.h"
-
 #include "schemes/mlkem/kernels/field.h"
 
 /* The same in both halves of a word. */
