@@ -1,7 +1,7 @@
 #include "feeder.h"
 
 #include "api/key.h"
-#include "schemes/mldsa/offline.h"
+#include "schemes/mldsa/mldsa.h"
 
 #include <wattle/sign.h>
 

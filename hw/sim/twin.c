@@ -1,7 +1,6 @@
 #include "twin.h"
 
 #include "schemes/mldsa/mldsa.h"
-#include "schemes/mldsa/online.h"
 #include "support/support.h"
 
 #include <string.h>

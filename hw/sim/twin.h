@@ -3,7 +3,7 @@
 #define SIM_TWIN_H
 
 #include "model.h"
-#include "schemes/mldsa/offline.h"
+#include "schemes/mldsa/mldsa.h"
 
 enum { TWIN_MOST_ATTEMPTS = 256, TWIN_PUBLIC_KEY_SIZE = 1312 };
 

@@ -222,7 +222,9 @@ static wattle_status make_reply(uint8_t *reply, uint8_t *session_key, const wt_p
                               parties->responder, request + shape->public_key_size, part, NULL);
     }
     if (status == WATTLE_OK) {
+        const bool dit = wt_dit_set();
         status = derive(session_key, parties, secrets, request, reply);
+        wt_dit_restore(dit);
     }
     wt_wipe(secrets, sizeof secrets);
     return status;
@@ -267,8 +269,10 @@ static wattle_status open_reply(wattle_exchange *exchange, uint8_t *session_key,
         status = wattle_decap(secrets + each, each, parties->initiator, reply + part, part, NULL);
     }
     if (status == WATTLE_OK) {
+        const bool dit = wt_dit_set();
         wt_copy(secrets + reply_parts(parties->protocol) * each, kept.secret, each);
         status = derive(session_key, parties, secrets, kept.request, reply);
+        wt_dit_restore(dit);
     }
     wt_wipe(secrets, sizeof secrets);
     return status;

@@ -2,8 +2,6 @@
 #include "schemes/mldsa/mldsa.h"
 #include "bench/bench.h"
 #include "bench/floor.h"
-#include "schemes/mldsa/dsa.h"
-#include "schemes/mldsa/run.h"
 
 enum { NTT, INVERSE_NTT, DOT, SPARSE, UNIFORM, BOUNDED, DECOMPOSE, USE_HINT, PACK, UNPACK, PARTS };
 
@@ -78,6 +76,8 @@ static void part_run(wattle_scheme scheme, size_t index, size_t repeats) {
 /* For a message that fits the first block of mu. */
 static bool run_hashing(wattle_scheme scheme, const char *operation, size_t repeats) {
     const wt_mldsa_params *params = wt_mldsa_params_of(scheme);
+    /* The attempts that a signature is expected to take, in hundredths (Table 1). */
+    const size_t percent = params->k == 4 ? 425 : params->k == 6 ? 510 : 385;
     const size_t entry = WT_MLDSA_ENTRY_BLOCKS;
     const size_t matrix = (size_t)params->k * params->l * entry;
     const size_t s = (size_t)(params->k + params->l) * (params->eta == 2 ? 1 : 2);
@@ -86,14 +86,14 @@ static bool run_hashing(wattle_scheme scheme, const char *operation, size_t repe
     const size_t commitment =
         wt_blocks_to_absorb_var(WT_MLDSA_HASH + params->k * wt_mldsa_w1_size(params));
     const size_t signing_chain = 2 + mask + commitment + 1;
-    const size_t attempts = params->attempts_percent * (params->l * mask + commitment + 1);
+    const size_t attempts = percent * (params->l * mask + commitment + 1);
     const wt_hash_work verifying = wt_mldsa_verify_hashing(params);
     const wt_hash_floor floors[] = {
         {"keygen", {1 + entry + tr, 1 + matrix + s + tr}, 0},
         {"sign", {signing_chain, 2 + matrix}, attempts},
         {"verify", verifying, 0},
         {"sign-prepared", {signing_chain, 2}, attempts},
-        {"sign-online", {2 + commitment, 1}, params->attempts_percent * (commitment + 1)},
+        {"sign-online", {2 + commitment, 1}, percent * (commitment + 1)},
         {"verify-prepared", {1 + commitment, 2 + commitment}, 0},
         {"verify-batch", {0, verifying.total}, 0},
     };

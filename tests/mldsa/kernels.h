@@ -5,7 +5,7 @@
 #include "support/model.h"
 #include "support/support.h"
 
-#include "schemes/mldsa/challenge.h"
+#include "schemes/mldsa/mldsa.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -80,12 +80,12 @@ static void model_challenge(int32_t *c, const uint8_t *stream, unsigned tau) {
 }
 
 static void draw_challenge(wt_mldsa_challenge *challenge, const uint8_t *stream, unsigned tau) {
-    wt_mldsa_draws draws;
-    const wt_sink sink = wt_mldsa_draws_sink(&draws, tau);
-    for (size_t have = 0; have < sink.want; stream += WT_SHAKE256_RATE) {
-        have = sink.sampler(sink.output, have, stream);
+    wt_mldsa_ball ball;
+    const wt_output output = wt_mldsa_sample_in_ball(&ball, tau);
+    for (size_t have = 0; have < output.want; stream += WT_SHAKE256_RATE) {
+        have = output.sampler(output.data, have, stream);
     }
-    wt_mldsa_challenge_from(challenge, &draws);
+    *challenge = ball.c;
 }
 
 /* Runs of 0xff, which only the last step takes, push the draws into later blocks. */

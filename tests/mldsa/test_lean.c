@@ -1,5 +1,5 @@
 /* The code for little memory gives the bytes of the fast code, in a build that has both. */
-#include "schemes/mldsa/lean.h"
+#include "schemes/mldsa/mldsa.h"
 #include "support/support.h"
 
 static void keys_and_signatures_are_the_same(void **state) {

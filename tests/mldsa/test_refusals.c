@@ -1,12 +1,6 @@
 /* Signatures and keys that ML-DSA and Dilithium must refuse. */
 #include "mldsa/kernels.h"
 
-#include "schemes/mldsa/attempt.h"
-#include "schemes/mldsa/dsa.h"
-#include "schemes/mldsa/hints.h"
-#include "schemes/mldsa/lean.h"
-#include "schemes/mldsa/prepared.h"
-
 enum { MAX_PUBLIC = 2592, MAX_SECRET = 4896, MAX_SIGNATURE = 4627, SETS = 6 };
 
 static const wattle_options deterministic = {.flags = WATTLE_DETERMINISTIC};
@@ -123,12 +117,12 @@ static void the_counts_of_hints_at_their_bounds(void **state) {
             places[i] = i;
         }
         memset(ends, omega, params->k);
-        assert_true(wt_mldsa_unpack_hints_var(hints, places, params));
+        assert_true(wt_mldsa_hint_bit_unpack_var(hints, places, params));
         ends[params->k - 1]++;
-        assert_false(wt_mldsa_unpack_hints_var(hints, places, params));
+        assert_false(wt_mldsa_hint_bit_unpack_var(hints, places, params));
         ends[params->k - 1]--;
         ends[1]--;
-        assert_false(wt_mldsa_unpack_hints_var(hints, places, params));
+        assert_false(wt_mldsa_hint_bit_unpack_var(hints, places, params));
     }
 }
 
@@ -138,9 +132,10 @@ static void the_counts_of_hints_at_their_bounds(void **state) {
 static wattle_status verdict_on_z(const wt_mldsa_params *params, size_t place, int32_t value,
                                   uint8_t flip) {
     static const uint8_t public_key[MAX_PUBLIC];
-    static wt_mldsa_poly matrix[WT_MLDSA_MATRIX(8, 7)];
-    static wt_mldsa_attempt attempt;
-    static wt_mldsa_scratch scratch;
+    static wt_mldsa_poly row[WT_MLDSA_MAX_L];
+    static wt_mldsa_poly y_hat[WT_MLDSA_MAX_L];
+    static wt_mldsa_poly w0[WT_MLDSA_MAX_K];
+    uint8_t mu_and_w1[WATTLE_MU_SIZE + WT_MLDSA_MAX_W1] = {0};
     const uint8_t mu[WATTLE_MU_SIZE] = {0};
     uint8_t signature[MAX_SIGNATURE] = {0};
     for (size_t j = 0; j < params->l; j++) {
@@ -150,25 +145,24 @@ static wattle_status verdict_on_z(const wt_mldsa_params *params, size_t place, i
     }
     wt_mldsa_run run;
     wt_mldsa_begin(&run, params->scheme);
-    for (unsigned i = 0; i < params->k; i++) {
-        wt_mldsa_start_row(&run, matrix, public_key, i);
-    }
-    attempt.mask = signature + wt_mldsa_z_offset(params, 0);
-    wt_mldsa_commit(&run, &attempt, &scratch,
-                    &(wt_mldsa_signer){.matrix = matrix, .sampling = true});
-    wt_mldsa_challenge_all(&run, &attempt, 1, mu);
-    memcpy(signature, attempt.commitment, params->commitment_size);
-    signature[params->commitment_size - 1] ^= flip;
-    const wt_input claim = {{.scheme = params->scheme, .public_key = public_key},
+    wt_mldsa_matrix matrix;
+    wt_mldsa_expand_a(&run, &matrix, public_key, (wt_mldsa_room){row, sizeof row, params->l});
+    const wt_mldsa_attempt attempt = {
+        .y = signature + wt_mldsa_z_offset(params, 0), .w1 = mu_and_w1 + sizeof mu, .w0 = w0};
+    wt_mldsa_commit(&run, &attempt, &matrix, y_hat);
+    wt_sponge_hash(signature, params->c_tilde_size, WT_SHAKE256, mu_and_w1,
+                   sizeof mu + params->k * wt_mldsa_w1_size(params));
+    signature[params->c_tilde_size - 1] ^= flip;
+    const wt_input input = {{.scheme = params->scheme, .public_key = public_key},
                             signature,
                             wt_mldsa_signature_size(params),
                             {.body = mu, .body_len = sizeof mu, .is_mu = true}};
-    const wattle_status status = wt_mldsa_verify(&claim);
-    assert_int_equal(wt_mldsa_lean_verify(&claim), status);
+    const wattle_status status = wt_mldsa_verify(&input);
+    assert_int_equal(wt_mldsa_lean_verify(&input), status);
     return status;
 }
 
-static void the_whole_commitment_is_compared(void **state) {
+static void all_of_c_tilde_is_compared(void **state) {
     (void)state;
     for (size_t set = 0; set < SETS; set++) {
         assert_ok(verdict_on_z(wt_mldsa_params_at(set), 0, 1, 0));
@@ -238,6 +232,52 @@ static void inconsistent_secret_keys(void **state) {
     }
 }
 
+/* Both signers must agree, and write nothing if they refuse. */
+static wattle_status sign_repeatably(const wt_mldsa_params *params, const uint8_t *secret,
+                                     bool with_source) {
+    uint64_t seed = 1;
+    const wattle_options seeded = {.random = seeded_random, .random_state = &seed};
+    const wt_randomness randomness = {!with_source, seeded_random, &seed};
+    uint8_t signatures[2][MAX_SIGNATURE] = {{0}};
+    size_t len = 0;
+    const wattle_status status = wattle_sign_raw(signatures[0], MAX_SIGNATURE, &len, params->scheme,
+                                                 secret, wt_mldsa_t0_offset(params, params->k), "",
+                                                 0, with_source ? &seeded : &deterministic);
+    assert_int_equal(wt_mldsa_lean_sign(signatures[1], &len,
+                                        &(wt_key){.scheme = params->scheme, .secret_key = secret},
+                                        &(wt_message){0}, &randomness),
+                     status);
+    assert_int_equal(all_zero(signatures, sizeof signatures), status != WATTLE_OK);
+    return status;
+}
+
+/* Where rnd can repeat, a damaged key would sign with the masks of the sound one. */
+static void a_damaged_raw_key_never_meets_a_repeated_rnd(void **state) {
+    (void)state;
+    for (size_t i = 0; i < (size_t)2 * SETS; i++) {
+        const wt_mldsa_params *params = wt_mldsa_params_at(i / 2);
+        wattle_key *key = seeded_key(params->scheme, 1);
+        uint8_t secret[MAX_SECRET];
+        size_t len = 0;
+        assert_ok(wattle_key_export(secret, sizeof secret, &len, key, WATTLE_KEY_SECRET));
+        assert_ok(sign_repeatably(params, secret, i % 2));
+        /* Both ends of rho, tr, s1, s2 and t0. Another K is another sound key. */
+        const size_t s1 = wt_mldsa_s_offset(params, 0);
+        const size_t s2 = wt_mldsa_s_offset(params, params->l);
+        const size_t t0 = wt_mldsa_t0_offset(params, 0);
+        const size_t places[] = {0, 31, 64, s1 - 1, s1, s2 - 1, s2, t0 - 1, t0, len - 1};
+        for (size_t n = 0; n < WT_COUNT(places); n++) {
+            secret[places[n]] ^= 1;
+            const wattle_status status = sign_repeatably(params, secret, i % 2);
+            if (places[n] < s1 || places[n] >= t0 || status != WATTLE_ERR_KEY_RANGE) {
+                assert_int_equal(status, n / 2 == 1 ? WATTLE_ERR_KEY_HASH : WATTLE_ERR_KEY_PAIR);
+            }
+            secret[places[n]] ^= 1;
+        }
+        wattle_key_free(key);
+    }
+}
+
 /* With every coefficient of t0 at an extreme, nearly all attempts need more than omega hints. */
 static void signing_with_a_forged_t0_ends(void **state) {
     (void)state;
@@ -251,22 +291,28 @@ static void signing_with_a_forged_t0_ends(void **state) {
         model_set_field(secret + wt_mldsa_t0_offset(params, 0), i, 13,
                         seeded_next(&seed) % 2 * 8191);
     }
-    assert_int_equal(wattle_sign_raw(s.signature, MAX_SIGNATURE, &s.len, params->scheme, secret,
-                                     len, "text", 4, &deterministic),
+    /* With a public key beside it, the secret key counts as checked, and reaches the loop. */
+    static const uint8_t unread[MAX_PUBLIC];
+    const wt_key key = {.scheme = params->scheme, .public_key = unread, .secret_key = secret};
+    memset(s.signature, 0, MAX_SIGNATURE);
+    assert_int_equal(wt_mldsa_sign(s.signature, &s.len, &key, &(wt_message){0},
+                                   &(wt_randomness){.deterministic = true}),
                      WATTLE_ERR_KEY_PAIR);
-    assert_true(s.len == 0 && all_zero(s.signature, MAX_SIGNATURE));
+    assert_true(all_zero(s.signature, MAX_SIGNATURE));
     wattle_key_free(s.key);
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(a_changed_byte_anywhere),
-                                       cmocka_unit_test(a_wrong_length),
-                                       cmocka_unit_test(malformed_hints),
-                                       cmocka_unit_test(the_counts_of_hints_at_their_bounds),
-                                       cmocka_unit_test(the_whole_commitment_is_compared),
-                                       cmocka_unit_test(z_at_its_bound),
-                                       cmocka_unit_test(inconsistent_secret_keys),
-                                       cmocka_unit_test(signing_with_a_forged_t0_ends)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_changed_byte_anywhere),
+        cmocka_unit_test(a_wrong_length),
+        cmocka_unit_test(malformed_hints),
+        cmocka_unit_test(the_counts_of_hints_at_their_bounds),
+        cmocka_unit_test(all_of_c_tilde_is_compared),
+        cmocka_unit_test(z_at_its_bound),
+        cmocka_unit_test(inconsistent_secret_keys),
+        cmocka_unit_test(a_damaged_raw_key_never_meets_a_repeated_rnd),
+        cmocka_unit_test(signing_with_a_forged_t0_ends)};
     widest = wattle_backend_current();
     return run_on_each_backend(tests);
 }

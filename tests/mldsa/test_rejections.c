@@ -2,12 +2,6 @@
  * one and a pool's. Each message is one whose first attempt lies there. */
 #include "mldsa/kernels.h"
 
-#include "schemes/mldsa/dsa.h"
-#include "schemes/mldsa/lean.h"
-#include "schemes/mldsa/offline.h"
-#include "schemes/mldsa/online.h"
-#include "schemes/mldsa/prepared.h"
-
 enum { MAX_SECRET = 4896, MAX_SIGNATURE = 4627, MAX_STORED = 10624, T0_OFFSET = 1 << 12 };
 
 /* What the tests bound: three largest absolute values, and a count. */
@@ -34,8 +28,8 @@ static wt_key key_of(size_t set, uint8_t *secret_key) {
     const wattle_scheme scheme = wt_mldsa_params_at(set)->scheme;
     const wt_key key = {.scheme = scheme, .public_key = public_key, .secret_key = secret_key};
     assert_ok(wt_mldsa_keygen(public_key, secret_key, scheme, (const uint8_t[WT_MLDSA_SEED]){1}));
-    assert_true(wt_mldsa_prepared_size(scheme, true) <= sizeof prepared);
-    wt_mldsa_prepare(prepared, &key);
+    assert_true(wt_mldsa_family.prepared_size(scheme, true) <= sizeof prepared);
+    wt_mldsa_family.prepare(prepared, &key);
     return (wt_key){
         .scheme = scheme, .public_key = public_key, .secret_key = secret_key, .prepared = prepared};
 }
@@ -54,13 +48,13 @@ static void make_first(attempt *first, const wt_key *key, uint32_t number) {
                           ((const wt_mldsa_prepared *)key->prepared)->matrix, seed);
 
     const size_t w1_size = params->k * wt_mldsa_w1_size(params);
-    wt_mldsa_challenge challenge;
+    wt_mldsa_ball ball;
     memcpy(input, first->mu, sizeof first->mu);
     memcpy(input + sizeof first->mu, first->stored, w1_size);
-    wt_sponge_hash(first->commitment, params->commitment_size, WT_SHAKE256, input,
+    wt_sponge_hash(first->commitment, params->c_tilde_size, WT_SHAKE256, input,
                    sizeof first->mu + w1_size);
-    wt_mldsa_lean_challenge(&challenge, params, first->commitment);
-    wt_mldsa_challenge_poly(&first->c, &challenge, 1);
+    wt_mldsa_lean_challenge(&ball, params, first->commitment);
+    wt_mldsa_challenge_poly(&first->c, &ball.c, 1);
 }
 
 /* Adds sign * c * a, from the packed `a`. Returns the largest absolute value in the sum. */
@@ -120,9 +114,12 @@ static bool lies_at(const int32_t *sizes, size_t set, size_t which, int32_t exce
     return there;
 }
 
-/* Both signers must give `signature`. */
+/* Both signers must give `signature`. With a public key beside it, the secret key counts as
+ * checked, so its t0 may be forged. */
 static bool signers_accept(uint8_t *signature, const attempt *first, const uint8_t *secret_key) {
-    const wt_key key = {.scheme = first->params->scheme, .secret_key = secret_key};
+    static const uint8_t unread[2592];
+    const wt_key key = {
+        .scheme = first->params->scheme, .public_key = unread, .secret_key = secret_key};
     const wt_message message = {.body = first->mu, .body_len = sizeof first->mu, .is_mu = true};
     const wt_randomness deterministic = {.deterministic = true};
     uint8_t lean[MAX_SIGNATURE];
@@ -130,7 +127,7 @@ static bool signers_accept(uint8_t *signature, const attempt *first, const uint8
     assert_ok(wt_mldsa_sign(signature, &len, &key, &message, &deterministic));
     assert_ok(wt_mldsa_lean_sign(lean, &len, &key, &message, &deterministic));
     assert_memory_equal(lean, signature, len);
-    return memcmp(signature, first->commitment, first->params->commitment_size) == 0;
+    return memcmp(signature, first->commitment, first->params->c_tilde_size) == 0;
 }
 
 static void z_r0_and_hints_at_their_bounds(void **state) {
@@ -152,12 +149,12 @@ static void z_r0_and_hints_at_their_bounds(void **state) {
 
             uint8_t signature[MAX_SIGNATURE];
             assert_int_equal(signers_accept(signature, &first, secret_key), passes);
-            const wt_input claim = {key,
+            const wt_input input = {key,
                                     signature,
                                     wt_mldsa_signature_size(first.params),
                                     {.body = first.mu, .body_len = sizeof first.mu, .is_mu = true}};
-            assert_ok(wt_mldsa_verify(&claim));
-            assert_ok(wt_mldsa_lean_verify(&claim));
+            assert_ok(wt_mldsa_verify(&input));
+            assert_ok(wt_mldsa_lean_verify(&input));
             assert_int_equal(
                 wt_mldsa_pooling.spend(signature, &(wt_wave){1, {first.stored}}, &key, first.mu),
                 passes);

@@ -55,8 +55,10 @@ static size_t forms_of(form forms[3], uint8_t *mu, record *r, const wattle_key *
                       {.context = context.data, .context_len = context.len}};
         if (record_is(r, "mode", "prehash")) {
             assert_ok(wattle_hash_find(&whole.options.prehash, record_text(r, "hash")));
+            /* The vectors pair every set with every hash, however weak. */
+            whole.options.flags = WATTLE_ALLOW_BROKEN;
             forms[count] = (form){record_bytes(r, "digest"), whole.options};
-            forms[count++].options.flags = WATTLE_MESSAGE_IS_DIGEST;
+            forms[count++].options.flags |= WATTLE_MESSAGE_IS_DIGEST;
         }
         forms[count++] = whole;
         assert_ok(wattle_compute_mu(mu, WATTLE_MU_SIZE, key, whole.message.data, whole.message.len,
@@ -118,7 +120,7 @@ static void verify_by(int route, record *r, const wattle_key *key, const wattle_
         verdict = wattle_verify_finish(stream);
         wattle_stream_free(stream);
     }
-    const bool gives_digest = given.options.flags == WATTLE_MESSAGE_IS_DIGEST;
+    const bool gives_digest = (given.options.flags & WATTLE_MESSAGE_IS_DIGEST) != 0;
     if (route == RAW && (gives_digest || (given.options.flags == 0 && !given.options.prehash))) {
         assert_int_equal(boot_verdict(wattle_boot_begin_mldsa, record_scheme(r), pk, signature,
                                       given.message, &given.options),

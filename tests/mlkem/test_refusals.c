@@ -2,6 +2,8 @@
 #include "support/model.h"
 #include "support/support.h"
 
+#include "schemes/mlkem/mlkem.h"
+
 #include <string.h>
 
 enum { MAX_PUBLIC = 1568, MAX_SECRET = 3168, MAX_CIPHERTEXT = 1568, SECRET = 32, Q = 3329 };
@@ -174,6 +176,60 @@ static void inconsistent_secret_keys(void **state) {
     }
 }
 
+/* Replaces the pair with one whose s and e are zero but for one coefficient each, in their last
+ * polynomial. That of s is the constant term, so A * s is a multiple of a column of A. */
+static void make_sparse_pair(sample *s, int16_t s_value, int16_t e_value, size_t e_place) {
+    const wt_mlkem_params *params = wt_mlkem_params_of(s->scheme);
+    const size_t last = params->k - 1;
+    static wt_mlkem_run run;
+    wt_mlkem_begin(&run, s->scheme);
+    wt_mlkem_start_rows(&run, s->pk + wt_mlkem_vector_size(params), 0, params->k, false);
+    for (unsigned i = 0; i <= last; i++) {
+        const wt_mlkem_poly *entry = wt_mlkem_wait_row(&run, i) + last;
+        wt_mlkem_poly s_hat = {{0}};
+        wt_mlkem_poly t_hat = {{0}};
+        if (i == last) {
+            s_hat.c[0] = s_value;
+            t_hat.c[e_place] = e_value;
+        }
+        run.kernels->ntt(&s_hat);
+        run.kernels->ntt(&t_hat);
+        for (size_t n = 0; n < WT_MLKEM_N; n++) {
+            t_hat.c[n] = (int16_t)((t_hat.c[n] + s_value * entry->c[n]) % Q);
+        }
+        run.kernels->encode(s->sk + (size_t)i * WT_MLKEM_POLY_BYTES, &s_hat, 12);
+        run.kernels->encode(s->pk + (size_t)i * WT_MLKEM_POLY_BYTES, &t_hat, 12);
+    }
+    memcpy(s->sk + wt_mlkem_vector_size(params), s->pk, s->info.public_key_size);
+    assert_ok(
+        wattle_hash(s->sk + wt_mlkem_hash_offset(params), SECRET,
+                    params->variant == WT_MLKEM_ROUND3_90S ? WATTLE_SHA2_256 : WATTLE_SHA3_256,
+                    s->pk, s->info.public_key_size));
+}
+
+/* Each of these pairs passes a trial encapsulation, but key generation makes none beyond eta1. */
+static void s_and_e_at_their_bounds(void **state) {
+    (void)state;
+    for (size_t i = 0; i < SETS; i++) {
+        const int eta = i % 3 == 0 ? 3 : 2;
+        for (size_t n = 0; n < 16; n++) {
+            const bool beyond = (n & 1) != 0;
+            const bool in_s = (n & 2) != 0;
+            const int16_t value = (int16_t)(((n & 4) != 0 ? -1 : 1) * (eta + beyond));
+            sample s = make_sample(schemes[i]);
+            make_sparse_pair(&s, (int16_t)(in_s ? value : 1), (int16_t)(in_s ? 1 : value),
+                             n / 8 * 255);
+            uint8_t sent[SECRET];
+            assert_ok(encap(&s));
+            memcpy(sent, s.ss, SECRET);
+            assert_ok(decap(&s));
+            assert_memory_equal(s.ss, sent, SECRET);
+            assert_int_equal(import(&s, WATTLE_KEY_SECRET),
+                             beyond ? WATTLE_ERR_KEY_PAIR : WATTLE_OK);
+        }
+    }
+}
+
 /* The three variants have keys and ciphertexts of the same lengths. */
 static void no_variant_is_taken_for_another(void **state) {
     (void)state;
@@ -203,6 +259,7 @@ int main(void) {
         cmocka_unit_test(coefficients_out_of_range),
         cmocka_unit_test(raw_decapsulation_takes_s_and_t_modulo_q),
         cmocka_unit_test(inconsistent_secret_keys),
+        cmocka_unit_test(s_and_e_at_their_bounds),
         cmocka_unit_test(no_variant_is_taken_for_another)};
     return run_on_each_variant(tests);
 }

@@ -7,9 +7,7 @@
 
 #include "api/key.h"
 #include "base/bytes.h"
-#include "schemes/mldsa/challenge.h"
-#include "schemes/mldsa/hints.h"
-#include "schemes/mldsa/prepared.h"
+#include "schemes/mldsa/mldsa.h"
 
 /* FIPS 204, Algorithm 8, lines 8 to 10, for a prepared key. Returns the length of w1. */
 static inline size_t recover_w1(uint8_t *w1, const wattle_key *key, const uint8_t *signature) {
@@ -17,22 +15,15 @@ static inline size_t recover_w1(uint8_t *w1, const wattle_key *key, const uint8_
     const wt_mldsa_params *params = wt_mldsa_params_of(key->view.scheme);
     const wt_mldsa_kernels *kernels = wt_mldsa_current();
     wt_mldsa_hint hints[WT_MLDSA_MAX_K];
-    if (!wt_mldsa_unpack_hints_var(hints, signature + wt_mldsa_z_offset(params, params->l),
-                                   params)) {
+    if (!wt_mldsa_hint_bit_unpack_var(hints, signature + wt_mldsa_z_offset(params, params->l),
+                                      params)) {
         return 0;
     }
-    wt_mldsa_draws draws;
-    wt_mldsa_challenge challenge;
-    wt_lanes lanes;
-    wt_job job;
-    wt_lanes_begin(&lanes);
-    wt_lanes_hash(&lanes, &job, wt_mldsa_draws_sink(&draws, params->tau), WT_SHAKE256, signature,
-                  params->commitment_size);
-    wt_lanes_wait(&lanes, &job);
-    wt_mldsa_challenge_from(&challenge, &draws);
+    wt_mldsa_ball ball;
+    wt_mldsa_lean_challenge(&ball, params, signature);
 
     wt_mldsa_poly vector[WT_MLDSA_MAX_L + 1];
-    wt_mldsa_challenge_poly(&vector[params->l], &challenge, -1);
+    wt_mldsa_challenge_poly(&vector[params->l], &ball.c, -1);
     for (size_t j = 0; j <= params->l; j++) {
         if (j < params->l) {
             kernels->unpack(&vector[j], signature + wt_mldsa_z_offset(params, j), params->z_bits);

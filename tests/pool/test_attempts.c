@@ -3,7 +3,7 @@
 #include "pool/statistics.h"
 
 #include "api/pool/pool.h"
-#include "schemes/mldsa/offline.h"
+#include "schemes/mldsa/mldsa.h"
 
 enum { MOST_STORED = 10624, CAPACITY = 96 };
 
@@ -30,7 +30,8 @@ static int64_t field(const uint8_t *bytes, size_t index, unsigned bits) {
     return value;
 }
 
-/* Reads the attempt bit by bit, as offline.h describes it: w1 * 2 * gamma2 + w0 must be A * y. */
+/* Reads the attempt bit by bit, as mldsa/pool.c describes it: w1 * 2 * gamma2 + w0 must be A * y.
+ */
 static void assert_layout(const uint8_t *stored, const wattle_key *key, uint8_t seed[66]) {
     const wt_mldsa_params *params = wt_mldsa_params_of(key->view.scheme);
     const wt_mldsa_prepared *prepared = key->view.prepared;

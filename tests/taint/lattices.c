@@ -1,7 +1,7 @@
 /* ML-KEM, ML-DSA and their round-3 forms, from raw bytes, imported keys and prepared keys. */
 #include "taint.h"
 
-#include "schemes/mldsa/lean.h"
+#include "schemes/mldsa/mldsa.h"
 
 enum { MAX_PUBLIC = 2592, MAX_SECRET = 4896, MAX_OUTPUT = 4627 };
 
@@ -59,6 +59,20 @@ TAINT_CASE(ml_kem) {
     taint_on_each_variant(use_ml_kem);
 }
 
+/* The larger sets then sample the matrix again in each attempt. */
+static void sign_without_the_heap(const keys *made, wattle_scheme scheme) {
+    static uint8_t memory[8192];
+    uint8_t signature[MAX_OUTPUT];
+    size_t len = 0;
+    wattle_key *key = NULL;
+    require_ok(wattle_key_import_in(&key, memory, sizeof memory, scheme, WATTLE_KEY_SECRET,
+                                    made->secret_key, made->info.secret_key_size));
+    require_ok(wattle_sign(signature, MAX_OUTPUT, &len, key, "", 0, NULL));
+    require(!taint_is_secret(signature, len));
+    require_ok(wattle_verify(key, signature, len, "", 0, NULL));
+    wattle_key_free(key);
+}
+
 /* Enough signatures that attempts fail in each of the common ways. */
 static void use_ml_dsa(void) {
     const wattle_scheme schemes[] = {WATTLE_ML_DSA_44, WATTLE_ML_DSA_65, WATTLE_ML_DSA_87,
@@ -78,6 +92,7 @@ static void use_ml_dsa(void) {
             require(!taint_is_secret(signature, len));
             require_ok(wattle_verify(made.prepared, signature, len, &message, 1, NULL));
         }
+        sign_without_the_heap(&made, schemes[i]);
         wattle_key_free(made.prepared);
     }
 }
@@ -100,13 +115,15 @@ TAINT_CASE(lean_ml_dsa) {
         require_ok(wt_mldsa_lean_check_secret(made.public_key, schemes[i], made.secret_key));
         for (uint8_t body = 0; body < 4; body++) {
             uint8_t signature[MAX_OUTPUT];
-            wt_input claim = {.key = {schemes[i], made.public_key, made.secret_key, NULL},
+            wt_input input = {.key = {.scheme = schemes[i], .public_key = made.public_key},
                               .signature = signature,
                               .message = {.body = &body, .body_len = 1}};
-            require_ok(wt_mldsa_lean_sign(signature, &claim.signature_len, &claim.key,
-                                          &claim.message, &fresh));
-            require(!taint_is_secret(signature, claim.signature_len));
-            require_ok(wt_mldsa_lean_verify(&claim));
+            /* Deterministic signing checks a raw key first. */
+            const wt_key raw = {.scheme = schemes[i], .secret_key = made.secret_key};
+            require_ok(wt_mldsa_lean_sign(signature, &input.signature_len, &raw, &input.message,
+                                          &(wt_randomness){.deterministic = body == 0}));
+            require(!taint_is_secret(signature, input.signature_len));
+            require_ok(wt_mldsa_lean_verify(&input));
         }
     }
 }

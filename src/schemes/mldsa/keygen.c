@@ -1,119 +1,153 @@
-/* Making an ML-DSA key, and checking one by making its public half again. */
-#include "base/secret.h"
-#include "schemes/mldsa/dsa.h"
-#include "schemes/mldsa/run.h"
-#include "schemes/mldsa/seeds.h"
+/* Making a key, and checking one by making its public half again. */
+#include "schemes/mldsa/mldsa.h"
 
-/* From s1 and s2 (which it overwrites) and the matrix under way: t1 for the public key that already
- * holds rho, the packed t0, and tr. That hash follows t1 row by row, beside the matrix. */
-static void derive_public(wt_mldsa_run *run, uint8_t *public_key, uint8_t *t0, uint8_t *tr,
-                          wt_mldsa_poly *s, const wt_mldsa_poly *matrix) {
-    const wt_mldsa_kernels *kernels = run->kernels;
-    const unsigned l = run->params->l;
-    wt_job hash;
-    wt_lanes_open(&run->lanes, &hash, wt_sink_bytes(tr, run->params->tr_size), WT_SHAKE256);
-    wt_lanes_feed(&run->lanes, &hash, public_key, WT_MLDSA_SEED);
-    for (size_t j = 0; j < l; j++) {
-        kernels->ntt(&s[j]);
-    }
-    for (size_t i = 0; i < run->params->k; i++) {
-        wt_mldsa_poly t;
-        uint8_t *t1 = public_key + wt_mldsa_t1_offset(i);
-        wt_lanes_wait_fan(&run->lanes, &run->rows[i]);
-        kernels->dot(&t, matrix + wt_mldsa_row_offset(run->params, i), s, l);
-        kernels->inverse_ntt(&t);
-        kernels->power2round(&t, &s[l + i]);
-        kernels->pack(t1, &t, WT_MLDSA_T1_BITS);
-        kernels->pack(t0 + i * WT_MLDSA_T0_BYTES, &s[l + i], WT_MLDSA_D);
-        /* t1 is part of the public key, and all that is left in t. */
-        wt_declassify(t1, WT_MLDSA_T1_BYTES);
-        wt_lanes_feed(&run->lanes, &hash, t1, WT_MLDSA_T1_BYTES);
-    }
-    wt_lanes_wait(&run->lanes, &hash);
+/* Rows of A_hat that are sampled ahead: two of the largest set keep eight lanes busy. */
+enum { MATRIX_ROOM = 16 };
+
+void wt_mldsa_derive_seeds(wt_mldsa_seeds *seeds, uint8_t *pk, uint8_t *sk,
+                           const wt_mldsa_params *params, const uint8_t *xi) {
+    uint8_t *bytes = (uint8_t *)seeds;
+    wt_copy(bytes, xi, WT_MLDSA_SEED);
+    bytes[WT_MLDSA_SEED] = (uint8_t)params->k;
+    bytes[WT_MLDSA_SEED + 1] = (uint8_t)params->l;
+    wt_sponge_hash(bytes, sizeof *seeds, WT_SHAKE256, bytes,
+                   WT_MLDSA_SEED + (params->round3 ? 0 : 2));
+    /* rho is part of the public key. */
+    wt_declassify(seeds->rho, WT_MLDSA_SEED);
+    wt_copy(pk, seeds->rho, WT_MLDSA_SEED);
+    wt_copy(sk, seeds->rho, WT_MLDSA_SEED);
+    wt_copy(sk + WT_MLDSA_K_OFFSET, seeds->K, WT_MLDSA_SEED);
 }
 
-typedef struct request {
-    uint8_t *public_key;
-    uint8_t *secret_key;  /* NULL when checking */
-    const uint8_t *input; /* the seed, or the secret key to check */
-} request;
+/* Line 9: tr = H(pk), for a pk that holds rho so far. It follows t1 row by row. */
+static void start_tr(wt_mldsa_run *run, wt_job *job, uint8_t *tr, const uint8_t *pk) {
+    wt_lanes_open(&run->lanes, job, wt_output_bytes(tr, run->params->tr_size), WT_SHAKE256);
+    wt_lanes_feed(&run->lanes, job, pk, WT_MLDSA_SEED);
+}
 
-/* Algorithm 6. */
-static wattle_status generate(wt_mldsa_run *run, wt_mldsa_poly *matrix, const void *context) {
-    const request *asked = context;
-    uint8_t *public_key = asked->public_key;
-    uint8_t *secret_key = asked->secret_key;
-    const wt_mldsa_params *params = run->params;
-    const unsigned count = params->l + params->k;
+/* The rest of lines 5 to 9 for one row, given t = A_hat[i] * s1_hat. It overwrites t and s2. */
+static void finish_row(wt_mldsa_run *run, uint8_t *packed_t1, uint8_t *packed_t0, wt_mldsa_poly *t,
+                       wt_mldsa_poly *s2, wt_job *tr_job) {
+    const wt_mldsa_kernels *kernels = run->kernels;
+    /* (t1, t0) = Power2Round(NTT^-1(t) + s2). */
+    kernels->inverse_ntt(t);
+    kernels->power2round(t, s2);
+    kernels->pack(packed_t1, t, WT_MLDSA_T1_BITS);
+    kernels->pack(packed_t0, s2, WT_MLDSA_D);
+    /* t1 is part of the public key, and all that is left in t. */
+    wt_declassify(packed_t1, WT_MLDSA_T1_BYTES);
+    wt_lanes_feed(&run->lanes, tr_job, packed_t1, WT_MLDSA_T1_BYTES);
+}
 
-    uint8_t seeds[WT_MLDSA_SEEDS];
-    wt_mldsa_expand_seed(seeds, public_key, secret_key, params, asked->input);
+/* Algorithm 6, ML-DSA.KeyGen_internal. */
+wattle_status wt_mldsa_keygen(uint8_t *pk, uint8_t *sk, wattle_scheme scheme, const uint8_t *xi) {
+    wt_mldsa_run run;
+    wt_mldsa_begin(&run, scheme);
+    const wt_mldsa_params *params = run.params;
+    const unsigned k = params->k;
+    const unsigned l = params->l;
 
-    /* What the first part of t needs goes first. The fan for s is Algorithm 33. */
+    /* Line 1: (rho, rho', K) = H(xi || k || l). */
+    wt_mldsa_seeds seeds;
+    wt_mldsa_derive_seeds(&seeds, pk, sk, params, xi);
+
+    /* Line 4: (s1, s2) = ExpandS(rho'). It goes first, since every row needs s1. */
     wt_mldsa_poly s[WT_MLDSA_MAX_L + WT_MLDSA_MAX_K];
-    const wt_sink sink = wt_mldsa_secret_sink(s, params, run->kernels);
-    wt_fan secrets = wt_mldsa_secret_fan(seeds + WT_MLDSA_SEED, 0, count, sink, sizeof s[0]);
-    wt_mldsa_start_row(run, matrix, seeds, 0);
-    wt_lanes_add_fan(&run->lanes, &secrets);
-    for (unsigned i = 1; i < params->k; i++) {
-        wt_mldsa_start_row(run, matrix, seeds, i);
+    wt_mldsa_poly *s1 = s;
+    wt_mldsa_poly *s2 = s + l;
+    wt_fan s_fan;
+    wt_mldsa_expand_s(&run, &s_fan, s, seeds.rho_prime);
+
+    /* Line 3: A_hat = ExpandA(rho). */
+    wt_mldsa_poly room[MATRIX_ROOM];
+    wt_mldsa_matrix A_hat;
+    wt_mldsa_expand_a(&run, &A_hat, seeds.rho, (wt_mldsa_room){room, sizeof room, l});
+
+    /* Line 10, for s1 and s2. */
+    wt_lanes_wait_fan(&run.lanes, &s_fan);
+    for (size_t i = 0; i < l + k; i++) {
+        run.kernels->pack(sk + wt_mldsa_s_offset(params, i), &s[i], wt_mldsa_s_bits(params));
     }
-    wt_lanes_wait_fan(&run->lanes, &secrets);
-    for (size_t i = 0; i < count; i++) {
-        run->kernels->pack(secret_key + wt_mldsa_s_offset(params, i), &s[i],
-                           wt_mldsa_s_bits(params));
+
+    /* Lines 5 to 10: t = NTT^-1(A_hat * NTT(s1)) + s2, with t1 for pk, and t0 and tr for sk. */
+    wt_job tr_job;
+    start_tr(&run, &tr_job, sk + WT_MLDSA_TR_OFFSET, pk);
+    for (size_t j = 0; j < l; j++) {
+        run.kernels->ntt(&s1[j]);
     }
-    derive_public(run, public_key, secret_key + wt_mldsa_t0_offset(params, 0),
-                  secret_key + WT_MLDSA_TR_OFFSET, s, matrix);
-    wt_wipe(s, count * sizeof s[0]);
-    wt_wipe(seeds, sizeof seeds);
-    wt_lanes_end(&run->lanes);
+    for (unsigned i = 0; i < k; i++) {
+        wt_mldsa_poly t;
+        wt_mldsa_multiply_row(&run, &t, &A_hat, i, s1, l, NULL);
+        finish_row(&run, pk + wt_mldsa_t1_offset(i), sk + wt_mldsa_t0_offset(params, i), &t, &s2[i],
+                   &tr_job);
+    }
+    wt_lanes_wait(&run.lanes, &tr_job);
+
+    wt_wipe(s, (l + k) * sizeof s[0]);
+    wt_wipe(&seeds, sizeof seeds);
+    wt_lanes_end(&run.lanes);
     return WATTLE_OK;
 }
 
-static wattle_status check(wt_mldsa_run *run, wt_mldsa_poly *matrix, const void *context) {
-    const request *asked = context;
-    uint8_t *public_key = asked->public_key;
-    const uint8_t *secret_key = asked->input;
+wattle_status wt_mldsa_key_verdict(uint32_t s_too_large, uint32_t t0_differs, uint32_t tr_differs) {
+    if (wt_reveal(s_too_large) != 0) {
+        return WATTLE_ERR_KEY_RANGE;
+    }
+    if (wt_reveal(t0_differs) != 0) {
+        return WATTLE_ERR_KEY_PAIR;
+    }
+    return wt_reveal(tr_differs) != 0 ? WATTLE_ERR_KEY_HASH : WATTLE_OK;
+}
+
+/* Polynomial i of s1 and s2 together. Returns nonzero if it exceeds eta. */
+static uint32_t unpack_s(const wt_mldsa_run *run, wt_mldsa_poly *s, const uint8_t *sk, size_t i) {
     const wt_mldsa_params *params = run->params;
-    wt_mldsa_poly s[WT_MLDSA_MAX_L + WT_MLDSA_MAX_K];
-    uint8_t t0[WT_MLDSA_MAX_K * WT_MLDSA_T0_BYTES];
-    uint8_t tr[WT_MLDSA_HASH];
+    run->kernels->unpack(s, sk + wt_mldsa_s_offset(params, i), wt_mldsa_s_bits(params));
+    return run->kernels->check_norm(s, (int32_t)params->eta + 1);
+}
 
-    wt_copy(public_key, secret_key, WT_MLDSA_SEED);
-    /* rho is part of the public key. */
-    wt_declassify(public_key, WT_MLDSA_SEED);
+wattle_status wt_mldsa_check_key(wt_mldsa_run *run, uint8_t *pk, const uint8_t *sk,
+                                 wt_mldsa_matrix *A_hat, const uint8_t *next_rho,
+                                 wt_mldsa_poly *room) {
+    const wt_mldsa_params *params = run->params;
+    const unsigned l = params->l;
+    wt_mldsa_poly *s1_hat = room;
+    wt_mldsa_poly *s2 = room + l;
+    wt_mldsa_poly *t = room + l + 1;
+    uint8_t *t0 = (uint8_t *)(room + l + 2);
+    uint8_t *tr = t0 + WT_MLDSA_T0_BYTES;
+    uint32_t s_too_large = 0;
+    uint32_t t0_differs = 0;
+    wt_job tr_job;
+    wt_move(pk, A_hat->rho, WT_MLDSA_SEED);
+    start_tr(run, &tr_job, tr, pk);
+    for (size_t j = 0; j < l; j++) {
+        s_too_large |= unpack_s(run, &s1_hat[j], sk, j);
+        run->kernels->ntt(&s1_hat[j]);
+    }
     for (unsigned i = 0; i < params->k; i++) {
-        wt_mldsa_start_row(run, matrix, public_key, i);
+        s_too_large |= unpack_s(run, s2, sk, l + i);
+        wt_mldsa_multiply_row(run, t, A_hat, i, s1_hat, l, next_rho);
+        finish_row(run, pk + wt_mldsa_t1_offset(i), t0, t, s2, &tr_job);
+        t0_differs |= wt_differ(t0, sk + wt_mldsa_t0_offset(params, i), WT_MLDSA_T0_BYTES);
     }
-    uint32_t excess = 0;
-    for (size_t i = 0; i < params->l + params->k; i++) {
-        run->kernels->unpack(&s[i], secret_key + wt_mldsa_s_offset(params, i),
-                             wt_mldsa_s_bits(params));
-        excess |= run->kernels->check_norm(&s[i], (int32_t)params->eta + 1);
-    }
-    derive_public(run, public_key, t0, tr, s, matrix);
-    const wattle_status status =
-        wt_mldsa_key_verdict(excess,
-                             wt_differ(t0, secret_key + wt_mldsa_t0_offset(params, 0),
-                                       (size_t)params->k * WT_MLDSA_T0_BYTES),
-                             wt_differ(tr, secret_key + WT_MLDSA_TR_OFFSET, params->tr_size));
-    wt_wipe(s, sizeof s);
-    wt_wipe(t0, sizeof t0);
-    wt_lanes_end(&run->lanes);
+    wt_lanes_wait(&run->lanes, &tr_job);
+    return wt_mldsa_key_verdict(s_too_large, t0_differs,
+                                wt_differ(tr, sk + WT_MLDSA_TR_OFFSET, params->tr_size));
+}
+
+wattle_status wt_mldsa_check_secret(uint8_t *pk, wattle_scheme scheme, const uint8_t *sk) {
+    wt_mldsa_run run;
+    wt_mldsa_begin(&run, scheme);
+    wt_mldsa_poly room[MATRIX_ROOM];
+    wt_mldsa_poly secrets[WT_MLDSA_MAX_L + 3];
+    wt_mldsa_matrix A_hat;
+    wt_copy(pk, sk, WT_MLDSA_SEED);
+    /* rho is part of the public key. */
+    wt_declassify(pk, WT_MLDSA_SEED);
+    wt_mldsa_expand_a(&run, &A_hat, pk, (wt_mldsa_room){room, sizeof room, run.params->l});
+    const wattle_status status = wt_mldsa_check_key(&run, pk, sk, &A_hat, NULL, secrets);
+    wt_wipe(secrets, (run.params->l + 3) * sizeof secrets[0]);
+    wt_lanes_end(&run.lanes);
     return status;
-}
-
-wattle_status wt_mldsa_keygen(uint8_t *public_key, uint8_t *secret_key, wattle_scheme scheme,
-                              const uint8_t *seed) {
-    wt_mldsa_run run;
-    wt_mldsa_begin(&run, scheme);
-    return wt_mldsa_with_matrix(&run, generate, &(request){public_key, secret_key, seed});
-}
-
-wattle_status wt_mldsa_check_secret(uint8_t *public_key, wattle_scheme scheme,
-                                    const uint8_t *secret_key) {
-    wt_mldsa_run run;
-    wt_mldsa_begin(&run, scheme);
-    return wt_mldsa_with_matrix(&run, check, &(request){public_key, NULL, secret_key});
 }

@@ -95,9 +95,12 @@ void wt_mlkem_prepare(void *memory, const wt_key *key) {
     wt_mlkem_run run;
     ek_hash pending;
     wt_mlkem_begin(&run, key->scheme);
+    wt_mlkem_start_matrix(&run, prepared->polys, ek + wt_mlkem_vector_size(run.params));
     start_ek_hash(&run, &pending, NULL, ek);
-    wt_mlkem_sample_matrix(&run, prepared->polys, ek + wt_mlkem_vector_size(run.params));
     wt_copy(prepared->h, wait_ek_hash(&run, &pending), SEED);
+    for (size_t i = 0; i < run.params->k; i++) {
+        wt_lanes_wait_fan(&run.lanes, &run.rows[i]);
+    }
     (void)wt_mlkem_decode_vector(&run, prepared->polys + t_hat_index(run.params), ek);
     if (key->secret_key != NULL) {
         (void)wt_mlkem_decode_vector(&run, prepared->polys + s_hat_index(run.params),
@@ -220,13 +223,13 @@ static wattle_status kyber_encaps(wt_mlkem_run *run, uint8_t *K, uint8_t *c, con
     wt_mlkem_hash H;
     uint8_t c_hash[SEED];
     /* m = H(random), and (K_bar, r) = G(m || H(ek)). */
-    wt_copy(secret.m, wt_mlkem_hash_seeds(run, WT_MLKEM_H, random, NULL, 0), SEED);
+    wt_mlkem_hash_seeds(run, secret.m, WT_MLKEM_H, random, NULL, 0);
     wt_mlkem_g(run, secret.K_bar, secret.r, secret.m, wait_ek_hash(run, &pending), SEED);
     /* c = Encrypt(ek, m, r), and K = KDF(K_bar || H(c)). */
     wt_mlkem_open_hash(run, &H, c_hash, WT_MLKEM_H);
     wt_mlkem_pke_encrypt(run, c, secret.m, secret.r, &H);
     wt_mlkem_wait_hash(run, &H);
-    wt_copy(K, wt_mlkem_hash_seeds(run, WT_MLKEM_J, secret.K_bar, c_hash, SEED), SEED);
+    wt_mlkem_hash_seeds(run, K, WT_MLKEM_J, secret.K_bar, c_hash, SEED);
     wt_wipe(&secret, sizeof secret);
     return WATTLE_OK;
 }
@@ -242,7 +245,7 @@ static wattle_status kyber_decaps(wt_mlkem_run *run, uint8_t *K, const wt_key *k
     /* K = KDF(K_bar || H(c)), with z in the place of K_bar if c != c'. */
     wt_copy_if(K_bar, dk.z, SEED, c_differs);
     wt_mlkem_wait_hash(run, &H);
-    wt_copy(K, wt_mlkem_hash_seeds(run, WT_MLKEM_J, K_bar, c_hash, SEED), SEED);
+    wt_mlkem_hash_seeds(run, K, WT_MLKEM_J, K_bar, c_hash, SEED);
     wt_wipe(K_bar, sizeof K_bar);
     return WATTLE_OK;
 }

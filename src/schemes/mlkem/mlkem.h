@@ -59,8 +59,8 @@ typedef struct wt_mlkem_kernels {
     /* Any coefficients to 32 * bits bytes: Compress (unless `bits` is 12), then ByteEncode
      * (Algorithm 5). `bits` is 1, 4, 5, 10, 11 or 12. */
     void (*encode)(uint8_t *bytes, const wt_mlkem_poly *p, unsigned bits);
-    /* ByteDecode (Algorithm 6), then Decompress. At 12 bits nothing is reduced; instead the result is nonzero if
-     * a coefficient is q or more. */
+    /* ByteDecode (Algorithm 6), then Decompress. At 12 bits nothing is reduced; instead the result
+     * is nonzero if a coefficient is q or more. */
     uint32_t (*decode)(wt_mlkem_poly *p, const uint8_t *bytes, unsigned bits);
 } wt_mlkem_kernels;
 
@@ -203,17 +203,16 @@ WT_INLINE void wt_mlkem_overlap(const wt_mlkem_run *run) {
 void wt_mlkem_start_hash(wt_mlkem_run *run, wt_mlkem_hash *hash, uint8_t *output,
                          wt_mlkem_function function, const uint8_t *input, size_t len);
 
-/* function(a || b) for a seed and at most one more. The result lasts until the next such call. */
-const uint8_t *wt_mlkem_hash_seeds(wt_mlkem_run *run, wt_mlkem_function function, const uint8_t *a,
-                                   const uint8_t *b, size_t b_len);
+/* These two hash a seed and at most one more. They also copy the result out, since a compiler may
+ * spill what it copies, and their frames lie where wt_mlkem_end() wipes. */
 
 /* (first, second) = G(a || b). */
-WT_INLINE void wt_mlkem_g(wt_mlkem_run *run, uint8_t *first, uint8_t *second, const uint8_t *a,
-                          const uint8_t *b, size_t b_len) {
-    const uint8_t *both = wt_mlkem_hash_seeds(run, WT_MLKEM_G, a, b, b_len);
-    wt_copy(first, both, WT_MLKEM_SEED);
-    wt_copy(second, both + WT_MLKEM_SEED, WT_MLKEM_SEED);
-}
+void wt_mlkem_g(wt_mlkem_run *run, uint8_t *first, uint8_t *second, const uint8_t *a,
+                const uint8_t *b, size_t b_len);
+
+/* output = H(a || b), or J(a || b). */
+void wt_mlkem_hash_seeds(wt_mlkem_run *run, uint8_t *output, wt_mlkem_function function,
+                         const uint8_t *a, const uint8_t *b, size_t b_len);
 
 /* Starts SampleNTT on rows `first` to `end` - 1 of A_hat or its transpose. `rho` must stay until
  * they have been waited for. */
@@ -223,8 +222,8 @@ void wt_mlkem_start_rows(wt_mlkem_run *run, const uint8_t *rho, unsigned first, 
 /* Rows are taken in order, and each may replace the one before. */
 const wt_mlkem_poly *wt_mlkem_wait_row(wt_mlkem_run *run, unsigned i);
 
-/* The whole transpose of A_hat, for a prepared key. */
-void wt_mlkem_sample_matrix(wt_mlkem_run *run, wt_mlkem_poly *matrix, const uint8_t *rho);
+/* Starts the whole transpose of A_hat, for a prepared key. The caller waits for run->rows. */
+void wt_mlkem_start_matrix(wt_mlkem_run *run, wt_mlkem_poly *matrix, const uint8_t *rho);
 
 /* PRF(seed, N) into scratch.noise[N]: the first fan has `wide` values of N from zero for eta1, and
  * the second the next `narrow` for eta2. */

@@ -24,7 +24,7 @@ const wt_mlkem_params *wt_mlkem_params_at(size_t index) {
 }
 
 const wt_mlkem_kernels *wt_mlkem_current(void) {
-    const wattle_backend backend = wattle_backend_current();
+    const wattle_backend backend = wt_backend();
     return WT_VBMI_KERNELS_FOR(wt_mlkem, backend);
 }
 

@@ -97,13 +97,13 @@ void wt_mlkem_start_hash(wt_mlkem_run *run, wt_mlkem_hash *hash, uint8_t *output
         wt_mlkem_open_hash(run, hash, output, function);
         wt_mlkem_feed_hash(run, hash, input, len);
     } else {
-        wt_lanes_hash(&run->lanes, &hash->job, digest_of(output, function), sponges[function], input,
-                      len);
+        wt_lanes_hash(&run->lanes, &hash->job, digest_of(output, function), sponges[function],
+                      input, len);
     }
 }
 
-const uint8_t *wt_mlkem_hash_seeds(wt_mlkem_run *run, wt_mlkem_function function, const uint8_t *a,
-                                   const uint8_t *b, size_t b_len) {
+static const uint8_t *hash_in_scratch(wt_mlkem_run *run, wt_mlkem_function function,
+                                      const uint8_t *a, const uint8_t *b, size_t b_len) {
     uint8_t *seeds = run->scratch.seeds;
     wt_copy(seeds, a, WT_MLKEM_SEED);
     if (b_len > 0) {
@@ -112,6 +112,18 @@ const uint8_t *wt_mlkem_hash_seeds(wt_mlkem_run *run, wt_mlkem_function function
     wt_mlkem_start_hash(run, &run->scratch.hash, seeds, function, seeds, WT_MLKEM_SEED + b_len);
     wt_mlkem_wait_hash(run, &run->scratch.hash);
     return seeds;
+}
+
+void wt_mlkem_g(wt_mlkem_run *run, uint8_t *first, uint8_t *second, const uint8_t *a,
+                const uint8_t *b, size_t b_len) {
+    const uint8_t *both = hash_in_scratch(run, WT_MLKEM_G, a, b, b_len);
+    wt_copy(first, both, WT_MLKEM_SEED);
+    wt_copy(second, both + WT_MLKEM_SEED, WT_MLKEM_SEED);
+}
+
+void wt_mlkem_hash_seeds(wt_mlkem_run *run, uint8_t *output, wt_mlkem_function function,
+                         const uint8_t *a, const uint8_t *b, size_t b_len) {
+    wt_copy(output, hash_in_scratch(run, function, a, b, b_len), WT_MLKEM_SEED);
 }
 
 /* The sampler takes blocks of SHAKE128's length, so the key stream is cut into those. The first
@@ -221,17 +233,14 @@ const wt_mlkem_poly *wt_mlkem_wait_row(wt_mlkem_run *run, unsigned i) {
     return run->rows[i].output.data;
 }
 
-void wt_mlkem_sample_matrix(wt_mlkem_run *run, wt_mlkem_poly *matrix, const uint8_t *rho) {
+void wt_mlkem_start_matrix(wt_mlkem_run *run, wt_mlkem_poly *matrix, const uint8_t *rho) {
     run->rho = rho;
     run->transposed = true;
     start_rows_in(run, matrix, 0, run->params->k);
-    for (unsigned i = 0; i < run->params->k; i++) {
-        wt_lanes_wait_fan(&run->lanes, &run->rows[i]);
-    }
 }
 
 void wt_mlkem_start_prf(wt_mlkem_run *run, wt_fan fans[2], const uint8_t *seed, unsigned wide,
-                          unsigned narrow) {
+                        unsigned narrow) {
     for (unsigned i = 0; i < 2; i++) {
         const unsigned first = i * wide;
         const size_t eta = i == 0 ? run->params->eta1 : WT_MLKEM_ETA2;
@@ -271,7 +280,8 @@ static size_t encryption_blocks(const wt_mlkem_params *params) {
 
 wt_hash_work wt_mlkem_keygen_hashing(const wt_mlkem_params *params) {
     const size_t serial = G + key_hash_blocks(params);
-    return (wt_hash_work){serial + ENTRY, serial + matrix_blocks(params) + 2 * noise_blocks(params) * params->k};
+    return (wt_hash_work){serial + ENTRY,
+                          serial + matrix_blocks(params) + 2 * noise_blocks(params) * params->k};
 }
 
 /* Kyber begins with H(m), beside H(ek), and ends by hashing the ciphertext. */
@@ -280,7 +290,8 @@ wt_hash_work wt_mlkem_encap_hashing(const wt_mlkem_params *params, bool prepared
     const size_t serial = (prepared ? message : key_hash_blocks(params)) + G +
                           (wt_mlkem_is_round3(params) ? ciphertext_hash_blocks(params) : 0);
     return (wt_hash_work){serial + noise_blocks(params),
-                          serial + encryption_blocks(params) + (prepared ? 0 : message + matrix_blocks(params))};
+                          serial + encryption_blocks(params) +
+                              (prepared ? 0 : message + matrix_blocks(params))};
 }
 
 /* Kyber does not check H(ek). */

@@ -1,6 +1,5 @@
+#include "schemes/mldsa/mldsa.h"
 #include "api/pool/pool.h"
-#include "schemes/mldsa/lean.h"
-#include "schemes/mldsa/offline.h"
 
 #include "api/stack/painted.h"
 
@@ -37,7 +36,7 @@ static void assert_masks_gone(void) {
     memcpy(input, job.secret_key + 32, 32);
     memcpy(input + 32, job.random, 32);
     assert_ok(wattle_compute_mu(input + 64, 64, job.key, "", 0, NULL));
-    assert_false(on_stack(input, 64));
+    assert_false(on_stack(input, sizeof input));
     assert_sponge_gone(seed, WT_SHAKE256, (wattle_bytes){input, sizeof input}, (wattle_bytes){0},
                        0);
     for (; seed[64] < 28; seed[64]++) {
@@ -47,27 +46,95 @@ static void assert_masks_gone(void) {
     }
 }
 
+/* What verifying derives from the signature in job.output, and from the empty message. */
+static void assert_verification_gone(void) {
+    const wt_mldsa_params *params = wt_mldsa_params_of(job.scheme);
+    const wt_mldsa_kernels *kernels = wt_mldsa_current();
+    uint8_t mu[WATTLE_MU_SIZE];
+    assert_sponge_gone(mu, WT_SHAKE256, (wattle_bytes){job.output, params->c_tilde_size},
+                       (wattle_bytes){0}, 0);
+    assert_ok(wattle_compute_mu(mu, sizeof mu, job.key, "", 0, NULL));
+    assert_false(on_stack(mu, sizeof mu));
+    assert_false(on_stack(job.output, params->c_tilde_size));
+    wt_mldsa_ball ball;
+    wt_mldsa_lean_challenge(&ball, params, job.output);
+    assert_false(on_stack(ball.j, 32));
+    for (size_t j = 0; j <= params->l; j++) {
+        wt_mldsa_poly p;
+        if (j < params->l) {
+            kernels->unpack(&p, job.output + wt_mldsa_z_offset(params, j), params->z_bits);
+        } else {
+            wt_mldsa_challenge_poly(&p, &ball.c, -1);
+        }
+        kernels->ntt(&p);
+        assert_end_gone(p.c, WT_MLDSA_N * sizeof p.c[0]);
+    }
+}
+
+static wattle_status sign_raw(const wattle_options *options) {
+    size_t len = 0;
+    return wattle_sign_raw(job.output, sizeof job.output, &len, job.scheme, job.secret_key,
+                           job.info.secret_key_size, "", 0, options);
+}
+
+static wattle_status sign_stream(const wattle_options *options) {
+    wattle_stream *stream = NULL;
+    size_t len = 0;
+    wattle_status status = wattle_sign_begin(&stream, job.key, options);
+    if (status == WATTLE_OK) {
+        status = wattle_sign_finish(stream, job.output, sizeof job.output, &len);
+    }
+    wattle_stream_free(stream);
+    return status;
+}
+
+static wattle_status verify_stream(const wattle_options *options) {
+    wattle_stream *stream = NULL;
+    wattle_status status =
+        wattle_verify_begin(&stream, job.key, job.output, job.info.signature_size, options);
+    if (status == WATTLE_OK) {
+        status = wattle_verify_finish(stream);
+    }
+    wattle_stream_free(stream);
+    return status;
+}
+
+static wattle_status verify_batch(const wattle_options *options) {
+    static wattle_batch_item items[WT_BATCH_GROUP];
+    wattle_status verdicts[WT_BATCH_GROUP];
+    (void)options;
+    for (size_t i = 0; i < WT_BATCH_GROUP; i++) {
+        items[i] = (wattle_batch_item){
+            .key = job.key, .signature = job.output, .signature_len = job.info.signature_size};
+    }
+    return wattle_verify_batch(verdicts, items, WT_BATCH_GROUP);
+}
+
 void ml_dsa(void **state) {
     (void)state;
-    const struct {
-        wattle_scheme scheme;
-        size_t keygen, sign[2], verify[2]; /* KiB: plain, then prepared */
-    } sets[] = {{WATTLE_ML_DSA_44, 48, {96, 64}, {44, 24}},
-                {WATTLE_ML_DSA_65, 68, {112, 64}, {64, 24}},
-                {WATTLE_ML_DSA_87, 96, {144, 64}, {92, 24}}};
-    for (size_t set = 0; set < 3; set++) {
-        wattle_key *keys[2];
-        begin(keys, sets[set].scheme, sets[set].keygen * KIB);
+    const wattle_scheme schemes[] = {WATTLE_ML_DSA_44, WATTLE_ML_DSA_65, WATTLE_ML_DSA_87};
+    wattle_status (*const signers[])(const wattle_options *) = {sign, sign_raw, sign_stream};
+    wattle_status (*const verifiers[])(const wattle_options *) = {verify, verify_batch,
+                                                                  verify_stream};
+    static uint8_t memory[8192 + 4096];
+    for (size_t set = 0; set < WT_COUNT(schemes); set++) {
+        wattle_key *keys[3]; /* plain, prepared, and without the heap */
+        begin(keys, schemes[set], 44 * KIB);
         assert_false(on_stack(job.secret_key + 32, 32));
         assert_ml_dsa_key_gone();
-        run(import_secret);
+        run_secret(import_secret, 44 * KIB);
         assert_ml_dsa_key_gone();
-        for (size_t i = 0; i < 2; i++) {
+        assert_ok(wattle_key_import_in(&keys[2], memory, sizeof memory, job.scheme, WATTLE_KEY_SEED,
+                                       job.random, 32));
+        for (size_t i = 0; i < WT_COUNT(keys); i++) {
             job.key = keys[i];
-            run_secret(sign, sets[set].sign[i] * KIB);
-            assert_masks_gone();
-            assert_ml_dsa_key_gone();
-            assert_in_range(run(verify), KIB, sets[set].verify[i] * KIB);
+            for (size_t n = 0; n < WT_COUNT(signers); n++) {
+                run_secret(signers[n], 48 * KIB);
+                assert_masks_gone();
+                assert_ml_dsa_key_gone();
+                run_secret(verifiers[n], 48 * KIB);
+                assert_verification_gone();
+            }
             wattle_key_free(keys[i]);
         }
     }
@@ -89,18 +156,44 @@ static wattle_status lean_sign(const wattle_options *options) {
                               &(wt_randomness){false, options->random, options->random_state});
 }
 
+static wattle_status lean_sign_raw(const wattle_options *options) {
+    size_t len = 0;
+    return wt_mldsa_lean_sign(
+        job.output, &len, &(wt_key){.scheme = job.scheme, .secret_key = job.secret_key},
+        &(wt_message){0}, &(wt_randomness){false, options->random, options->random_state});
+}
+
+static wattle_status lean_verify(const wattle_options *options) {
+    (void)options;
+    return wt_mldsa_lean_verify(&(wt_input){
+        .key = job.key->view, .signature = job.output, .signature_len = job.info.signature_size});
+}
+
+static wattle_status boot_verify(const wattle_options *options) {
+    wattle_boot boot;
+    (void)options;
+    const wattle_status status =
+        wattle_boot_begin_mldsa(&boot, job.scheme, job.public_key, job.info.public_key_size,
+                                job.output, job.info.signature_size, NULL);
+    return status == WATTLE_OK ? wattle_boot_finish(&boot) : status;
+}
+
 void ml_dsa_in_little_memory(void **state) {
     (void)state;
     wattle_status (*const calls[])(const wattle_options *) = {lean_keygen, lean_check_secret,
-                                                              lean_sign};
+                                                              lean_sign, lean_sign_raw};
     wattle_key *keys[2];
-    begin(keys, WATTLE_ML_DSA_44, 48 * KIB);
+    begin(keys, WATTLE_ML_DSA_44, 44 * KIB);
     job.key = keys[0];
     for (size_t i = 0; i < WT_COUNT(calls); i++) {
         run(calls[i]);
         assert_masks_gone();
         assert_ml_dsa_key_gone();
     }
+    run(lean_verify);
+    assert_verification_gone();
+    run(boot_verify);
+    assert_verification_gone();
     wattle_key_free(keys[0]);
     wattle_key_free(keys[1]);
 }
@@ -149,14 +242,14 @@ void ml_dsa_pools(void **state) {
     const wattle_scheme schemes[] = {WATTLE_ML_DSA_44, WATTLE_ML_DSA_65, WATTLE_ML_DSA_87};
     for (size_t set = 0; set < 3; set++) {
         wattle_key *keys[2];
-        begin(keys, schemes[set], 96 * KIB);
+        begin(keys, schemes[set], 44 * KIB);
         const wattle_pool_options options = {.flags = WATTLE_POOL_NO_FALLBACK,
                                              .lanes = 2,
                                              .capacity = CAPACITY,
                                              .random = same_random,
                                              .random_state = job.random + 32};
         assert_ok(wattle_pool_create(&job.pool, keys[0], &options));
-        run_secret(fill_pool, 48 * KIB);
+        run_secret(fill_pool, 32 * KIB);
         assert_false(on_stack(job.random + 32, 32) || on_stack(job.secret_key + 32, 32));
         uint8_t input[93] = "Wattle ML-DSA pool v1";
         uint8_t seed[64];

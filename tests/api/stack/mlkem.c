@@ -1,5 +1,5 @@
-#include "hash/aes.h"
 #include "schemes/mlkem/mlkem.h"
+#include "hash/aes.h"
 
 #include "api/stack/painted.h"
 

@@ -3,7 +3,9 @@
 #define WT_SCHEMES_MLDSA_KERNELS_ARITHMETIC_VECTOR_H
 
 #include "base/secret.h"
-#include "schemes/mldsa/kernels/transform_vector.h"
+#include "schemes/mldsa/kernels/field.h"
+
+#include "base/vector_ntt.h"
 
 WT_INLINE wt_vec wt_ntt_add(wt_vec a, wt_vec b) {
     return WT_VEC(add_epi32)(a, b);

@@ -2,6 +2,23 @@
 #ifndef WT_SCHEMES_MLDSA_KERNELS_ENTRIES_H
 #define WT_SCHEMES_MLDSA_KERNELS_ENTRIES_H
 
+/* The vector back ends share one transform, over their own butterflies. */
+#ifdef WT_BASE_VECTOR_NTT_H
+/* Sums double with each of the 8 layers, and 256 * q is just below 2^31. */
+WT_INLINE wt_vec wt_ntt_limit(wt_vec sum, unsigned layer) {
+    (void)layer;
+    return sum;
+}
+
+static void ntt(wt_mldsa_poly *p) {
+    wt_ntt_transform(p->c, p->c, &wt_mldsa_forward, false);
+}
+
+static void inverse_ntt(wt_mldsa_poly *p) {
+    wt_ntt_transform(p->c, p->c, &wt_mldsa_inverse, true);
+}
+#endif
+
 static size_t sample_eta2(void *output, size_t have, const uint8_t *block) {
     return sample_bounded(output, have, block, 2);
 }
@@ -52,11 +69,14 @@ static uint32_t add_product(wt_mldsa_poly *p, const wt_mldsa_small *s, const wt_
     return eta == 2 ? add_product_in(p, s, c, 1, bound) : add_product_in(p, s, c, 2, bound);
 }
 
-#define WT_MLDSA_KERNELS(backend, attempts)                                                        \
+#define WT_MLDSA_KERNELS(which, at_once)                                                           \
     {                                                                                              \
-        backend, attempts, sample_uniform, sample_eta2, sample_eta4, ntt, inverse_ntt, dot, pack,  \
-            unpack, check_norm, power2round, decompose, use_hint, make_hint, unpack_small,         \
-            add_product                                                                            \
+        .backend = (which), .attempts = (at_once), .sample_uniform = sample_uniform,               \
+        .sample_eta2 = sample_eta2, .sample_eta4 = sample_eta4, .ntt = ntt,                        \
+        .inverse_ntt = inverse_ntt, .dot = dot, .pack = pack, .unpack = unpack,                    \
+        .check_norm = check_norm, .power2round = power2round, .decompose = decompose,              \
+        .use_hint = use_hint, .make_hint = make_hint, .unpack_small = unpack_small,                \
+        .add_product = add_product                                                                 \
     }
 
 #endif

@@ -1,9 +1,9 @@
-/* Constants modulo q = 8380417, all worked out by the compiler. */
+/* What the back ends share. The constants modulo q = 8380417 are all worked out by the compiler. */
 #ifndef WT_SCHEMES_MLDSA_KERNELS_FIELD_H
 #define WT_SCHEMES_MLDSA_KERNELS_FIELD_H
 
 #include "base/ntt_table.h"
-#include "schemes/mldsa/poly.h"
+#include "schemes/mldsa/mldsa.h"
 
 #define Q WT_MLDSA_Q
 #define TIMES(a, b) ((int64_t)(a) * (b) % Q)
@@ -48,6 +48,26 @@ _Static_assert((uint32_t)((uint64_t)Q *Q_INVERSE) == 1, "Q_INVERSE");
 
 /* A packed field is this minus the coefficient, except for t1. */
 #define PACK_OFFSET(bits) ((bits) == 3 ? 2 : (bits) == 4 ? 4 : 1 << ((bits)-1))
+
+/* The vector kernels' roots of unity. */
+#define WT_NTT_WORDS 256
+typedef WT_NTT_TABLE(WT_NTT_WORDS) wt_ntt_table;
+
+extern const wt_ntt_table wt_mldsa_forward, wt_mldsa_inverse;
+
+/* Algorithm 31 in general registers, for the portable and NEON back ends. */
+WT_INLINE size_t sample_bounded_serially(int32_t *c, size_t have, const uint8_t *block, int eta) {
+    for (size_t at = 0; at < WT_SHAKE256_RATE && have < WT_MLDSA_N; at++) {
+        WT_UNROLL
+        for (int shift = 0; shift < 8; shift += 4) {
+            const int half = block[at] >> shift & 15;
+            c[have] = eta - (eta == 2 ? half - (half * 13 >> 6) * 5 : half);
+            /* That a half byte is skipped says nothing about those that are kept. */
+            have += wt_reveal((uint32_t)(half - (eta == 2 ? 15 : 9)) >> 31);
+        }
+    }
+    return have;
+}
 
 /* Calls a specialised copy of `call` for each width. */
 #define FOR_WIDTH(bits, call)                                                                      \

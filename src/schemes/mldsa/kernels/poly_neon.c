@@ -1,6 +1,7 @@
-/* ML-DSA's kernels for AArch64. Their contracts are in poly.h. */
-#include "schemes/mldsa/kernels/bounded.h"
-#include "schemes/mldsa/kernels/transform_vector.h"
+/* ML-DSA's kernels for AArch64. Their contracts are in mldsa.h. */
+#include "schemes/mldsa/kernels/field.h"
+
+#include "base/vector_ntt.h"
 
 /* Of eight coefficients, which fill whole bytes at any width. */
 enum { GROUPS = WT_MLDSA_N / 8 };
@@ -228,6 +229,10 @@ WT_INLINE uint32_t add_product_in(wt_mldsa_poly *p, const wt_mldsa_small *s,
         }
     }
     return check_norm(p, bound);
+}
+
+WT_INLINE size_t sample_bounded(int32_t *c, size_t have, const uint8_t *block, int eta) {
+    return sample_bounded_serially(c, have, block, eta);
 }
 
 #include "schemes/mldsa/kernels/entries.h"

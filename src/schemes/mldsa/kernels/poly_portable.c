@@ -2,7 +2,6 @@
 #include "base/bytes.h"
 #include "base/secret.h"
 #include "base/window_sum.h"
-#include "schemes/mldsa/kernels/bounded.h"
 #include "schemes/mldsa/kernels/field.h"
 
 #define ZETA_ENTRY(i) CENTRED(ZETA(i)),
@@ -224,6 +223,10 @@ WT_INLINE uint32_t add_product_in(wt_mldsa_poly *p, const wt_mldsa_small *s,
     }
     wt_wipe(sums, sizeof sums);
     return check_norm(p, bound);
+}
+
+WT_INLINE size_t sample_bounded(int32_t *c, size_t have, const uint8_t *block, int eta) {
+    return sample_bounded_serially(c, have, block, eta);
 }
 
 #include "schemes/mldsa/kernels/entries.h"

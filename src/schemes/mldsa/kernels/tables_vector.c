@@ -1,5 +1,3 @@
-#include "schemes/mldsa/kernels/tables.h"
-
 #include "schemes/mldsa/kernels/field.h"
 
 #define WT_NTT_ROOT(i) CENTRED(ROOT(i))
