@@ -74,10 +74,11 @@ bool input_declare(const char *path, const char *role) {
 
 const char *input_role_of(const struct stat *file) {
     for (size_t i = 0; i < declared_count; i++) {
+        const declared_input *input = &declared[i];
         /* Signing replaces a stateful key's file, and its old inode may go to any new one. */
-        struct stat now = {.st_dev = declared[i].device, .st_ino = declared[i].inode};
-        if ((declared[i].key_path == NULL || stat(declared[i].key_path, &now) == 0) &&
-            same_file(&now, file)) {
+        struct stat now;
+        if (input->key_path != NULL ? stat(input->key_path, &now) == 0 && same_file(&now, file)
+                                    : input->inode == file->st_ino && input->device == file->st_dev) {
             return declared[i].role;
         }
     }
@@ -105,13 +106,14 @@ static bool is_cache_of(const char *path, const char *key_path) {
            stat(folders[1], &found[1]) == 0 && same_file(&found[0], &found[1]);
 }
 
-bool input_is_key_cache(const char *path) {
+bool input_spares_cache(const char *path, const char *name) {
     for (size_t i = 0; i < declared_count; i++) {
         if (declared[i].key_path != NULL && is_cache_of(path, declared[i].key_path)) {
-            return true;
+            return app_fail("%s: this is where the key keeps its cache, so no output may go there",
+                            name);
         }
     }
-    return false;
+    return true;
 }
 
 bool input_check_implied(const char *path, const char *option) {

@@ -24,8 +24,8 @@ bool input_declare(const char *path, const char *role);
 /* The role of a declared input, or NULL if this file is none. */
 const char *input_role_of(const struct stat *file);
 
-/* Whether this path, whose folder exists, is one that a declared key keeps its cache under. */
-bool input_is_key_cache(const char *path);
+/* Refuses an output's path, called `name`, if a declared key keeps a cache there or could. */
+bool input_spares_cache(const char *path, const char *name);
 
 /* For a name that the user did not type: refuses a pipe or a device, where reading could wait for
  * ever. `option` is how one may be named. */

@@ -84,9 +84,8 @@ static bool may_replace(const output *planned, unsigned flags, const output_type
 
 static bool plan_file(output *planned, unsigned flags, const output_type *type) {
     path_folder(planned->folder, planned->path);
-    if (input_is_key_cache(planned->path)) {
-        return app_fail("%s: this is where the key keeps its cache, so no output may go there",
-                        planned->name);
+    if (!input_spares_cache(planned->path, planned->name)) {
+        return false;
     }
     if (access(planned->folder, W_OK | X_OK) != 0 ||
         (!planned->exists && stat(planned->folder, &planned->earlier) != 0)) {

@@ -9,20 +9,25 @@
 
 enum { NOT_ASCII = 0x80, END_OF_FILE_MARK = 0x1a };
 
-/* Typographic quotes, and the spaces and marks that web pages and word processors leave. The last
- * two are the no-break space and the soft hyphen of Windows' code pages. */
+/* The length of a typographic quote, or of a space or mark such as web pages and word processors
+ * leave; or zero. A zero byte ends the text. */
 static size_t filler_len(const uint8_t *text) {
-    static const char *const fillers[] = {
-        "\xc2\x85", "\u00a0", "\u00ad", "\u2060", "\u3000", "\ufeff", "\xa0", "\xad"};
-    /* U+2000 to U+202F have nothing else that could stand for a character of hex or base64. */
-    if (text[0] == 0xe2 && text[1] == 0x80 && text[2] >= 0x80 && text[2] <= 0xaf) {
-        const bool is_dash_or_dot =
-            (text[2] >= 0x90 && text[2] <= 0x97) || (text[2] >= 0x9e && text[2] <= 0xa7);
-        return is_dash_or_dot ? 0 : 3;
+    static const char *const others[] = {"\u2060", "\u3000", "\ufeff"};
+    /* The no-break space and the soft hyphen, in Windows' code pages and then in UTF-8. */
+    if (text[0] == 0xa0 || text[0] == 0xad) {
+        return 1;
     }
-    for (size_t i = 0; i < sizeof fillers / sizeof *fillers; i++) {
-        if (strncmp((const char *)text, fillers[i], strlen(fillers[i])) == 0) {
-            return strlen(fillers[i]);
+    if (text[0] == 0xc2) {
+        return text[1] == 0xa0 || text[1] == 0xad || text[1] == 0x85 ? 2 : 0;
+    }
+    /* From U+2000: spaces, quotes from U+2018, and separators from U+2028. */
+    if (text[0] == 0xe2 && text[1] == 0x80) {
+        const unsigned low = text[2] - 0x80U;
+        return low <= 0x0f || (low >= 0x18 && low <= 0x1d) || (low >= 0x28 && low <= 0x2f) ? 3 : 0;
+    }
+    for (size_t i = 0; i < sizeof others / sizeof *others; i++) {
+        if (text[0] == (uint8_t)others[i][0] && strncmp((const char *)text, others[i], 3) == 0) {
+            return 3;
         }
     }
     return 0;
@@ -30,25 +35,26 @@ static size_t filler_len(const uint8_t *text) {
 
 /* In place. Zero bytes are padding wherever they are. */
 static void blank_out_layout(buffer *text) {
+    const uint8_t *const end = text->data + text->len;
+    uint8_t *out = text->data;
     bool in_margin = true;
-    size_t used = 0;
-    for (size_t at = 0; at < text->len;) {
-        uint8_t c = text->data[at];
-        const size_t filler = c >= NOT_ASCII ? filler_len(text->data + at) : 0;
-        at += filler > 0 ? filler : 1;
-        if (filler > 0 || c == '"' || c == '\'' || c == '`' ||
-            (in_margin && (c == '>' || c == '#'))) {
+    for (const uint8_t *at = text->data; at < end; at++) {
+        uint8_t c = *at;
+        if (c >= NOT_ASCII) {
+            const size_t filler = filler_len(at);
+            at += filler > 0 ? filler - 1 : 0;
+            c = filler > 0 ? ' ' : NOT_ASCII;
+        } else if ((c == '"') | (c == '\'') | (c == '`') | (in_margin & ((c == '>') | (c == '#')))) {
             c = ' ';
         }
-        in_margin = c == '\n' || c == '\r' || (in_margin && c <= ' ');
-        if (c != 0) {
-            text->data[used++] = c < NOT_ASCII ? c : NOT_ASCII;
-        }
+        in_margin = c <= ' ' && (in_margin || c == '\n' || c == '\r');
+        *out = c;
+        out += c != 0;
     }
-    while (used > 0 && text->data[used - 1] == END_OF_FILE_MARK) {
-        used--;
+    while (out > text->data && out[-1] == END_OF_FILE_MARK) {
+        out--;
     }
-    text->len = used;
+    text->len = (size_t)(out - text->data);
 }
 
 /* `text` follows a backslash. Returns how much of it the escape takes. */
@@ -64,8 +70,9 @@ static size_t read_escape(uint8_t *meaning, const uint8_t *text, size_t len) {
 
 /* Any other backslash, as in "\/" or before a line end, just becomes a space. */
 static void undo_escapes(buffer *tidy) {
-    size_t used = 0;
-    for (size_t at = 0; at < tidy->len;) {
+    const uint8_t *first = memchr(tidy->data, '\\', tidy->len);
+    size_t used = first != NULL ? (size_t)(first - tidy->data) : tidy->len;
+    for (size_t at = used; at < tidy->len;) {
         uint8_t c = tidy->data[at++];
         if (c == '\\') {
             at += read_escape(&c, tidy->data + at, tidy->len - at);

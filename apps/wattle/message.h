@@ -25,6 +25,4 @@ bool message_feed(wattle_stream *stream, const char *path, const char *activity)
 /* For signing with a WATTLE_TWO_PASS scheme. A pipe is spooled to a temporary file. */
 bool message_feed_twice(wattle_stream *stream, const char *path);
 
-#define wattle_prehash_is_weak(scheme, hash) ((void)(scheme), (void)(hash), false) /* OLD */
-
 #endif

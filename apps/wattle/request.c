@@ -78,7 +78,8 @@ static bool declare_inputs(request *asked, const command *chosen) {
     for (size_t i = 0; ok && i < asked->operand_count; i++) {
         ok = input_declare(asked->operands[i], chosen->operand_role);
     }
-    return ok;
+    /* Shares are written by the library, without output_plan(). */
+    return ok && (value[OPT_LEAVES] == NULL || input_spares_cache(value[OPT_OUTPUT], value[OPT_OUTPUT]));
 }
 
 int request_serve(const app_arguments *given) {

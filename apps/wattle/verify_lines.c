@@ -6,6 +6,7 @@
 #include "wattle/verifier.h"
 
 #include <inttypes.h>
+#include <openssl/evp.h>
 #include <string.h>
 #include <wattle/encoding.h>
 
@@ -16,11 +17,26 @@ typedef struct line_pairs {
     buffer decoded; /* room for any line's signature */
 } line_pairs;
 
-/* Plain base64, as `sign --lines` writes it, needs no memory of its own. */
+/* Signatures are public, so libcrypto's tables may decode them, several times as fast as our
+ * constant-time code. It passes over faults in the padding, so the last group is left to ours. */
+static bool decode_plain_base64(buffer *decoded, wattle_bytes text) {
+    if (text.len == 0 || text.len % 4 != 0 || memchr(text.data, '=', text.len - 4) != NULL) {
+        return false;
+    }
+    const size_t digits = text.len - 4;
+    const size_t len = digits / 4 * 3;
+    size_t last_len = 0;
+    const bool ok = EVP_DecodeBlock(decoded->data, text.data, (int)digits) == (int)len &&
+                    wattle_base64_decode(decoded->data + len, decoded->size - len, &last_len,
+                                         (const char *)text.data + digits, 4) == WATTLE_OK;
+    decoded->len = len + last_len;
+    return ok;
+}
+
+/* A line as `sign --lines` wrote it needs no memory of its own. */
 static bool read_signature(given_signature *signature, line_pairs *pairs, wattle_bytes text) {
     buffer *decoded = &pairs->decoded;
-    if (wattle_base64_decode(decoded->data, decoded->size, &decoded->len, text.data, text.len) ==
-        WATTLE_OK) {
+    if (decode_plain_base64(decoded, text)) {
         *signature = (given_signature){.bytes = *decoded, .written_as = " as base64"};
         return true;
     }

@@ -121,6 +121,7 @@ class Lines(Case):
             (numbered(2), signatures, "signature 3 has no line"),
             (data, a + b"?\n" + c, "line 2: signature invalid: line 2 of lines.sig holds text"),
             (data, a + b[4:] + c, "has 2417 bytes"),
+            (data, a + b[:8] + b"=" + b[9:] + c, "line 2 of lines.sig holds text"),
             (data, a + b"\n" + c, "has 0 bytes"),
         ):
             self.verify(lines, damaged, "--context", "a", status=1, says=[message])

@@ -165,6 +165,7 @@ class Protection(Case):
             for target in ("h.key.cache", "./h.key.cache1", "link"):
                 self.refused(f"sign -k {key} data -o {target} --force", "its cache", env=state)
         self.refused("key public h.key -o h.key.cache --force", "its cache", env=state)
+        self.refused("key split h.key -n 1 -o h.key.cache1", "its cache", env=state)
         self.refused("sign -k s.key data -o h.key.cache", "already exists")
         self.wattle("sign -k h.key data -o h.key.cache.sig", env=state)
 
