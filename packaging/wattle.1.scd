@@ -28,16 +28,21 @@ _NAME.key_, _NAME.pub_
 	a format of its own, and counts its signatures in that file: *never copy it*.
 
 _NAME.key.cache_
-	The trees of a stateful key. They are built again if it is lost.
+	The trees of a stateful key. They are built again if it is lost, and no
+	output may replace it.
 
 _$XDG_STATE_HOME/wattle/records_
 	The signatures that each stateful key has made, to catch a restored copy.
+	A key without a record does not sign until *wattle key adopt* starts one.
 
 _$XDG_STATE_HOME/wattle/leases_
 	How far each bound key has signed here, to catch a counter that went back.
 
 _DIR/ledger.db_
 	A ledger's blocks, accounts and queue, in SQLite.
+
+Without *--force*, an output replaces only an empty file or one that could be an
+earlier output of the same command. No output replaces an input.
 
 # SEE ALSO
 

@@ -8,7 +8,7 @@ local -a command described
 _wattle_commands() {
     case $command in
     ('') described=(${(f)"$($program help | sed -n '/^Commands:$/,/^$/{
-                s/^  key .*/key:show, convert and split keys/p; s/^  \([a-z]*\)  */\1:/p;}')"}) ;;
+                s/^  key .*/key:inspect, convert and manage keys/p; s/^  \([a-z]*\)  */\1:/p;}')"}) ;;
     (key) described=(${(f)"$($program help | sed -n 's/^  key \([a-z]*\)  */\1:/p')"}) ;;
     (ledger) described=(${(f)"$($program help ledger |
                 sed -n '/^Commands:$/,/^$/s/^  \([a-z]*\)  */\1:/p')"}) ;;
@@ -31,6 +31,8 @@ case $before in
     compadd -M 'm:{a-z}={A-Z}' -- ${(f)"$($program list | awk '$3 ~ /^[0-9]$/ { print $1 }')"} ;;
 (--format) compadd pem der raw hex c ;;
 (--form) compadd seed expanded both ;;
+(--prehash) compadd SHA{2,3}-{256,384,512} SHAKE-{128,256} ;;
+(--encoding) compadd UTF-8 WINDOWS-1252 UTF-16LE ;;
 (--layout) compadd compact full-keys ;;
 (--for) compadd ledger firmware handshake realtime ;;
 (*)
