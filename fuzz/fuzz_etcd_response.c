@@ -24,6 +24,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     check_reply(&reply, etcd_parse_transaction(&reply, answer), size);
     etcd_status status;
     must(!etcd_parse_status(&status, answer) || (status.size >= 0 && status.size_in_use >= 0));
+    etcd_lease lease;
+    must(!etcd_parse_lease(&lease, answer) || json_is_object(answer));
+    etcd_members members;
+    must(!etcd_parse_members(&members, answer) ||
+         (members.count >= 1 && members.count <= ETCD_MAX_MEMBERS &&
+          strlen(members.members[members.count - 1].peer_urls) < size));
     etcd_alarms alarms;
     must(!etcd_parse_alarms(&alarms, answer) || json_is_object(answer));
     etcd_outcome outcome = ETCD_OK;

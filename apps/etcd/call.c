@@ -10,14 +10,31 @@
 #include <string.h>
 #include <time.h>
 
-enum { FIRST_PAUSE_MS = 20, LONGEST_PAUSE_MS = 400, SHORTEST_ATTEMPT_MS = 50, CAUSE_SIZE = 300 };
+enum { FIRST_PAUSE_MS = 20, LONGEST_PAUSE_MS = 400, SHORTEST_ATTEMPT_MS = 50, CAUSE_SIZE = 400 };
+
+/* Set-ups in which etcdctl works, and the gateway does not. */
+static const char server_only_certificate[] =
+    "the member's certificate allows only serverAuth, but under --client-cert-auth its gateway "
+    "connects to the member with it; add clientAuth to its extended key usage";
+static const char gateway_off[] =
+    "etcd's JSON gateway is off, or this is not etcd; a member of 3.4 that starts with "
+    "--config-file needs 'enable-grpc-gateway: true' there";
+static const char grpc_only[] =
+    "a member with --listen-client-http-urls speaks only gRPC on its client URL, so name its HTTP "
+    "URL instead";
+
+typedef struct endpoint_state {
+    char cause[CAUSE_SIZE]; /* of its last failure in this call */
+    bool has_served;
+    bool lacks_client_auth;
+} endpoint_state;
 
 struct etcd_client {
     etcd_settings settings;
     http_session http;
     size_t current;
-    char causes[ETCD_MAX_ENDPOINTS][CAUSE_SIZE]; /* of each endpoint's last failure in this call */
-    char error[4096];
+    endpoint_state endpoints[ETCD_MAX_ENDPOINTS];
+    char error[8192];
 };
 
 etcd_client *etcd_open(const etcd_options *options) {
@@ -87,9 +104,9 @@ static etcd_outcome fail_with_causes(etcd_client *client, etcd_outcome outcome) 
     }
     for (size_t i = 0; i < client->settings.url_count; i++) {
         const size_t used = strlen(client->error);
-        if (client->causes[i][0] != '\0') {
+        if (client->endpoints[i].cause[0] != '\0') {
             (void)snprintf(client->error + used, sizeof client->error - used, " [%s: %s]",
-                           client->settings.urls[i], client->causes[i]);
+                           client->settings.urls[i], client->endpoints[i].cause);
         }
     }
     return outcome;
@@ -102,17 +119,34 @@ typedef struct progress {
     bool may_be_applied;
 } progress;
 
+/* The gateway reports its own failed connection to the member as a gRPC error that is not etcd's.
+ * A member that stops does so too, and may have applied a write. */
+static bool is_gateway_locked_out(const etcd_client *client, const etcd_call *call,
+                                  const char *message) {
+    return call->effect == ETCD_READS && !client->endpoints[client->current].has_served &&
+           client->http.status == 503 && strstr(message, "etcdserver:") == NULL &&
+           client->endpoints[client->current].lacks_client_auth;
+}
+
 static etcd_outcome read_answer(etcd_client *client, const etcd_call *call, bool *is_final) {
     const http_session *http = &client->http;
-    char *cause = client->causes[client->current];
+    char *cause = client->endpoints[client->current].cause;
     json_t *answer = json_loadb(http->body_len > 0 ? http->body : "", http->body_len, 0, NULL);
     const char *message = NULL;
     etcd_outcome outcome = ETCD_UNKNOWN;
     if (http->status == 200 && call->parse(call->result, answer)) {
         outcome = ETCD_OK;
+        client->endpoints[client->current].has_served = true;
     } else if (etcd_parse_error(&outcome, &message, answer)) {
         (void)snprintf(cause, CAUSE_SIZE, "%s", message);
         *is_final = outcome != ETCD_UNKNOWN && outcome != ETCD_UNAVAILABLE;
+        if (is_gateway_locked_out(client, call, message)) {
+            (void)snprintf(cause, CAUSE_SIZE, "%s (%.150s)", server_only_certificate, message);
+            outcome = ETCD_REFUSED;
+        }
+    } else if (http->status == 404) {
+        (void)snprintf(cause, CAUSE_SIZE, "HTTP status 404: %s", gateway_off);
+        outcome = ETCD_REFUSED;
     } else if (http->status >= 300 && http->status < 500) {
         const int shown = http->body_len < 200 ? (int)http->body_len : 200;
         (void)snprintf(cause, CAUSE_SIZE, "HTTP status %ld in place of etcd's v3 gateway: %.*s",
@@ -135,16 +169,27 @@ static etcd_outcome attempt(etcd_client *client, const etcd_call *call, const ch
     limit = limit < so_far->attempt_ms ? limit : so_far->attempt_ms;
     const http_result result = http_post(&client->http, url, body,
                                          limit > SHORTEST_ATTEMPT_MS ? limit : SHORTEST_ATTEMPT_MS);
-    char *cause = client->causes[client->current];
+    char *cause = client->endpoints[client->current].cause;
     (void)snprintf(cause, CAUSE_SIZE, "%s", client->http.cause);
     switch (result) {
     case HTTP_ANSWERED:
+        client->endpoints[client->current].lacks_client_auth |=
+            client->http.status != 200 && http_peer_lacks_client_auth(&client->http);
         return read_answer(client, call, is_final);
     case HTTP_NOT_SENT:
         return ETCD_UNAVAILABLE;
     case HTTP_TLS_REFUSED:
         (void)snprintf(cause, CAUSE_SIZE, "TLS: %s", client->http.cause);
         return ETCD_REFUSED;
+    case HTTP_OTHER_PROTOCOL:
+        (void)snprintf(cause, CAUSE_SIZE, "the answer is not HTTP/1; %s", grpc_only);
+        return call->effect == ETCD_READS ? ETCD_REFUSED : ETCD_UNKNOWN;
+    case HTTP_HUNG_UP:
+        if (!client->endpoints[client->current].has_served) {
+            (void)snprintf(cause, CAUSE_SIZE, "it hung up (%.150s); %s", client->http.cause,
+                           grpc_only);
+        }
+        return ETCD_UNKNOWN;
     case HTTP_TOO_LARGE:
         (void)snprintf(cause, CAUSE_SIZE, "the response is larger than %d MiB",
                        ETCD_MAX_RESPONSE_SIZE >> 20);
@@ -205,7 +250,9 @@ etcd_outcome etcd_perform(etcd_client *client, const etcd_call *call) {
     if (body == NULL) {
         return etcd_fail(client, ETCD_REFUSED, "out of memory for a request to etcd");
     }
-    memset(client->causes, 0, sizeof client->causes);
+    for (size_t i = 0; i < ETCD_MAX_ENDPOINTS; i++) {
+        client->endpoints[i].cause[0] = '\0';
+    }
     const etcd_outcome outcome = attempt_until_settled(client, call, body);
     free(body);
     return outcome == ETCD_OK ? ETCD_OK : fail_with_causes(client, outcome);

@@ -13,6 +13,8 @@
 
 enum {
     ETCD_MAX_ENDPOINTS = 16,
+    ETCD_MAX_MEMBERS = 16,
+    ETCD_PEER_URLS_SIZE = 1024,
     ETCD_MAX_KEY_SIZE = 1024,
     /* A member that is set to take much larger values may be unable to restart. */
     ETCD_MAX_VALUE_SIZE = 1 << 20,
@@ -153,7 +155,35 @@ etcd_outcome etcd_transact(etcd_client *client, etcd_reply *reply,
 /* Repeatable. It works even when the quota is used up. */
 etcd_outcome etcd_delete(etcd_client *client, etcd_keys keys);
 
+/* ---- Leases ---- */
+
+typedef struct etcd_lease {
+    bool exists;
+    int64_t age; /* in seconds, rounded up; a new leader starts it again, a little below zero */
+} etcd_lease;
+
+etcd_outcome etcd_read_lease(etcd_client *client, etcd_lease *lease, int64_t id);
+
+/* Refused if it exists. */
+etcd_outcome etcd_grant_lease(etcd_client *client, int64_t id, int64_t seconds);
+
 /* ---- Maintenance ---- */
+
+/* A place in the Raft log of one cluster. */
+typedef struct etcd_position {
+    uint64_t cluster_id, term, index;
+} etcd_position;
+
+typedef struct etcd_members {
+    uint64_t cluster_id;
+    size_t count; /* any beyond ETCD_MAX_MEMBERS are left out */
+    struct {
+        uint64_t id;
+        char peer_urls[ETCD_PEER_URLS_SIZE]; /* sorted and joined, with nothing between them */
+    } members[ETCD_MAX_MEMBERS];
+} etcd_members;
+
+etcd_outcome etcd_list_members(etcd_client *client, etcd_members *members);
 
 /* One member's view, which may lag. */
 typedef struct etcd_status {

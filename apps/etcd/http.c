@@ -1,5 +1,7 @@
 #include "etcd/http.h"
 
+#include <openssl/pem.h>
+#include <openssl/x509v3.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -62,9 +64,13 @@ static bool add_header(http_session *session, const char *line) {
 #define SET(option, value) (curl_easy_setopt(session->curl, CURLOPT_##option, value) == CURLE_OK)
 
 static bool set_tls(http_session *session, const etcd_settings *settings) {
-    /* A given authority replaces the system's. An empty password keeps OpenSSL from prompting. */
+    /* Only for a message, and not every build of libcurl has it. */
+    (void)SET(CERTINFO, (long)(settings->cert != NULL));
+    /* A given authority replaces the system's. From libcurl 8.21 a NULL folder stands for the
+     * system's, so name one that holds nothing. An empty password keeps OpenSSL from prompting. */
     return SET(SSLVERSION, (long)CURL_SSLVERSION_TLSv1_2) &&
-           (settings->cacert == NULL || (SET(CAINFO, settings->cacert) && SET(CAPATH, NULL))) &&
+           (settings->cacert == NULL ||
+            (SET(CAINFO, settings->cacert) && SET(CAPATH, "/dev/null"))) &&
            SET(SSLCERT, settings->cert) && SET(SSLKEY, settings->key) && SET(KEYPASSWD, "");
 }
 
@@ -114,7 +120,15 @@ static http_result classify_failure(http_session *session, CURLcode code) {
     if (is_tls_refusal(session, code)) {
         return HTTP_TLS_REFUSED;
     }
-    return session->sends == 0 ? HTTP_NOT_SENT : HTTP_LOST;
+    if (session->sends == 0) {
+        return HTTP_NOT_SENT;
+    }
+    if (code == CURLE_UNSUPPORTED_PROTOCOL || code == CURLE_WEIRD_SERVER_REPLY) {
+        return HTTP_OTHER_PROTOCOL;
+    }
+    const bool closed =
+        code == CURLE_GOT_NOTHING || code == CURLE_RECV_ERROR || code == CURLE_SEND_ERROR;
+    return closed && session->sends == 1 ? HTTP_HUNG_UP : HTTP_LOST;
 }
 
 http_result http_post(http_session *session, const char *url, const char *body, int64_t limit_ms) {
@@ -131,4 +145,24 @@ http_result http_post(http_session *session, const char *url, const char *body, 
         code = curl_easy_getinfo(session->curl, CURLINFO_RESPONSE_CODE, &session->status);
     }
     return code == CURLE_OK ? HTTP_ANSWERED : classify_failure(session, code);
+}
+
+bool http_peer_lacks_client_auth(const http_session *session) {
+    static const char label[] = "Cert:";
+    const struct curl_certinfo *chain = NULL;
+    if (curl_easy_getinfo(session->curl, CURLINFO_CERTINFO, &chain) != CURLE_OK || chain == NULL ||
+        chain->num_of_certs == 0) {
+        return false;
+    }
+    const struct curl_slist *field = chain->certinfo[0];
+    while (field != NULL && strncmp(field->data, label, sizeof label - 1) != 0) {
+        field = field->next;
+    }
+    BIO *text = field != NULL ? BIO_new_mem_buf(field->data + sizeof label - 1, -1) : NULL;
+    X509 *certificate = text != NULL ? PEM_read_bio_X509(text, NULL, NULL, NULL) : NULL;
+    const bool lacks =
+        certificate != NULL && (X509_get_extended_key_usage(certificate) & XKU_SSL_CLIENT) == 0;
+    X509_free(certificate);
+    BIO_free(text);
+    return lacks;
 }

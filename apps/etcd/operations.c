@@ -94,6 +94,25 @@ etcd_outcome etcd_delete(etcd_client *client, etcd_keys keys) {
                                      ETCD_WRITES_REPEATABLY, etcd_parse_header, &header});
 }
 
+etcd_outcome etcd_read_lease(etcd_client *client, etcd_lease *lease, int64_t id) {
+    return etcd_perform(client, &(etcd_call){"lease/timetolive",
+                                             json_pack("{so}", "ID", etcd_json_number(id)),
+                                             ETCD_READS, etcd_parse_lease, lease});
+}
+
+etcd_outcome etcd_grant_lease(etcd_client *client, int64_t id, int64_t seconds) {
+    json_t *request =
+        json_pack("{so so}", "ID", etcd_json_number(id), "TTL", etcd_json_number(seconds));
+    etcd_header header;
+    return etcd_perform(
+        client, &(etcd_call){"lease/grant", request, ETCD_WRITES_ONCE, etcd_parse_header, &header});
+}
+
+etcd_outcome etcd_list_members(etcd_client *client, etcd_members *members) {
+    return etcd_perform(client, &(etcd_call){"cluster/member/list", json_object(), ETCD_READS,
+                                             etcd_parse_members, members});
+}
+
 etcd_outcome etcd_member_status(etcd_client *client, etcd_status *status) {
     return etcd_perform(client, &(etcd_call){"maintenance/status", json_object(), ETCD_READS,
                                              etcd_parse_status, status});

@@ -1,6 +1,7 @@
 #include "etcd/response.h"
 
 #include <openssl/evp.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -156,6 +157,60 @@ bool etcd_parse_transaction(void *result, const json_t *answer) {
     json_decref(pairs);
     if (!ok) {
         etcd_reply_free(reply);
+    }
+    return ok;
+}
+
+/* A missing lease was granted no time, and has -1 left. */
+bool etcd_parse_lease(void *result, const json_t *answer) {
+    etcd_lease *lease = result;
+    int64_t granted = 0;
+    int64_t left = 0;
+    const bool ok = json_is_object(json_object_get(answer, "header")) &&
+                    add_signed(&granted, answer, "grantedTTL");
+    const bool exists = granted > 0 && add_signed(&left, answer, "TTL");
+    *lease = (etcd_lease){exists, granted - left};
+    return ok;
+}
+
+static int compare_texts(const void *left, const void *right) {
+    return strcmp(*(const char *const *)left, *(const char *const *)right);
+}
+
+static bool join_urls(char joined[ETCD_PEER_URLS_SIZE], const json_t *member) {
+    enum { MOST_URLS = 64 };
+    const char *urls[MOST_URLS];
+    const json_t *list = NULL;
+    if (!get_list(&list, member, "peerURLs") || json_array_size(list) > MOST_URLS) {
+        return false;
+    }
+    const size_t count = json_array_size(list);
+    for (size_t i = 0; i < count; i++) {
+        urls[i] = json_string_value(json_array_get(list, i));
+        if (urls[i] == NULL) {
+            return false;
+        }
+    }
+    qsort((void *)urls, count, sizeof *urls, compare_texts);
+    size_t used = 0;
+    for (size_t i = 0; i < count && used < ETCD_PEER_URLS_SIZE; i++) {
+        used += (size_t)snprintf(joined + used, ETCD_PEER_URLS_SIZE - used, "%s", urls[i]);
+    }
+    return used < ETCD_PEER_URLS_SIZE;
+}
+
+/* This answer's header has no revision. */
+bool etcd_parse_members(void *result, const json_t *answer) {
+    etcd_members *found = result;
+    const json_t *list = NULL;
+    *found = (etcd_members){0};
+    bool ok = get_list(&list, answer, "members") && json_array_size(list) > 0 &&
+              get_unsigned(&found->cluster_id, json_object_get(answer, "header"), "cluster_id");
+    for (size_t i = 0; ok && i < json_array_size(list) && i < ETCD_MAX_MEMBERS; i++) {
+        const json_t *member = json_array_get(list, i);
+        ok = get_unsigned(&found->members[i].id, member, "ID") &&
+             join_urls(found->members[i].peer_urls, member);
+        found->count = ok ? i + 1 : 0;
     }
     return ok;
 }

@@ -13,6 +13,8 @@ typedef bool etcd_parse_fn(void *result, const json_t *answer);
 etcd_parse_fn etcd_parse_header;      /* into an etcd_header */
 etcd_parse_fn etcd_parse_range;       /* into an etcd_reply */
 etcd_parse_fn etcd_parse_transaction; /* into an etcd_reply */
+etcd_parse_fn etcd_parse_lease;       /* into an etcd_lease */
+etcd_parse_fn etcd_parse_members;     /* into an etcd_members */
 etcd_parse_fn etcd_parse_status;      /* into an etcd_status */
 etcd_parse_fn etcd_parse_alarms;      /* into an etcd_alarms */
 

@@ -1,11 +1,6 @@
 #include "wattle/bound.h"
 
 #include "kit/report.h"
-#include "kit/sibling.h"
-
-#include <errno.h>
-#include <stdlib.h>
-#include <string.h>
 
 const bound_key_calls *bound_calls;
 
@@ -14,35 +9,30 @@ bool is_bound(const request *asked) {
 }
 
 bool bound_hand_over(const request *asked) {
-    if (bound_calls != NULL) {
-        return true;
+    if (bound_calls == NULL) {
+        app_hand_over("wattle-cluster", asked->given->command->name, asked->given->words);
     }
-    size_t count = 0;
-    while (asked->arguments[count] != NULL) {
-        count++;
-    }
-    char name[32];
-    (void)snprintf(name, sizeof name, "%s", asked->command_name);
-    char **words = calloc(count + 3, sizeof *words);
-    if (words == NULL) {
-        return app_fail("out of memory");
-    }
-    words[1] = name;
-    memcpy(words + 2, asked->arguments, count * sizeof *words);
-    (void)sibling_run("wattle-cluster", program_invocation_name, words);
-    free(words);
-    return false;
+    return bound_calls != NULL;
+}
+
+static bool has_no_etcd_options(const request *asked) {
+    return app_first_given(asked->given, OPTIONS(ETCD_OPTIONS)) == NULL ||
+           app_fail("the options for etcd go with a bound key, and this is not one; "
+                    "'wattle key bind' makes one from a stateful key");
 }
 
 bool bound_prepare(const request *asked) {
-    if (is_bound(asked)) {
-        return bound_hand_over(asked);
+    return is_bound(asked) ? bound_hand_over(asked) : has_no_etcd_options(asked);
+}
+
+bool bound_prepare_signer(signer *self, const request *asked) {
+    if (!signer_is_bound(self)) {
+        return has_no_etcd_options(asked);
     }
-    for (size_t i = 0; i < OPTION_COUNT; i++) {
-        if ((WITH_ETCD & WITH(i)) != 0 && asked->value[i] != NULL) {
-            return app_fail("the options for etcd go with a bound key, and this is not one; "
-                            "'wattle key bind' makes one from a stateful key");
-        }
+    if (!bound_hand_over(asked)) {
+        return false;
     }
+    self->options.open_bound = bound_calls->open_signer;
+    self->options.bound_settings = asked;
     return true;
 }

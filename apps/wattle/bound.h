@@ -3,17 +3,18 @@
 #ifndef WATTLE_BOUND_H
 #define WATTLE_BOUND_H
 
+#include "keys/signer.h"
 #include "wattle/request.h"
 
 #include <jansson.h>
 
 typedef struct bound_key_calls {
-    /* Opens the key through the request's store, as `loaded.key`. */
-    bool (*open)(request *asked);
+    signer_open_bound_fn *open_signer; /* its settings are the request */
     /* Brings the fields of `key show` up to date. False if the key could not sign now. */
     bool (*show)(json_t *fields, request *asked);
     bool (*bind)(request *asked);
     bool (*advance)(request *asked);
+    bool (*open)(request *asked); /* OLD */
 } bound_key_calls;
 
 /* NULL in `wattle`. */
@@ -27,5 +28,8 @@ bool bound_hand_over(const request *asked);
 
 /* After the key is loaded: hands over if it is bound, and refuses options for etcd if not. */
 bool bound_prepare(const request *asked);
+
+/* The same after signer_load(). The request must outlive the signer. */
+bool bound_prepare_signer(signer *self, const request *asked);
 
 #endif

@@ -1,17 +1,16 @@
-/* The commands that only bound keys have. Their work is in apps/keys/bound. */
-#include "kit/report.h"
+/* The commands that only bound keys have. wattle-cluster does their work. */
 #include "wattle/bound.h"
 #include "wattle/commands.h"
 
-static int run_bind(request *asked) {
-    return app_exit_status(bound_hand_over(asked) && bound_calls->bind(asked));
+static bool run_bind(request *asked) {
+    return bound_hand_over(asked) && bound_calls->bind(asked);
 }
 
-static int run_advance(request *asked) {
-    return app_exit_status(bound_hand_over(asked) && bound_calls->advance(asked));
+static bool run_advance(request *asked) {
+    return bound_hand_over(asked) && bound_calls->advance(asked);
 }
 
-const command key_bind_command = {
+const app_command key_bind_command = {
     .name = "key bind",
     .summary = "let many machines sign with a stateful key, through etcd",
     .usage = "FILE -o BOUND --count N --etcd URL,...",
@@ -19,17 +18,19 @@ const command key_bind_command = {
             "writes the key file BOUND, which signs only through that counter. Copy BOUND and\n"
             "BOUND.cache* to every signer. It holds the whole secret, under the same\n"
             "passphrase, and etcd's URLs. No secret goes to etcd.\n\n"
+            "The cluster must have been started with a random --initial-cluster-token, and\n"
+            "needs a new one at each restore, so that signers can tell that it was restored.\n\n"
             "Examples:\n"
             "  wattle key bind release.key -o shared.key --count 10000 \\\n"
             "      --etcd https://etcd1:2379,https://etcd2:2379,https://etcd3:2379\n",
-    .required = WITH(OPT_OUTPUT) | WITH(OPT_LEAVES),
-    .optional = WITH_ETCD,
-    .operand = "FILE",
+    .needs = OPTIONS(OPT_OUTPUT, OPT_LEAVES),
+    .takes = OPTIONS(ETCD_OPTIONS),
+    .operands = {"FILE"},
     .operand_role = "the key",
-    .run = run_bind,
+    .action = run_bind,
 };
 
-const command key_advance_command = {
+const app_command key_advance_command = {
     .name = "key advance",
     .summary = "restart a bound key's counter after etcd has lost data",
     .usage = "BOUND --to LEAF",
@@ -39,9 +40,9 @@ const command key_advance_command = {
             "away; a higher one only wastes some.\n\n"
             "Examples:\n"
             "  wattle key advance shared.key --to 5200\n",
-    .required = WITH(OPT_TO),
-    .optional = WITH_ETCD,
-    .operand = "BOUND",
+    .needs = OPTIONS(OPT_TO),
+    .takes = OPTIONS(ETCD_OPTIONS),
+    .operands = {"BOUND"},
     .operand_role = "the key",
-    .run = run_advance,
+    .action = run_advance,
 };

@@ -9,18 +9,21 @@ Every member listens on 127.0.0.1 alone and keeps its data and its log under `fo
 from __future__ import annotations
 
 import base64
+import contextlib
 import ctypes
 import http.client
 import json
 import os
 import random
+import secrets
 import shutil
 import signal
 import socket
 import ssl
 import subprocess
+import threading
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
@@ -30,6 +33,7 @@ HOST = "127.0.0.1"
 # Only a failure waits this long.
 PATIENCE = 120.0
 PR_SET_PDEATHSIG = 1
+DEFAULT_TOKEN = "etcd-cluster"
 
 T = TypeVar("T")
 
@@ -126,14 +130,20 @@ class Member:
 
 class Cluster:
     def __init__(
-        self, folder: Path, size: int = 3, tls: Tls | None = None, flags: Sequence[str] = ()
+        self,
+        folder: Path,
+        size: int = 3,
+        tls: Tls | None = None,
+        flags: Sequence[str] = (),
+        token: str | None = None,
     ) -> None:
-        """`flags` go to every member, as in "--quota-backend-bytes=4000000"."""
+        """`flags` go to every member. The token is random unless it is given."""
         if shutil.which("etcd") is None:
             raise ClusterError("etcd is not on the path; Debian has it in etcd-server")
         folder.mkdir(parents=True, exist_ok=True)
         self.tls = tls
         self.flags = list(flags)
+        self.token = token or secrets.token_hex(16)
         self.members = [self._plan(folder, f"etcd{i}") for i in range(size)]
 
     def _plan(self, folder: Path, name: str) -> Member:
@@ -174,9 +184,11 @@ class Cluster:
             f"--data-dir={member.data}",
             f"--initial-advertise-peer-urls={member.peer_url}",
             f"--initial-cluster={peers}",
+            *([f"--initial-cluster-token={self.token}"] if self.token != DEFAULT_TOKEN else []),
         ]
 
-    def _launch(self, member: Member) -> None:
+    def launch(self, member: Member) -> None:
+        """Does not wait for it."""
         command = [
             "etcd",
             *self._identity(member),
@@ -207,7 +219,7 @@ class Cluster:
         for member in members or self.members:
             if not member.running:
                 self.kill(member)
-                self._launch(member)
+                self.launch(member)
         if 2 * sum(member.process is not None for member in self.members) > len(self.members):
             self.wait_until_serving()
 
@@ -296,6 +308,42 @@ class Cluster:
     def delete(self, key: bytes) -> None:
         self.call("kv/deleterange", {"key": encode(key)})
 
+    def raft_index(self) -> int:
+        return int(self.call("maintenance/status", {})["raftIndex"])
+
+    def probe_health(self) -> None:
+        """As a load balancer does. On etcd 3.4 each probe adds an entry to the Raft log."""
+        for member in self.members:
+            connection = http.client.HTTPConnection(HOST, member.port, timeout=2)
+            with (
+                contextlib.closing(connection),
+                contextlib.suppress(OSError, http.client.HTTPException),
+            ):
+                connection.request("GET", "/health")
+                connection.getresponse().read()
+
+    def probe_until(self, index: int) -> None:
+        """Makes the Raft log longer than that, without changing a key."""
+        while self.raft_index() <= index:
+            self.probe_health()
+            self.call("maintenance/alarm", {"action": "GET"})
+
+    @contextlib.contextmanager
+    def health_probes(self) -> Iterator[None]:
+        done = threading.Event()
+
+        def probe() -> None:
+            while not done.wait(0.02):
+                self.probe_health()
+
+        thread = threading.Thread(target=probe)
+        thread.start()
+        try:
+            yield
+        finally:
+            done.set()
+            thread.join()
+
     def save_snapshot(self, file: Path) -> None:
         options = [f"--endpoints={self.leader().url}", f"--dial-timeout={PATIENCE:.0f}s"]
         if self.tls:
@@ -306,9 +354,10 @@ class Cluster:
             ]
         etcdctl("snapshot", "save", str(file), *options)
 
-    def restore_snapshot(self, file: Path) -> None:
-        """Replaces all data, as etcd's guide to recovery says, under the same names and URLs."""
+    def restore_snapshot(self, file: Path, token: str | None = None) -> None:
+        """As docs/shared-keys.md says: the same names and URLs, and unless given a new token."""
         self.kill()
+        self.token = token or secrets.token_hex(16)
         for member in self.members:
             shutil.rmtree(member.data)
             etcdctl("snapshot", "restore", str(file), *self._identity(member))

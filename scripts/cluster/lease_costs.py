@@ -55,14 +55,10 @@ def collect(signer: subprocess.Popen[bytes], lines: int) -> None:
         raise ClusterError("a signer ended")
 
 
-def log_length(cluster: Cluster) -> int:
-    return int(cluster.call("maintenance/status", {})["raftIndex"])
-
-
 def measure(cluster: Cluster, team: list[subprocess.Popen[bytes]], lease: int) -> str:
     """Every signer asks for `lease` signatures as soon as it has the last ones."""
     waits: list[float] = []
-    entries, start = log_length(cluster), time.monotonic()
+    entries, start = cluster.raft_index(), time.monotonic()
     with selectors.DefaultSelector() as waiting:
         for signer in team:
             assert signer.stdout is not None
@@ -79,7 +75,7 @@ def measure(cluster: Cluster, team: list[subprocess.Popen[bytes]], lease: int) -
                     ask(signer, lease)
                     waiting.register(ready.fileobj, selectors.EVENT_READ, (signer, now))
     rate = len(waits) / (time.monotonic() - start)
-    writes = (log_length(cluster) - entries) / len(waits)
+    writes = (cluster.raft_index() - entries) / len(waits)
     return (
         f"{len(team):7} {lease:6} {rate:9.0f} {rate * lease:13.0f} {writes:13.1f} "
         f"{1000 * statistics.median(waits):10.1f} {1000 * max(waits):11.1f}"

@@ -18,8 +18,8 @@ os.environ.update(_environment)
 
 
 @contextlib.contextmanager
-def running_etcd(size=1, tls=None, flags=()):
+def running_etcd(size=1, tls=None, flags=(), token=None):
     with tempfile.TemporaryDirectory() as folder:
         flags = [*flags, *(ALONE if size == 1 else [])]
-        with Cluster(Path(folder), size, tls, flags) as cluster:
+        with Cluster(Path(folder), size, tls, flags, token) as cluster:
             yield cluster

@@ -3,10 +3,14 @@
 import json
 import os
 import random
+import socketserver
 import subprocess
+import tempfile
+import threading
 import unittest
+from pathlib import Path
 
-from etcd import HOST, free_port
+from etcd import HOST, free_port, spawn, wait_for
 from fixtures import running_etcd
 from relay import Relay
 
@@ -179,6 +183,40 @@ class Faults(ClientCase):
             (answer["requests"], answer["sent"], answer["received"]),
             (3, self.relay.bytes_in, self.relay.bytes_out),
         )
+
+    def test_a_member_of_3_4_that_is_configured_by_a_file(self):
+        folder = self.enterContext(tempfile.TemporaryDirectory())
+        url, peer = (f"http://{HOST}:{free_port()}" for _ in range(2))
+        settings = {"name": "a", "data-dir": f"{folder}/data", "initial-cluster": f"a={peer}"}
+        settings |= {"listen-client-urls": url, "advertise-client-urls": url}
+        settings |= {"listen-peer-urls": peer, "initial-advertise-peer-urls": peer}
+        # Later versions have the gateway on unless they are told.
+        settings |= {"enable-grpc-gateway": False}
+        Path(folder, "etcd.yml").write_text(json.dumps(settings))
+        member = spawn(["etcd", f"--config-file={folder}/etcd.yml"], stderr=subprocess.DEVNULL)
+        self.addCleanup(member.wait)
+        self.addCleanup(member.kill)
+        self.connect(url)
+        self.call("range", "refused", "needs 'enable-grpc-gateway: true'", key=b"k")
+
+    def test_a_port_that_speaks_only_grpc(self):
+        """Such a server sends HTTP/2's SETTINGS frame, or over TLS may hang up at once."""
+        answers = [bytes([0, 0, 6, 4, 0, 0, 0, 0, 0, 0, 5, 0, 0, 64, 0])]
+
+        class Handler(socketserver.BaseRequestHandler):
+            def handle(self):
+                self.request.recv(4096)
+                self.request.sendall(answers[0])
+
+        server = self.enterContext(socketserver.TCPServer((HOST, 0), Handler))
+        threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
+        self.addCleanup(server.shutdown)
+        url = f"http://{HOST}:{server.server_address[1]}"
+        self.connect(url)
+        self.call("range", "refused", "--listen-client-http-urls", key=b"k")
+        answers[0] = b""
+        self.connect(url, WATTLE_ETCD_TIMEOUT="1")
+        wait_for("the hint", lambda: "-http-urls" in self.call("range", None, key=b"k")["error"])
 
     def test_endpoints(self):
         self.connect(f" {HOST}:{self.member.port}/, HTTP://127.0.0.2,")

@@ -3,6 +3,7 @@
 import base64
 import json
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -347,7 +348,9 @@ class Crashes(BoundCase):
         calls = [
             line.split()[0] + " " + Path(line).name for line in Path("log").read_text().splitlines()
         ]
-        self.assertEqual(calls[:4], ["lock leases", "write .draft", "sync .draft", "sync leases"])
+        calls = [re.sub("-.*", "", call) for call in calls[:4]]
+        self.assertEqual(calls, ["lock .lock", "write .wattle", "sync .wattle", "sync leases"])
+        self.assertTrue(record_path("b.key").with_name(".lock").is_file())
 
 
 if __name__ == "__main__":

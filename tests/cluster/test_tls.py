@@ -5,13 +5,13 @@ import subprocess
 import unittest
 from pathlib import Path
 
-from etcd import HOST, Tls
-from fixtures import running_etcd
+from etcd import HOST, Cluster, Tls
+from fixtures import ALONE, running_etcd
 from leaves import LMS
 from signers import BoundCase
 
 
-def certify(name, authority=None, subject="/O=Wattle tests", address=None):
+def certify(name, authority=None, subject="/O=Wattle tests", address=None, usage=None):
     command = ["openssl", "req", "-x509", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256"]
     command += ["-nodes", "-config", os.devnull, "-keyout", f"{name}.pem", "-out", f"{name}.crt"]
     command += ["-subj", f"{subject}/OU={name}"]
@@ -20,6 +20,8 @@ def certify(name, authority=None, subject="/O=Wattle tests", address=None):
         command += ["-CA", f"{authority}.crt", "-CAkey", f"{authority}.pem"]
     if address:
         command += ["-addext", f"subjectAltName=IP:{address}"]
+    if usage:
+        command += ["-addext", f"extendedKeyUsage={usage}"]
     subprocess.run(command, check=True, capture_output=True)
     return Path(f"{name}.crt").resolve(), Path(f"{name}.pem").resolve()
 
@@ -49,6 +51,17 @@ class Certificates(BoundCase):
         self.refused(f"sign -k b.key data --etcd http://{HOST}:{port} --etcd-timeout 1", "etcd")
         self.assertEqual(self.sign("b.key", *trust.split(), *client.split()), 0)
         self.assertEqual(self.sign("b.key", env=cluster.environment()), 1)
+
+    def test_a_member_whose_certificate_is_only_for_servers(self):
+        authority, _ = certify("ca")
+        server = certify("server", "ca", address=HOST, usage="serverAuth")
+        cluster = Cluster(Path("etcd"), 1, Tls(authority, *server, *certify("client", "ca")), ALONE)
+        self.addCleanup(cluster.stop)
+        cluster.launch(cluster.members[0])
+        self.make(LMS)
+        line, says = "key bind h.key -o b.key -n 9", ["allows only serverAuth", "add clientAuth"]
+        self.wattle(line, status=2, says=says, env=cluster.environment())
+        self.assertNotIn("quorum", self.message)
 
 
 if __name__ == "__main__":

@@ -221,7 +221,7 @@ class Operations(NodeCase):
         self.pay("a", 2)
         self.once("a --transactions 1")
         self.once("b")
-        self.etcd.restore_snapshot("snapshot")
+        self.etcd.restore_snapshot("snapshot", self.etcd.token)
         for folder in "ab":
             self.once(folder, status=2, says=["was rolled back", "entry 2", "--leave"])
         for folder in "ab":

@@ -2,7 +2,8 @@
 #ifndef KEYS_BOUND_FORMATS_H
 #define KEYS_BOUND_FORMATS_H
 
-#include <stdbool.h>
+#include "etcd/client.h"
+
 #include <wattle/file_store.h>
 
 enum { EPOCH_SIZE = 16, SHARE_ID_SIZE = 16, COUNTER_SIZE = 224, SIGNER_RECORD_SIZE = 116 };
@@ -10,15 +11,10 @@ enum { EPOCH_SIZE = 16, SHARE_ID_SIZE = 16, COUNTER_SIZE = 224, SIGNER_RECORD_SI
 /* Why a signer has stopped the counter. The numbers are stored. */
 typedef enum counter_halt { HALT_NONE = 0, HALT_BEHIND = 1, HALT_RESTORED = 2 } counter_halt;
 
-/* A place in the log of one etcd cluster. */
-typedef struct log_mark {
-    uint64_t cluster_id, term, index;
-} log_mark;
-
 /* first <= base <= next <= end. */
 typedef struct counter {
     counter_halt halt;
-    log_mark written_after;
+    etcd_position written_after;
     uint8_t epoch[EPOCH_SIZE]; /* random, and new whenever an operator sets the counter */
     wattle_count first;
     wattle_count base; /* where the epoch began */

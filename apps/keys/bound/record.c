@@ -1,5 +1,7 @@
 #include "keys/bound/record.h"
+
 #include "kit/file.h"
+#include "kit/output.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -103,7 +105,7 @@ static bool make_folder(const char *path) {
     char above[PATH_MAX + 4];
     (void)snprintf(above, sizeof above, "%s/..", path);
     const int parent = open_folder(above);
-    const bool ok = parent >= 0 && fsync(parent) == 0;
+    const bool ok = parent >= 0 && sync_to_disk(parent);
     close_keeping_errno(parent);
     return ok;
 }
@@ -120,24 +122,34 @@ bool record_prepare(record_file *file) {
     return access(file->folder, W_OK) == 0 || fail_to_write(file);
 }
 
-/* The folder's lock makes the temporary name ours, so that crashes do not pile up files. */
-static bool replace(const record_file *file, int folder) {
-    static const char draft[] = ".draft";
-    uint8_t bytes[SIGNER_RECORD_SIZE];
-    const int fd =
-        openat(folder, draft, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC, 0600);
-    const bool written = fd >= 0 && signer_record_encode(bytes, &file->highest) &&
-                         write_all(fd, bytes, sizeof bytes) && fsync(fd) == 0;
-    close_keeping_errno(fd);
-    return written && renameat(folder, draft, folder, file->name) == 0 && fsync(folder) == 0;
+/* Over NFS a lock excludes other hosts only if it is on a regular file that is open for writing.
+ * The record itself will not do, since it is replaced. */
+static int lock_folder(const record_file *file) {
+    char path[PATH_MAX + 8];
+    (void)snprintf(path, sizeof path, "%s/.lock", file->folder);
+    const int fd = open(path, O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0600);
+    while (fd >= 0 && flock(fd, LOCK_EX) != 0) {
+        if (errno != EINTR) {
+            close_keeping_errno(fd);
+            return -1;
+        }
+    }
+    return fd;
 }
 
-static bool lock(int fd) {
-    int result = 0;
-    do {
-        result = flock(fd, LOCK_EX);
-    } while (result != 0 && errno == EINTR);
-    return result == 0;
+static bool replace(record_file *file) {
+    uint8_t bytes[SIGNER_RECORD_SIZE];
+    char path[PATH_MAX + sizeof file->name];
+    output out;
+    (void)snprintf(path, sizeof path, "%s/%s", file->folder, file->name);
+    bool ok = signer_record_encode(bytes, &file->highest) &&
+              output_plan(&out, path, OUTPUT_SECRET | OUTPUT_IMPLIED | OUTPUT_FORCE);
+    if (ok) {
+        const buffer contents = {.data = bytes, .len = sizeof bytes};
+        out.contents = &contents;
+        ok = outputs_write(&out, 1);
+    }
+    return ok || fail(file, "cannot be written", "");
 }
 
 bool record_raise(record_file *file, const counter *leased) {
@@ -145,10 +157,9 @@ bool record_raise(record_file *file, const counter *leased) {
         file->highest.seen = leased->next;
         memcpy(file->highest.epoch, leased->epoch, EPOCH_SIZE);
     }
-    const int folder = open_folder(file->folder);
-    bool ok = ((folder >= 0 && lock(folder)) || fail_to_write(file)) && record_read(file);
+    const int lock = lock_folder(file);
     /* Even if the record is further on, whoever wrote it may have died before the sync. */
-    ok = ok && (replace(file, folder) || fail_to_write(file));
-    close_keeping_errno(folder);
+    const bool ok = (lock >= 0 || fail_to_write(file)) && record_read(file) && replace(file);
+    close_keeping_errno(lock);
     return ok;
 }

@@ -1,5 +1,5 @@
 /* The signer's record: how far this account has leased a bound key's leaves. It outlives whatever
- * happens to etcd. These calls print nothing; after a failure `error` has the cause. */
+ * happens to etcd. After a failure `error` has the cause. */
 #ifndef KEYS_BOUND_RECORD_H
 #define KEYS_BOUND_RECORD_H
 

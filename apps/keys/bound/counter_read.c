@@ -1,17 +1,15 @@
-/* Whether the counter can be trusted.
- *
- * Restoring a snapshot keeps the keys and their revisions, and with the same peer URLs and token
- * also the ids of the cluster and its members. What starts again is the Raft log. So each value of
- * the counter notes how long the log was before it was written. */
-#include "keys/bound/shared.h"
+/* Reading the counter, and whether it can be trusted. Each value notes the cluster's id and how
+ * long the Raft log was before it was written; etcd/history.h says why. */
+#include "keys/bound/counter.h"
 
 #include <stdio.h>
 #include <string.h>
 
-enum { MOST_LOOKS = 8 };
+enum { MOST_READINGS = 8 };
 
 /* The counter's write took an entry after `before`, and each later revision took another. */
-static bool log_continues(const log_mark *before, const log_mark *now, int64_t later_revisions) {
+static bool log_continues(const etcd_position *before, const etcd_position *now,
+                          int64_t later_revisions) {
     return now->cluster_id == before->cluster_id && now->term >= before->term &&
            now->index > before->index && later_revisions >= 0 &&
            now->index - before->index > (uint64_t)later_revisions;
@@ -24,7 +22,8 @@ static bool is_behind(const counter *value, const signer_record *record) {
     return wattle_count_compare(same_epoch ? &value->next : &value->base, &record->seen) < 0;
 }
 
-static counter_state judge(sighting *seen, const shared_key *key, const etcd_reply *reply) {
+static counter_state state_of(counter_reading *seen, const bound_key *key,
+                              const etcd_reply *reply) {
     if (reply->item_count == 0) {
         return COUNTER_MISSING;
     }
@@ -40,60 +39,72 @@ static counter_state judge(sighting *seen, const shared_key *key, const etcd_rep
     if (value->halt != HALT_NONE) {
         return value->halt == HALT_RESTORED ? COUNTER_RESTORED : COUNTER_BEHIND;
     }
-    if (!log_continues(&value->written_after, &seen->now,
-                       reply->header.revision - seen->modified)) {
+    const bool is_reset =
+        key->marker_was_reset && memcmp(key->reset_epoch, value->epoch, EPOCH_SIZE) == 0;
+    if (is_reset || !log_continues(&value->written_after, &seen->now,
+                                   reply->header.revision - seen->modified)) {
         return COUNTER_RESTORED;
     }
     return is_behind(value, &key->record.highest) ? COUNTER_BEHIND : COUNTER_READY;
 }
 
-/* Only the member that gave an answer is sure to have the log up to it. */
-static bool read_log(log_mark *now, bool *is_current, shared_key *key, const etcd_header *answer) {
-    etcd_status status;
-    if (etcd_member_status(key->etcd, &status) != ETCD_OK) {
-        return shared_fail_in_etcd(key);
-    }
-    *now = (log_mark){status.header.cluster_id, status.header.raft_term, status.raft_index};
-    *is_current = status.header.cluster_id == answer->cluster_id &&
-                  status.header.member_id == answer->member_id &&
-                  status.header.revision >= answer->revision;
-    return true;
-}
-
-bool shared_look(sighting *seen, shared_key *key) {
-    /* The record comes first, or another process of this account could make the counter look old.
-     */
+bool counter_read(counter_reading *seen, bound_key *key) {
+    /* The record comes first, or another process of this account could seem to be ahead. */
     if (!record_read(&key->record)) {
-        return shared_fail(key, "%s", key->record.error);
+        return counter_fail(key, "%s", key->record.error);
     }
-    for (int i = 0; i < MOST_LOOKS; i++) {
+    for (int i = 0; i < MOST_READINGS; i++) {
         etcd_reply reply;
         bool is_current = false;
-        *seen = (sighting){0};
-        const bool ok = (etcd_get(key->etcd, &reply, etcd_text(key->counter_key)) == ETCD_OK ||
-                         shared_fail_in_etcd(key)) &&
-                        read_log(&seen->now, &is_current, key, &reply.header);
+        *seen = (counter_reading){0};
+        const bool ok =
+            counter_check_etcd(key, etcd_get(key->etcd, &reply, etcd_text(key->counter_key))) &&
+            counter_check_etcd(
+                key, etcd_read_position(key->etcd, &seen->now, &is_current, &reply.header));
         if (is_current) {
-            seen->state = judge(seen, key, &reply);
+            seen->state = state_of(seen, key, &reply);
         }
         etcd_reply_free(&reply);
         if (!ok || is_current) {
             return ok;
         }
     }
-    return shared_fail(key, "one etcd endpoint answers for several members in turn; name the "
-                            "members themselves, not a load balancer");
+    return counter_fail(key, "one etcd endpoint answers for several members in turn; name the "
+                             "members themselves, not a load balancer");
 }
 
-bool shared_confirm(bool *same_log, shared_key *key, const sighting *seen,
-                    const etcd_header *written) {
-    log_mark now = {0};
-    const bool ok = read_log(&now, same_log, key, written);
-    *same_log = ok && *same_log && log_continues(&seen->now, &now, 0);
+static uint64_t marker_owner(const counter *value) {
+    uint64_t owner = 0;
+    for (size_t i = 0; i < sizeof owner; i++) {
+        owner = owner << 8 | value->epoch[i];
+    }
+    return owner;
+}
+
+bool counter_read_marker(etcd_marker *marker, bound_key *key, const counter *value, uint64_t term) {
+    if (!counter_check_etcd(key, etcd_read_marker(key->etcd, marker, marker_owner(value), term))) {
+        return false;
+    }
+    if (*marker == ETCD_MARKER_RESET) {
+        key->marker_was_reset = true;
+        memcpy(key->reset_epoch, value->epoch, EPOCH_SIZE);
+    }
+    return true;
+}
+
+void counter_set_marker(bound_key *key, const counter *value, uint64_t term, bool patient) {
+    etcd_set_marker(key->etcd, marker_owner(value), term, patient);
+}
+
+bool counter_confirm(bool *same_log, etcd_position *now, bound_key *key,
+                     const counter_reading *seen, const etcd_header *written) {
+    const bool ok = counter_check_etcd(key, etcd_read_position(key->etcd, now, same_log, written));
+    *same_log = *same_log && log_continues(&seen->now, now, 0);
     return ok;
 }
 
-static void name_cause(char *cause, size_t size, const shared_key *key, const sighting *seen) {
+static void name_cause(char *cause, size_t size, const bound_key *key,
+                       const counter_reading *seen) {
     const count_text next = count_to_text(&seen->value.next);
     const count_text base = count_to_text(&seen->value.base);
     const count_text own = count_to_text(&key->record.highest.seen);
@@ -121,17 +132,17 @@ static void name_cause(char *cause, size_t size, const shared_key *key, const si
     }
 }
 
-bool shared_check_ready(shared_key *key, const sighting *seen) {
+bool counter_check_ready(bound_key *key, const counter_reading *seen) {
     if (seen->state == COUNTER_READY) {
         return true;
     }
     if (seen->state == COUNTER_NEWER) {
-        return shared_fail(key, "the counter in etcd is from a later release");
+        return counter_fail(key, "the counter in etcd is from a later release");
     }
     char cause[400];
     name_cause(cause, sizeof cause, key, seen);
-    return shared_fail(key,
-                       "%s; nothing signs until 'wattle key advance' moves it past every "
-                       "signer's record",
-                       cause);
+    return counter_fail(key,
+                        "%s; nothing signs until 'wattle key advance' moves it past every "
+                        "signer's record",
+                        cause);
 }
