@@ -10,7 +10,9 @@ typedef struct hash_row {
     wt_sponge_kind sponge;
 } hash_row;
 
-static const hash_row rows[] = {
+enum { HASH_IDS = WATTLE_SHAKE_256 + 1 };
+
+static const hash_row rows[HASH_IDS] = {
     [WATTLE_SHA2_256] = {"SHA2-256", "SHA-256", .sha2 = &wt_sha256},
     [WATTLE_SHA2_384] = {"SHA2-384", "SHA-384", .sha2 = &wt_sha384},
     [WATTLE_SHA2_512] = {"SHA2-512", "SHA-512", .sha2 = &wt_sha512},
@@ -25,7 +27,7 @@ static const hash_row rows[] = {
     [WATTLE_SHAKE_256] = {"SHAKE-256", .sponge = WT_SHAKE256}};
 
 /* Apart from the rows, so that asking for a size links no hash function. */
-static const uint8_t sizes[WT_COUNT(rows)] = {
+static const uint8_t sizes[HASH_IDS] = {
     [WATTLE_SHA2_256] = 32, [WATTLE_SHA2_384] = 48,     [WATTLE_SHA2_512] = 64,
     [WATTLE_SHA2_224] = 28, [WATTLE_SHA2_512_224] = 28, [WATTLE_SHA2_512_256] = 32,
     [WATTLE_SHA3_224] = 28, [WATTLE_SHA3_256] = 32,     [WATTLE_SHA3_384] = 48,

@@ -28,16 +28,16 @@ _Static_assert(sizeof(wt_boot) <= sizeof(wattle_boot), "the public struct holds 
 wt_boot *wt_boot_open(wattle_boot *memory, wattle_scheme scheme, wattle_bytes public_key,
                       wattle_bytes signature, const wattle_options *options, uint32_t abilities);
 
-/* The result of a begin call whose own checks are `start`. */
+/* The result of a begin call whose own checks are `check`. */
 WT_INLINE wattle_status wt_boot_start(wt_boot *boot, size_t public_key_len,
                                       const wattle_options *options,
-                                      wattle_status (*start)(wt_boot *boot, size_t public_key_len,
+                                      wattle_status (*check)(wt_boot *boot, size_t public_key_len,
                                                              const wattle_options *options)) {
     if (boot == NULL) {
         return WATTLE_ERR_ARGUMENT;
     }
     if (boot->failure == WATTLE_OK) {
-        boot->failure = start(boot, public_key_len, options);
+        boot->failure = check(boot, public_key_len, options);
     }
     return boot->failure;
 }

@@ -1,56 +1,56 @@
 /* What the layer leaves on the stack, and how much of it it takes. */
 #include "merkle/merkle.h"
 #include "merkle/model.h"
-#include "merkle/own_stack.h"
 #include "merkle/suites.h"
+#include "support/stack.h"
 
-enum { STACK_LIMIT = 44 * 1024, LEAVES = 16 };
+enum { STACK_LIMIT = 38 * KIB, LEAVES = 16 };
 
 static sample one;
 static uint8_t digest[WT_MERKLE_MAX_N];
 static uint8_t output[WT_MERKLE_MAX_CHAINS * 32];
 
-static void *build(void *unused) {
+static wattle_status build(void) {
     wt_merkle_build(&(wt_merkle_subtree){.tree = &one.tree, .height = 4, .root = output}, 1);
-    return unused;
+    return WATTLE_OK;
 }
 
-static void *sign(void *unused) {
+static wattle_status sign(void) {
     wt_merkle_sign(&(wt_merkle_signing){&one.tree, LEAVES - 1, digest, output}, 1);
-    return unused;
+    return WATTLE_OK;
 }
 
-static void *recover(void *unused) {
+static wattle_status recover(void) {
     wt_merkle_roots(&(wt_merkle_signature){&one.tree, 0, digest, output, output, 5, output}, 1);
-    return unused;
+    return WATTLE_OK;
 }
 
 /* Shows that the search works. */
-static void *leak(void *unused) {
+static wattle_status leak(void) {
     uint8_t value[WT_MERKLE_MAX_N];
     model_chain(value, &one.tree, LEAVES - 1, one.key.chains - 1, 0);
     __asm__ volatile("" : : "r"(value) : "memory");
-    return unused;
+    return WATTLE_OK;
 }
 
 /* The seed, and the first and the last secret of each of the last leaf's last chains. */
-static bool holds_a_secret(size_t first, unsigned last_secret_step) {
-    bool found = holds(first, one.key.secret_seed, one.key.n);
+static bool holds_a_secret(unsigned last_secret_step) {
+    bool found = on_stack_in_any_lanes(one.key.secret_seed, one.key.n);
     for (uint32_t chain = one.key.chains - 8; chain < one.key.chains; chain++) {
         uint8_t value[WT_MERKLE_MAX_N];
         model_chain(value, &one.tree, LEAVES - 1, chain, 0);
-        found |= holds(first, value, one.key.n);
+        found |= on_stack_in_any_lanes(value, one.key.n);
         model_chain(value, &one.tree, LEAVES - 1, chain, last_secret_step);
-        found |= holds(first, value, one.key.n);
+        found |= on_stack_in_any_lanes(value, one.key.n);
     }
     return found;
 }
 
-static void check_call(void *(*call)(void *), unsigned last_secret_step) {
-    const size_t first = run_on_own_stack(call);
+static void check_call(stack_job *call, unsigned last_secret_step) {
+    const size_t depth = stack_run(call);
     if (frames_are_real) {
-        assert_in_range(4 * (STACK_WORDS - first), 1, STACK_LIMIT);
-        assert_false(holds_a_secret(first, last_secret_step));
+        assert_in_range(depth, 1, STACK_LIMIT);
+        assert_false(holds_a_secret(last_secret_step));
     }
 }
 
@@ -61,7 +61,8 @@ static void calls_stay_small_and_leave_no_secret(void **state) {
         make_sample(&one, shape, &seed);
         seeded_fill(&seed, digest, sizeof digest);
         if (frames_are_real) {
-            assert_true(holds_a_secret(run_on_own_stack(leak), 0));
+            stack_run(leak);
+            assert_true(holds_a_secret(0));
         }
         do {
             check_call(build, (1U << shape->width) - 2);

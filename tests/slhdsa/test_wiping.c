@@ -1,6 +1,6 @@
 /* SK.seed, SK.prf and the hedge are gone from the stack when a call returns. */
-#include "merkle/own_stack.h"
 #include "slhdsa/fixtures.h"
+#include "support/stack.h"
 
 #include "schemes/slhdsa/slhdsa.h"
 
@@ -9,44 +9,37 @@ static struct {
     uint8_t seed[96];
     uint8_t hedge[32];
     wattle_key *key, *prepared;
-    wattle_status status;
 } job;
 
-static void *generate(void *unused) {
+static wattle_status generate(void) {
     wattle_key_free(job.key);
-    job.status = wattle_key_import(&job.key, job.scheme, WATTLE_KEY_SEED, job.seed,
-                                   (size_t)3 * wt_slh_params_of(job.scheme)->n);
-    return unused;
+    return wattle_key_import(&job.key, job.scheme, WATTLE_KEY_SEED, job.seed,
+                             (size_t)3 * wt_slh_params_of(job.scheme)->n);
 }
 
-static void *prepare(void *unused) {
+static wattle_status prepare(void) {
     wattle_key_free(job.prepared);
-    job.status = wattle_key_prepare(&job.prepared, job.key);
-    return unused;
+    return wattle_key_prepare(&job.prepared, job.key);
 }
 
-static void *sign(void *unused) {
+static wattle_status sign(void) {
     static uint8_t signature[LARGEST_SIGNATURE];
     wattle_bytes hedge = {job.hedge, sizeof job.hedge};
     const wattle_options options = {.random = fixed_random, .random_state = &hedge};
     size_t len = 0;
-    job.status = wattle_sign(signature, sizeof signature, &len, job.prepared, "", 0, &options);
-    return unused;
+    return wattle_sign(signature, sizeof signature, &len, job.prepared, "", 0, &options);
 }
 
 /* A stream stops here, with no deeper work to write over what is left. */
-static void *begin_randomizer(void *unused) {
+static wattle_status begin_prf_msg(void) {
     static wt_slh_hash hash;
     wt_slh_prf_msg_begin(&hash, wt_slh_params_of(job.scheme), job.seed, job.hedge);
-    return unused;
+    return WATTLE_OK;
 }
 
-static void assert_nothing_left(void *(*call)(void *)) {
+static void assert_nothing_left(stack_job *call) {
     const size_t n = wt_slh_params_of(job.scheme)->n;
-    /* Once beforehand, so that the dynamic linker does not save registers on that stack. */
-    call(NULL);
-    const size_t first = run_on_own_stack(call);
-    assert_ok(job.status);
+    stack_run(call);
     uint8_t padded[2][32];
     for (size_t i = 0; i < n; i++) {
         padded[0][i] = job.seed[n + i] ^ 0x36;
@@ -54,7 +47,7 @@ static void assert_nothing_left(void *(*call)(void *)) {
     }
     const uint8_t *const secrets[] = {job.seed, job.seed + n, job.hedge, padded[0], padded[1]};
     for (size_t i = 0; frames_are_real && i < WT_COUNT(secrets); i++) {
-        assert_false(holds_any_of(first, secrets[i], n));
+        assert_false(on_stack(secrets[i], n) || on_stack_in_any_lanes(secrets[i], n));
     }
 }
 
@@ -68,7 +61,7 @@ static void no_call_leaves_a_secret(void **state) {
         assert_nothing_left(generate);
         assert_nothing_left(prepare);
         assert_nothing_left(sign);
-        assert_nothing_left(begin_randomizer);
+        assert_nothing_left(begin_prf_msg);
     }
     wattle_key_free(job.key);
     wattle_key_free(job.prepared);

@@ -21,8 +21,12 @@ static void keccak_mix(uint8_t *state, const uint8_t *input, size_t len) {
     wt_keccak_mix(state, input, len);
 }
 
-const wt_keccak_kernels wt_keccak_portable = {
-    WATTLE_BACKEND_PORTABLE, 1, 1, wt_keccak_absorb_portable, keccak_permute, keccak_mix};
+const wt_keccak_kernels wt_keccak_portable = {.backend = WATTLE_BACKEND_PORTABLE,
+                                              .lanes = 1,
+                                              .cheap_lanes = 1,
+                                              .absorb = wt_keccak_absorb_portable,
+                                              .permute = keccak_permute,
+                                              .mix = keccak_mix};
 
 void wt_sha256_one_portable(wt_sha2_state *state, const uint8_t *input, size_t blocks) {
     wt_sha256_scalar(state, input, blocks);
