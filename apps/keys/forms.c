@@ -63,9 +63,10 @@ static wattle_key *import_as(const wattle_key *key, wattle_scheme family) {
     uint8_t bytes[LONGEST_KEY];
     size_t len = 0;
     wattle_key *renamed = NULL;
-    const bool made = memcmp(info.oid, hss.oid, sizeof info.oid) == 0 &&
-                      wattle_key_export(bytes, sizeof bytes, &len, key, WATTLE_KEY_PUBLIC) == WATTLE_OK &&
-                      wattle_key_import(&renamed, family, WATTLE_KEY_PUBLIC, bytes, len) == WATTLE_OK;
+    const bool made =
+        memcmp(info.oid, hss.oid, sizeof info.oid) == 0 &&
+        wattle_key_export(bytes, sizeof bytes, &len, key, WATTLE_KEY_PUBLIC) == WATTLE_OK &&
+        wattle_key_import(&renamed, family, WATTLE_KEY_PUBLIC, bytes, len) == WATTLE_OK;
     return made ? renamed : NULL;
 }
 

@@ -48,7 +48,8 @@ static bool takes(const app_arguments *given, size_t option) {
 /* The man pages and the completions are made from this layout. */
 static void print_help(const app_arguments *given) {
     const spelling command = command_of(given);
-    printf("usage: %s %s\n\n%s\nOptions:\n", command.text, given->command->usage, given->command->help);
+    printf("usage: %s %s\n\n%s\nOptions:\n", command.text, given->command->usage,
+           given->command->help);
     for (size_t i = 0; i < given->option_count; i++) {
         if (takes(given, i)) {
             const app_option *option = &given->options[i];
@@ -103,8 +104,7 @@ static bool is_long_name(const app_arguments *given, const char *name) {
     return false;
 }
 
-static bool take_value(app_arguments *given, size_t place,
-                       const char *value) {
+static bool take_value(app_arguments *given, size_t place, const char *value) {
     const app_option *option = &given->options[place];
     if (value == NULL) {
         return app_fail("--%s needs a value: --%s %s", option->name, option->name, option->value);
@@ -257,11 +257,19 @@ bool app_parse(app_arguments *given, const app_syntax *syntax, char *const *word
         }
     }
     repeats[count] = -1;
-    command = (app_command){.name = syntax->name, .usage = syntax->usage, .help = syntax->help,
-        .required = syntax->required, .optional = syntax->optional, .repeats = repeats,
-        .operands = {syntax->operands[0], syntax->operands[1]}, .more_operands = syntax->more_operands};
-    *given = (app_arguments){.group = syntax->group, .command = &command, .options = syntax->options,
-        .option_count = 64, .words = words};
+    command = (app_command){.name = syntax->name,
+                            .usage = syntax->usage,
+                            .help = syntax->help,
+                            .required = syntax->required,
+                            .optional = syntax->optional,
+                            .repeats = repeats,
+                            .operands = {syntax->operands[0], syntax->operands[1]},
+                            .more_operands = syntax->more_operands};
+    *given = (app_arguments){.group = syntax->group,
+                             .command = &command,
+                             .options = syntax->options,
+                             .option_count = 64,
+                             .words = words};
     return app_arguments_parse(given);
 }
 

@@ -77,8 +77,9 @@ const char *input_role_of(const struct stat *file) {
         const declared_input *input = &declared[i];
         /* Signing replaces a stateful key's file, and its old inode may go to any new one. */
         struct stat now;
-        if (input->key_path != NULL ? stat(input->key_path, &now) == 0 && same_file(&now, file)
-                                    : input->inode == file->st_ino && input->device == file->st_dev) {
+        if (input->key_path != NULL
+                ? stat(input->key_path, &now) == 0 && same_file(&now, file)
+                : input->inode == file->st_ino && input->device == file->st_dev) {
             return declared[i].role;
         }
     }
@@ -120,8 +121,9 @@ bool input_check_implied(const char *path, const char *option) {
     struct stat file;
     /* Of a folder or a missing file, reading gives the better message. */
     return stat(path, &file) != 0 || S_ISREG(file.st_mode) || S_ISDIR(file.st_mode) ||
-           app_fail("%s is a pipe or a device, not a regular file; it is read only when %s names it",
-                    path, option);
+           app_fail(
+               "%s is a pipe or a device, not a regular file; it is read only when %s names it",
+               path, option);
 }
 
 int input_open(const char *path, const char *role) {

@@ -144,7 +144,8 @@ bool output_plan_over(output *planned, const char *path, unsigned flags, const o
         return plan_file(planned, flags, type);
     }
     if (flags & OUTPUT_IMPLIED) {
-        return app_fail("%s is a pipe or a device, not a regular file; it is written only when an option gives its whole name",
+        return app_fail("%s is a pipe or a device, not a regular file; it is written only when an "
+                        "option gives its whole name",
                         planned->name);
     }
     if (S_ISBLK(planned->earlier.st_mode) && !(flags & OUTPUT_FORCE)) {

@@ -44,7 +44,8 @@ static void blank_out_layout(buffer *text) {
             const size_t filler = filler_len(at);
             at += filler > 0 ? filler - 1 : 0;
             c = filler > 0 ? ' ' : NOT_ASCII;
-        } else if ((c == '"') | (c == '\'') | (c == '`') | (in_margin & ((c == '>') | (c == '#')))) {
+        } else if ((c == '"') | (c == '\'') | (c == '`') |
+                   (in_margin & ((c == '>') | (c == '#')))) {
             c = ' ';
         }
         in_margin = c <= ' ' && (in_margin || c == '\n' || c == '\r');

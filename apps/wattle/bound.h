@@ -14,7 +14,6 @@ typedef struct bound_key_calls {
     bool (*show)(json_t *fields, request *asked);
     bool (*bind)(request *asked);
     bool (*advance)(request *asked);
-    bool (*open)(request *asked); /* OLD */
 } bound_key_calls;
 
 /* NULL in `wattle`. */

@@ -22,12 +22,6 @@ static bool open_signer(signer *self, const void *asked) {
     return bound_key_open(&self->loaded.key, &self->store, &source);
 }
 
-/* OLD */
-static bool open_request(request *asked) {
-    const bound_source source = source_of(asked, asked->store.name, &asked->loaded);
-    return bound_key_open(&asked->loaded.key, &asked->store, &source);
-}
-
 static bool show(json_t *fields, request *asked) {
     const bound_source source = source_of(asked, asked->operands[0], &asked->loaded);
     return bound_key_show(fields, &source);
@@ -77,7 +71,6 @@ static bool advance(request *asked) {
 
 int main(int argc, char **argv) {
     static const bound_key_calls calls = {.open_signer = open_signer,
-                                          .open = open_request, /* OLD */
                                           .show = show,
                                           .bind = bind_key,
                                           .advance = advance};

@@ -37,7 +37,8 @@ static bool begins_like_lms(const buffer *bytes) {
            (word_at(bytes, 0) < 8 && word_at(bytes, 4) < LEAVES && word_at(bytes, 8) - 1 < TYPES);
 }
 
-static bool fits_signature(const buffer *bytes, wattle_scheme scheme, const wattle_scheme_info *lms) {
+static bool fits_signature(const buffer *bytes, wattle_scheme scheme,
+                           const wattle_scheme_info *lms) {
     const wattle_scheme_info info = app_describe(scheme);
     if (other_form(scheme) != 0) {
         return has_signature_form(bytes, scheme);
@@ -76,7 +77,8 @@ static bool could_be_ciphertext(const buffer *start, uint64_t file_size, const v
     return fits && looks_random(start) && !is_raw_public_key(start);
 }
 
-/* ASCII is none: 32 random bytes are that once in 2^32 files. No secret byte is used as an index. */
+/* ASCII is none: 32 random bytes are that once in 2^32 files. No secret byte is used as an index.
+ */
 static bool could_be_secret(const buffer *start, uint64_t file_size, const void *context) {
     (void)context;
     bool fits = false;

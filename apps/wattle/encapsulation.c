@@ -47,8 +47,10 @@ static bool run_encap(request *asked) {
     buffer secret = {0};
     bool ok =
         request_load_key(asked, asked->value[OPT_PUBLIC_KEY], NEED_PUBLIC, WATTLE_CAN_ENCAP) &&
-        output_plan_over(&files[CIPHERTEXT_FILE], asked->value[OPT_OUTPUT], flags, &earlier_ciphertext) &&
-        output_plan_over(&files[SECRET_FILE], asked->value[OPT_SECRET], flags | OUTPUT_SECRET, &earlier_secret) &&
+        output_plan_over(&files[CIPHERTEXT_FILE], asked->value[OPT_OUTPUT], flags,
+                         &earlier_ciphertext) &&
+        output_plan_over(&files[SECRET_FILE], asked->value[OPT_SECRET], flags | OUTPUT_SECRET,
+                         &earlier_secret) &&
         outputs_differ(&files[CIPHERTEXT_FILE], &files[SECRET_FILE]) &&
         encapsulate(&ciphertext, &secret, asked);
     files[CIPHERTEXT_FILE].contents = &ciphertext;
@@ -94,13 +96,14 @@ static bool run_decap(request *asked) {
     output out;
     buffer ciphertext = {0};
     buffer secret = {0};
-    bool ok = request_load_key(asked, asked->value[OPT_KEY], NEED_SECRET, WATTLE_CAN_ENCAP) &&
-              output_plan_over(&out, asked->value[OPT_SECRET],
-                          OUTPUT_BINARY | OUTPUT_SECRET | request_force(asked), &earlier_secret) &&
-              read_ciphertext(&ciphertext, asked->operands[0], &asked->info) &&
-              buffer_make(&secret, asked->info.shared_secret_size) &&
-              app_check(wattle_decap(secret.data, secret.size, asked->loaded.key, ciphertext.data,
-                                     ciphertext.len, NULL));
+    bool ok =
+        request_load_key(asked, asked->value[OPT_KEY], NEED_SECRET, WATTLE_CAN_ENCAP) &&
+        output_plan_over(&out, asked->value[OPT_SECRET],
+                         OUTPUT_BINARY | OUTPUT_SECRET | request_force(asked), &earlier_secret) &&
+        read_ciphertext(&ciphertext, asked->operands[0], &asked->info) &&
+        buffer_make(&secret, asked->info.shared_secret_size) &&
+        app_check(wattle_decap(secret.data, secret.size, asked->loaded.key, ciphertext.data,
+                               ciphertext.len, NULL));
     out.contents = &secret;
     ok = ok && outputs_write(&out, 1);
     buffer_free(&ciphertext);

@@ -21,9 +21,10 @@ static bool write_key(output *out, const request *asked, wattle_keyfile_form for
     const char *name = asked->value[OPT_NAME];
     buffer file = {0};
     out->contents = &file;
-    const bool ok =
-        (name != NULL ? key_encode_c(&file, asked->loaded.key, name) : key_encode(&file, asked->loaded.key, form, format, phrase != NULL ? &phrase->text : NULL)) &&
-        outputs_write(out, 1);
+    const bool ok = (name != NULL ? key_encode_c(&file, asked->loaded.key, name)
+                                  : key_encode(&file, asked->loaded.key, form, format,
+                                               phrase != NULL ? &phrase->text : NULL)) &&
+                    outputs_write(out, 1);
     buffer_free(&file);
     out->contents = NULL;
     return ok;
@@ -143,9 +144,9 @@ static bool run_convert(request *asked) {
     const bool is_public = asked->loaded.form == WATTLE_FORM_PUBLIC;
     output out;
     return loses_nothing(asked) &&
-        plan(&out, asked, format, OUTPUT_IN_PLACE | (is_public ? 0 : OUTPUT_SECRET)) &&
-        (phrase == NULL || passphrase_get(phrase, out.name, true)) &&
-        write_key(&out, asked, is_public ? WATTLE_FORM_PUBLIC : form, format, phrase);
+           plan(&out, asked, format, OUTPUT_IN_PLACE | (is_public ? 0 : OUTPUT_SECRET)) &&
+           (phrase == NULL || passphrase_get(phrase, out.name, true)) &&
+           write_key(&out, asked, is_public ? WATTLE_FORM_PUBLIC : form, format, phrase);
 }
 
 const app_command key_public_command = {
@@ -179,7 +180,9 @@ const app_command key_convert_command = {
             "  wattle key convert release.key -o release.key --force --encrypt\n"
             "  wattle key convert -s ML-KEM-768 seed.hex -o inbox.key\n",
     .needs = OPTIONS(OPT_OUTPUT),
-    .takes = OPTIONS(OPT_FORMAT, OPT_FORM, OPT_FORCE, OPT_ENCRYPT, OPT_NEW_PASSPHRASE_FILE, OPT_NEW_PASSPHRASE_ENV, OPT_NEW_PASSPHRASE_FD, OPT_NO_PASSPHRASE, KEY_READING_OPTIONS),
+    .takes = OPTIONS(OPT_FORMAT, OPT_FORM, OPT_FORCE, OPT_ENCRYPT, OPT_NEW_PASSPHRASE_FILE,
+                     OPT_NEW_PASSPHRASE_ENV, OPT_NEW_PASSPHRASE_FD, OPT_NO_PASSPHRASE,
+                     KEY_READING_OPTIONS),
     .operands = {"FILE"},
     .operand_role = "the key",
     .action = run_convert,

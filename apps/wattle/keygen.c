@@ -44,13 +44,13 @@ static bool read_seed(buffer *seed, const request *asked) {
     if (path == NULL) {
         app_note("other users of this machine can see --seed; give a real one with --seed-file");
     }
-    const bool ok = path != NULL ? input_read_small(seed, path, "the seed") &&
-                                       text_unwrap(seed, &written_as, 0)
-                                 : text_parse_hex(seed, "--seed", asked->value[OPT_SEED]);
-    return ok && (seed->len == asked->info.seed_size ||
-                  app_fail("%s has %zu bytes%s; %s takes %zu",
-                           path != NULL ? input_name(path) : "--seed", seed->len, written_as,
-                           asked->info.name, asked->info.seed_size));
+    const bool ok =
+        path != NULL ? input_read_small(seed, path, "the seed") && text_unwrap(seed, &written_as, 0)
+                     : text_parse_hex(seed, "--seed", asked->value[OPT_SEED]);
+    return ok &&
+           (seed->len == asked->info.seed_size ||
+            app_fail("%s has %zu bytes%s; %s takes %zu", path != NULL ? input_name(path) : "--seed",
+                     seed->len, written_as, asked->info.name, asked->info.seed_size));
 }
 
 static bool generate(request *asked) {
@@ -127,8 +127,8 @@ static bool run(request *asked) {
     const bool stateful = (asked->info.abilities & WATTLE_IS_STATEFUL) != 0;
     const bool encrypt = asked->value[OPT_ENCRYPT] != NULL || passphrase_has_source(&asked->phrase);
     output files[2];
-    const bool ok = scheme_is_permitted(&asked->info, asked->value[OPT_ALLOW_BROKEN] != NULL) && plan(files, asked) &&
-                    (!stateful || suits_stateful(files, asked)) &&
+    const bool ok = scheme_is_permitted(&asked->info, asked->value[OPT_ALLOW_BROKEN] != NULL) &&
+                    plan(files, asked) && (!stateful || suits_stateful(files, asked)) &&
                     (!encrypt || passphrase_get(&asked->phrase, files[PRIVATE_FILE].name, true)) &&
                     (stateful ? make_stateful : make_stateless)(files, asked, encrypt);
     if (ok && files[PRIVATE_FILE].kind == OUTPUT_FILE) {
@@ -158,6 +158,7 @@ const app_command keygen_command = {
             "  wattle keygen -s ML-KEM-768 -o inbox --encrypt\n"
             "  wattle keygen -s LMS-SHA256-H15-W4 -o firmware\n",
     .needs = OPTIONS(OPT_SCHEME, OPT_OUTPUT),
-    .takes = OPTIONS(OPT_SEED, OPT_SEED_FILE, OPT_ALLOW_BROKEN, OPT_FORCE, OPT_ENCRYPT, PASSPHRASE_OPTIONS),
+    .takes = OPTIONS(OPT_SEED, OPT_SEED_FILE, OPT_ALLOW_BROKEN, OPT_FORCE, OPT_ENCRYPT,
+                     PASSPHRASE_OPTIONS),
     .action = run,
 };

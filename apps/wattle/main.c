@@ -5,11 +5,12 @@
 static const app_command bench_command = {
     .name = "bench", .summary = "measure the schemes on this machine", .program = "wattle-bench"};
 static const app_command ledger_command = {.name = "ledger",
-                                       .summary = "run a chain of accounts on any scheme",
-                                       .program = "wattle-ledger"};
+                                           .summary = "run a chain of accounts on any scheme",
+                                           .program = "wattle-ledger"};
 static const app_command compare_command = {.name = "compare",
-                                        .summary = "report on the schemes, and advise which to use",
-                                        .program = "wattle-compare"};
+                                            .summary =
+                                                "report on the schemes, and advise which to use",
+                                            .program = "wattle-compare"};
 
 static const app_command *const commands[] = {
     &list_command,        &keygen_command,    &sign_command,     &verify_command,

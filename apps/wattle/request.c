@@ -1,6 +1,5 @@
 #include "wattle/request.h"
 
-#include "kit/backend.h"
 #include "kit/etcd_options.h"
 #include "kit/input.h"
 #include "kit/names.h"
@@ -55,7 +54,7 @@ const app_option request_options[OPTION_COUNT] = {
     [OPT_ETCD_TIMEOUT] = APP_OPTION_ETCD_TIMEOUT,
 };
 
-static bool declare_inputs(request *asked, const command *chosen) {
+static bool declare_inputs(request *asked, const app_command *chosen) {
     const char *const *value = asked->value;
     asked->phrase = (passphrase){"--passphrase",
                                  value[OPT_PASSPHRASE_FILE],
@@ -79,25 +78,23 @@ static bool declare_inputs(request *asked, const command *chosen) {
         ok = input_declare(asked->operands[i], chosen->operand_role);
     }
     /* Shares are written by the library, without output_plan(). */
-    return ok && (value[OPT_LEAVES] == NULL || input_spares_cache(value[OPT_OUTPUT], value[OPT_OUTPUT]));
+    return ok &&
+           (value[OPT_LEAVES] == NULL || input_spares_cache(value[OPT_OUTPUT], value[OPT_OUTPUT]));
 }
 
 int request_serve(const app_arguments *given) {
     static const char *const standard_input[] = {"-"};
     const app_command *chosen = given->command;
-    request asked = {.given = given,
-                     .command_name = chosen->name,
-                     .arguments = given->words,
-                     .operands = given->operands,
-                     .operand_count = given->operand_count};
+    request asked = {
+        .given = given, .operands = given->operands, .operand_count = given->operand_count};
     memcpy(asked.value, given->value, sizeof asked.value);
     if (given->value[OPT_LINES] != NULL && given->operand_count == 0) {
         asked.operands = standard_input;
         asked.operand_count = 1;
     }
     const char *scheme = given->value[OPT_SCHEME];
-    const bool ready =
-        (scheme == NULL || app_find_scheme(&asked.scheme, scheme)) && declare_inputs(&asked, chosen);
+    const bool ready = (scheme == NULL || app_find_scheme(&asked.scheme, scheme)) &&
+                       declare_inputs(&asked, chosen);
     int status = APP_EXIT_ERROR;
     if (ready && chosen->run != NULL) { /* OLD */
         status = chosen->run(&asked);
@@ -108,16 +105,6 @@ int request_serve(const app_arguments *given) {
     wattle_key_free(asked.loaded.key);
     buffer_free(&asked.phrase.text);
     buffer_free(&asked.new_phrase.text);
-    return status;
-}
-
-/* OLD */
-int request_run(const command *chosen, char *const *arguments) {
-    app_arguments given = {.command = chosen, .options = request_options,
-                           .option_count = OPTION_COUNT, .words = arguments};
-    const bool ok = app_arguments_parse(&given) && app_arguments_are_complete(&given) && app_select_backend();
-    const int status = ok ? request_serve(&given) : APP_EXIT_ERROR;
-    app_arguments_free(&given);
     return status;
 }
 

@@ -59,20 +59,9 @@ extern const app_option request_options[OPTION_COUNT];
 #define MESSAGE_OPTIONS OPT_CONTEXT, OPT_CONTEXT_HEX, OPT_PREHASH
 #define ETCD_OPTIONS OPT_ETCD, OPT_ETCD_CACERT, OPT_ETCD_CERT, OPT_ETCD_KEY, OPT_ETCD_TIMEOUT
 
-/* OLD */
-#define WITH_PASSPHRASE                                                                            \
-    (WITH(OPT_PASSPHRASE_FILE) | WITH(OPT_PASSPHRASE_ENV) | WITH(OPT_PASSPHRASE_FD))
-#define WITH_KEY_READING (WITH(OPT_SCHEME) | WITH_PASSPHRASE)
-#define WITH_MESSAGE (WITH(OPT_CONTEXT) | WITH(OPT_CONTEXT_HEX) | WITH(OPT_PREHASH))
-#define WITH_ETCD                                                                                  \
-    (WITH(OPT_ETCD) | WITH(OPT_ETCD_CACERT) | WITH(OPT_ETCD_CERT) | WITH(OPT_ETCD_KEY) |           \
-     WITH(OPT_ETCD_TIMEOUT))
-
 typedef struct app_session {
     const app_arguments *given;
     bool invalid; /* set with a failure that is a verdict, which makes the exit status 1 */
-    const char *command_name;
-    char *const *arguments;          /* as they were typed */
     const char *value[OPTION_COUNT]; /* NULL for an option not given */
     const char *const *operands;
     size_t operand_count;
@@ -89,7 +78,6 @@ int request_serve(const app_arguments *given);
 
 /* OLD */
 typedef app_command command;
-int request_run(const command *chosen, char *const *arguments);
 
 /* `ability` is WATTLE_CAN_SIGN, WATTLE_CAN_ENCAP or zero. */
 bool request_load_key(request *asked, const char *path, key_need need, uint32_t ability);
@@ -97,7 +85,8 @@ bool request_load_key(request *asked, const char *path, key_need need, uint32_t 
 /* Replaces the loaded key, which is not an opened stateful one, by its prepared form. */
 bool request_prepare_key(request *asked);
 
-#define request_permits_scheme(asked) scheme_is_permitted(&(asked)->info, (asked)->value[OPT_ALLOW_BROKEN] != NULL) /* OLD */
+#define request_permits_scheme(asked)                                                              \
+    scheme_is_permitted(&(asked)->info, (asked)->value[OPT_ALLOW_BROKEN] != NULL) /* OLD */
 
 /* OUTPUT_FORCE, if the user gave --force. */
 unsigned request_force(const request *asked);

@@ -40,7 +40,8 @@ static bool sign_file(signer *key, const request *asked, const char *path,
               buffer_make(&signature, wattle_signature_size(key->loaded.key)) &&
               signer_check(key, wattle_sign_begin(&stream, key->loaded.key, options)) &&
               (twice ? message_feed_twice(stream, path) : message_feed(stream, path, "signing")) &&
-              signer_check(key, wattle_sign_finish(stream, signature.data, signature.size, &signature.len));
+              signer_check(
+                  key, wattle_sign_finish(stream, signature.data, signature.size, &signature.len));
     out.contents = &signature;
     ok = ok && outputs_write(&out, 1);
     if (ok && out.kind == OUTPUT_FILE) {
@@ -88,25 +89,6 @@ static bool prehash_is_permitted(const signer *key, const wattle_options *option
                     wattle_hash_name(options->prehash), key->info.name);
 }
 
-/* OLD */
-static bool open_bound(signer *self, const void *settings) {
-    static request copy;
-    copy = *(const request *)settings;
-    copy.loaded = self->loaded;
-    copy.store = self->store;
-    const bool ok = bound_calls->open(&copy);
-    self->loaded.key = copy.loaded.key;
-    return ok;
-}
-
-static bool prepare_bound(signer *self, const request *asked) {
-    request copy = *asked;
-    copy.loaded = self->loaded;
-    self->options.open_bound = open_bound;
-    self->options.bound_settings = asked;
-    return bound_prepare(&copy);
-}
-
 static bool run(request *asked) {
     const signer_options wanted = {.path = asked->value[OPT_KEY],
                                    .scheme = asked->scheme,
@@ -117,7 +99,7 @@ static bool run(request *asked) {
     const bool ok =
         message_files_are_counted(asked, OPT_OUTPUT) && sign_lines_check(asked) &&
         message_options_parse(&message, asked) && signer_load(&key, &wanted) &&
-        prepare_bound(&key, asked) && message_options_apply(&message, asked, &key.info) &&
+        bound_prepare_signer(&key, asked) && message_options_apply(&message, asked, &key.info) &&
         prehash_is_permitted(&key, &message.options) &&
         (asked->value[OPT_LINES] != NULL ? sign_lines : sign_files)(&key, asked, &message.options);
     signer_close(&key);
@@ -143,7 +125,8 @@ const app_command sign_command = {
             "  tar c src | wattle sign -k release.key - -o src.sig --context src\n"
             "  tail -f orders.log | wattle sign -k gateway.key --lines > orders.log.sig\n",
     .needs = OPTIONS(OPT_KEY),
-    .takes = OPTIONS(OPT_OUTPUT, OPT_DETERMINISTIC, OPT_ALLOW_BROKEN, OPT_FORCE, OPT_LINES, OPT_POOL, OPT_STATS, MESSAGE_OPTIONS, KEY_READING_OPTIONS, ETCD_OPTIONS),
+    .takes = OPTIONS(OPT_OUTPUT, OPT_DETERMINISTIC, OPT_ALLOW_BROKEN, OPT_FORCE, OPT_LINES,
+                     OPT_POOL, OPT_STATS, MESSAGE_OPTIONS, KEY_READING_OPTIONS, ETCD_OPTIONS),
     .operands = {"FILE"},
     .operand_role = "the data",
     .more_operands = SIZE_MAX,

@@ -84,7 +84,8 @@ static bool make_pool(line_signer *s) {
         app_warn("cannot lock the pool's memory, so its secrets may reach swap; raise 'ulimit -l', "
                  "or choose a smaller --pool");
     }
-    return check(s, wattle_pool_fill(s->pool, WATTLE_POOL_ALL)) && app_check(wattle_pool_start(s->pool, 0));
+    return check(s, wattle_pool_fill(s->pool, WATTLE_POOL_ALL)) &&
+           app_check(wattle_pool_start(s->pool, 0));
 }
 
 /* If too few leaves are left for all, each line reserves its own. */

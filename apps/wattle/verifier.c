@@ -11,11 +11,11 @@
 verifier verifier_begin(const request *asked, const wattle_options *options) {
     wattle_key *other_form = lms_key_in_other_form(asked->loaded.key);
     /* A raw key comes with -s, and a private key's file has the form that it was made in. */
-    return (verifier){
-        .asked = asked,
-        .options = options,
-        .other_form = other_form,
-        .takes_both = other_form != NULL && asked->scheme == 0 && !asked->loaded.in_store};
+    return (verifier){.asked = asked,
+                      .options = options,
+                      .other_form = other_form,
+                      .takes_both =
+                          other_form != NULL && asked->scheme == 0 && !asked->loaded.in_store};
 }
 
 void verifier_end(verifier *v) {

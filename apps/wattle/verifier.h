@@ -10,8 +10,8 @@
 typedef struct verifier {
     const request *asked; /* with its key loaded */
     const wattle_options *options;
-    wattle_key *other_form; /* of a key of one level of LMS; otherwise NULL */
-    bool takes_both;        /* since neither the key's file nor -s says which form is meant */
+    wattle_key *other_form;      /* of a key of one level of LMS; otherwise NULL */
+    bool takes_both;             /* since neither the key's file nor -s says which form is meant */
     const wattle_key *last_told; /* the form that the user last heard of */
 } verifier;
 

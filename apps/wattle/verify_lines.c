@@ -100,10 +100,10 @@ static int check_end(line_pairs *pairs) {
                   pairs->signatures.name, pairs->signatures.number, pairs->data.name);
         return APP_EXIT_INVALID;
     }
-    return app_exit_status(outcome == LINE_END &&
-                           (pairs->data.number > 0 ||
-                            app_fail("%s: there are no lines, so nothing was verified",
-                                     pairs->data.name)));
+    return app_exit_status(
+        outcome == LINE_END &&
+        (pairs->data.number > 0 ||
+         app_fail("%s: there are no lines, so nothing was verified", pairs->data.name)));
 }
 
 static int verify_all(line_pairs *pairs) {

@@ -30,7 +30,9 @@ def retyped(pem):
         "c array": ", ".join(f"0x{byte:02x}" for byte in der),
     }
     files = {name: text.encode() for name, text in texts.items()}
-    files.update({code: text.encode(code) for code in ("utf-16", "utf-16-le", "utf-16-be", "utf-32")})
+    files.update(
+        {code: text.encode(code) for code in ("utf-16", "utf-16-le", "utf-16-be", "utf-32")}
+    )
     files["windows-1252"] = (texts["prose"][:18] + texts["no-break spaces"]).encode("cp1252")
     return {**files, "der": der}
 
@@ -76,7 +78,9 @@ class Forms(Case):
         line = "key public --format c"
         both = self.wattle(f"{line} s.pub") + self.wattle(f"{line} k.pub --name inbox_2")
         names = re.findall(rb"static const \w+ (\w+)", both)
-        self.assertEqual(names, [b"public_key_scheme", b"public_key", b"inbox_2_scheme", b"inbox_2"])
+        self.assertEqual(
+            names, [b"public_key_scheme", b"public_key", b"inbox_2_scheme", b"inbox_2"]
+        )
         self.wattle(f"{line} s.pub --name {'k' * 56}")
         for name in ("2a", "a-b", "a[1];", "k" * 57):
             self.refused(f"{line} s.pub --name {name}", "C identifier")
