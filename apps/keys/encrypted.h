@@ -1,4 +1,4 @@
-/* EncryptedPrivateKeyInfo (RFC 5958, RFC 8018, RFC 7914), by libcrypto. */
+/* Encrypted keys, with the asking for a passphrase and the messages. */
 #ifndef KEYS_ENCRYPTED_H
 #define KEYS_ENCRYPTED_H
 
