@@ -100,7 +100,7 @@ class Keys(Case):
                 self.refused("key public -", "stray bytes", input=der + tail)
         openssl("pkcs12 -export -in leaf -inkey s.key -passout pass:secret -out archive")
         self.refused("sign -k archive data", "PKCS#12")
-        self.refused("sign -k s.key data -o archive", "looks like a key")
+        self.refused("sign -k s.key data -o archive", "already exists")
         self.refused("sign -k leaf data", "found a certificate")
         self.refused("key convert leaf -o leaf --force", "lose the certificate")
         openssl("genpkey -algorithm EC -pkeyopt group:P-256 -out ec")
