@@ -11,10 +11,17 @@ endforeach()
 
 # Frames have the sizes that users get only in an optimised build without instrumentation.
 if(CMAKE_BUILD_TYPE STREQUAL Release AND NOT CMAKE_C_FLAGS MATCHES "-fsanitize")
-  find_package(Threads REQUIRED)
   foreach(name key_stack trapdoor_stack)
     add_executable(test_falcon_${name} ${name}.c)
-    target_link_libraries(test_falcon_${name} PRIVATE test_support Threads::Threads m)
+    target_link_libraries(test_falcon_${name} PRIVATE test_support m)
     add_test(NAME falcon.${name} COMMAND test_falcon_${name})
   endforeach()
+endif()
+
+if(CMAKE_SYSTEM_NAME STREQUAL Linux)
+  add_executable(test_falcon_working_memory working_memory.c)
+  target_link_libraries(test_falcon_working_memory PRIVATE test_support)
+  target_link_options(test_falcon_working_memory PRIVATE
+                      LINKER:--wrap=wt_system_allocate,--wrap=wt_system_release)
+  add_test(NAME falcon.working_memory COMMAND test_falcon_working_memory)
 endif()

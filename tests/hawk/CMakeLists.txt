@@ -9,8 +9,7 @@ add_test(NAME hawk.gaussian COMMAND ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_SOU
 
 # Frames have the sizes that users get only in an optimised build without instrumentation.
 if(CMAKE_BUILD_TYPE STREQUAL Release AND NOT CMAKE_C_FLAGS MATCHES "-fsanitize")
-  find_package(Threads REQUIRED)
   add_executable(test_hawk_key_stack key_stack.c)
-  target_link_libraries(test_hawk_key_stack PRIVATE test_support Threads::Threads)
+  target_link_libraries(test_hawk_key_stack PRIVATE test_support)
   add_test(NAME hawk.key_stack COMMAND test_hawk_key_stack)
 endif()
