@@ -1,7 +1,23 @@
 #include "hash/many.h"
 
+#include "base/cpu.h"
 #include "base/secret.h"
 #include "hash/lanes.h"
+
+const wt_sha2_lanes *wt_sha2_lanes_for(const wt_sha2_kind *kind) {
+    static const wt_sha2_lanes one_lane = {1, NULL};
+    const wattle_backend backend = wt_backend();
+    if (kind->block_size == WT_SHA2_MAX_BLOCK) {
+        return WT_PICK(backend, &one_lane, &wt_sha512_lanes_avx2, &wt_sha512_lanes_avx512,
+                       &one_lane);
+    }
+    if (WT_IS_VECTOR(backend) && wt_cpu_has(WT_CPU_SHA)) {
+        return WT_PICK(backend, &one_lane, &wt_sha256_lanes_shani, &wt_sha256_lanes_shani_avx512,
+                       &wt_sha256_lanes_armsha2);
+    }
+    return WT_PICK(backend, &one_lane, &wt_sha256_lanes_avx2, &wt_sha256_lanes_avx512,
+                   &wt_sha256_lanes_neon);
+}
 
 /* A message goes through its lane in two runs: its whole blocks where they lie, then its tail. */
 typedef struct lane {
@@ -56,13 +72,13 @@ static void release(lane_set *set, unsigned i) {
 
 /* Compresses until the shortest run ends. */
 static void advance(lane_set *set, size_t digest_len, const wt_sha2_kind *kind,
-                    const wt_sha2_kernels *kernels) {
+                    const wt_sha2_lanes *kernels) {
     size_t blocks = SIZE_MAX;
     for (unsigned i = 0; i < set->busy; i++) {
         blocks = wt_min(blocks, set->lanes[i].blocks);
     }
     if (set->busy == 1) {
-        kernels->one(set->states, set->inputs[0], blocks);
+        kind->kernels()->one(set->states, set->inputs[0], blocks);
     } else {
         kernels->many(set->states, set->inputs, set->busy, blocks);
     }
@@ -82,7 +98,7 @@ static void advance(lane_set *set, size_t digest_len, const wt_sha2_kind *kind,
 
 void wt_sha2_many(uint8_t *digests, size_t digest_len, const wt_sha2_kind *kind,
                   const wattle_bytes *messages, size_t count) {
-    const wt_sha2_kernels *kernels = kind->kernels();
+    const wt_sha2_lanes *kernels = wt_sha2_lanes_for(kind);
     const size_t width = wt_min(kernels->lanes, count);
     lane_set set;
     set.busy = 0;
@@ -139,7 +155,7 @@ enum { SHORTEST_FOR_LANES = 512 };
 void wt_sha2_update_pair(wt_sha2 *first, wt_sha2 *second, const uint8_t *input, size_t len) {
     wt_sha2 *const hashes[2] = {first, second};
     const wt_sha2_kind *kind = first->kind;
-    const wt_sha2_kernels *kernels = kind->kernels();
+    const wt_sha2_lanes *kernels = wt_sha2_lanes_for(kind);
     const uint8_t *next[2] = {input, input};
     if (len >= SHORTEST_FOR_LANES && kernels->lanes > 1) {
         const size_t blocks = wt_sha2_blocks(kind, len) - 1;

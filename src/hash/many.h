@@ -7,6 +7,9 @@
 
 #include <wattle/hash.h>
 
+/* The kernel for several streams on the current back end. */
+const wt_sha2_lanes *wt_sha2_lanes_for(const wt_sha2_kind *kind);
+
 /* Whole messages of any lengths side by side; a lane takes the next one as soon as it is free. The
  * digests, of digest_len bytes each, are written in the order of the messages. */
 

@@ -8,9 +8,9 @@
 static const wt_sha2_kernels *sha256_kernels(void) {
     const wattle_backend backend = wt_backend();
     return WT_PICK(backend, &wt_sha256_portable,
-                   wt_cpu_has(WT_CPU_SHA) ? &wt_sha256_shani_avx2 : &wt_sha256_avx2,
-                   wt_cpu_has(WT_CPU_SHA) ? &wt_sha256_shani_avx512 : &wt_sha256_avx512,
-                   wt_cpu_has(WT_CPU_SHA) ? &wt_sha256_armsha2 : &wt_sha256_neon);
+                   wt_cpu_has(WT_CPU_SHA) ? &wt_sha256_shani : &wt_sha256_avx2,
+                   wt_cpu_has(WT_CPU_SHA) ? &wt_sha256_shani : &wt_sha256_avx512,
+                   wt_cpu_has(WT_CPU_SHA) ? &wt_sha256_armsha2 : &wt_sha256_portable);
 }
 
 /* FIPS 180-4, section 5.3.2. */

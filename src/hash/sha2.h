@@ -21,20 +21,27 @@ typedef void wt_sha2_many_fn(wt_sha2_state *states, const uint8_t *const *inputs
                              size_t blocks);
 
 typedef struct wt_sha2_kernels {
-    unsigned lanes;
     wt_sha2_one_fn *one;
-    wt_sha2_many_fn *many; /* NULL with one lane */
 } wt_sha2_kernels;
 
-extern const wt_sha2_kernels wt_sha256_portable, wt_sha256_avx2, wt_sha256_avx512, wt_sha256_neon;
-extern const wt_sha2_kernels wt_sha512_portable, wt_sha512_avx2, wt_sha512_avx512;
+/* Apart from those, so that a program that hashes one stream at a time links none of these. */
+typedef struct wt_sha2_lanes {
+    unsigned lanes;
+    wt_sha2_many_fn *many; /* NULL with one lane */
+} wt_sha2_lanes;
+
+extern const wt_sha2_kernels wt_sha256_portable, wt_sha256_avx2, wt_sha256_avx512,
+    wt_sha512_portable, wt_sha512_avx2, wt_sha512_avx512;
+extern const wt_sha2_lanes wt_sha256_lanes_avx2, wt_sha256_lanes_avx512, wt_sha256_lanes_neon,
+    wt_sha512_lanes_avx2, wt_sha512_lanes_avx512;
 
 /* What the vector back ends use instead on a processor with the SHA instructions. */
-extern const wt_sha2_kernels wt_sha256_shani_avx2, wt_sha256_shani_avx512, wt_sha256_armsha2;
+extern const wt_sha2_kernels wt_sha256_shani, wt_sha256_armsha2;
+extern const wt_sha2_lanes wt_sha256_lanes_shani, wt_sha256_lanes_shani_avx512,
+    wt_sha256_lanes_armsha2;
 
 /* The pieces that those tables share. */
-wt_sha2_one_fn wt_sha256_one_portable, wt_sha256_one_shani, wt_sha256_scalar_avx2,
-    wt_sha512_scalar_avx2;
+wt_sha2_one_fn wt_sha256_scalar_avx2, wt_sha512_scalar_avx2;
 wt_sha2_many_fn wt_sha256_many_shani; /* any count */
 
 /* The rounds of one block in general registers. Round t adds addends[t * stride]. */

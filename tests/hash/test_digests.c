@@ -165,15 +165,7 @@ static void pairs_at_any_offsets(void **state) {
     }
 }
 
-static const wt_sha2_kernels *forced;
-
-static const wt_sha2_kernels *forced_kernels(void) {
-    return forced;
-}
-
-static void check_kernels(const wt_sha2_kernels *kernels, wt_sha2_kind kind, wattle_hash_id hash) {
-    forced = kernels;
-    kind.kernels = forced_kernels;
+static void check_kernels(wt_sha2_kind kind, wattle_hash_id hash) {
     uint8_t digests[MOST_MESSAGES * WATTLE_MAX_DIGEST_SIZE];
     for (size_t len = 0; len <= LONGEST; len = next_length(len)) {
         wt_sha2_hash(digests, kind.digest_size, &kind, text + len % 64, len);
@@ -195,16 +187,19 @@ static void check_kernels(const wt_sha2_kernels *kernels, wt_sha2_kind kind, wat
 static void each_kernel_of_the_back_end(void **state) {
     (void)state;
     const wattle_backend backend = wattle_backend_current();
-    const wt_sha2_kernels *chosen = WT_KERNELS_FOR(wt_sha256, backend);
-    check_kernels(chosen, wt_sha256, WATTLE_SHA2_256);
-    check_kernels(WT_X86_KERNELS_FOR(wt_sha512, backend), wt_sha512, WATTLE_SHA2_512);
+    wt_cpu_hide(WT_CPU_SHA);
+    const wt_sha2_kernels *plain = wt_sha256.kernels();
+    check_kernels(wt_sha256, WATTLE_SHA2_256);
+    wt_cpu_hide(0);
+    assert_ptr_equal(plain, WT_X86_KERNELS_FOR(wt_sha256, backend));
     if (backend != WATTLE_BACKEND_PORTABLE && wt_cpu_has(WT_CPU_SHA)) {
-        chosen = WT_PICK(backend, chosen, &wt_sha256_shani_avx2, &wt_sha256_shani_avx512,
-                         &wt_sha256_armsha2);
-        check_kernels(chosen, wt_sha256, WATTLE_SHA2_256);
+        assert_ptr_equal(wt_sha256.kernels(),
+                         WT_VECTOR_KERNEL(&wt_sha256_shani, &wt_sha256_armsha2));
+        check_kernels(wt_sha256, WATTLE_SHA2_256);
     }
-    assert_ptr_equal(wt_sha256.kernels(), chosen);
     assert_ptr_equal(wt_sha512.kernels(), WT_X86_KERNELS_FOR(wt_sha512, backend));
+    assert_int_equal(wt_sha2_lanes_for(&wt_sha512)->lanes, WT_PICK(backend, 1, 4, 8, 1));
+    check_kernels(wt_sha512, WATTLE_SHA2_512);
 }
 
 int main(void) {

@@ -71,4 +71,67 @@ static inline bool drop_sha_instructions(sample *samples, size_t count) {
     return true;
 }
 
+/* An engine of twice the lanes, made of two calls to the vector one. */
+static inline void run_in_halves(const wt_merkle_jobs *jobs, wt_merkle_operation operation) {
+    const wt_merkle_key *key = jobs->parameters;
+    const wt_merkle_engine *half =
+        (operation == WT_MERKLE_WALK ? key->chain_engines : key->node_engines)->avx512;
+    static wt_merkle_carry carries[2];
+    for (unsigned first = 0; first < jobs->count; first += half->lanes) {
+        wt_merkle_jobs part = *jobs;
+        part.count = (unsigned)wt_min(jobs->count - first, half->lanes);
+        part.carry = jobs->carry != NULL ? &carries[first > 0] : NULL;
+        for (unsigned lane = 0; lane < half->lanes; lane++) {
+            for (size_t word = 0; word < WT_ADDRESS_WORDS; word++) {
+                part.address[word][lane] = jobs->address[word][first + lane];
+            }
+            part.keys[lane] = jobs->keys[first + lane];
+            part.from[lane] = jobs->from[first + lane];
+            part.right[lane] = jobs->right[first + lane];
+            part.to[lane] = jobs->to[first + lane];
+        }
+        half->run[operation](&part);
+    }
+}
+
+static inline void walk_in_halves(const wt_merkle_jobs *jobs) {
+    run_in_halves(jobs, WT_MERKLE_WALK);
+}
+
+static inline void pair_in_halves(const wt_merkle_jobs *jobs) {
+    run_in_halves(jobs, WT_MERKLE_PAIR);
+}
+
+static inline void join_in_halves(const wt_merkle_jobs *jobs) {
+    run_in_halves(jobs, WT_MERKLE_JOIN);
+}
+
+/* On AVX2, gives the keys as many lanes as AVX-512 has, so that any x86 machine tests how the layer
+ * fills those. False if there is nothing to widen. */
+static inline bool double_the_lanes(sample *samples, size_t count) {
+    static wt_merkle_engine wide[2];
+    static wt_merkle_engines engines[2];
+    if (wattle_backend_current() != WATTLE_BACKEND_AVX2 || samples->key.chain_engines == engines) {
+        return false;
+    }
+    for (size_t i = 0; i < 2; i++) {
+        const wt_merkle_engines *real =
+            i == 0 ? samples->key.chain_engines : samples->key.node_engines;
+        wide[i] = (wt_merkle_engine){
+            2 * real->vector->lanes, {walk_in_halves, pair_in_halves, join_in_halves}, NULL};
+        /* This back end never picks the fourth, so it keeps the real engine. */
+        engines[i] = (wt_merkle_engines){real->core, real->single, &wide[i], real->vector, NULL};
+    }
+    for (size_t i = 0; i < count; i++) {
+        samples[i].key.chain_engines = &engines[0];
+        samples[i].key.node_engines = &engines[1];
+    }
+    return true;
+}
+
+/* Moves the keys on to other engines. False once they have had all. */
+static inline bool next_engines(sample *samples, size_t count) {
+    return drop_sha_instructions(samples, count) || double_the_lanes(samples, count);
+}
+
 #endif

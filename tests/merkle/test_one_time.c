@@ -40,7 +40,7 @@ static void leaves_match_the_model(void **state) {
                 assert_memory_equal(some, all + skipped * n, counts[i] * n);
                 assert_int_equal(some[counts[i] * n], CANARY);
             }
-        } while (drop_sha_instructions(&one, 1));
+        } while (next_engines(&one, 1));
     }
 }
 
@@ -99,7 +99,7 @@ static void signatures_match_the_model_and_recover_their_leaves(void **state) {
                 check_jobs(i, 1, 1);
             }
             check_jobs(0, MANY, 7);
-        } while (drop_sha_instructions(jobs.keys, MANY));
+        } while (next_engines(jobs.keys, MANY));
     }
 }
 

@@ -26,7 +26,7 @@ static void parents_match_the_model_in_place(void **state) {
                 wt_merkle_parents(nodes, nodes, &one.tree, height, first, count);
                 assert_memory_equal(nodes, expected, sizeof nodes);
             }
-        } while (drop_sha_instructions(&one, 1));
+        } while (next_engines(&one, 1));
     }
 }
 
@@ -57,7 +57,7 @@ static void paths_of_unequal_height_climb_together(void **state) {
             }
             wt_merkle_climb(recoveries, MANY);
             assert_memory_equal(nodes, expected, sizeof nodes);
-        } while (drop_sha_instructions(keys, MANY));
+        } while (next_engines(keys, MANY));
     }
 }
 
@@ -179,7 +179,7 @@ static void fors_matches_the_model(void **state) {
         do {
             check_fors(&one.tree, 35, 6, &seed);
             check_fors(&one.tree, 3, 10, &seed);
-        } while (drop_sha_instructions(&one, 1));
+        } while (next_engines(&one, 1));
     }
 }
 

@@ -41,20 +41,16 @@ TAINT_CASE(hashes) {
     }
 }
 
-static const wt_sha2_kernels *plain_kernels(void) {
-    const wattle_backend backend = wattle_backend_current();
-    return WT_KERNELS_FOR(wt_sha256, backend);
-}
-
 TAINT_CASE(sha256_without_its_instructions) {
     wattle_bytes messages[MESSAGES];
     mark_messages(messages);
-    wt_sha2_kind kind = wt_sha256;
-    kind.kernels = plain_kernels;
-    wt_sha2_hash(digests, 32, &kind, secret, sizeof secret);
+    const unsigned hidden_before = wt_cpu_has(WT_CPU_VBMI) ? 0 : WT_CPU_VBMI;
+    wt_cpu_hide(hidden_before | WT_CPU_SHA);
+    wt_sha2_hash(digests, 32, &wt_sha256, secret, sizeof secret);
     require_secret_digests(1, 32);
-    wt_sha2_many(digests, 32, &kind, messages, MESSAGES);
+    wt_sha2_many(digests, 32, &wt_sha256, messages, MESSAGES);
     require_secret_digests(MESSAGES, 32);
+    wt_cpu_hide(hidden_before);
 }
 
 TAINT_CASE(aes) {

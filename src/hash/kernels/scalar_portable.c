@@ -28,14 +28,14 @@ const wt_keccak_kernels wt_keccak_portable = {.backend = WATTLE_BACKEND_PORTABLE
                                               .permute = keccak_permute,
                                               .mix = keccak_mix};
 
-void wt_sha256_one_portable(wt_sha2_state *state, const uint8_t *input, size_t blocks) {
+static void sha256_one(wt_sha2_state *state, const uint8_t *input, size_t blocks) {
     wt_sha256_scalar(state, input, blocks);
 }
 
-const wt_sha2_kernels wt_sha256_portable = {1, wt_sha256_one_portable, NULL};
+const wt_sha2_kernels wt_sha256_portable = {sha256_one};
 
 static void sha512_one(wt_sha2_state *state, const uint8_t *input, size_t blocks) {
     wt_sha512_scalar(state, input, blocks);
 }
 
-const wt_sha2_kernels wt_sha512_portable = {1, sha512_one, NULL};
+const wt_sha2_kernels wt_sha512_portable = {sha512_one};

@@ -34,4 +34,5 @@ static void two(wt_sha2_state *states, const uint8_t *const *inputs, unsigned co
     compress(states, inputs, 2, blocks);
 }
 
-const wt_sha2_kernels wt_sha256_armsha2 = {2, one, two};
+const wt_sha2_lanes wt_sha256_lanes_armsha2 = {2, two};
+const wt_sha2_kernels wt_sha256_armsha2 = {one};

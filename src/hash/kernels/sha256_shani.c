@@ -27,7 +27,7 @@ WT_INLINE void compress(wt_sha2_state *states, const uint8_t *const *inputs, uns
     }
 }
 
-void wt_sha256_one_shani(wt_sha2_state *state, const uint8_t *input, size_t blocks) {
+static WT_NOINLINE void one(wt_sha2_state *state, const uint8_t *input, size_t blocks) {
     compress(state, &input, 1, blocks);
 }
 
@@ -38,9 +38,10 @@ void wt_sha256_many_shani(wt_sha2_state *states, const uint8_t *const *inputs, u
         compress(states + done, inputs + done, 2, blocks);
     }
     if (done < count) {
-        wt_sha256_one_shani(states + done, inputs[done], blocks);
+        one(states + done, inputs[done], blocks);
     }
 }
 
 /* More lanes than streams, so that short messages share the cost of a call. */
-const wt_sha2_kernels wt_sha256_shani_avx2 = {8, wt_sha256_one_shani, wt_sha256_many_shani};
+const wt_sha2_lanes wt_sha256_lanes_shani = {8, wt_sha256_many_shani};
+const wt_sha2_kernels wt_sha256_shani = {one};

@@ -37,14 +37,44 @@
 
 #if WT_SHA2_LANES == 1
 
+/* No word of the input is constant here, so unrolling all the rounds would only add code. */
+WT_INLINE void WT_SHA2(compress_in_sixteens)(WT_SHA2_WORD state[8], WT_SHA2_WORD words[16],
+                                             const uint8_t *block) {
+    const WT_SHA2_WORD *constants = WT_SHA2(constants);
+    WT_SHA2_WORD work[8];
+    WT_UNROLL
+    for (size_t i = 0; i < 8; i++) {
+        work[i] = state[i];
+    }
+    WT_UNROLL
+    for (size_t i = 0; i < 16; i++) {
+        words[i] = WT_SHA2_LOAD(block + i * sizeof words[0]);
+        WT_SHA2(round)(work, words[i] + constants[i]);
+    }
+    for (const WT_SHA2_WORD *k = constants + 16; k < constants + WT_SHA2_ROUNDS; k += 16) {
+        WT_UNROLL
+        for (unsigned i = 0; i < 16; i++) {
+            WT_SHA2(expand)(words, 16 + i);
+            WT_SHA2(round)(work, words[i] + k[i]);
+        }
+    }
+    WT_UNROLL
+    for (size_t i = 0; i < 8; i++) {
+        state[i] += work[i];
+    }
+}
+
 WT_INLINE void WT_SHA2(scalar)(wt_sha2_state *state, const uint8_t *input, size_t blocks) {
     WT_SHA2_WORD words[16];
     for (; blocks > 0; blocks--, input += WT_SHA2_BLOCK) {
-        WT_UNROLL
-        for (size_t i = 0; i < 16; i++) {
-            words[i] = WT_SHA2_LOAD(input + i * sizeof words[0]);
+        if (WT_FOR_SIZE) {
+            for (size_t i = 0; i < 16; i++) {
+                words[i] = WT_SHA2_LOAD(input + i * sizeof words[0]);
+            }
+            WT_SHA2(compress)(WT_SHA2_WORDS(state), words);
+        } else {
+            WT_SHA2(compress_in_sixteens)(WT_SHA2_WORDS(state), words, input);
         }
-        WT_SHA2(compress)(WT_SHA2_WORDS(state), words);
     }
     /* The schedule can be run backwards to the input. */
     wt_wipe(words, sizeof words);

@@ -23,5 +23,7 @@ static void keccak_mix(uint8_t *state, const uint8_t *input, size_t len) {
 const wt_keccak_kernels wt_keccak_avx2 = {WATTLE_BACKEND_AVX2, 4,         4, wt_keccak_absorb_avx2,
                                           keccak_permute,      keccak_mix};
 
-const wt_sha2_kernels wt_sha256_avx2 = {8, wt_sha256_one, wt_sha256_many};
-const wt_sha2_kernels wt_sha512_avx2 = {4, wt_sha512_one, wt_sha512_many};
+const wt_sha2_lanes wt_sha256_lanes_avx2 = {8, wt_sha256_many};
+const wt_sha2_kernels wt_sha256_avx2 = {wt_sha256_one};
+const wt_sha2_lanes wt_sha512_lanes_avx2 = {4, wt_sha512_many};
+const wt_sha2_kernels wt_sha512_avx2 = {wt_sha512_one};

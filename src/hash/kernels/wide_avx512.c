@@ -27,8 +27,10 @@ const wt_keccak_kernels wt_keccak_avx512 = {
 const wt_keccak_kernels wt_keccak_full_width = {
     WATTLE_BACKEND_AVX512, 8, 8, wt_keccak_absorb_avx512, keccak_permute, keccak_mix};
 
-const wt_sha2_kernels wt_sha256_avx512 = {16, wt_sha256_one, wt_sha256_many};
-const wt_sha2_kernels wt_sha512_avx512 = {8, wt_sha512_one, wt_sha512_many};
+const wt_sha2_lanes wt_sha256_lanes_avx512 = {16, wt_sha256_many};
+const wt_sha2_kernels wt_sha256_avx512 = {wt_sha256_one};
+const wt_sha2_lanes wt_sha512_lanes_avx512 = {8, wt_sha512_many};
+const wt_sha2_kernels wt_sha512_avx512 = {wt_sha512_one};
 
 static void many_or_shani(wt_sha2_state *states, const uint8_t *const *inputs, unsigned count,
                           size_t blocks) {
@@ -38,4 +40,4 @@ static void many_or_shani(wt_sha2_state *states, const uint8_t *const *inputs, u
                                                                          blocks);
 }
 
-const wt_sha2_kernels wt_sha256_shani_avx512 = {16, wt_sha256_one_shani, many_or_shani};
+const wt_sha2_lanes wt_sha256_lanes_shani_avx512 = {16, many_or_shani};

@@ -7,4 +7,4 @@
 #include "hash/kernels/sha2_blocks.h"
 
 const wt_keccak_kernels wt_keccak_neon = WT_KECCAK_PAIR_KERNELS;
-const wt_sha2_kernels wt_sha256_neon = {4, wt_sha256_one_portable, wt_sha256_many};
+const wt_sha2_lanes wt_sha256_lanes_neon = {4, wt_sha256_many};
