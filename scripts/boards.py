@@ -90,7 +90,19 @@ class Board:
         return output_of(self.wattle, "sign", "-k", "signer.key", "message", "-o", "-")
 
     def public_key(self, form: str) -> bytes:
-        return output_of(self.wattle, "key", "public", "signer.pub", "--format", form)
+        """From the secret key's file, which unlike the public one knows LMS from HSS."""
+        return output_of(self.wattle, "key", "public", "signer.key", "--format", form)
+
+    def single_file_size(self, family: str) -> int:
+        """The code of the file that `./dev amalgamate` writes, without the C library's."""
+        output_of(sys.executable, "-B", Path(__file__).parent / "amalgamate", family, ".")
+        tools = "arm-none-eabi-" if self.is_arm else "riscv64-unknown-elf-"
+        target = (
+            ["-mcpu=cortex-m4", "-mthumb"] if self.is_arm else ["-march=rv32imac", "-mabi=ilp32"]
+        )
+        flags = ["-std=c11", "-ffreestanding", "-Os", "-Wall", "-Wextra", "-Werror"]
+        output_of(f"{tools}gcc", *target, *flags, "-c", f"wattle_{family}.c", "-o", "single.o")
+        return int(output_of(f"{tools}size", "single.o").splitlines()[1].split()[3])
 
 
 def trailer_of(image: bytes, signature: bytes) -> bytes:
@@ -134,15 +146,16 @@ def stack_of(board: Board, family: str, image: bytes, signature: bytes) -> int:
 
 def check_verifiers(board: Board) -> Iterator[str]:
     image = board.program("firmware.bin").read_bytes()
-    print("| Verifier | Code | RAM with stack |\n|---|---:|---:|")
+    print("| Verifier | One file | Linked | RAM with stack |\n|---|---:|---:|---:|")
     for family, schemes in SETS.items():
         code, static = board.sizes(f"alone_{family}")
+        single = board.single_file_size(family)
         for scheme in schemes:
             signature = board.sign(scheme, image)
             if scheme == schemes[0]:
                 boot(board, family, image, signature)
             ram = static + stack_of(board, family, image, signature)
-            print(f"| {scheme} | {code:,} | {ram:,} |", flush=True)
+            print(f"| {scheme} | {single:,} | {code:,} | {ram:,} |", flush=True)
             most_code, most_ram = LIMITS[family]
             if board.is_arm and scheme not in PAST_LIMITS and (code > most_code or ram > most_ram):
                 yield f"{scheme} is past its limits of {most_code:,} and {most_ram:,} bytes"

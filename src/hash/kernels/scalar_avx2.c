@@ -13,7 +13,8 @@ void wt_keccak_absorb_avx2(uint8_t *state, const uint8_t *input, size_t blocks, 
 }
 
 void wt_sha256_scalar_avx2(wt_sha2_state *state, const uint8_t *input, size_t blocks) {
-    wt_sha256_scalar(state, input, blocks);
+    /* Here a loop would take over 2% more instructions. */
+    wt_sha256_scalar(state, input, blocks, true);
 }
 
 void wt_sha256_scheduled_avx2(uint32_t state[8], const uint32_t *addends, size_t stride) {

@@ -37,7 +37,7 @@
 
 #if WT_SHA2_LANES == 1
 
-/* No word of the input is constant here, so unrolling all the rounds would only add code. */
+/* Less than half the code of the unrolled rounds. */
 WT_INLINE void WT_SHA2(compress_in_sixteens)(WT_SHA2_WORD state[8], WT_SHA2_WORD words[16],
                                              const uint8_t *block) {
     const WT_SHA2_WORD *constants = WT_SHA2(constants);
@@ -64,10 +64,12 @@ WT_INLINE void WT_SHA2(compress_in_sixteens)(WT_SHA2_WORD state[8], WT_SHA2_WORD
     }
 }
 
-WT_INLINE void WT_SHA2(scalar)(wt_sha2_state *state, const uint8_t *input, size_t blocks) {
+WT_INLINE void WT_SHA2(scalar)(wt_sha2_state *state, const uint8_t *input, size_t blocks,
+                               bool unrolled) {
     WT_SHA2_WORD words[16];
     for (; blocks > 0; blocks--, input += WT_SHA2_BLOCK) {
-        if (WT_FOR_SIZE) {
+        if (WT_FOR_SIZE || unrolled) {
+            WT_UNROLL
             for (size_t i = 0; i < 16; i++) {
                 words[i] = WT_SHA2_LOAD(input + i * sizeof words[0]);
             }
