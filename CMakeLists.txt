@@ -15,6 +15,7 @@ option(WATTLE_LOW_MEMORY "ML-DSA and ML-KEM in little stack, and portable code o
 option(WATTLE_INSTALL "Add the rules for installing and packaging" ${top_level})
 option(WATTLE_EMULATE_FLOAT "Do Falcon's floating point in integers on every processor" OFF)
 option(WATTLE_WERROR "Treat warnings as errors" OFF)
+set(WATTLE_FAMILIES "" CACHE STRING "The only families to build, as a list of folders of src/schemes")
 set(WATTLE_LEAVE_OUT "" CACHE STRING "Families to leave out, as a list of folders of src/schemes")
 set(WATTLE_BOARD "" CACHE STRING "Build the example bootloader for this QEMU machine: mps2-an386 or virt")
 set(WATTLE_TAINT "" CACHE STRING "Mark secrets for the taint check: valgrind or msan")
@@ -45,6 +46,13 @@ mark_as_advanced(WATTLE_HASH_KERNEL_FLAGS)
 file(GLOB hash_kernels src/hash/kernels/*.c src/merkle/kernels/*.c)
 set_property(SOURCE ${hash_kernels} TARGET_DIRECTORY wattle_objects
              APPEND PROPERTY COMPILE_OPTIONS ${WATTLE_HASH_KERNEL_FLAGS})
+if(WATTLE_FUZZ)
+  # Tracing each comparison helps a fuzzer through a parser, and only slows arithmetic down.
+  file(GLOB arithmetic src/hash/*.c src/merkle/*.c src/ntru/*.c src/ntru/kernels/*.c
+                       src/schemes/*/kernels/*.c)
+  set_property(SOURCE ${arithmetic} TARGET_DIRECTORY wattle_objects
+               APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize-coverage=trace-cmp)
+endif()
 if(WATTLE_TAINT STREQUAL msan)
   # clang 14 never finishes this file at -O3 with MemorySanitizer. valgrind checks it at -O3.
   set_property(SOURCE src/schemes/hawk/kernels/poly_portable.c TARGET_DIRECTORY wattle_objects

@@ -16,7 +16,7 @@ write_basic_package_version_file(wattle-config-version.cmake COMPATIBILITY AnyNe
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/wattle-config-version.cmake DESTINATION ${package_folder})
 
 file(RELATIVE_PATH to_headers ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_FULL_INCLUDEDIR})
-list(JOIN system_libraries " " private_libraries)
+string(JOIN " " private_libraries ${system_libraries} ${drop_unused})
 configure_file(wattle.pc.in wattle.pc @ONLY)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/wattle.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 

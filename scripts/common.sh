@@ -6,11 +6,6 @@ export PYTHONDONTWRITEBYTECODE=1
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 jobs=${WATTLE_JOBS:-$(getconf _NPROCESSORS_ONLN)}
 # shellcheck disable=SC2034
-sanitizer_flags="-O1 -g1 -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all"
-# Each program takes in the sanitizers' whole runtime.
-# shellcheck disable=SC2034
-quick_linker=-DCMAKE_EXE_LINKER_FLAGS=-fuse-ld=lld
-# shellcheck disable=SC2034
 board_options=(-DCMAKE_BUILD_TYPE=MinSizeRel -DWATTLE_HOST=OFF -DWATTLE_PROGRAMS=OFF -DWATTLE_TESTS=ON
     -DWATTLE_LOW_MEMORY=ON -DWATTLE_WERROR=ON "-DWATTLE_LEAVE_OUT=haetae;hawk")
 
@@ -65,6 +60,19 @@ variant() {
     configure "$folder" -DCMAKE_BUILD_TYPE=None -DCMAKE_C_COMPILER="$2" -DCMAKE_C_FLAGS="$3" \
         -DWATTLE_WERROR=ON -DWATTLE_SHARED=OFF "${@:4}" && echo "$folder"
 }
+
+# Configures the one build for the sanitized tests and the fuzz targets, and prints its folder. The
+# hash kernels parse nothing, so they guide no fuzzer. Undefined behaviour traps in them without a
+# message, and ASan then prints the place. Each program takes in the sanitizers' whole runtime, which
+# lld links sooner.
+sanitized_variant() {
+    need "${test_packages[@]}" "${clang_packages[@]}" llvm
+    variant sanitize clang "-O1 -g1 -fno-omit-frame-pointer -fno-sanitize-recover=all \
+        -fsanitize=address,undefined,fuzzer-no-link" -DCMAKE_EXE_LINKER_FLAGS=-fuse-ld=lld \
+        -DWATTLE_TESTS=ON -DWATTLE_FUZZ=ON \
+        "-DWATTLE_HASH_KERNEL_FLAGS=-O2;-fsanitize-trap=undefined;-fno-sanitize=fuzzer-no-link"
+}
+export ASAN_OPTIONS=handle_sigill=1${ASAN_OPTIONS:+:$ASAN_OPTIONS}
 
 build_programs() {
     need "${program_packages[@]}"

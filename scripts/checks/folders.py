@@ -1,9 +1,37 @@
-"""Which part of the library may use which. Paths are relative to src/."""
+"""Which folder of the library, and of the programs, may use which."""
 
 from pathlib import PurePath
 
 # A folder uses only itself and the folders before it.
 ORDER = ("base", "hash", "merkle", "ntru", "schemes", "api", "bench", "keyfile", "host")
+
+# What each folder of apps/ may use besides itself. No program uses another's commands.
+CHAIN = ("kit", "ledger/chain")
+PROGRAMS = {
+    "kit": (),
+    "etcd": ("kit",),
+    "keys": ("kit",),
+    "keys/bound": ("kit", "etcd", "keys"),
+    "wattle": ("kit", "etcd", "keys", "keys/bound"),
+    "ledger/chain": ("kit",),
+    "ledger/sheet": CHAIN,
+    "ledger/store": CHAIN,
+    "ledger/commands": (*CHAIN, "keys", "ledger/sheet", "ledger/store"),
+    "ledger": (*CHAIN, "ledger/store", "ledger/commands"),
+    "ledger/node": (*CHAIN, "etcd", "ledger/store"),
+    "measure/bench": ("kit",),
+    "measure/handshake": ("kit", "measure/bench"),
+    "measure/ledger": (*CHAIN, "measure/bench"),
+    "measure/compare": (*CHAIN, "measure/bench", "measure/ledger"),
+}
+
+
+def program_objection(user: PurePath, used: PurePath) -> str | None:
+    """Why the first file of apps/ may not depend on the second, if it may not."""
+    folder, other = user.parent.as_posix(), used.parent.as_posix()
+    if folder not in PROGRAMS:
+        return f"{folder} has no place among the programs' folders"
+    return None if other in (folder, *PROGRAMS[folder]) else f"{folder}/ may not use {other}/"
 
 
 def scheme_of(path: PurePath) -> str | None:
@@ -12,7 +40,7 @@ def scheme_of(path: PurePath) -> str | None:
 
 
 def objection(user: PurePath, used: PurePath) -> str | None:
-    """Why the first file may not depend on the second, if it may not."""
+    """Why the first file of src/ may not depend on the second, if it may not."""
     for path in (user, used):
         if path.parts[0] not in ORDER:
             return f"{path.parts[0]} has no place in the folder order"

@@ -27,9 +27,7 @@ FALCON_INVERSION = (Path("src/schemes/falcon/kernels"), "invert_normal")
 BINARY64_DIVISION = re.compile(r":\t(?:v?div[sp]d\s|fdiv\s+(?:d\d|v\d+\.2d))")
 FREESTANDING = {"memcpy", "memmove", "memset", "memcmp", "_GLOBAL_OFFSET_TABLE_"}
 # base/system.h: the calls from the freestanding code into host/.
-CALLS_INTO_HOST = {
-    f"wt_system_{name}" for name in ("entropy", "epoch", "pause", "parallel", "arm_features")
-}
+CALLS_INTO_HOST = "wt_system_"
 
 
 def output_of(tool: str, *arguments: str | Path) -> list[str]:
@@ -99,7 +97,7 @@ def order(objects: Objects) -> Iterator[str]:
             if source.parts[0] != "src":
                 if not name.startswith("wattle_"):
                     yield f"{source}: uses {name}, which is not public"
-            elif name not in CALLS_INTO_HOST and (
+            elif not name.startswith(CALLS_INTO_HOST) and (
                 reason := folders.objection(
                     source.relative_to("src"), defined[name].relative_to("src")
                 )

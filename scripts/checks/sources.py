@@ -18,8 +18,8 @@ INTRINSIC = re.compile(
 FREESTANDING = re.compile(
     r"(std(align|arg|atomic|bool|def|int)|float|limits|\w+intrin|arm_neon|wattle(/\w+)?)\.h"
 )
-# The public headers' compiler spellings, and the benchmark's cycle counter.
-PLATFORM_FILES = ("include/wattle/export.h", "apps/measure/bench/ticks_x86.c")
+# The public headers' compiler spellings, macOS's full sync, and the benchmark's cycle counter.
+PLATFORM_FILES = ("include/wattle/export.h", "apps/kit/file.c", "apps/measure/bench/ticks_x86.c")
 
 
 def without_comments(text: str) -> str:
@@ -42,6 +42,8 @@ def include_objection(root: Path, path: Path, name: str) -> str | None:
     candidates = (((root / path).parent / name).resolve(), (library / name).resolve())
     found = next((file for file in candidates if file.is_file()), None)
     internal = found.relative_to(library) if found and found.is_relative_to(library) else None
+    if path.parts[0] == "apps" and not internal and (root / "apps" / name).is_file():
+        return folders.program_objection(path.relative_to("apps"), Path(name))
     if path.parts[0] != "src":
         return "it is not a public header" if internal else None
     if internal:
@@ -66,7 +68,7 @@ def findings_in(root: Path, path: Path) -> Iterator[str]:
 def findings(root: Path) -> Iterator[str]:
     if not any(root.glob("src/**/*.c")):
         yield f"{root}: no sources to check"
-    for folder in ("include", "src", "apps", "examples", "hw/driver"):
+    for folder in ("include", "src", "integrations", "apps", "examples", "hw/driver"):
         for file in sorted((root / folder).rglob("*")):
             if file.suffix in (".c", ".h", ".inc"):
                 yield from findings_in(root, file.relative_to(root))

@@ -5,12 +5,9 @@ source "$(dirname "$0")/../common.sh"
 
 seconds=${1:-10}
 [[ $# -le 1 && $seconds =~ ^[1-9][0-9]*$ ]] || die "fuzz takes a number of seconds"
-need "${test_packages[@]}" "${clang_packages[@]}" llvm
 
 say "building the fuzz targets"
-# The hash kernels parse nothing, and `./dev sanitize` covers them.
-folder=$(variant fuzz clang "$sanitizer_flags -fsanitize=fuzzer-no-link" -DWATTLE_FUZZ=ON \
-    "$quick_linker" "-DWATTLE_HASH_KERNEL_FLAGS=-Os;-fno-sanitize=address,undefined,fuzzer-no-link")
+folder=$(sanitized_variant)
 targets=()
 for source in "$root"/fuzz/fuzz_*.c; do
     targets+=("$(basename "$source" .c)")

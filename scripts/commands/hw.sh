@@ -27,7 +27,7 @@ while read -r -a words; do
 done <"$engines"
 
 say "building the simulators"
-small_library=(-DWATTLE_PROGRAMS=OFF -DWATTLE_VECTOR=OFF "-DWATTLE_LEAVE_OUT=mlkem;falcon;haetae;hawk;slhdsa;lms;xmss")
+small_library=(-DWATTLE_PROGRAMS=OFF -DWATTLE_VECTOR=OFF -DWATTLE_FAMILIES=mldsa)
 folder=$(variant hw gcc -O2 "${small_library[@]}" -DWATTLE_TESTS=ON -DWATTLE_ENGINES="$engines")
 programs=$folder/hw/sim
 report=(python3 "$root/hw/tools/report.py" "$engines" "$programs")

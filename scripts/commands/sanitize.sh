@@ -3,12 +3,8 @@
 source "$(dirname "$0")/../common.sh"
 
 (($# <= 1)) || die "sanitize takes one pattern at most"
-need "${test_packages[@]}" "${clang_packages[@]}" llvm
 say "building with the address and undefined-behaviour sanitizers"
-# In the hash kernels undefined behaviour traps without a message, and ASan then prints the place.
-export ASAN_OPTIONS=handle_sigill=1${ASAN_OPTIONS:+:$ASAN_OPTIONS}
-folder=$(variant sanitize clang "$sanitizer_flags" "$quick_linker" -DWATTLE_TESTS=ON \
-    "-DWATTLE_HASH_KERNEL_FLAGS=-O2;-fsanitize-trap=undefined")
+folder=$(sanitized_variant)
 compile "$folder"
 if (($# == 1)); then
     run_tests "$folder" --tests-regex "$1"
@@ -21,7 +17,7 @@ run_tests "$folder" --exclude-regex '^((lms|xmss)\.conformance|haetae\.digests|s
 # Kernels share nothing between threads, so a build with few families and no vector code will do.
 say "building with the thread sanitizer"
 folder=$(variant sanitize-threads clang "-O1 -g1 -fsanitize=thread" -DWATTLE_TESTS=ON \
-    -DWATTLE_PROGRAMS=OFF -DWATTLE_VECTOR=OFF "-DWATTLE_LEAVE_OUT=mlkem;falcon;haetae;hawk;slhdsa" \
+    -DWATTLE_PROGRAMS=OFF -DWATTLE_VECTOR=OFF "-DWATTLE_FAMILIES=mldsa;lms;xmss" \
     "-DWATTLE_HASH_KERNEL_FLAGS=-fno-sanitize=thread")
 compile "$folder" test_pool_threads test_stateful_sharing test_store_together
 run_tests "$folder" --tests-regex '^(pool\.threads|stateful\.sharing|store\.together)$'

@@ -61,4 +61,4 @@ git -C source init -q -b main
 git -C source add .
 git -C source -c user.name=user -c user.email=user@example.org commit -q -m source
 build_user fetched -DWATTLE_GIT_URL="file://$work/source" -DWATTLE_VECTOR=OFF \
-    "-DWATTLE_LEAVE_OUT=mlkem;falcon;haetae;hawk;slhdsa;lms;xmss"
+    -DWATTLE_FAMILIES=mldsa

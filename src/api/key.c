@@ -339,7 +339,7 @@ void wattle_key_free(wattle_key *key) {
     if (key == NULL) {
         return;
     }
-    if (key->signer != NULL) {
+    if (WT_HAS_STATEFUL && key->signer != NULL) {
         wt_signer_close(key->signer);
     }
     void *memory = key->memory;

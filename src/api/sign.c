@@ -45,7 +45,7 @@ static wattle_status sign_stateful(uint8_t *signature, size_t *signature_len,
 wattle_status wt_sign_message(uint8_t *signature, size_t *signature_len, const wt_checked_key *key,
                               const wt_message *message, const wattle_options *options) {
     const wt_randomness randomness = wt_options_randomness(options);
-    return key->signer != NULL ? sign_stateful(signature, signature_len, key, message, &randomness)
+    return WT_HAS_STATEFUL && key->signer != NULL ? sign_stateful(signature, signature_len, key, message, &randomness)
                                : key->scheme.family->sign(signature, signature_len, &key->view,
                                                           message, &randomness);
 }

@@ -48,7 +48,7 @@ static wattle_status begin_route(wattle_stream *stream, const wattle_options *op
         return wattle_hasher_begin(&stream->hasher, prehash);
     }
     stream->route = WT_STREAM_PURE;
-    if (stream->signer != NULL) {
+    if (WT_HAS_STATEFUL && stream->signer != NULL) {
         wt_draft *draft = family_state(stream);
         return wt_draft_begin(draft, (uint8_t *)(draft + 1), stream->signer, &stream->randomness);
     }
@@ -252,7 +252,7 @@ static wattle_status sign_and_close(wattle_stream *stream, uint8_t *signature,
     const wt_family *family = stream->scheme.family;
     const wt_input *input = &stream->input;
     wattle_status status = WATTLE_OK;
-    if (stream->signer != NULL) {
+    if (WT_HAS_STATEFUL && stream->signer != NULL) {
         wt_draft *draft = family_state(stream);
         *signature_len = stream->scheme.shape.signature_size;
         wt_copy(signature, draft + 1, *signature_len);

@@ -52,6 +52,11 @@
 #define WT_LOW_MEMORY 0
 #endif
 
+/* Zero in a build without LMS and XMSS, whose signer and trees a program then does not link. */
+#ifndef WT_HAS_STATEFUL
+#define WT_HAS_STATEFUL 1
+#endif
+
 /* One cache line, and the widest vector. */
 #define WT_ALIGNMENT 64
 #define WT_ALIGNED _Alignas(WT_ALIGNMENT)

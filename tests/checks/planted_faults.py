@@ -72,6 +72,20 @@ class Planted(unittest.TestCase):
             "apps/tool/main.c:2: includes ../../src/hash/h.h",
         )
 
+    def test_programs(self):
+        self.plant(
+            {
+                "apps/kit/k.h": "",
+                "apps/wattle/w.h": '#include "kit/k.h"',
+                "apps/ledger/commands/c.c": '#include "wattle/w.h"',
+                "apps/stray/s.c": '#include "kit/k.h"',
+            }
+        )
+        self.assert_sources(
+            "apps/ledger/commands/c.c:1: includes wattle/w.h, but ledger/commands/ may not",
+            "apps/stray/s.c:1: includes kit/k.h, but stray has no place",
+        )
+
     def test_conditionals_and_intrinsics(self):
         self.plant(
             {
