@@ -22,6 +22,23 @@ install(FILES ${CMAKE_CURRENT_BINARY_DIR}/wattle.pc DESTINATION ${CMAKE_INSTALL_
 
 install(FILES ../README.md ../LICENSE TYPE DOC)
 install(DIRECTORY ../docs ../examples TYPE DOC)
+
+# Each small verifier as one C file and one header: docs/bootloaders.md.
+find_package(Python3 3.10 COMPONENTS Interpreter)
+if(Python3_FOUND)
+  foreach(family IN ITEMS lms xmss slhdsa mldsa falcon)
+    install(CODE "
+      execute_process(COMMAND \"${CMAKE_COMMAND}\" -E env \"CC=${CMAKE_C_COMPILER}\" \"${Python3_EXECUTABLE}\" -B
+                      \"${PROJECT_SOURCE_DIR}/scripts/amalgamate\" ${family} \"${CMAKE_CURRENT_BINARY_DIR}/verifiers\"
+                      OUTPUT_QUIET RESULT_VARIABLE failed)
+      if(failed)
+        message(FATAL_ERROR \"could not write the ${family} verifier\")
+      endif()")
+  endforeach()
+  install(DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/verifiers DESTINATION ${CMAKE_INSTALL_DATADIR}/wattle)
+else()
+  install(CODE [[message(WARNING "No single-file verifiers: they need Python 3.10")]])
+endif()
 if(NOT WATTLE_PROGRAMS)
   return()
 endif()

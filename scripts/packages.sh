@@ -88,24 +88,26 @@ need() {
         apt-get install -qq -y --no-install-recommends "${missing[@]}" </dev/null >&2
 }
 
-# Debian 12 lacks ruff, Zig and a recent OpenSSL. They come from conda-forge, each into its own folder.
+# Debian 12 lacks ruff, Zig, and recent OpenSSL, nginx and Go. They come from conda-forge, each into its own folder.
 tools_folder=${WATTLE_TOOLS:-${XDG_CACHE_HOME:-${HOME:-/tmp}/.cache}/wattle-dev}
 
 # conda_tool NAME: installs it if need be, and prints the program's path.
 conda_tool() {
-    local version folder
+    local packages folder
     case $1 in
-    openssl) version='>=3.5' ;;
-    ruff) version='>=0.6' ;;
-    mypy) version='>=1.10' ;;
-    zig) version='=0.15' ;;
+    openssl) packages=('openssl>=3.5') ;;
+    nginx) packages=(nginx curl) ;;
+    go) packages=('go-nocgo>=1.24') ;;
+    ruff) packages=('ruff>=0.6') ;;
+    mypy) packages=('mypy>=1.10') ;;
+    zig) packages=(zig=0.15) ;;
     esac
     folder=$tools_folder/$1
     if [[ ! -x $folder/bin/$1 ]]; then
-        have micromamba || die "$1$version comes from conda-forge: please install micromamba first"
-        say "installing $1$version from conda-forge into $folder"
+        have micromamba || die "$1 comes from conda-forge: please install micromamba first"
+        say "installing ${packages[*]} from conda-forge into $folder"
         quietly micromamba create --yes --prefix "$folder" --override-channels \
-            --channel conda-forge "$1$version" </dev/null || die "could not install $1"
+            --channel conda-forge "${packages[@]}" </dev/null || die "could not install $1"
     fi
     echo "$folder/bin/$1"
 }

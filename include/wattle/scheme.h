@@ -42,7 +42,8 @@ typedef uint64_t wattle_scheme;
 
 /* Generic names, for importing a public key that states its own parameters; wattle_key_scheme()
  * then tells as much as the key does. WATTLE_LMS and WATTLE_HSS each read both forms of a one-level
- * key, and export it in their own. For the full sets, use wattle_scheme_find(). */
+ * key, but export it, and take signatures, only in their own. For the full sets, use
+ * wattle_scheme_find(). */
 #define WATTLE_LMS UINT64_C(0x0004)
 #define WATTLE_HSS UINT64_C(0x0804)
 #define WATTLE_XMSS UINT64_C(0x000005)

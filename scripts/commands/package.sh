@@ -3,7 +3,7 @@
 source "$(dirname "$0")/../common.sh"
 
 (($# == 0)) || die "package takes no arguments"
-need scdoc dpkg-dev file git
+need python3 scdoc dpkg-dev file git
 # Only git can tell the project's files from whatever else lies here, such as a key.
 git -C "$root" ls-files --error-unmatch dev &>/dev/null || die "package needs a git checkout"
 build_programs

@@ -1,6 +1,6 @@
 /* On AArch64: the kernels that run are those of the extensions in $EXTENSIONS, and agree with the
  * portable ones. */
-#include "hash/sha2.h"
+#include "hash/many.h"
 #include "hash/sponge.h"
 #include "merkle/batch.h"
 #include "support/support.h"
@@ -19,7 +19,7 @@ static void the_reported_extensions_are_used(void **state) {
     wt_merkle_key key;
     assert_int_equal(wattle_backend_current(), WATTLE_BACKEND_NEON);
     assert_int_equal(wattle_backend_select(WATTLE_BACKEND_AVX2), WATTLE_ERR_BACKEND);
-    assert_ptr_equal(wt_sha256.kernels(), sha2 ? &wt_sha256_armsha2 : &wt_sha256_neon);
+    assert_ptr_equal(wt_sha256.kernels(), sha2 ? &wt_sha256_armsha2 : &wt_sha256_portable);
     assert_ptr_equal(wt_keccak_current(), sha3 ? &wt_keccak_armsha3 : &wt_keccak_neon);
     wt_merkle_key_slh(&key, WT_MERKLE_SHA2, 16, seed, NULL);
     assert_ptr_equal(wt_merkle_widest(key.chain_engines),
@@ -34,14 +34,14 @@ static void lanes_agree_with_the_portable_code(void **state) {
     uint64_t seed = 1;
     uint8_t data[4][WT_KECCAK_BYTES];
     seeded_fill(&seed, data, sizeof data);
-    const wt_sha2_kernels *sha2 = wt_sha256.kernels();
+    const wt_sha2_lanes *sha2 = wt_sha2_lanes_for(&wt_sha256);
     for (unsigned count = 1; count <= sha2->lanes; count++) {
         wt_sha2_state states[4];
         wt_sha2_state expected[4];
         seeded_fill(&seed, states, sizeof states);
         memcpy(expected, states, sizeof states);
         if (count == 1) {
-            sha2->one(states, data[0] + 1, 3);
+            wt_sha256.kernels()->one(states, data[0] + 1, 3);
         } else {
             sha2->many(states,
                        (const uint8_t *[]){data[0] + 1, data[1] + 1, data[2] + 1, data[3] + 1},

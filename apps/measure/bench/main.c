@@ -5,6 +5,7 @@
 #include "measure/bench/choice.h"
 #include "measure/bench/output.h"
 
+#include <string.h>
 #include <unistd.h>
 
 enum { SCHEME, OPERATION, AGAINST, PARTS, QUICK, TIME, JSON, CSV, OPTION_COUNT };
@@ -114,7 +115,8 @@ static const app_command command = {
     .usage = "[-s SCHEME]... [--against LIBRARY]... [--json | --csv]",
     .help = "Measures sizes and speed on one thread, and checks every result. Without -s it\n"
             "takes the common sets of every family. --against times other libraries in the\n"
-            "same run, and gives the ratios.\n\n"
+            "same run, and gives the ratios. 'wattle bench handshake' times TLS with and\n"
+            "without the OpenSSL provider.\n\n"
             "Examples:\n"
             "  wattle bench --quick\n"
             "  wattle bench -s ML-KEM -s ML-DSA-65 --against /usr/local/lib/liboqs.so\n"
@@ -137,5 +139,10 @@ static int serve(const app_arguments *given) {
 int main(int argc, char **argv) {
     static const app_program program = {
         .only = &command, .options = options, .option_count = OPTION_COUNT, .run = serve};
+    /* A program apart, since it links libssl, which must not stand in for parts of a peer. */
+    if (argc > 1 && strcmp(argv[1], "handshake") == 0) {
+        app_hand_over("wattle-handshake", NULL, argv + 2);
+        return APP_EXIT_ERROR;
+    }
     return app_main(&program, argc, argv);
 }
