@@ -4,6 +4,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { NAME_WIDTH = 13, MOST_CELL_SIZE = 256 };
 
@@ -60,8 +61,13 @@ static void print_table_line(const row_column *columns, const json_t *object, bo
     }
 }
 
-/* RFC 4180. The apostrophe keeps a spreadsheet from taking text for a formula. */
+/* RFC 4180. The apostrophe keeps a spreadsheet from taking text for a formula. A terminal
+ * gets the text as it gets any other. */
 static void print_csv_text(const char *text) {
+    if (isatty(STDOUT_FILENO)) {
+        app_print_escaped(stdout, text);
+        return;
+    }
     const char *quote = strpbrk(text, ",\"\r\n") != NULL ? "\"" : "";
     printf("%s%s", quote, strspn(text, "=+-@\t\r") > 0 ? "'" : "");
     for (; *text != '\0'; text++) {
