@@ -171,7 +171,7 @@ static inline void chacha20_block(uint32_t output[16], const uint32_t input[12])
     }
 }
 
-/* The random values of one trial, and where kernels/trials.h finds them. */
+/* The random values of one trial, and where kernels/sampler_z.h finds them. */
 typedef struct trial {
     uint72 base;
     unsigned sign;

@@ -79,7 +79,12 @@ static size_t take_block(void *output, size_t have, const uint8_t *block) {
         const size_t count = wt_min(WT_HAETAE_CANDIDATES, stream->fan.output.want - have);
         const size_t missing = count * WT_HAETAE_CANDIDATE - stream->pending_len;
         const size_t taken = wt_min(missing, (size_t)(end - block));
-        wt_copy(stream->pending + stream->pending_len, block, taken);
+        if (taken == WT_SHAKE256_RATE) {
+            /* The usual case, in a few vector moves. */
+            wt_copy(stream->pending + stream->pending_len, block, WT_SHAKE256_RATE);
+        } else {
+            wt_move(stream->pending + stream->pending_len, block, taken);
+        }
         if (taken < missing) {
             stream->pending_len += taken;
             break;

@@ -40,6 +40,11 @@ _Static_assert(TIMES(POWER_128, POWER_128) == Q - 1, "POWER_1");
 #define QUOTIENT(z)                                                                                \
     ((int32_t)((((int64_t)(CENTRED(z) + Q) << 32) + Q / 2) / Q - ((int64_t)1 << 32)))
 
+/* The roots of unity, for the vector transform. */
+#define WT_NTT_WORDS 256
+typedef WT_NTT_TABLE(WT_NTT_WORDS) wt_ntt_table;
+extern const wt_ntt_table wt_haetae_forward, wt_haetae_inverse;
+
 /* w1 as it is hashed: 9 bits for each coefficient, or where 8 are enough, bytes and then zeros. */
 WT_INLINE uint64_t join_four(const uint16_t *high) {
     const uint64_t apart =

@@ -1,23 +1,10 @@
 /* The kernels of the ring and of keys in AVX2. */
 #include "schemes/haetae/kernels/ring_loops.h"
 
-#define WT_NTT_WORDS 256
-typedef WT_NTT_TABLE(WT_NTT_WORDS) wt_ntt_table;
-
 #include "base/vector_bits.h"
 #include "base/vector_ntt.h"
 
 /* ---- The ring ---- */
-
-#define WT_NTT_ROOT(i) CENTRED(ROOT(i))
-#define WT_NTT_QUOTIENT(i) QUOTIENT(ROOT(i))
-
-#define ROOT(i) ZETA(i)
-static const wt_ntt_table forward_roots = WT_NTT_INITIALISER(WT_TABLE256, WT_TABLE128);
-#undef ROOT
-
-#define ROOT(i) INVERSE_ZETA(i)
-static const wt_ntt_table inverse_roots = WT_NTT_INITIALISER(WT_TABLE256, WT_TABLE128);
 
 WT_INLINE wt_vec wt_ntt_add(wt_vec a, wt_vec b) {
     return _mm256_add_epi32(a, b);
@@ -42,11 +29,11 @@ WT_INLINE wt_vec wt_ntt_limit(wt_vec sum, unsigned layer) {
 }
 
 static void ntt(wt_haetae_poly *p) {
-    wt_ntt_transform(p->c, p->c, &forward_roots, false);
+    wt_ntt_transform(p->c, p->c, &wt_haetae_forward, false);
 }
 
 static void inverse_ntt(wt_haetae_poly *p) {
-    wt_ntt_transform(p->c, p->c, &inverse_roots, true);
+    wt_ntt_transform(p->c, p->c, &wt_haetae_inverse, true);
 }
 
 WT_INLINE wt_vec load_halves(const void *memory) {
