@@ -5,24 +5,52 @@
 
 #include <strings.h>
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    enum { MOST_ROWS = 20 };
-    sheet list = {0};
-    FILE *messages = silence_messages();
-    const bool parsed = sheet_parse(&list, (wattle_bytes){data, size}, "input", MOST_ROWS);
-    stderr = messages;
-    const sheet_item *items = list.items.items;
-    must(list.items.count <= MOST_ROWS && (!parsed || list.items.count > 0));
-    for (size_t i = 0; i < list.items.count; i++) {
-        must(items[i].amount <= LEDGER_MOST_MONEY && items[i].who[0] != '\0');
-        must(items[i].line <= size && items[i].line > (i > 0 ? items[i - 1].line : 0));
-        ledger_hash address;
-        if (ledger_address_parse(&address, items[i].who) == NULL) {
-            const ledger_address_text text = ledger_address_print(&address);
-            must(ledger_address_is_meant(items[i].who) &&
-                 strcasecmp(text.letters, items[i].who) == 0);
-        }
+enum { MOST_ROWS = 20 };
+
+typedef struct findings {
+    size_t rows;
+    size_t last_line;
+    ledger_hash digest; /* of all rows */
+} findings;
+
+static bool check_item(void *state, const sheet_item *item) {
+    findings *found = state;
+    must(++found->rows <= MOST_ROWS && item->amount <= LEDGER_MOST_MONEY && item->who[0] != '\0');
+    must(item->line > found->last_line);
+    found->last_line = item->line;
+    ledger_hash address;
+    if (ledger_address_parse(&address, item->who) == NULL) {
+        const ledger_address_text text = ledger_address_print(&address);
+        must(ledger_address_is_meant(item->who) && strcasecmp(text.letters, item->who) == 0);
     }
-    sheet_free(&list);
+    ledger_hash parts[3] = {found->digest, ledger_hash_of(item->who, strlen(item->who))};
+    ledger_put_number(parts[2].bytes, item->amount, 8);
+    found->digest = ledger_hash_of(parts, sizeof parts);
+    return true;
+}
+
+static bool parse(findings *found, const uint8_t *data, size_t size, bool as_written) {
+    const sheet_options options = {.most_rows = MOST_ROWS,
+                                   .has_balances = size % 2 == 0,
+                                   .as_written = as_written,
+                                   .take = check_item,
+                                   .state = found};
+    ledger_list contents = {0};
+    must(ledger_list_append(&contents, data, size, 1));
+    FILE *messages = silence_messages();
+    const bool parsed = sheet_parse(&contents, "input", &options);
+    stderr = messages;
+    must(found->last_line <= size && (!parsed || found->rows > 0));
+    return parsed;
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    /* --as-written lets more sheets pass, and changes the reading of none. */
+    findings wary = {0};
+    findings trusting = {0};
+    const bool passes_trusted = parse(&trusting, data, size, true);
+    if (parse(&wary, data, size, false)) {
+        must(passes_trusted && ledger_same(&wary.digest, &trusting.digest));
+    }
     return 0;
 }

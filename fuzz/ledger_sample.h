@@ -25,18 +25,18 @@ typedef struct sample_chain {
 static inline void sign_samples(sample_chain *chain, wattle_key *const *keys,
                                 const ledger_identity *names) {
     for (size_t i = 0; i < SAMPLE_TRANSACTIONS; i++) {
-        const size_t signers[LEDGER_PARTIES] = {i / 2, 1};
+        const size_t signers[LEDGER_ROLES] = {i / 2, 1};
         ledger_transaction made = {.terms = {i == 1 ? LEDGER_REKEY : LEDGER_PAYMENT,
                                              chain->rules.chain, names[0].id, names[1].id, i != 1,
                                              i},
                                    .keys = {names[signers[0]].key, names[1].key}};
         uint8_t message[LEDGER_SIGNED_SIZE];
-        uint8_t signatures[LEDGER_PARTIES][4096];
+        uint8_t signatures[LEDGER_ROLES][4096];
         ledger_signed_bytes(message, &made.terms);
-        for (size_t party = 0; party < LEDGER_PARTIES; party++) {
-            made.signatures[party].data = signatures[party];
-            must(wattle_sign(signatures[party], sizeof *signatures, &made.signatures[party].len,
-                             keys[signers[party]], message, sizeof message,
+        for (size_t role = 0; role < LEDGER_ROLES; role++) {
+            made.signatures[role].data = signatures[role];
+            must(wattle_sign(signatures[role], sizeof *signatures, &made.signatures[role].len,
+                             keys[signers[role]], message, sizeof message,
                              &(wattle_options){.flags = WATTLE_DETERMINISTIC}) == WATTLE_OK);
         }
         const size_t start = chain->bytes.count;

@@ -44,7 +44,8 @@ if(NOT WATTLE_PROGRAMS)
 endif()
 
 # `wattle` looks for the others in its own folder.
-set(programs wattle_cli wattle_bench wattle_compare wattle_ledger wattle_node wattle_cluster)
+set(programs wattle_cli wattle_bench wattle_compare wattle_ledger wattle_ledger_bench wattle_node
+             wattle_cluster)
 install(TARGETS ${programs})
 install(FILES wattle.bash RENAME wattle
         DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)

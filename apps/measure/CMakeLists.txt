@@ -6,4 +6,4 @@ if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/handshake/CMakeLists.txt)
 endif()
 
 add_custom_target(wattle_measure)
-add_dependencies(wattle_measure wattle_bench wattle_compare)
+add_dependencies(wattle_measure wattle_bench wattle_ledger_bench wattle_compare)

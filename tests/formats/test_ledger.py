@@ -38,6 +38,19 @@ class Ledgers(LedgerSampleCase):
             self.assertEqual(self.balances(layout), [700, 45, 305])
             self.assertEqual(self.json(f"verify {layout}")["height"], 4)
 
+    def test_a_database_is_read_as_it_is_and_upgraded_by_a_writer(self):
+        for layout in LAYOUTS:
+            self.unpack(layout)
+            history = f"transactions {layout} --account bob.pub"
+            before = read(f"{layout}/ledger.db"), self.json(history)
+            self.json(f"send {layout} -k carol.key --to bob.pub --amount 10 --dry-run")
+            self.assertEqual(read(f"{layout}/ledger.db"), before[0])
+            self.json(f"seal {layout}")
+            self.assertEqual(query(layout, "PRAGMA user_version"), [(2,)])
+            self.assertEqual(query(layout, "SELECT count(*) FROM leaves"), [(1,)])
+            ids = [sorted(each["id"] for each in rows) for rows in (self.json(history), before[1])]
+            self.assertEqual((ids[0], len(ids[0])), (ids[1], 5))
+
     def test_an_export_file_makes_the_same_ledger(self):
         for layout in LAYOUTS:
             self.assertEqual(self.json(f"import {layout} {layout}.blocks")["imported"], 4)
@@ -49,10 +62,10 @@ class Ledgers(LedgerSampleCase):
         write("later.blocks", b"\2" + read("compact.blocks")[1:])
         self.refused("ledger import new later.blocks", "file is of version 2")
         self.unpack("compact")
-        query("compact", "PRAGMA user_version = 2")
+        query("compact", "PRAGMA user_version = 3")
         before = read("compact/ledger.db")
         for line in ("seal compact", "import compact compact.blocks", "node compact --leave"):
-            self.refused(f"ledger {line}", "database is of version 2")
+            self.refused(f"ledger {line}", "database is of version 3")
         self.assertEqual(read("compact/ledger.db"), before)
 
 

@@ -9,6 +9,7 @@ foreach(name IN ITEMS chain parts)
   add_test(NAME ledger.${name} COMMAND test_ledger_${name})
   set_tests_properties(ledger.${name} PROPERTIES LABELS ledger)
 endforeach()
+target_link_libraries(test_ledger_parts PRIVATE wattle_app_ledger)
 
 # Each test_NAME.py runs the built program as a user would.
 file(GLOB scripts CONFIGURE_DEPENDS test_*.py)

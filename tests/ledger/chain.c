@@ -56,7 +56,7 @@ static size_t below(world *w, uint64_t limit) {
 /* Returns the length. */
 static size_t append_signed(ledger_list *bytes, const world *w, const ledger_terms *terms,
                             size_t signer, size_t target) {
-    ledger_list signatures[LEDGER_PARTIES] = {{0}};
+    ledger_list signatures[LEDGER_ROLES] = {{0}};
     assert_ok(ledger_terms_sign(&signatures[0], terms, w->keys[signer]));
     if (terms->kind == LEDGER_REKEY) {
         assert_ok(ledger_terms_sign(&signatures[1], terms, w->keys[target]));

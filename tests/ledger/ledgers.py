@@ -18,6 +18,12 @@ def query(folder, *statements):
         return [database.execute(statement).fetchall() for statement in statements][-1]
 
 
+def downgrade(folder):
+    """Leaves the database as version 1 had it."""
+    indexes = [f"DROP INDEX transactions_by_{role}" for role in ("sender", "target")]
+    query(folder, *indexes, "DROP TABLE leaves", "PRAGMA user_version = 1")
+
+
 class LedgerCase(Case):
     """Starts each test with the wallets of SEEDS, which are the same in every run."""
 

@@ -120,7 +120,7 @@ static void amounts_are_read_or_refused(void **state) {
                 {"9,223,372,036,854,775,807", INT64_MAX}};
     for (size_t i = 0; i < sizeof read / sizeof *read; i++) {
         uint64_t amount = 1;
-        assert_null(amount_parse(&amount, read[i].text));
+        assert_true(amount_parse(&amount, NULL, read[i].text));
         assert_int_equal(amount, read[i].amount);
     }
     static const char *const refused[][2] = {{"1,234", "ambiguous"},
@@ -145,8 +145,9 @@ static void amounts_are_read_or_refused(void **state) {
                                              {"9223372036854775808", "overflow"}};
     for (size_t i = 0; i < sizeof refused / sizeof *refused; i++) {
         uint64_t amount = 0;
-        const char *fault = amount_parse(&amount, refused[i][0]);
-        assert_true(fault != NULL && strstr(fault, refused[i][1]) != NULL);
+        amount_fault fault;
+        assert_false(amount_parse(&amount, &fault, refused[i][0]));
+        assert_non_null(strstr(fault.text, refused[i][1]));
     }
 }
 

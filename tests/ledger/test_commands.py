@@ -17,6 +17,7 @@ class Commands(LedgerCase):
         carol = model.address_text(self.carol.id)
         second = self.json(f"send c -k bob.key --to {carol.upper()} --amount 50")[0]
         self.assertEqual(self.balances(), [1000])
+        self.assertIsNone(second.pop("line"))
         self.assertEqual(self.json("transactions c --pending")[1], second)
         sealed = self.json("seal c --transactions 1")
         self.assertEqual((sealed["block"]["transactions"], sealed["pending"]), (1, 1))
@@ -67,7 +68,7 @@ class Commands(LedgerCase):
             ("rekey c -k alice.key --new-key bob.key", "does not permit ML-DSA-65"),
             ("rekey c -k alice.key --new-key alice.key", "current one"),
             ("export c -o c/ledger.db", "is an input"),
-            ("export c -o alice.key", "looks like a key"),
+            ("export c -o alice.key", "already exists"),
             ("export c --first 1 -o x", "from 0 to 0"),
             ("blocks c 1", "from 0 to 0"),
             ("transactions c abcdef", "no transaction has"),
@@ -179,120 +180,40 @@ class Commands(LedgerCase):
         self.assertEqual("broken" in self.message, "Hawk-512" in present)
         self.assertEqual(self.balances(), [7] * len(schemes) + [3 * len(schemes)])
 
-    def test_a_stateful_wallet_keeps_its_last_leaves(self):
-        def remaining(key):
-            return int(self.show(key)["remaining"])
-
-        self.wattle("keygen -s LMS-SHA256-H5-W2 -o lms")
-        self.ledger("init c lms.pub=100")
-        for rows, says in (
-            (b"bob.pub,1\n" * 5 + b"bob.pub,x\n", "line 6"),
-            (b"bob.pub,1\n" * 5 + b"nobody.pub,1\n", "line 6"),
-            (b"bob.pub,1\n" * 5 + b"bob.pub,96\n", "overspending"),
-            (b"bob.pub,1\n" * 30, "keeps the last 3"),
+    def test_an_export_replaces_only_an_export(self):
+        for folder in "cd":
+            self.ledger(f"init {folder} alice.pub=10")
+        self.unchanged("export c -o d/ledger.db", "does not look like an export", folder="d")
+        self.refused("ledger export c -o " + write("notes", b"wattle-ledger"), "--force")
+        blocks = self.ledger("export c -o -")
+        for line in (
+            write("empty", b""),
+            write("old", self.ledger("export d -o -")),
+            "notes --force",
         ):
-            self.unchanged("send c -k lms.key --csv -", says, input=rows)
-        self.assertEqual(remaining("lms.key"), 32)
-        near_end = "remaining signatures: 3"
-        self.ledger("send c -k lms.key --csv -", input=b"bob.pub,1\n" * 29, says=[near_end])
-        self.unchanged("send c -k lms.key --to bob.pub --amount 1", "wattle ledger rekey")
-        self.unchanged("rekey c -k bob.key --new-key lms.key", "keeps the last 3")
-        self.ledger("rekey c -k lms.key --new-key alice.key")
-        self.assertEqual(remaining("lms.key"), 2)
-        self.ledger(f"{PAY_BOB} 71")
+            self.ledger(f"export c -o {line}")
+            self.assertEqual(read(line.split()[0]), blocks)
+
+    def test_an_accounts_history_has_no_other_accounts(self):
+        """The index has only the first 8 bytes of an address."""
+        first, second = (model.address_text(bytes(31) + bytes([i])) for i in (1, 2))
+        self.ledger("init c alice.pub=100")
+        rows = f"{first},1\n{second},2\nalice.pub,3\n{first},4\n".encode()
+        self.ledger("send c -k alice.key --csv -", input=rows)
+        self.ledger("seal c --transactions 3")
         self.ledger("seal c")
-        self.assertEqual(self.balances(), [0, 100])
+        self.ledger(f"send c -k alice.key --to {first} --amount 5")
+        for who, amounts in ((first, [1, 4, 5]), (second, [2]), ("alice.pub", [1, 2, 3, 4, 5])):
+            found = self.json(f"transactions c --account {who}")
+            self.assertEqual([each["amount"] for each in found], amounts)
+        found = self.json(f"transactions c --account {first} --block 2")
+        self.assertEqual([each["amount"] for each in found], [4])
 
     def test_lost_output_is_not_taken_for_a_lost_payment(self):
         self.ledger("init c alice.pub=10")
         with open("/dev/full", "wb") as full:
             self.ledger(f"{PAY_BOB} 1", stdout=full, status=2, says=["do not send it again"])
         self.assertEqual(self.json("status c")["pending"], 1)
-
-
-class Spreadsheets(LedgerCase):
-    def setUp(self):
-        super().setUp()
-        self.ledger("init c alice.pub=1000000000")
-        self.to = model.address_text(self.carol.id)
-
-    def test_forms_of_one_file(self):
-        to = self.to
-        plain = f"to,amount\nbob.pub,1234567\n{to},20\n"
-        write("m\u00fcller.pub", read("bob.pub"))
-        os.mkdir("folder")
-        write("folder/b.pub", read("bob.pub"))
-        forms = [plain.encode(name) for name in ("utf-8-sig", "utf-16", "utf-16-be", "utf-32")]
-        forms += [plain.replace("bob", "m\u00fcller").encode(name) for name in ("utf-8", "cp1252")]
-        forms += [
-            text.encode()
-            for text in (
-                plain.replace("\n", "\r\n"),
-                plain.replace("\n", "\r"),
-                plain.replace(",", "\t"),
-                plain.replace("bob", "b"),
-                f"bob.pub,1234567\n\n,\n {to} , 20",
-                f"bob.pub;1.234.567,00\n{to};20,00\n",
-                f"sep=;\r\nRecipient;Amount (units);\r\nbob.pub;1\u00a0234\u00a0567;\r\n{to};20;",
-                f'"bob.pub","1,234,567"\n"{to}","20.0"\n',
-                f'Payroll, May,,\n\nAmount,Memo,To\n1234567,"a, ""b""\nc",bob.pub\n20,,{to}\n',
-                f"# May\n,to,amount\n,bob.pub,1234567\n,to,amount\n,{to},20\n",
-            )
-        ]
-        expected = [(model.address_text(self.bob.id), 1234567), (to, 20)]
-        for form in forms:
-            sent = self.json("send c -k alice.key --csv " + write("folder/pay.csv", form))
-            self.assertEqual([(each["recipient"], each["amount"]) for each in sent], expected, form)
-
-    def test_nothing_is_guessed(self):
-        for text, *says in (
-            ('to,amount\nbob.pub,1\nbob.pub,"1,234"\n', "line 3", "'1,234' is ambiguous"),
-            ("bob.pub;1.000\nbob.pub;-1\n", "line 1", "ambiguous", "line 2", "negative"),
-            ("to,amount\nbob.pub,1,234\n", "line 2", "no column in the header"),
-            ("to,amount,memo\nbob.pub,1,000\n", "line 2", "split over two cells"),
-            ("to,amount,memo\nbob.pub,1,500,\n", "line 2", "'1,500' is split"),
-            ("to,amount,memo\nbob.pub,12,500.00,\n", "'12,500.00' is split"),
-            ("to,gross,amount,memo\nbob.pub,1,500,20,\n", "'1,500' is split"),
-            ("bob.pub,1,234\n", "line 1", "not just an account and an amount"),
-            ('to,amount,memo\nbob.pub,1,"a\nb"\nbob.pub,1E+06,\n', "line 4", "scientific"),
-            ('to,amount,memo\nbob.pub,1,"open\nbob.pub,2,\n', "line 2", "quotation mark"),
-            ("to,amount\nbob.pub,\n", "line 2", "is empty"),
-            ("to,amount\n,5\n", "line 2", "has no account"),
-            ("to,amount\nbob.pub,5\nTotal,5\n", "line 3", "'Total' is neither"),
-            ("bob.pub,5\nto,amount\nbob.pub,5\n", "line 1", "above the header"),
-            ("bob.key,5\nto,amount\nbob.pub,5\n", "line 1", "above the header"),
-            ("5,rent,bob\namount,memo,to\n5,,bob.pub\n", "line 1", "above the header"),
-            ("to,amount,value\nbob.pub,5,6\n", "could be the amount"),
-            ("from,to,amount\ncarol.pub,bob.pub,5\n", "'from' would be ignored"),
-            ("an,betrag\nbob.pub,5\n", "name its columns 'to' and 'amount'"),
-            ("to,amount\n", "no row has"),
-            ("", "no row has"),
-            ("PK\3\4", "save its sheet as CSV"),
-            ("bob.pub,1\0\0,2\n", "not text"),
-            ("bob.pub,1\n" * 100_001, "more than 100000 rows"),
-        ):
-            self.unchanged("send c -k alice.key --csv -", *says, input=text.encode())
-
-    def test_what_may_be_a_split_amount_is_paid_as_written_with_a_warning(self):
-        def send(text):
-            sent = self.json("send c -k alice.key --csv -", input=text.encode())
-            return [each["amount"] for each in sent]
-
-        self.assertEqual(
-            send("to,amount,memo\nbob.pub,7,\nbob.pub,1,500\nbob.pub,2,101"), [7, 1, 2]
-        )
-        self.assertRegex(
-            self.message, r"line 3: the amount is taken to be 1, and 500 .*\n.* 2 rows"
-        )
-        for amount, rest in ((1, "50"), (1, "5000"), (1, "500 eggs"), (1000, "500"), (1000, "000")):
-            self.assertEqual(send(f"to,amount,memo\nbob.pub,{amount},{rest},"), [amount])
-            self.assertEqual(self.message, "")
-        self.assertEqual((send("to;amount;memo\nbob.pub;1;500;"), self.message), ([1], ""))
-
-    def test_opening_balances(self):
-        write("open.csv", f"Account;Balance\r\nbob.pub;5\r\n{self.to};0\r\n".encode("utf-16"))
-        self.ledger("init d alice.pub=7 --csv open.csv")
-        self.assertEqual(self.balances("d"), [7, 5, 0])
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """The stored formats are promised for good: no digest or statement here may ever change."""
 
 import os
+import shutil
 import sqlite3
 import unittest
 from contextlib import closing
@@ -33,6 +34,13 @@ CREATE TABLE keys (id BLOB NOT NULL UNIQUE, scheme INTEGER NOT NULL, bytes BLOB 
 CREATE TABLE pages (level INTEGER, number INTEGER, children BLOB NOT NULL,
  PRIMARY KEY (level, number)) WITHOUT ROWID;
 """
+
+ADDED_IN_VERSION_2 = [
+    "CREATE INDEX transactions_by_sender ON transactions (substr(terms, 35, 8))",
+    "CREATE INDEX transactions_by_target ON transactions (substr(terms, 67, 8))",
+    "CREATE TABLE leaves (key_id BLOB, leaf BLOB, id BLOB NOT NULL, PRIMARY KEY (key_id, leaf))"
+    " WITHOUT ROWID",
+]
 
 
 class Formats(LedgerCase):
@@ -95,11 +103,44 @@ class Formats(LedgerCase):
             for table, values in rows.items():
                 marks = ",".join("?" * len(values[0]))
                 database.executemany(f"INSERT INTO {table} VALUES ({marks})", values)
+        for line in ("verify c", "status c", "transactions c --account bob.pub", "export c -o -"):
+            self.unchanged(line, status=0)
+        self.unchanged("import c -", status=0, input=chain.export())
+        self.unchanged("send c -k alice.key --to bob.pub --amount 501", "overspending")
         self.assertEqual(self.json("seal c")["block"]["hash"], chain.seal(waiting).hash.hex())
         self.ledger("verify c")
         self.ledger("init new alice.pub=1")
         for statement in ("SELECT sql FROM sqlite_master", "PRAGMA application_id"):
             self.assertEqual(query("new", statement), query("c", statement))
+        self.assertEqual(query("c", "PRAGMA user_version"), [(2,)])
+        added = query("c", "SELECT sql FROM sqlite_master WHERE sql NOTNULL")[10:]
+        self.assertEqual([text for (text,) in added], ADDED_IN_VERSION_2)
+
+    def test_a_database_with_sql_of_its_own_is_refused(self):
+        def redefine(table, old, new):
+            change = f"UPDATE sqlite_master SET sql = replace(sql, '{old}', '{new}')"
+            return "PRAGMA writable_schema = ON", f"{change} WHERE name = '{table}'"
+
+        self.ledger("init whole alice.pub=9")
+        query("whole", "ANALYZE", "VACUUM")
+        self.ledger("send whole -k alice.key --to bob.pub --amount 1")
+        huge = "AS (length(hex(zeroblob(30000000))))"
+        for *statements, says in (
+            (*redefine("pending", "signer BLOB", "signer BLOB CHECK (0)"), "table 'pending'"),
+            (*redefine("accounts", "nonce INTEGER NOT NULL", f"nonce {huge}"), "table 'accounts'"),
+            ("CREATE INDEX extra ON accounts (hex(balance))", "index 'extra'"),
+            ("CREATE VIEW replica AS SELECT 1", "view 'replica'"),
+            ("CREATE TRIGGER t INSERT ON pending BEGIN SELECT 1; END", "trigger 't'"),
+            ("PRAGMA user_version = 1", "was added or changed"),
+            ("DROP TABLE leaves", "lacks: CREATE TABLE leaves"),
+        ):
+            shutil.copytree("whole", "c", dirs_exist_ok=True)
+            query("c", *statements)
+            for line in ("status c", "verify c", "send c -k alice.key --to bob.pub --amount 1"):
+                self.unchanged(line, "schema", says)
+        os.remove("c/ledger.db")
+        os.mkfifo("c/ledger.db")
+        self.ledger("status c", status=2, says=["not a regular file"])
 
     def test_later_versions_get_no_verdict(self):
         chain = model.Chain([(self.alice.id, 1)])
@@ -108,8 +149,8 @@ class Formats(LedgerCase):
         later = file.replace(bytes(chain.blocks[0]), b"\2" + bytes(chain.blocks[0])[1:])
         self.ledger("import c -", input=later, status=2, says=["chain is of version 2"])
         self.ledger("import c -", input=file)
-        query("c", "PRAGMA user_version = 2")
-        self.unchanged("verify c", "database is of version 2")
+        query("c", "PRAGMA user_version = 3")
+        self.unchanged("verify c", "database is of version 3")
         query("c", "PRAGMA application_id = 7")
         self.unchanged("init c alice.pub=1", "another program's database")
         write("c/ledger.db", read("alice.pub"))

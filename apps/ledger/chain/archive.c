@@ -30,6 +30,10 @@ bool ledger_archive_put_block(ledger_list *bytes, wattle_bytes block) {
            ledger_list_append(bytes, block.data, block.len, 1);
 }
 
+bool ledger_archive_is_begun_by(wattle_bytes start) {
+    return start.len > MAGIC_SIZE && memcmp((const char *)start.data + 1, magic, MAGIC_SIZE) == 0;
+}
+
 static bool is_readable(const ledger_archive *archive) {
     return !ferror(archive->stream) ||
            app_fail("%s: cannot read: %s", archive->name, strerror(errno));
@@ -43,11 +47,11 @@ bool ledger_archive_open(ledger_archive *archive, FILE *stream, const char *name
     if (!is_readable(archive)) {
         return false;
     }
-    const uint64_t version = ledger_take_number(&from, 1);
-    const uint8_t *found = ledger_take_bytes(&from, MAGIC_SIZE);
-    if (found == NULL || memcmp(found, magic, MAGIC_SIZE) != 0) {
+    if (!ledger_archive_is_begun_by((wattle_bytes){from.next, from.left})) {
         return app_fail("%s: not a file of blocks as 'wattle ledger export' writes it", name);
     }
+    const uint64_t version = ledger_take_number(&from, 1);
+    (void)ledger_take_bytes(&from, MAGIC_SIZE);
     if (version != LEDGER_VERSION) {
         return app_fail("%s: the file is of version %d, and this Wattle knows only version %d",
                         name, (int)version, LEDGER_VERSION);

@@ -17,6 +17,9 @@ typedef struct ledger_archive_heading {
 bool ledger_archive_put_heading(ledger_list *bytes, const ledger_archive_heading *heading);
 bool ledger_archive_put_block(ledger_list *bytes, wattle_bytes block);
 
+/* Whether a file that begins so is an export file, of any version. */
+bool ledger_archive_is_begun_by(wattle_bytes start);
+
 typedef struct ledger_archive {
     FILE *stream;
     const char *name; /* for messages */

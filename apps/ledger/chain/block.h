@@ -18,9 +18,10 @@ typedef struct ledger_entry {
     ledger_cache_slot *cached; /* or NULL */
     bool prepares;             /* it is this entry's job to fill that slot */
 
-    /* For each party: whether the carried key is the right one, and what its signature gave. */
-    bool key_fits[LEDGER_PARTIES];
-    wattle_status verified[LEDGER_PARTIES];
+    /* For the sender and the target: whether the carried key is the right one, and what its
+     * signature gave. */
+    bool key_fits[LEDGER_ROLES];
+    wattle_status verified[LEDGER_ROLES];
 } ledger_entry;
 
 /* Start with all zero. It is reused from block to block. */

@@ -10,6 +10,7 @@ void ledger_changes_begin(ledger_changes *changes, const ledger_state *state) {
     changes->account_count = state != NULL ? state->head.account_count : 0;
     changes->accounts.record_size = sizeof(ledger_touched);
     ledger_table_clear(&changes->accounts);
+    changes->openings = (wattle_bytes){0};
     changes->keys.count = 0;
     changes->pages.count = 0;
 }
@@ -77,7 +78,7 @@ bool ledger_changes_apply(ledger_changes *changes, ledger_verdict *verdict, ledg
                           const ledger_terms *terms) {
     /* Reserved, so that the sender does not move when the recipient is added. */
     ledger_touched *sender = NULL;
-    if (!ledger_table_reserve(&changes->accounts, LEDGER_PARTIES) ||
+    if (!ledger_table_reserve(&changes->accounts, LEDGER_ROLES) ||
         !ledger_changes_find(changes, &sender, &terms->sender)) {
         return false;
     }
@@ -100,14 +101,28 @@ bool ledger_changes_apply(ledger_changes *changes, ledger_verdict *verdict, ledg
     return true;
 }
 
+size_t ledger_changes_count(const ledger_changes *changes) {
+    return changes->accounts.records.count + changes->openings.len / LEDGER_OPENING_SIZE;
+}
+
+ledger_account ledger_changes_account(const ledger_changes *changes, size_t index) {
+    if (changes->openings.len == 0) {
+        return ((const ledger_touched *)changes->accounts.records.items)[index].account;
+    }
+    ledger_reader from = ledger_reader_of(changes->openings);
+    (void)ledger_take_bytes(&from, index * LEDGER_OPENING_SIZE);
+    const ledger_hash address = ledger_take_hash(&from);
+    return (ledger_account){address, address, index, .balance = ledger_take_number(&from, 8)};
+}
+
 enum { LANES = 32, LEAF_SIZE = LEDGER_TAG_SIZE + 2 * LEDGER_HASH_SIZE + 2 * 8 };
 
-static void hash_accounts(ledger_node *leaves, const ledger_touched *touched, size_t count) {
+static void hash_accounts(ledger_node *leaves, const ledger_account *accounts, size_t count) {
     uint8_t encoded[LANES][LEAF_SIZE];
     wattle_bytes messages[LANES] = {{0}};
     ledger_hash hashes[LANES];
     for (size_t i = 0; i < count; i++) {
-        const ledger_account *account = &touched[i].account;
+        const ledger_account *account = &accounts[i];
         uint8_t *at = ledger_put_tag(encoded[i], LEDGER_TAG_ACCOUNT);
         at = ledger_put_hash(ledger_put_hash(at, &account->address), &account->key_id);
         ledger_put_number(ledger_put_number(at, account->balance, 8), account->nonce, 8);
@@ -115,13 +130,13 @@ static void hash_accounts(ledger_node *leaves, const ledger_touched *touched, si
     }
     ledger_hash_many(hashes, messages, count);
     for (size_t i = 0; i < count; i++) {
-        leaves[i] = (ledger_node){touched[i].account.number, hashes[i]};
+        leaves[i] = (ledger_node){accounts[i].number, hashes[i]};
     }
 }
 
 ledger_hash ledger_account_leaf(const ledger_account *account) {
     ledger_node leaf;
-    hash_accounts(&leaf, &(ledger_touched){.account = *account}, 1);
+    hash_accounts(&leaf, account, 1);
     return leaf.hash;
 }
 
@@ -132,17 +147,23 @@ static int by_number(const void *first, const void *second) {
 }
 
 bool ledger_changes_commit(ledger_changes *changes, ledger_hash *root) {
-    const ledger_touched *touched = changes->accounts.records.items;
-    const size_t count = changes->accounts.records.count;
+    const size_t count = ledger_changes_count(changes);
     changes->leaves.count = 0;
     ledger_node *leaves = ledger_list_add(&changes->leaves, count, sizeof *leaves);
     if (leaves == NULL) {
         return false;
     }
     for (size_t done = 0; done < count; done += LANES) {
-        hash_accounts(leaves + done, touched + done, count - done < LANES ? count - done : LANES);
+        ledger_account group[LANES];
+        const size_t size = count - done < LANES ? count - done : LANES;
+        for (size_t i = 0; i < size; i++) {
+            group[i] = ledger_changes_account(changes, done + i);
+        }
+        hash_accounts(leaves + done, group, size);
     }
-    qsort(leaves, count, sizeof *leaves, by_number);
+    if (changes->openings.len == 0) {
+        qsort(leaves, count, sizeof *leaves, by_number);
+    }
     return ledger_tree_update(root, &changes->pages, leaves, count, changes->account_count,
                               changes->state);
 }

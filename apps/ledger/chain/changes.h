@@ -16,11 +16,15 @@ typedef struct ledger_shown_key {
     ledger_key key;
 } ledger_shown_key;
 
+/* An address and its balance, as the first block lists them. */
+enum { LEDGER_OPENING_SIZE = LEDGER_HASH_SIZE + 8 };
+
 /* Start with all zero. */
 typedef struct ledger_changes {
     const ledger_state *state; /* NULL before the first block */
     uint64_t account_count;
     ledger_table accounts; /* ledger_touched */
+    wattle_bytes openings; /* instead, within the first block: a million may be listed there */
     ledger_list keys;      /* ledger_shown_key: perhaps new to the state, and perhaps repeated */
     ledger_list pages;     /* ledger_page, after ledger_changes_commit() */
     ledger_list leaves;
@@ -46,6 +50,10 @@ typedef struct ledger_signer {
  * are for the caller to check. */
 bool ledger_changes_apply(ledger_changes *changes, ledger_verdict *verdict, ledger_signer *signer,
                           const ledger_terms *terms);
+
+/* The accounts that were touched or opened, each as it now stands. */
+size_t ledger_changes_count(const ledger_changes *changes);
+ledger_account ledger_changes_account(const ledger_changes *changes, size_t index);
 
 /* What stands for the account in the state's tree. */
 ledger_hash ledger_account_leaf(const ledger_account *account);

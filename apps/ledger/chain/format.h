@@ -1,4 +1,4 @@
-/* What all the stored formats share: hashes, tags, big-endian numbers and limits.
+/* What all the stored formats share: hashes, tags, big-endian numbers, limits and a block's header.
  * docs/ledger-formats.md specifies them, and none may change. */
 #ifndef LEDGER_FORMAT_H
 #define LEDGER_FORMAT_H
@@ -117,5 +117,24 @@ static inline ledger_hash ledger_take_hash(ledger_reader *from) {
 static inline bool ledger_take_tag(ledger_reader *from, ledger_tag tag) {
     return ledger_take_number(from, LEDGER_TAG_SIZE) == (LEDGER_VERSION << 8 | tag);
 }
+
+enum { LEDGER_HEADER_SIZE = LEDGER_TAG_SIZE + 8 + 3 * LEDGER_HASH_SIZE + 4 + 8 };
+
+/* Its hash is the block's. */
+typedef struct ledger_header {
+    uint64_t height;
+    ledger_hash parent;
+    ledger_hash merkle_root; /* of the transactions; in the first block, the hash of the rules */
+    ledger_hash state_root;  /* of all accounts after the block */
+    uint32_t transaction_count;
+    uint64_t account_count;
+} ledger_header;
+
+void ledger_header_encode(uint8_t bytes[LEDGER_HEADER_SIZE], const ledger_header *header);
+
+/* False if it is cut short, or is no header of this version. */
+bool ledger_header_decode(ledger_header *header, ledger_reader *from);
+
+ledger_hash ledger_header_hash(const ledger_header *header);
 
 #endif

@@ -4,8 +4,6 @@
 
 #include <inttypes.h>
 
-enum { OPENING_SIZE = LEDGER_HASH_SIZE + 8 };
-
 static void check_count(ledger_verdict *verdict, uint64_t count) {
     if (count == 0) {
         ledger_refuse(verdict, LEDGER_NON_CANONICAL, "the chain opens with no account");
@@ -16,30 +14,36 @@ static void check_count(ledger_verdict *verdict, uint64_t count) {
     }
 }
 
-/* Takes all the rest of the block. */
-static bool open_accounts(ledger_changes *changes, ledger_verdict *verdict, ledger_hash *root,
-                          ledger_reader *from) {
-    ledger_changes_begin(changes, NULL);
-    uint64_t total = 0;
-    while (from->left >= OPENING_SIZE) {
-        const ledger_hash address = ledger_take_hash(from);
-        const uint64_t balance = ledger_take_number(from, 8);
+static bool check_openings(ledger_verdict *verdict, wattle_bytes openings) {
+    ledger_table seen = {.record_size = sizeof(ledger_hash)};
+    ledger_reader from = ledger_reader_of(openings);
+    bool ok = ledger_table_reserve(&seen, openings.len / LEDGER_OPENING_SIZE);
+    for (uint64_t total = 0; ok && ledger_is_valid(verdict) && from.left > 0;) {
+        const ledger_hash address = ledger_take_hash(&from);
+        const uint64_t balance = ledger_take_number(&from, 8);
+        const size_t before = seen.records.count;
+        ok = ledger_table_put(&seen, &address) != NULL;
         if (balance > LEDGER_MOST_MONEY - total) {
             ledger_refuse(verdict, LEDGER_OVERFLOW, "the opening balances add up to over 2^63 - 1");
-            return true;
-        }
-        if (ledger_table_find(&changes->accounts, &address) != NULL) {
+        } else if (seen.records.count == before) {
             ledger_refuse(verdict, LEDGER_NON_CANONICAL, "an address has two opening balances");
-            return true;
         }
-        ledger_touched *opened = ledger_changes_open(changes, &address);
-        if (opened == NULL) {
-            return false;
-        }
-        opened->account.balance = balance;
         total += balance;
     }
-    return ledger_changes_commit(changes, root);
+    ledger_table_free(&seen);
+    return ok;
+}
+
+/* The changes point into `openings`. */
+static bool open_accounts(ledger_changes *changes, ledger_verdict *verdict, ledger_hash *root,
+                          wattle_bytes openings) {
+    ledger_changes_begin(changes, NULL);
+    changes->openings = openings;
+    changes->account_count = ledger_changes_count(changes);
+    const bool ok = check_openings(verdict, openings) &&
+                    (!ledger_is_valid(verdict) || ledger_changes_commit(changes, root));
+    ledger_list_free(&changes->leaves);
+    return ok;
 }
 
 bool ledger_genesis_build(ledger_block *block, ledger_verdict *verdict, ledger_rules *rules,
@@ -56,18 +60,18 @@ bool ledger_genesis_build(ledger_block *block, ledger_verdict *verdict, ledger_r
         return false;
     }
     const size_t rules_len = built->count - LEDGER_HEADER_SIZE;
-    uint8_t *accounts = ledger_list_add(built, count * OPENING_SIZE, 1);
+    uint8_t *accounts = ledger_list_add(built, count * LEDGER_OPENING_SIZE, 1);
     if (accounts == NULL) {
         return false;
     }
     for (size_t i = 0; i < count; i++) {
-        uint8_t *at = ledger_put_hash(accounts + i * OPENING_SIZE, &openings[i].address);
+        uint8_t *at = ledger_put_hash(accounts + i * LEDGER_OPENING_SIZE, &openings[i].address);
         ledger_put_number(at, openings[i].balance, 8);
     }
     block->header = (ledger_header){.merkle_root = ledger_hash_of(accounts - rules_len, rules_len),
                                     .account_count = count};
-    ledger_reader from = ledger_reader_of((wattle_bytes){accounts, count * OPENING_SIZE});
-    const bool ok = open_accounts(&block->changes, verdict, &block->header.state_root, &from);
+    const bool ok = open_accounts(&block->changes, verdict, &block->header.state_root,
+                                  (wattle_bytes){accounts, count * LEDGER_OPENING_SIZE});
     ledger_header_encode(built->items, &block->header);
     block->bytes = ledger_list_bytes(built);
     rules->chain = ledger_header_hash(&block->header);
@@ -106,11 +110,13 @@ bool ledger_genesis_check(ledger_block *block, ledger_verdict *verdict, ledger_r
     if (ledger_is_valid(verdict)) {
         check_count(verdict, block->header.account_count);
     }
-    if (ledger_is_valid(verdict) && from.left != block->header.account_count * OPENING_SIZE) {
+    if (ledger_is_valid(verdict) &&
+        from.left != block->header.account_count * LEDGER_OPENING_SIZE) {
         ledger_refuse(verdict, LEDGER_NON_CANONICAL, "its length is not that of its accounts");
     }
     ledger_hash root = {{0}};
-    if (ledger_is_valid(verdict) && !open_accounts(&block->changes, verdict, &root, &from)) {
+    if (ledger_is_valid(verdict) &&
+        !open_accounts(&block->changes, verdict, &root, (wattle_bytes){from.next, from.left})) {
         return false;
     }
     if (ledger_is_valid(verdict) && !ledger_same(&root, &block->header.state_root)) {

@@ -102,3 +102,10 @@ void ledger_identity_free(ledger_identity *identity) {
     free(identity->memory);
     *identity = (ledger_identity){0};
 }
+
+void ledger_identities_free(ledger_list *identities) {
+    for (size_t i = 0; i < identities->count; i++) {
+        ledger_identity_free((ledger_identity *)identities->items + i);
+    }
+    ledger_list_free(identities);
+}

@@ -4,6 +4,7 @@
 #define LEDGER_KEY_H
 
 #include "ledger/chain/format.h"
+#include "ledger/chain/list.h"
 
 typedef struct ledger_key {
     wattle_scheme scheme; /* zero for no key */
@@ -34,5 +35,8 @@ bool ledger_identity_copy(ledger_identity *identity, const ledger_key *key);
 
 /* A zeroed one is allowed. */
 void ledger_identity_free(ledger_identity *identity);
+
+/* Frees each ledger_identity of a list, and then the list. */
+void ledger_identities_free(ledger_list *identities);
 
 #endif

@@ -1,5 +1,6 @@
 #include "ledger/chain/key_cache.h"
 
+#include "kit/names.h"
 #include "kit/report.h"
 
 #include <stdlib.h>
@@ -97,7 +98,9 @@ bool ledger_cache_offer(ledger_key_cache *cache, bool *wanted, ledger_cache_slot
         return true;
     }
     const size_t bytes = wattle_key_prepared_memory_size(scheme, WATTLE_KEY_PUBLIC);
-    slot->gains_nothing = bytes <= wattle_key_memory_size(scheme, WATTLE_KEY_PUBLIC);
+    /* An entry with a prepared key lacks its scheme, by which a stateful one's leaf is found. */
+    slot->gains_nothing = bytes <= wattle_key_memory_size(scheme, WATTLE_KEY_PUBLIC) ||
+                          (app_describe(scheme).abilities & WATTLE_IS_STATEFUL) != 0;
     if (slot->gains_nothing || !make_room(cache, bytes)) {
         return true;
     }

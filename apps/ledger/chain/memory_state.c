@@ -46,13 +46,13 @@ void ledger_memory_state_begin(ledger_memory_state *memory) {
 
 bool ledger_memory_state_apply(ledger_memory_state *memory, const ledger_header *header,
                                const ledger_changes *changes) {
-    const ledger_touched *touched = changes->accounts.records.items;
-    for (size_t i = 0; i < changes->accounts.records.count; i++) {
-        ledger_account *kept = ledger_table_put(&memory->accounts, &touched[i].account.address);
+    for (size_t i = 0; i < ledger_changes_count(changes); i++) {
+        const ledger_account account = ledger_changes_account(changes, i);
+        ledger_account *kept = ledger_table_put(&memory->accounts, &account.address);
         if (kept == NULL) {
             return false;
         }
-        *kept = touched[i].account;
+        *kept = account;
     }
     const ledger_shown_key *shown = changes->keys.items;
     for (size_t i = 0; i < changes->keys.count; i++) {
@@ -75,10 +75,7 @@ bool ledger_memory_state_apply(ledger_memory_state *memory, const ledger_header 
 }
 
 void ledger_memory_state_free(ledger_memory_state *memory) {
-    ledger_identity *keys = memory->keys.records.items;
-    for (size_t i = 0; i < memory->keys.records.count; i++) {
-        ledger_identity_free(&keys[i]);
-    }
+    ledger_identities_free(&memory->keys.records);
     ledger_table_free(&memory->accounts);
     ledger_table_free(&memory->keys);
     ledger_table_free(&memory->pages);

@@ -1,9 +1,9 @@
 #include "ledger/chain/pipeline.h"
 
-#include "ledger/chain/evidence.h"
-#include "ledger/chain/workers.h"
+#include "ledger/chain/signatures.h"
 
 #include <pthread.h>
+#include <wattle/threads.h>
 
 struct ledger_pipeline {
     ledger_block *block;
@@ -126,7 +126,7 @@ static void run_task(void *work, size_t task) {
         line->leaves[i].number = i;
     }
     if (end > first) {
-        ledger_evidence_examine(line->entries + first, line->leaves + first, end - first);
+        ledger_signatures_check(line->entries + first, line->leaves + first, end - first);
     }
 }
 
@@ -152,8 +152,8 @@ bool ledger_pipeline_run(ledger_block *block, ledger_validator *validator,
                             .lock = PTHREAD_MUTEX_INITIALIZER,
                             .progressed = PTHREAD_COND_INITIALIZER};
     const size_t groups = (most + LEDGER_GROUP - 1) / LEDGER_GROUP;
-    ledger_in_parallel(groups < validator->threads ? (unsigned)groups : validator->threads,
-                       run_task, &line, 1 + groups);
+    const size_t threads = groups < validator->threads ? groups : validator->threads;
+    wattle_parallel(threads > 0 ? (uint32_t)threads : 1, run_task, &line, 1 + groups);
     (void)pthread_cond_destroy(&line.progressed);
     (void)pthread_mutex_destroy(&line.lock);
     ledger_cache_end_round(&validator->cache);

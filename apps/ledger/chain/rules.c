@@ -4,6 +4,21 @@
 #include "kit/report.h"
 #include "ledger/chain/key.h"
 
+const char *ledger_layout_name(ledger_layout layout) {
+    return layout == LEDGER_FULL_KEYS ? "full-keys" : "compact";
+}
+
+bool ledger_layout_find(ledger_layout *layout, const char *name) {
+    app_nearest nearest = {.typed = name};
+    for (*layout = LEDGER_COMPACT; *layout <= LEDGER_FULL_KEYS; (*layout)++) {
+        app_nearest_offer(&nearest, ledger_layout_name(*layout));
+        if (nearest.distance == 0) {
+            return true;
+        }
+    }
+    return app_fail("--layout takes compact or full-keys, not '%s'", name);
+}
+
 size_t ledger_rules_place_of(const ledger_rules *rules, wattle_scheme scheme) {
     for (size_t i = 0; i < rules->scheme_count; i++) {
         if (rules->schemes[i] == scheme) {
@@ -11,6 +26,22 @@ size_t ledger_rules_place_of(const ledger_rules *rules, wattle_scheme scheme) {
         }
     }
     return 0;
+}
+
+bool ledger_rules_is_stateful(const ledger_rules *rules, wattle_scheme scheme) {
+    const size_t place = scheme != 0 ? ledger_rules_place_of(rules, scheme) : 0;
+    return place != 0 && rules->are_stateful[place - 1];
+}
+
+void warn_of_broken_schemes(const ledger_rules *rules) {
+    for (size_t i = 0; i < rules->scheme_count; i++) {
+        const wattle_scheme_info info = app_describe(rules->schemes[i]);
+        if (info.standing == WATTLE_BROKEN) {
+            app_warn("the chain permits %s, which is broken: even a valid signature may be a "
+                     "forgery",
+                     info.name);
+        }
+    }
 }
 
 /* A name that leaves the public key's own parameters open, as "XMSS" does, fixes no key size. */
@@ -21,6 +52,7 @@ static bool suits_accounts(const wattle_scheme_info *info) {
 
 static void add_scheme(ledger_rules *rules, wattle_scheme scheme, const wattle_scheme_info *info) {
     rules->schemes[rules->scheme_count] = scheme;
+    rules->are_stateful[rules->scheme_count] = (info->abilities & WATTLE_IS_STATEFUL) != 0;
     rules->key_sizes[rules->scheme_count++] = info->public_key_size;
 }
 

@@ -3,7 +3,6 @@
 #ifndef LEDGER_STATE_H
 #define LEDGER_STATE_H
 
-#include "ledger/chain/header.h"
 #include "ledger/chain/key.h"
 
 typedef struct ledger_account {

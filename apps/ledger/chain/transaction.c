@@ -8,9 +8,9 @@
 enum { PLACE_WIDTH = 1, LENGTH_WIDTH = 3 };
 
 /* A rekeying shows the new key, so an account whose nonce is not zero has shown its current one. */
-bool ledger_carries_key(ledger_layout layout, const ledger_terms *terms, size_t party) {
+bool ledger_carries_key(ledger_layout layout, const ledger_terms *terms, size_t role) {
     return layout == LEDGER_FULL_KEYS ||
-           (party == LEDGER_SENDER ? terms->nonce == 0 : terms->kind == LEDGER_REKEY);
+           (role == LEDGER_SENDER ? terms->nonce == 0 : terms->kind == LEDGER_REKEY);
 }
 
 void ledger_terms_encode(uint8_t bytes[LEDGER_TERMS_SIZE], const ledger_terms *terms) {
@@ -42,7 +42,7 @@ ledger_hash ledger_transaction_id(const ledger_terms *terms) {
 }
 
 size_t ledger_payment_size(size_t key_bytes, size_t signature_bytes) {
-    return LEDGER_TERMS_SIZE + LEDGER_PARTIES * PLACE_WIDTH + key_bytes + LENGTH_WIDTH +
+    return LEDGER_TERMS_SIZE + LEDGER_ROLES * PLACE_WIDTH + key_bytes + LENGTH_WIDTH +
            signature_bytes;
 }
 
@@ -70,13 +70,13 @@ bool ledger_transaction_encode(ledger_list *bytes, const ledger_rules *rules,
     uint8_t encoded[LEDGER_TERMS_SIZE];
     ledger_terms_encode(encoded, terms);
     bool ok = ledger_list_append(bytes, encoded, sizeof encoded, 1);
-    for (size_t party = 0; ok && party < LEDGER_PARTIES; party++) {
-        ok = ledger_carries_key(rules->layout, terms, party)
-                 ? append_key(bytes, rules, &transaction->keys[party])
+    for (size_t role = 0; ok && role < LEDGER_ROLES; role++) {
+        ok = ledger_carries_key(rules->layout, terms, role)
+                 ? append_key(bytes, rules, &transaction->keys[role])
                  : append_field(bytes, 0, PLACE_WIDTH, (wattle_bytes){0});
     }
-    for (size_t party = 0; ok && party < ledger_signature_count(terms); party++) {
-        const wattle_bytes signature = transaction->signatures[party];
+    for (size_t role = 0; ok && role < ledger_signature_count(terms); role++) {
+        const wattle_bytes signature = transaction->signatures[role];
         ok = append_field(bytes, signature.len, LENGTH_WIDTH, signature);
     }
     return ok;
@@ -96,7 +96,7 @@ static void check_terms(ledger_verdict *verdict, const ledger_terms *terms,
     }
 }
 
-static void take_key(ledger_transaction *transaction, size_t party, ledger_verdict *verdict,
+static void take_key(ledger_transaction *transaction, size_t role, ledger_verdict *verdict,
                      ledger_reader *from, const ledger_rules *rules) {
     const size_t place = (size_t)ledger_take_number(from, PLACE_WIDTH);
     if (place > rules->scheme_count) {
@@ -104,13 +104,13 @@ static void take_key(ledger_transaction *transaction, size_t party, ledger_verdi
                       "a key is of scheme %zu, and the chain lists %zu", place,
                       rules->scheme_count);
     } else if (!from->ran_out &&
-               (place != 0) != ledger_carries_key(rules->layout, &transaction->terms, party)) {
+               (place != 0) != ledger_carries_key(rules->layout, &transaction->terms, role)) {
         ledger_refuse(verdict, LEDGER_NON_CANONICAL, "the %s layout %s the %s key here",
                       ledger_layout_name(rules->layout), place != 0 ? "leaves out" : "carries",
-                      party == LEDGER_SENDER ? "sender's" : "second");
+                      role == LEDGER_SENDER ? "sender's" : "second");
     } else if (place != 0) {
         const size_t len = rules->key_sizes[place - 1];
-        transaction->keys[party] =
+        transaction->keys[role] =
             (ledger_key){rules->schemes[place - 1], {ledger_take_bytes(from, len), len}};
     }
 }
@@ -135,8 +135,8 @@ void ledger_transaction_decode(ledger_transaction *transaction, ledger_verdict *
         return;
     }
     check_terms(verdict, terms, rules);
-    for (size_t party = 0; ledger_is_valid(verdict) && party < LEDGER_PARTIES; party++) {
-        take_key(transaction, party, verdict, from, rules);
+    for (size_t role = 0; ledger_is_valid(verdict) && role < LEDGER_ROLES; role++) {
+        take_key(transaction, role, verdict, from, rules);
     }
     for (size_t i = 0; ledger_is_valid(verdict) && i < ledger_signature_count(terms); i++) {
         take_signature(&transaction->signatures[i], verdict, from);

@@ -23,22 +23,22 @@ typedef struct ledger_terms {
     uint64_t nonce;     /* how many transactions the sender has made before */
 } ledger_terms;
 
-enum { LEDGER_SENDER, LEDGER_TARGET, LEDGER_PARTIES };
+enum { LEDGER_SENDER, LEDGER_TARGET, LEDGER_ROLES };
 
 /* The keys and signatures point into bytes that belong to someone else. */
 typedef struct ledger_transaction {
     ledger_terms terms;
-    ledger_key keys[LEDGER_PARTIES];         /* those that it carries */
-    wattle_bytes signatures[LEDGER_PARTIES]; /* the target signs only when rekeying */
-    wattle_bytes encoded;                    /* after decoding */
+    ledger_key keys[LEDGER_ROLES];         /* those that it carries */
+    wattle_bytes signatures[LEDGER_ROLES]; /* the target signs only when rekeying */
+    wattle_bytes encoded;                  /* after decoding */
 } ledger_transaction;
 
 static inline size_t ledger_signature_count(const ledger_terms *terms) {
     return terms->kind == LEDGER_REKEY ? 2 : 1;
 }
 
-/* Whether the transaction has this party's key. It never has a choice. */
-bool ledger_carries_key(ledger_layout layout, const ledger_terms *terms, size_t party);
+/* Whether the transaction has the key of its sender, or of its target. It never has a choice. */
+bool ledger_carries_key(ledger_layout layout, const ledger_terms *terms, size_t role);
 
 void ledger_terms_encode(uint8_t bytes[LEDGER_TERMS_SIZE], const ledger_terms *terms);
 

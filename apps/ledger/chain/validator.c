@@ -1,16 +1,16 @@
 #include "ledger/chain/validator.h"
 
 #include "kit/report.h"
-#include "ledger/chain/evidence.h"
 #include "ledger/chain/pipeline.h"
-#include "ledger/chain/workers.h"
+#include "ledger/chain/signatures.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <wattle/threads.h>
 
 ledger_validator ledger_validator_make(const ledger_rules *rules, unsigned threads) {
     return (ledger_validator){.rules = rules,
-                              .threads = threads != 0 ? threads : ledger_core_count(),
+                              .threads = threads != 0 ? threads : wattle_thread_count(),
                               .cache = {.most_bytes = LEDGER_CACHE_BYTES}};
 }
 
@@ -24,7 +24,7 @@ void ledger_validator_free(ledger_validator *validator) {
 static bool judge(ledger_verdict *verdict, bool *at_fault, const ledger_entry *entry) {
     ledger_verdict found;
     found.reason = LEDGER_VALID;
-    const bool ok = ledger_evidence_judge(&found, entry);
+    const bool ok = ledger_signatures_judge(&found, entry);
     *at_fault = !ledger_is_valid(&found);
     if (*at_fault) {
         *verdict = (ledger_verdict){.height = verdict->height,

@@ -24,6 +24,7 @@ static const char *const names[] = {
     [LEDGER_WRONG_ROOT] = "wrong Merkle root",
     [LEDGER_WRONG_STATE] = "wrong state root",
     [LEDGER_DAMAGED_DATABASE] = "damaged database",
+    [LEDGER_REPEATED_LEAF] = "repeated leaf",
 };
 
 void ledger_refuse(ledger_verdict *verdict, ledger_reason reason, const char *format, ...) {

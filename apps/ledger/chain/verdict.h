@@ -23,7 +23,8 @@ typedef enum ledger_reason {
     LEDGER_CONFLICTING_BLOCK,
     LEDGER_WRONG_ROOT,
     LEDGER_WRONG_STATE,
-    LEDGER_DAMAGED_DATABASE
+    LEDGER_DAMAGED_DATABASE,
+    LEDGER_REPEATED_LEAF /* no rule of the chain: `verify` reports it, and sealing avoids it */
 } ledger_reason;
 
 enum { LEDGER_DETAIL_SIZE = 200 };

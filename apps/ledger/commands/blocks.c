@@ -3,7 +3,7 @@
 #include "ledger/commands/commands.h"
 #include "ledger/commands/show.h"
 
-static const listing_column columns[] = {
+static const row_column columns[] = {
     {"height", 7}, {"transactions", 12}, {"bytes", 9}, {"hash", -2 * LEDGER_HASH_SIZE}, {0}};
 
 static json_t *describe(sqlite3_stmt *row) {
@@ -15,7 +15,7 @@ static json_t *describe(sqlite3_stmt *row) {
 
 #define BLOCKS "SELECT header, length(header) + length(body) FROM blocks"
 
-static bool show_one(invocation *asked) {
+static bool show_one(session *asked) {
     ledger_store *store = &asked->store;
     uint64_t height = 0;
     sqlite3_stmt *row = NULL;
@@ -30,21 +30,21 @@ static bool show_one(invocation *asked) {
     }
     json_t *block = describe(row);
     store_end(store);
-    return show_object(asked, block);
+    return print_record(block, asked->json);
 }
 
-static bool run(invocation *asked) {
+static bool run(session *asked) {
     const bool is_one = asked->operand_count > 1;
     if (is_one && (asked->value[ARG_FIRST] != NULL || asked->value[ARG_LAST] != NULL)) {
         return app_fail("give either a height, or --first and --last");
     }
-    if (!invocation_open(asked) || !store_begin(&asked->store, STORE_READ)) {
+    if (!session_open(asked) || !store_begin(&asked->store, STORE_READ)) {
         return false;
     }
     uint64_t first = 0;
     uint64_t last = 0;
     return is_one ? show_one(asked)
-                  : invocation_range(&first, &last, asked) &&
+                  : session_range(&first, &last, asked) &&
                         sql_run(&asked->store.database,
                                 "CREATE TEMP TABLE shown AS " BLOCKS
                                 " WHERE height BETWEEN ? AND ? ORDER BY height",
@@ -52,7 +52,7 @@ static bool run(invocation *asked) {
                         listing_of_shown(asked, columns, describe);
 }
 
-const ledger_command blocks_command = {
+const app_command blocks_command = {
     .name = "blocks",
     .summary = "list the blocks, or show one",
     .usage = "DIR [HEIGHT | --first HEIGHT --last HEIGHT] [--json]",
@@ -61,8 +61,8 @@ const ledger_command blocks_command = {
             "Examples:\n"
             "  wattle ledger blocks chain\n"
             "  wattle ledger blocks chain 1 --json\n",
-    .optional = WITH(ARG_FIRST) | WITH(ARG_LAST) | WITH(ARG_JSON),
+    .takes = OPTIONS(ARG_FIRST, ARG_LAST, ARG_JSON),
     .operands = {"DIR"},
     .more_operands = 1,
-    .run = run,
+    .action = run,
 };

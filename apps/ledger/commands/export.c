@@ -37,21 +37,28 @@ static bool next_piece(void *source, buffer *piece) {
     return ok;
 }
 
-static bool run_export(invocation *asked) {
+static bool could_be_export(const buffer *start, uint64_t file_size, const void *context) {
+    (void)file_size;
+    (void)context;
+    return ledger_archive_is_begun_by((wattle_bytes){start->data, start->len});
+}
+
+static bool run_export(session *asked) {
     ledger_store *store = &asked->store;
     exporting run = {.store = store, .line = progress_begin("exporting", false)};
     uint64_t last = 0;
     output out;
-    if (!invocation_open(asked) || !store_begin(store, STORE_READ) ||
-        !invocation_range(&run.heading.first, &last, asked)) {
+    if (!session_open(asked) || !store_begin(store, STORE_READ) ||
+        !session_range(&run.heading.first, &last, asked)) {
         return false;
     }
     store_end(store);
     run.heading.chain = store->rules.chain;
     run.heading.count = last - run.heading.first + 1;
     bool ok = input_declare(store->path, "the ledger") &&
-              output_plan(&out, asked->value[ARG_OUTPUT],
-                          OUTPUT_BINARY | (asked->value[ARG_FORCE] != NULL ? OUTPUT_FORCE : 0));
+              output_plan_over(&out, asked->value[ARG_OUTPUT],
+                               OUTPUT_BINARY | (asked->value[ARG_FORCE] != NULL ? OUTPUT_FORCE : 0),
+                               &(output_type){"an export of blocks", could_be_export, NULL});
     out.next_piece = next_piece;
     out.source = &run;
     ok = ok && outputs_write(&out, 1);
@@ -65,16 +72,17 @@ static bool run_export(invocation *asked) {
     return ok;
 }
 
-const ledger_command export_command = {
+const app_command export_command = {
     .name = "export",
     .summary = "write blocks to a file, for another ledger",
     .usage = "DIR -o FILE [--first HEIGHT] [--last HEIGHT]",
-    .help = "Writes all blocks, or those in the range. Queued transactions stay behind.\n\n"
+    .help = "Writes all blocks, or those in the range. Queued transactions stay behind. FILE\n"
+            "may be new, empty or an earlier export; any other needs --force.\n\n"
             "Examples:\n"
             "  wattle ledger export chain -o chain.blocks\n"
             "  wattle ledger export chain --first 8 -o - | wattle ledger import copy -\n",
-    .required = WITH(ARG_OUTPUT),
-    .optional = WITH(ARG_FIRST) | WITH(ARG_LAST) | WITH(ARG_FORCE),
+    .needs = OPTIONS(ARG_OUTPUT),
+    .takes = OPTIONS(ARG_FIRST, ARG_LAST, ARG_FORCE),
     .operands = {"DIR"},
-    .run = run_export,
+    .action = run_export,
 };

@@ -13,7 +13,7 @@
 #include <unistd.h>
 
 typedef struct importing {
-    invocation *asked;
+    session *asked;
     ledger_archive archive;
     ledger_validator validator;
     ledger_list bytes;
@@ -27,7 +27,7 @@ static bool accepts(importing *run, const ledger_verdict *verdict) {
     if (!ledger_is_valid(verdict)) {
         progress_end(&run->line);
     }
-    return invocation_accepts(run->asked, verdict, run->archive.name);
+    return session_accepts(run->asked, verdict, run->archive.name);
 }
 
 static bool take_block(importing *run) {
@@ -86,7 +86,9 @@ static bool compare_with_held(importing *run, uint64_t height) {
 static bool import_next(importing *run) {
     ledger_store *store = &run->asked->store;
     const uint64_t height = run->archive.heading.first + run->archive.taken;
-    if (!take_block(run) || !store_begin(store, STORE_WRITE)) {
+    /* Heads only rise, so a block at or below the last one seen needs no writer's turn. */
+    if (!take_block(run) ||
+        !store_begin(store, height <= store_state(store)->head.height ? STORE_READ : STORE_WRITE)) {
         return false;
     }
     const uint64_t last = store_state(store)->head.height;
@@ -115,10 +117,9 @@ static bool print_imported(const importing *run) {
     const ledger_hash hash = ledger_header_hash(head);
     const uint64_t known = run->archive.heading.count - run->added;
     if (run->asked->json) {
-        return show_object(run->asked,
-                           json_pack("{sI sI sI so}", "imported", (json_int_t)run->added, "known",
-                                     (json_int_t)known, "height", (json_int_t)head->height, "head",
-                                     json_of_hash(&hash)));
+        return print_json(json_pack("{sI sI sI so}", "imported", (json_int_t)run->added, "known",
+                                    (json_int_t)known, "height", (json_int_t)head->height, "head",
+                                    json_of_hash(&hash)));
     }
     const ledger_hex text = ledger_hex_of(&hash);
     printf("imported %" PRIu64 " block%s and had %" PRIu64 " already; the last is block %" PRIu64
@@ -128,11 +129,13 @@ static bool print_imported(const importing *run) {
 }
 
 static bool import_all(importing *run) {
-    invocation *asked = run->asked;
+    session *asked = run->asked;
     const ledger_archive *archive = &run->archive;
     bool exists = false;
     bool ok = store_exists(&exists, asked->operands[0]) && (exists || create_ledger(run)) &&
-              invocation_open(asked) && is_of_chain(run, &asked->store.rules.chain);
+              session_open(asked) && is_of_chain(run, &asked->store.rules.chain) &&
+              store_begin(&asked->store, STORE_READ);
+    store_end(&asked->store);
     if (ok) {
         warn_of_broken_schemes(&asked->store.rules);
     }
@@ -149,7 +152,7 @@ static bool import_all(importing *run) {
     return ok && print_imported(run);
 }
 
-static bool run_import(invocation *asked) {
+static bool run_import(session *asked) {
     const char *path = asked->operands[1];
     const int fd = input_open(path, "the blocks");
     if (fd < 0) {
@@ -173,7 +176,7 @@ static bool run_import(invocation *asked) {
     return ok;
 }
 
-const ledger_command import_command = {
+const app_command import_command = {
     .name = "import",
     .summary = "validate exported blocks and add them",
     .usage = "DIR FILE [--json]",
@@ -182,7 +185,7 @@ const ledger_command import_command = {
             "has no ledger, the file's block 0 starts one.\n\n"
             "Examples:\n"
             "  wattle ledger import copy chain.blocks\n",
-    .optional = WITH(ARG_THREADS) | WITH(ARG_JSON),
+    .takes = OPTIONS(ARG_THREADS, ARG_JSON),
     .operands = {"DIR", "FILE"},
-    .run = run_import,
+    .action = run_import,
 };

@@ -1,77 +1,66 @@
+#include "keys/load.h"
 #include "kit/input.h"
 #include "kit/names.h"
 #include "kit/report.h"
 #include "ledger/chain/genesis.h"
 #include "ledger/commands/commands.h"
-#include "ledger/commands/party.h"
-#include "ledger/commands/status.h"
+#include "ledger/commands/who.h"
 #include "ledger/sheet/amount.h"
-#include "ledger/sheet/sheet.h"
-#include "measure/bench/choice.h"
-#include "wattle/request.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 typedef struct starting {
-    invocation *asked;
+    session *asked;
     ledger_rules rules;
-    sheet balances;
-    party_table holders;
     ledger_table openings; /* ledger_opening */
+    /* In full-keys a payment to a holder will need its key. Until there is a ledger, the keys wait
+     * in this temporary database. */
+    sql_database keys;
 } starting;
 
-static bool read_operand(sheet *balances, const char *operand) {
-    const char *equals = strrchr(operand, '=');
-    if (equals == NULL || equals == operand) {
-        return app_fail("'%s' is no opening balance; write WHO=AMOUNT, as in alice.pub=1000",
-                        operand);
-    }
-    uint64_t amount = 0;
-    const char *fault = amount_parse(&amount, equals + 1);
-    if (fault != NULL) {
-        return app_fail("the amount '%s' %s", equals + 1, fault);
-    }
-    char *who = strndup(operand, (size_t)(equals - operand));
-    const bool ok = who != NULL ? sheet_add(balances, who, amount, 0) : app_fail("out of memory");
-    free(who);
-    return ok;
-}
-
-static bool read_balances(starting *run) {
-    const invocation *asked = run->asked;
-    const char *csv = asked->value[ARG_CSV];
-    bool ok = true;
-    for (size_t i = 1; ok && i < asked->operand_count; i++) {
-        ok = read_operand(&run->balances, asked->operands[i]);
-    }
-    return ok && (csv == NULL || sheet_read(&run->balances, csv, LEDGER_MOST_OPENING_ACCOUNTS)) &&
-           (run->balances.items.count > 0 ||
-            app_fail("a chain needs opening balances: WHO=AMOUNT, as in alice.pub=1000, or --csv"));
-}
-
 static bool permit(starting *run, wattle_scheme scheme) {
-    request asking = {.info = app_describe(scheme)};
-    asking.value[OPT_ALLOW_BROKEN] = run->asked->value[ARG_ALLOW_BROKEN];
-    return request_permits_scheme(&asking) && ledger_rules_permit(&run->rules, scheme);
+    if (ledger_rules_place_of(&run->rules, scheme) != 0) {
+        return true;
+    }
+    const wattle_scheme_info info = app_describe(scheme);
+    return scheme_is_permitted(&info, run->asked->value[ARG_ALLOW_BROKEN] != NULL) &&
+           ledger_rules_permit(&run->rules, scheme);
+}
+
+static bool is_common(const wattle_scheme_info *info) {
+    return (info->abilities & WATTLE_IS_UNCOMMON) == 0;
+}
+
+/* A family's common sets, or else one set. */
+static bool permit_named(starting *run, const char *name) {
+    bool is_family = false;
+    for (size_t i = 0; wattle_scheme_at(i) != 0; i++) {
+        const wattle_scheme_info info = app_describe(wattle_scheme_at(i));
+        app_nearest nearest = {.typed = name};
+        app_nearest_offer(&nearest, info.family);
+        if (is_common(&info) && nearest.distance == 0) {
+            is_family = true;
+            if (!permit(run, wattle_scheme_at(i))) {
+                return false;
+            }
+        }
+    }
+    wattle_scheme scheme = 0;
+    return is_family || (app_find_scheme(&scheme, name) && permit(run, scheme));
 }
 
 /* The list is fixed for good, so by default it is generous. */
 static bool choose_schemes(starting *run) {
-    const invocation *asked = run->asked;
-    bench_choice choice = {0};
+    const app_arguments *given = run->asked->given;
     bool ok = true;
-    for (size_t i = 0; ok && i < asked->scheme_count; i++) {
-        ok = bench_choose_scheme(&choice, asked->schemes[i].value);
+    for (size_t i = 0; ok && i < given->repeat_count; i++) {
+        ok = permit_named(run, given->repeats[i].value);
     }
-    for (size_t i = 0; ok && i < choice.scheme_count; i++) {
-        ok = permit(run, choice.schemes[i]);
-    }
-    bench_choice_free(&choice);
-    for (size_t i = 0; ok && asked->scheme_count == 0 && wattle_scheme_at(i) != 0; i++) {
+    for (size_t i = 0; ok && given->repeat_count == 0 && wattle_scheme_at(i) != 0; i++) {
         const wattle_scheme_info info = app_describe(wattle_scheme_at(i));
-        if ((info.abilities & (WATTLE_CAN_SIGN | WATTLE_IS_UNCOMMON)) == WATTLE_CAN_SIGN &&
+        if (is_common(&info) && (info.abilities & WATTLE_CAN_SIGN) != 0 &&
             (info.standing == WATTLE_STANDARD || info.standing == WATTLE_PRE_STANDARD)) {
             ok = permit(run, wattle_scheme_at(i));
         }
@@ -79,73 +68,119 @@ static bool choose_schemes(starting *run) {
     return ok;
 }
 
-static bool open_account(starting *run, const sheet_item *balance) {
-    const char *csv = run->asked->value[ARG_CSV];
-    const party *holder = party_table_get(&run->holders, balance->who, csv, balance->line);
-    if (holder == NULL) {
-        return false;
+static bool keep_key(starting *run, const ledger_key *key) {
+    sql_database *keys = &run->keys;
+    return (keys->connection != NULL ||
+            (sql_open(keys, "", "the keys' temporary file (TMPDIR says where)", true) &&
+             sql_script(keys, "BEGIN; CREATE TABLE keys (scheme, bytes)"))) &&
+           sql_run(keys, "INSERT INTO keys VALUES (?, ?)",
+                   SQL_WITH(SQL_NUMBER(key->scheme), SQL_BYTES(key->bytes.data, key->bytes.len)));
+}
+
+static bool store_kept_keys(starting *run) {
+    sqlite3_stmt *row = NULL;
+    bool ok = run->keys.connection == NULL ||
+              sql_first(&run->keys, &row, "SELECT scheme, bytes FROM keys", SQL_PLAIN);
+    while (ok && row != NULL) {
+        const ledger_key key = {sql_number(row, 0), sql_bytes(row, 1)};
+        ok = store_remember_key(&run->asked->store,
+                                &(ledger_identity){ledger_key_id(&key), key, NULL}) &&
+             sql_next(&run->keys, &row);
     }
-    const wattle_scheme scheme = holder->identity.key.scheme;
-    const bool ok =
-        (scheme == 0 || (run->asked->scheme_count == 0
-                             ? permit(run, scheme)
-                             : is_permitted(&run->rules, &holder->identity, balance->who))) &&
-        (ledger_table_find(&run->openings, &holder->address) == NULL ||
-         app_fail("%s: this account has an opening balance already", balance->who));
-    ledger_opening *opening = ok ? ledger_table_put(&run->openings, &holder->address) : NULL;
+    return ok;
+}
+
+static bool admit_key(starting *run, const named_account *holder) {
+    const ledger_key *key = &holder->identity.key;
+    return (run->asked->given->repeat_count == 0
+                ? permit(run, key->scheme)
+                : chain_permits_key(&run->rules, key, holder->written)) &&
+           (run->rules.layout != LEDGER_FULL_KEYS || keep_key(run, key));
+}
+
+static bool open_account(void *state, const sheet_item *balance) {
+    starting *run = state;
+    const char *csv = balance->line != 0 ? run->asked->value[ARG_CSV] : NULL;
+    named_account holder = {0};
+    const bool ok = who_read(&holder, balance->who, csv) &&
+                    (holder.identity.key.scheme == 0 || admit_key(run, &holder)) &&
+                    (ledger_table_find(&run->openings, &holder.address) == NULL ||
+                     app_fail("%s: this account has an opening balance already", balance->who));
+    ledger_opening *opening = ok ? ledger_table_put(&run->openings, &holder.address) : NULL;
     if (opening != NULL) {
         opening->balance = balance->amount;
-    } else if (balance->line != 0) {
+    } else if (csv != NULL) {
         app_error("%s, line %zu: this account cannot be opened", input_name(csv), balance->line);
     }
+    who_free(&holder);
     return opening != NULL;
+}
+
+static bool read_operand(starting *run, const char *operand) {
+    const char *equals = strrchr(operand, '=');
+    if (equals == NULL || equals == operand) {
+        return app_fail("'%s' is no opening balance; write WHO=AMOUNT, as in alice.pub=1000",
+                        operand);
+    }
+    uint64_t amount = 0;
+    amount_fault fault;
+    if (!amount_parse(&amount, &fault, equals + 1)) {
+        return app_fail("%s", fault.text);
+    }
+    char *who = strndup(operand, (size_t)(equals - operand));
+    const bool ok =
+        who != NULL ? open_account(run, &(sheet_item){who, amount, 0}) : app_fail("out of memory");
+    free(who);
+    return ok;
+}
+
+static bool read_balances(starting *run) {
+    const session *asked = run->asked;
+    bool ok = true;
+    for (size_t i = 1; ok && i < asked->operand_count; i++) {
+        ok = read_operand(run, asked->operands[i]);
+    }
+    return ok &&
+           session_read_sheet(asked, (sheet_options){.most_rows = LEDGER_MOST_OPENING_ACCOUNTS,
+                                                     .has_balances = true,
+                                                     .take = open_account,
+                                                     .state = run}) &&
+           (run->openings.records.count > 0 ||
+            app_fail("a chain needs opening balances: WHO=AMOUNT, as in alice.pub=1000, or --csv"));
 }
 
 static bool create(starting *run, const ledger_block *first) {
     ledger_store *store = &run->asked->store;
     const char *folder = run->asked->operands[0];
     bool existed = false;
-    bool ok = store_create(store, &existed, folder, &run->rules, first) &&
-              (!existed || app_fail("%s: a ledger is there already", folder));
-    /* In this layout a payment to one of them will need its key. */
-    const party *holders = run->holders.records.items;
-    for (size_t i = 0; run->rules.layout == LEDGER_FULL_KEYS && i < run->holders.records.count;
-         i++) {
-        ok = ok && (holders[i].identity.key.scheme == 0 ||
-                    store_remember_key(store, &holders[i].identity));
-    }
-    return ok && store_commit(store);
+    return store_create(store, &existed, folder, &run->rules, first) &&
+           (!existed || app_fail("%s: a ledger is there already", folder)) &&
+           store_kept_keys(run) && store_commit(store);
 }
 
-static bool run_init(invocation *asked) {
+static bool run_init(session *asked) {
     starting run = {.asked = asked,
                     .rules = {.layout = LEDGER_COMPACT},
-                    .holders = {.record_size = sizeof(party)},
                     .openings = {.record_size = sizeof(ledger_opening)}};
     const char *layout = asked->value[ARG_LAYOUT];
+    ledger_block first = {0};
+    ledger_verdict verdict;
     bool ok = (layout == NULL || ledger_layout_find(&run.rules.layout, layout)) &&
               choose_schemes(&run) && read_balances(&run) &&
               (getentropy(&run.rules.salt, sizeof run.rules.salt) == 0 ||
-               app_fail("the system gives no randomness: %s", strerror(errno)));
-    for (size_t i = 0; ok && i < run.balances.items.count; i++) {
-        ok = open_account(&run, (const sheet_item *)run.balances.items.items + i);
-    }
-    ledger_block first = {0};
-    ledger_verdict verdict;
-    ok = ok &&
-         ledger_genesis_build(&first, &verdict, &run.rules, run.openings.records.items,
-                              run.openings.records.count) &&
-         (ledger_is_valid(&verdict) ||
-          app_fail("%s: %s", ledger_reason_name(verdict.reason), verdict.detail)) &&
-         create(&run, &first) && show_status(asked);
-    ledger_block_free(&first);
+               app_fail("the system gives no randomness: %s", strerror(errno))) &&
+              ledger_genesis_build(&first, &verdict, &run.rules, run.openings.records.items,
+                                   run.openings.records.count) &&
+              (ledger_is_valid(&verdict) ||
+               app_fail("%s: %s", ledger_reason_name(verdict.reason), verdict.detail));
     ledger_table_free(&run.openings);
-    party_table_free(&run.holders);
-    sheet_free(&run.balances);
+    ok = ok && create(&run, &first) && show_status(asked);
+    ledger_block_free(&first);
+    sql_close(&run.keys);
     return ok;
 }
 
-const ledger_command init_command = {
+const app_command init_command = {
     .name = "init",
     .summary = "start a chain with opening balances",
     .usage = "DIR [WHO=AMOUNT...] [--csv FILE] [-s SCHEME]...",
@@ -157,9 +192,9 @@ const ledger_command init_command = {
             "Examples:\n"
             "  wattle ledger init chain alice.pub=1000 bob.pub=500\n"
             "  wattle ledger init chain --csv opening.csv -s ML-DSA -s Falcon-512\n",
-    .optional = WITH(ARG_CSV) | WITH(ARG_SCHEMES) | WITH(ARG_LAYOUT) | WITH(ARG_ALLOW_BROKEN) |
-                WITH(ARG_JSON),
+    .takes = OPTIONS(ARG_CSV, SHEET_OPTIONS, ARG_SCHEMES, ARG_LAYOUT, ARG_ALLOW_BROKEN, ARG_JSON),
+    .repeats = OPTIONS(ARG_SCHEMES),
     .operands = {"DIR"},
     .more_operands = SIZE_MAX,
-    .run = run_init,
+    .action = run_init,
 };

@@ -3,31 +3,31 @@
 #ifndef LEDGER_OUTBOX_H
 #define LEDGER_OUTBOX_H
 
-#include "ledger/commands/party.h"
+#include "ledger/commands/receipts.h"
 #include "ledger/commands/wallet.h"
+#include "ledger/store/queue.h"
 
 /* Start with {.asked = ASKED}. It must stay in place. */
 typedef struct outbox {
-    invocation *asked;
-    wallet sender;
-    ledger_changes foreseen; /* with the queue, and with those planned */
+    session *asked;
+    wallet wallets[LEDGER_ROLES]; /* the sender's, and when rekeying the new key's */
+    size_t wallet_count;
+    queue_forecast foreseen; /* with the queue, and with those planned */
     ledger_account account;  /* the sender's, before those planned */
-    ledger_list planned;
+    ledger_list planned;     /* receipt */
+    uint64_t total;
     uint64_t wait_seconds;
 } outbox;
 
-/* Opens the ledger and the wallet. */
-bool outbox_open(outbox *box);
-
-/* Locks the ledger, and finds the sender's account. */
+/* Opens the wallets, locks the session's open ledger, and finds the sender's account. */
 bool outbox_begin(outbox *box);
 
-/* `target_key` is for a transaction that carries it, and must last. */
-bool outbox_plan(outbox *box, ledger_tag kind, const ledger_hash *target, uint64_t amount,
-                 const ledger_key *target_key);
+/* Takes the kind, the target and the amount from the terms, and fills in the rest of them. What
+ * `wanted` points to must last. */
+bool outbox_plan(outbox *box, const receipt *wanted);
 
-/* Signs, queues, commits, waits if asked to, and prints. `cosigner` is the new key, or NULL. */
-bool outbox_send(outbox *box, wallet *cosigner);
+/* Signs, queues, commits, prints, and waits if asked to. A dry run only prints. */
+bool outbox_send(outbox *box);
 
 void outbox_close(outbox *box);
 

@@ -24,15 +24,14 @@ static json_t *tell_of_dropped(const ledger_list *refusals) {
     return ok ? dropped : NULL;
 }
 
-static bool print_sealed(const invocation *asked, const queue_proposal *proposal,
-                         uint64_t pending) {
+static bool print_sealed(const session *asked, const queue_proposal *proposal, uint64_t pending) {
     const ledger_block *block = &proposal->block;
     const size_t count = block->entries.count;
     json_t *dropped = tell_of_dropped(&proposal->refusals);
     if (asked->json) {
         json_t *sealed = count > 0 ? json_of_block(&block->header, block->bytes.len) : json_null();
-        return show_object(asked, json_pack("{so so sI}", "block", sealed, "dropped", dropped,
-                                            "pending", (json_int_t)pending));
+        return print_json(json_pack("{so so sI}", "block", sealed, "dropped", dropped, "pending",
+                                    (json_int_t)pending));
     }
     json_decref(dropped);
     const ledger_hash hash = ledger_header_hash(&block->header);
@@ -49,14 +48,14 @@ static bool print_sealed(const invocation *asked, const queue_proposal *proposal
     return true;
 }
 
-static bool run(invocation *asked) {
+static bool run(session *asked) {
     ledger_store *store = &asked->store;
     ledger_validator validator = ledger_validator_make(&store->rules, asked->threads);
     queue_proposal proposal = {0};
     uint64_t most = LEDGER_MOST_TRANSACTIONS;
     uint64_t pending = 0;
-    bool ok = invocation_number(&most, asked, ARG_TRANSACTIONS, 1, most) &&
-              invocation_open(asked) && store_begin(store, STORE_WRITE) &&
+    bool ok = app_given_number(&most, asked->given, ARG_TRANSACTIONS, 1, most) &&
+              session_open(asked) && store_begin(store, STORE_WRITE) &&
               replica_allows_local_block(store) &&
               queue_propose(store, &proposal, &validator, most) &&
               (proposal.block.entries.count == 0 || store_append(store, &proposal.block)) &&
@@ -70,7 +69,7 @@ static bool run(invocation *asked) {
     return ok;
 }
 
-const ledger_command seal_command = {
+const app_command seal_command = {
     .name = "seal",
     .summary = "put the queued transactions into the next block",
     .usage = "DIR [--transactions N] [--json]",
@@ -80,7 +79,7 @@ const ledger_command seal_command = {
             "Examples:\n"
             "  wattle ledger seal chain\n"
             "  wattle ledger seal chain --transactions 1000 --json\n",
-    .optional = WITH(ARG_TRANSACTIONS) | WITH(ARG_THREADS) | WITH(ARG_JSON),
+    .takes = OPTIONS(ARG_TRANSACTIONS, ARG_THREADS, ARG_JSON),
     .operands = {"DIR"},
-    .run = run,
+    .action = run,
 };

@@ -1,12 +1,10 @@
 #include "ledger/commands/show.h"
 
-#include "kit/json.h"
 #include "kit/names.h"
 #include "kit/report.h"
 #include "ledger/chain/address.h"
 
 #include <errno.h>
-#include <stdlib.h>
 
 json_t *json_of_hash(const ledger_hash *hash) {
     const ledger_hex text = ledger_hex_of(hash);
@@ -37,110 +35,52 @@ static json_t *number_if(bool applies, uint64_t number) {
     return applies ? json_integer((json_int_t)number) : json_null();
 }
 
+transaction_standing standing_of_row(sqlite3_stmt *row) {
+    enum { HEIGHT = 2, POSITION, REASON };
+    transaction_standing standing = {STATUS_PENDING, sql_number(row, HEIGHT),
+                                     sql_number(row, POSITION), ""};
+    if (sqlite3_column_type(row, HEIGHT) != SQLITE_NULL) {
+        standing.status = STATUS_SEALED;
+    } else if (sqlite3_column_type(row, REASON) != SQLITE_NULL) {
+        standing.status = STATUS_DROPPED;
+        (void)snprintf(standing.reason, sizeof standing.reason, "%s", sql_text(row, REASON));
+    }
+    return standing;
+}
+
 json_t *json_of_transaction(const ledger_terms *terms, uint64_t bytes,
                             const transaction_standing *standing) {
+    static const char *const names[] = {[STATUS_PLANNED] = "planned",
+                                        [STATUS_PENDING] = "pending",
+                                        [STATUS_SEALED] = "sealed",
+                                        [STATUS_DROPPED] = "dropped"};
+    const bool is_sealed = standing->status == STATUS_SEALED;
+    const char *reason = standing->status == STATUS_DROPPED ? standing->reason : NULL;
     const ledger_hash id = ledger_transaction_id(terms);
     const bool pays = terms->kind == LEDGER_PAYMENT;
-    return json_pack("{so ss ss? so so ss so so so so sI sI}", "id", json_of_hash(&id), "status",
-                     standing->status, "reason", standing->reason, "block",
-                     number_if(standing->is_sealed, standing->height), "position",
-                     number_if(standing->is_sealed, standing->position), "kind",
-                     pays ? "payment" : "rekey", "sender", json_of_address(&terms->sender),
-                     "recipient", pays ? json_of_address(&terms->target) : json_null(), "new_key",
+    return json_pack("{so ss so so so ss so so so so sI sI}", "id", json_of_hash(&id), "status",
+                     names[standing->status], "reason", json_of_text(reason), "block",
+                     number_if(is_sealed, standing->height), "position",
+                     number_if(is_sealed, standing->position), "kind", pays ? "payment" : "rekey",
+                     "sender", json_of_address(&terms->sender), "recipient",
+                     pays ? json_of_address(&terms->target) : json_null(), "new_key",
                      pays ? json_null() : json_of_hash(&terms->target), "amount",
                      number_if(pays, terms->amount), "nonce", (json_int_t)terms->nonce, "bytes",
                      (json_int_t)bytes);
 }
 
-enum { NAME_WIDTH = 13, NUMBER_SIZE = 24 };
-
-static const char *text_of(char number[NUMBER_SIZE], const json_t *value) {
-    if (json_is_integer(value)) {
-        (void)snprintf(number, NUMBER_SIZE, "%" JSON_INTEGER_FORMAT, json_integer_value(value));
-        return number;
-    }
-    if (json_is_boolean(value)) {
-        return json_is_true(value) ? "yes" : "no";
-    }
-    return json_is_string(value) ? json_string_value(value) : "-";
-}
-
-static void print_field(const char *name, const json_t *value) {
-    char number[NUMBER_SIZE];
-    printf("%-*s ", NAME_WIDTH, name);
-    app_print_escaped(stdout, text_of(number, value));
-    (void)putchar('\n');
-}
-
-bool show_object(const invocation *asked, json_t *object) {
-    if (asked->json || object == NULL) {
-        return print_json(object);
-    }
-    const char *name = NULL;
-    json_t *value = NULL;
-    json_object_foreach(object, name, value) {
-        for (size_t i = 0; i < json_array_size(value); i++) {
-            print_field(i == 0 ? name : "", json_array_get(value, i));
-        }
-        if (!json_is_array(value) && !json_is_null(value)) {
-            print_field(name, value);
-        }
-    }
-    json_decref(object);
-    return true;
-}
-
-/* Without an object, the columns' names. */
-static void print_row(const listing_column *columns, const json_t *object) {
-    for (const listing_column *column = columns; column->field != NULL; column++) {
-        char number[NUMBER_SIZE];
-        const char *text = object != NULL ? text_of(number, json_object_get(object, column->field))
-                                          : column->field;
-        const bool is_last = column[1].field == NULL;
-        printf("%*.*s%s", is_last && column->width < 0 ? 0 : column->width,
-               column->width < 0 ? -column->width : NUMBER_SIZE, text, is_last ? "\n" : "  ");
-    }
-}
-
-bool listing_add(listing *shown, json_t *object) {
-    char *dump = shown->json && object != NULL ? json_dumps(object, 0) : NULL;
-    const bool ok = (shown->json ? dump != NULL : object != NULL) || app_fail("out of memory");
-    if (ok && shown->json) {
-        printf("%s\n  %s", shown->rows == 0 ? "[" : ",", dump);
-    } else if (ok && shown->columns == NULL) {
-        (void)puts(json_string_value(json_object_get(object, "id")));
-    } else if (ok) {
-        if (shown->rows == 0) {
-            print_row(shown->columns, NULL);
-        }
-        print_row(shown->columns, object);
-    }
-    shown->rows++;
-    free(dump);
-    json_decref(object);
-    return ok;
-}
-
-void listing_end(const listing *shown) {
-    if (shown->json) {
-        (void)puts(shown->rows == 0 ? "[]" : "\n]");
-    } else if (shown->rows == 0) {
-        app_note("there are none");
-    }
-}
-
-bool listing_of_shown(invocation *asked, const listing_column *columns,
+bool listing_of_shown(session *asked, const row_column *columns,
                       json_t *(*describe)(sqlite3_stmt *row)) {
     sql_database *database = &asked->store.database;
-    listing shown = {asked->json, columns, 0};
+    row_writer shown = {.style = asked->json ? ROWS_JSON : ROWS_TABLE, .columns = columns};
     sqlite3_stmt *row = NULL;
     bool ok = store_commit(&asked->store) &&
               sql_first(database, &row, "SELECT * FROM temp.shown ORDER BY rowid", SQL_PLAIN);
     while (ok && row != NULL && !ferror(stdout)) {
-        ok = listing_add(&shown, describe(row)) && sql_next(database, &row);
+        ok = rows_add(&shown, describe(row)) && sql_next(database, &row);
     }
     if (ok) {
-        listing_end(&shown);
+        rows_end(&shown);
     }
     return ok;
 }

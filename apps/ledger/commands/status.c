@@ -1,10 +1,7 @@
-#include "ledger/commands/status.h"
-
 #include "ledger/commands/commands.h"
 #include "ledger/commands/show.h"
 #include "ledger/store/queue.h"
 #include "ledger/store/replica.h"
-#include "measure/bench/output.h"
 
 static json_t *describe_schemes(const ledger_rules *rules) {
     json_t *schemes = json_array();
@@ -24,13 +21,13 @@ static json_t *describe_node(const ledger_store *store, const replica *folder) {
     }
     const bool running = replica_is_locked(store->folder);
     const bool troubled = running && folder->trouble[0] != '\0';
-    return json_pack("{so sI sI sb so}", "log", bench_json_text(folder->log), "log_entries",
+    return json_pack("{so sI sI sb so}", "log", json_of_text(folder->log), "log_entries",
                      (json_int_t)folder->place.entries, "log_refused",
                      (json_int_t)folder->refused_entries, "node_running", running, "node_trouble",
-                     troubled ? bench_json_text(folder->trouble) : json_null());
+                     troubled ? json_of_text(folder->trouble) : json_null());
 }
 
-bool show_status(invocation *asked) {
+bool show_status(session *asked) {
     ledger_store *store = &asked->store;
     uint64_t pending = 0;
     uint64_t supply = 0;
@@ -53,14 +50,14 @@ bool show_status(invocation *asked) {
         json_decref(status);
         status = NULL;
     }
-    return show_object(asked, status);
+    return print_record(status, asked->json);
 }
 
-static bool run(invocation *asked) {
-    return invocation_open(asked) && show_status(asked);
+static bool run(session *asked) {
+    return session_open(asked) && show_status(asked);
 }
 
-const ledger_command status_command = {
+const app_command status_command = {
     .name = "status",
     .summary = "show a chain's id, last block and schemes",
     .usage = "DIR [--json]",
@@ -68,7 +65,7 @@ const ledger_command status_command = {
             "schemes. Two ledgers with the same head have the same blocks and balances.\n\n"
             "Examples:\n"
             "  wattle ledger status chain\n",
-    .optional = WITH(ARG_JSON),
+    .takes = OPTIONS(ARG_JSON),
     .operands = {"DIR"},
-    .run = run,
+    .action = run,
 };

@@ -13,14 +13,14 @@ static json_t *describe_refusal(const ledger_verdict *verdict) {
         ledger_reason_name(verdict->reason), "detail", verdict->detail);
 }
 
-static bool print_valid(const invocation *asked, const replay_summary *summary) {
+static bool print_valid(const session *asked, const replay_summary *summary) {
     const ledger_header *head = &summary->head;
     const ledger_hash hash = ledger_header_hash(head);
     if (asked->json) {
-        return show_object(asked, json_pack("{sb sI so sI sI}", "valid", true, "height",
-                                            (json_int_t)head->height, "head", json_of_hash(&hash),
-                                            "transactions", (json_int_t)summary->transactions,
-                                            "accounts", (json_int_t)head->account_count));
+        return print_json(json_pack("{sb sI so sI sI}", "valid", true, "height",
+                                    (json_int_t)head->height, "head", json_of_hash(&hash),
+                                    "transactions", (json_int_t)summary->transactions, "accounts",
+                                    (json_int_t)head->account_count));
     }
     const ledger_hex text = ledger_hex_of(&hash);
     app_print_escaped(stdout, asked->operands[0]);
@@ -31,7 +31,24 @@ static bool print_valid(const invocation *asked, const replay_summary *summary) 
     return true;
 }
 
-static bool run(invocation *asked) {
+/* Only once all else is found valid, since the chain's rules allow a repeat. */
+static void weigh_repeats(const session *asked, ledger_verdict *verdict,
+                          const replay_summary *summary) {
+    const bool allowed = asked->value[ARG_ALLOW_REPEATS] != NULL;
+    if (summary->repeats == 0 || !ledger_is_valid(verdict)) {
+        return;
+    }
+    app_warn("transactions with a repeated leaf: %" PRIu64 ", the first in block %" PRIu64 ". "
+             "Others may be able to forge that key's signatures, so move its account with 'wattle "
+             "ledger rekey'. All else is valid%s",
+             summary->repeats, summary->first_repeat.height,
+             allowed ? "" : ", and --allow-repeats passes the chain");
+    if (!allowed) {
+        *verdict = summary->first_repeat;
+    }
+}
+
+static bool run(session *asked) {
     ledger_verdict verdict;
     replay_summary summary = {0};
     if (!store_open(&asked->store, &verdict, asked->operands[0])) {
@@ -42,23 +59,25 @@ static bool run(invocation *asked) {
         if (!store_replay(&summary, &verdict, &asked->store, asked->threads)) {
             return false;
         }
+        weigh_repeats(asked, &verdict, &summary);
     }
-    if (invocation_accepts(asked, &verdict, asked->operands[0])) {
+    if (session_accepts(asked, &verdict, asked->operands[0])) {
         return print_valid(asked, &summary);
     }
-    return asked->json && show_object(asked, describe_refusal(&verdict));
+    return asked->json && print_json(describe_refusal(&verdict));
 }
 
-const ledger_command replay_command = {
+const app_command replay_command = {
     .name = "verify",
     .summary = "replay the whole chain",
     .usage = "DIR [--json]",
     .help = "Validates every block from the first, on all cores, and checks that the stored\n"
             "balances are what the blocks give. It changes nothing, and others may go on\n"
-            "writing. A fault is named with its block and transaction, and gives status 1.\n\n"
+            "writing. A fault is named with its block and transaction, and gives status 1. So\n"
+            "does a stateful key that signed twice with one leaf.\n\n"
             "Examples:\n"
             "  wattle ledger verify chain\n",
-    .optional = WITH(ARG_THREADS) | WITH(ARG_JSON),
+    .takes = OPTIONS(ARG_THREADS, ARG_ALLOW_REPEATS, ARG_JSON),
     .operands = {"DIR"},
-    .run = run,
+    .action = run,
 };

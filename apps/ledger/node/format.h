@@ -2,7 +2,7 @@
 #ifndef LEDGER_NODE_FORMAT_H
 #define LEDGER_NODE_FORMAT_H
 
-#include "ledger/chain/header.h"
+#include "ledger/chain/format.h"
 
 enum {
     LOG_VERSION = 1,

@@ -1,7 +1,6 @@
 /* Tying a folder to a log, and untying it. */
 #include "kit/report.h"
 #include "ledger/chain/genesis.h"
-#include "ledger/commands/invocation.h"
 #include "ledger/node/node.h"
 
 static bool accepts(node *self, const ledger_verdict *verdict) {

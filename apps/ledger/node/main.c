@@ -3,8 +3,9 @@
 #include "kit/backend.h"
 #include "kit/process.h"
 #include "kit/report.h"
-#include "ledger/chain/workers.h"
 #include "ledger/node/node.h"
+
+#include <wattle/threads.h>
 
 enum {
     LOG,
@@ -87,7 +88,7 @@ static bool settle(node_settings *settings, const app_arguments *given) {
         app_option_number(&settings->kept_entries, &options[KEEP], values[KEEP], LEAST_KEPT_ENTRIES,
                           UINT32_MAX) &&
         app_option_number(&settings->poll_ms, &options[POLL], values[POLL], 1, MOST_POLL_MS) &&
-        app_option_number(&threads, &options[THREADS], values[THREADS], 1, LEDGER_MOST_THREADS);
+        app_option_number(&threads, &options[THREADS], values[THREADS], 1, WATTLE_MAX_THREADS);
     settings->threads = (unsigned)threads;
     return ok;
 }

@@ -2,7 +2,11 @@
 
 #include "ledger/chain/format.h"
 
+#include <ctype.h>
+#include <stdio.h>
+
 static const char digits[] = "0123456789";
+static const char ambiguous[] = "is ambiguous";
 
 /* Runs of digits, with one mark between each two. */
 enum { MOST_RUNS = 12 };
@@ -13,12 +17,14 @@ typedef struct run {
     size_t len;
 } run;
 
+/* The last two are the no-break space and the apostrophe of Windows-1252. */
 static char take_mark(const char **text) {
     static const struct {
         const char *spelling;
         char mark;
-    } marks[] = {{".", '.'},      {",", ','},       {" ", ' '},  {"\u00a0", ' '}, {"\u202f", ' '},
-                 {"\u2009", ' '}, {"\u2019", '\''}, {"'", '\''}, {"_", '_'}};
+    } marks[] = {{".", '.'},      {",", ','},      {" ", ' '},       {"\u00a0", ' '},
+                 {"\u202f", ' '}, {"\u2009", ' '}, {"\u2019", '\''}, {"'", '\''},
+                 {"_", '_'},      {"\xa0", ' '},   {"\x92", '\''}};
     for (size_t i = 0; i < sizeof marks / sizeof *marks; i++) {
         if (strncmp(*text, marks[i].spelling, strlen(marks[i].spelling)) == 0) {
             *text += strlen(marks[i].spelling);
@@ -72,15 +78,14 @@ static const char *drop_fraction(const run *runs, size_t *count) {
         return NULL;
     }
     if (*count == 2 && last->len == 3 && could_lead_groups(&runs[0])) {
-        return "is ambiguous, as its mark may set off thousands or decimals; write only its digits "
-               "(in a spreadsheet, a number format without separators)";
+        return ambiguous;
     }
     (*count)--;
     return strspn(last->start, "0") == last->len ? NULL
                                                  : "has a fraction, and amounts are whole numbers";
 }
 
-const char *amount_parse(uint64_t *amount, const char *text) {
+static const char *parse(uint64_t *amount, const char *text) {
     if (*text == '\0') {
         return "is empty";
     }
@@ -109,11 +114,50 @@ const char *amount_parse(uint64_t *amount, const char *text) {
     return NULL;
 }
 
-bool amount_may_continue(const char *text, const char *next) {
-    const run first = {0, text, strspn(text, digits)};
-    if (first.len == 0 || text[first.len] != '\0' || !could_lead_groups(&first) ||
-        strspn(next, digits) != 3) {
-        return false;
+bool amount_parse(uint64_t *amount, amount_fault *fault, const char *text) {
+    const char *wrong = parse(amount, text);
+    if (wrong == ambiguous && fault != NULL) {
+        const char *whole = text + (*text == '+');
+        const int len = (int)strspn(whole, digits);
+        (void)snprintf(fault->text, sizeof fault->text,
+                       "the amount '%s' %s: it may be %.*s%s, or %.*s and a fraction; write only "
+                       "its digits (in a spreadsheet, a number format without separators)",
+                       text, wrong, len, whole, whole + len + 1, len, whole);
+    } else if (wrong != NULL && fault != NULL) {
+        (void)snprintf(fault->text, sizeof fault->text, "the amount '%.80s' %s", text, wrong);
     }
-    return next[3] == '\0' || (next[3] == '.' && next[4 + strspn(next + 4, digits)] == '\0');
+    return wrong == NULL;
+}
+
+bool amount_is_resembled_by(const char *text) {
+    enum { MOST_LETTERS = 3 }; /* a currency's code */
+    size_t letters = 0;
+    for (const char *at = text; *at != '\0'; at++) {
+        letters += isalpha((unsigned char)*at) != 0;
+    }
+    const char *number = strpbrk(text, digits);
+    return number != NULL && letters <= MOST_LETTERS && strpbrk(number, "/:-") == NULL;
+}
+
+/* Nothing, a fraction or a currency: "", ".00", "$", " EUR". */
+static bool may_end_amount(const char *rest) {
+    enum { MOST_CURRENCY_BYTES = 3 };
+    rest += *rest == '.' ? 1 + strspn(rest + 1, digits) : 0;
+    rest += *rest == ' ';
+    return strlen(rest) <= MOST_CURRENCY_BYTES && strpbrk(rest, digits) == NULL;
+}
+
+amount_comma amount_comma_between(const char *text, const char *next) {
+    run runs[MOST_RUNS];
+    size_t count = 0;
+    const size_t len = strspn(next, digits);
+    if (len == 0 || !may_end_amount(next + len) ||
+        split(runs, &count, text + (*text == '+')) != NULL ||
+        (count > 1 && !is_grouped(runs, count))) {
+        return COMMA_SEPARATES;
+    }
+    if (len == 3 && count == 1 && runs[0].len <= 3) {
+        return could_lead_groups(&runs[0]) ? COMMA_MAY_GROUP : COMMA_MAY_BE_DECIMAL;
+    }
+    return len < 3 ? COMMA_MAY_BE_DECIMAL : COMMA_SEPARATES;
 }

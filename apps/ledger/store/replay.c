@@ -3,15 +3,28 @@
 #include "kit/progress.h"
 #include "ledger/chain/genesis.h"
 #include "ledger/chain/validator.h"
+#include "ledger/store/leaves.h"
+#include "ledger/store/schema.h"
 
 typedef struct replay {
     ledger_store *store;
+    replay_summary *summary;
     sql_database scratch;
     state_tables tables;
     ledger_validator validator;
     ledger_list bytes;
     ledger_block block;
 } replay;
+
+/* The ledger's tables, but for the index of addresses. That is made after the first block, since
+ * sorting a million is much faster than inserting them one by one. */
+static bool open_scratch(sql_database *scratch) {
+    return sql_open(scratch, "", "the replay's temporary file (TMPDIR says where)", true) &&
+           sql_script(scratch, "PRAGMA journal_mode = OFF; PRAGMA cache_size = -16384; BEGIN") &&
+           schema_upgrade(scratch, 0) &&
+           sql_script(scratch, "DROP TABLE accounts; CREATE TABLE accounts"
+                               " (number INTEGER PRIMARY KEY, address, key_id, balance, nonce)");
+}
 
 static bool is_indexed(sqlite3_stmt *row, const ledger_entry *entry, size_t position) {
     const ledger_hash id = sql_hash(row, 1);
@@ -39,8 +52,46 @@ static bool check_index(replay *run, ledger_verdict *verdict) {
         ledger_refuse(verdict, LEDGER_DAMAGED_DATABASE,
                       "the table of transactions differs from the block");
     }
-    store_end(run->store);
     return ok;
+}
+
+/* A wallet relies on the ledger's table of leaves, so that must have each of the chain's. */
+static bool check_noted(replay *run, ledger_verdict *verdict, const used_leaves *leaves) {
+    bool ok = true;
+    bool found = true;
+    ledger_hash id;
+    for (size_t i = 0; ok && found && i < leaves->count; i++) {
+        ok = run->store->version < SCHEMA_VERSION_WITH_LEAVES ||
+             leaves_find(&run->store->database, &found, &id, &leaves->each[i]);
+    }
+    if (!found) {
+        ledger_refuse(verdict, LEDGER_DAMAGED_DATABASE,
+                      "the table of leaves lacks one of the block's");
+    }
+    return ok;
+}
+
+static bool check_leaves(replay *run, ledger_verdict *verdict) {
+    const ledger_entry *entries = run->block.entries.items;
+    for (size_t i = 0; i < run->block.entries.count; i++) {
+        const used_leaves leaves = leaves_of_entry(&entries[i], &run->store->rules);
+        if (leaves.count == 0) {
+            continue;
+        }
+        ledger_verdict repeat = {.height = run->block.header.height,
+                                 .in_transaction = true,
+                                 .position = i,
+                                 .has_id = true,
+                                 .id = leaves.id};
+        if (!check_noted(run, verdict, &leaves) || !leaves_judge(&run->scratch, &repeat, &leaves) ||
+            !leaves_note(&run->scratch, &leaves, false)) {
+            return false;
+        }
+        if (!ledger_is_valid(&repeat) && run->summary->repeats++ == 0) {
+            run->summary->first_repeat = repeat;
+        }
+    }
+    return true;
 }
 
 static bool replay_block(replay *run, ledger_verdict *verdict, uint64_t height) {
@@ -55,8 +106,12 @@ static bool replay_block(replay *run, ledger_verdict *verdict, uint64_t height) 
                           : ledger_block_check(&run->block, verdict, &run->validator,
                                                &run->tables.state, bytes);
     if (ok && ledger_is_valid(verdict)) {
-        ok = check_index(run, verdict) &&
-             state_tables_apply(&run->tables, &run->block.header, &run->block.changes);
+        ok = store_begin_plain(run->store, STORE_READ) && check_index(run, verdict) &&
+             check_leaves(run, verdict);
+        store_end(run->store);
+        ok = ok && state_tables_apply(&run->tables, &run->block.header, &run->block.changes) &&
+             (height > 0 ||
+              sql_script(&run->scratch, "CREATE INDEX addresses ON accounts (address)"));
     }
     return ok;
 }
@@ -75,13 +130,12 @@ static bool compare_tables(replay *run, ledger_verdict *verdict, uint64_t transa
     return ok;
 }
 
-static bool replay_all(replay *run, replay_summary *summary, ledger_verdict *verdict,
-                       progress *line) {
+static bool replay_all(replay *run, ledger_verdict *verdict, progress *line) {
+    replay_summary *summary = run->summary;
     sql_database *database = &run->store->database;
     for (uint64_t height = 0; ledger_is_valid(verdict); height++) {
-        /* Not store_begin(), which fails on a damaged last header before any verdict. */
         uint64_t last = 0;
-        if (!sql_run(database, "BEGIN", SQL_PLAIN) ||
+        if (!store_begin_plain(run->store, STORE_READ) ||
             !sql_count(database, &last, "SELECT max(height) FROM blocks", SQL_PLAIN)) {
             return false;
         }
@@ -104,16 +158,13 @@ bool store_replay(replay_summary *summary, ledger_verdict *verdict, ledger_store
                   unsigned threads) {
     *summary = (replay_summary){0};
     *verdict = (ledger_verdict){0};
-    replay run = {.store = store, .validator = ledger_validator_make(&store->rules, threads)};
+    replay run = {store, summary, .validator = ledger_validator_make(&store->rules, threads)};
     state_tables_attach(&run.tables, &run.scratch);
     run.tables.is_trusted = true;
     progress line = progress_begin("verifying", false);
     /* Blocks are read once, so caching them would only make memory grow with the chain. */
-    const bool ok =
-        sql_script(&store->database, "PRAGMA cache_size = -512") &&
-        sql_open(&run.scratch, "", "the replay's temporary file (TMPDIR says where)", true) &&
-        sql_script(&run.scratch, "PRAGMA journal_mode = OFF; PRAGMA cache_size = -16384; BEGIN") &&
-        state_tables_create(&run.scratch) && replay_all(&run, summary, verdict, &line);
+    const bool ok = sql_script(&store->database, "PRAGMA cache_size = -512") &&
+                    open_scratch(&run.scratch) && replay_all(&run, verdict, &line);
     progress_end(&line);
     store_end(store);
     state_tables_release(&run.tables);

@@ -8,6 +8,9 @@
 typedef struct replay_summary {
     ledger_header head;
     uint64_t transactions;
+    /* Transactions whose stateful key had used their leaf before. The chain's rules allow them. */
+    uint64_t repeats;
+    ledger_verdict first_repeat;
 } replay_summary;
 
 /* Others may go on writing: it ends on the block that is then the last. */

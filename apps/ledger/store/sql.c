@@ -10,8 +10,7 @@ typedef struct prepared {
     sqlite3_stmt *statement;
 } prepared;
 
-bool sql_fail(sql_database *database) {
-    const int code = sqlite3_errcode(database->connection) & 0xff;
+static bool report(sql_database *database, int code, const char *message) {
     if (code == SQLITE_BUSY) {
         return app_fail("%s: another command has held the ledger for %d minutes; try again later",
                         database->name, SQL_MOST_WAIT_SECONDS / 60);
@@ -22,8 +21,13 @@ bool sql_fail(sql_database *database) {
     const int error = code == SQLITE_IOERR || code == SQLITE_CANTOPEN
                           ? sqlite3_system_errno(database->connection)
                           : 0;
-    return app_fail("%s: %s%s%s", database->name, sqlite3_errmsg(database->connection),
-                    error != 0 ? ": " : "", error != 0 ? strerror(error) : "");
+    return app_fail("%s: %s%s%s", database->name, message, error != 0 ? ": " : "",
+                    error != 0 ? strerror(error) : "");
+}
+
+bool sql_fail(sql_database *database) {
+    return report(database, sqlite3_errcode(database->connection) & 0xff,
+                  sqlite3_errmsg(database->connection));
 }
 
 /* Short pauses, or a writer that goes from block to block would keep the others out. */
@@ -43,16 +47,20 @@ static int wait_for_turn(void *state, int attempts) {
 }
 
 bool sql_open(sql_database *database, const char *path, const char *name, bool create) {
+    enum { MOST_STATEMENT_BYTES = 4096, ROW_OVERHEAD = 1024 };
     *database = (sql_database){.name = name};
     const int flags =
         SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX | (create ? SQLITE_OPEN_CREATE : 0);
-    /* A database from someone else gets to run none of its own SQL. */
-    return (sqlite3_open_v2(path, &database->connection, flags, NULL) == SQLITE_OK &&
-            sqlite3_busy_handler(database->connection, wait_for_turn, database) == SQLITE_OK &&
-            sqlite3_db_config(database->connection, SQLITE_DBCONFIG_ENABLE_TRIGGER, 0, NULL) ==
-                SQLITE_OK &&
-            sqlite3_db_config(database->connection, SQLITE_DBCONFIG_ENABLE_VIEW, 0, NULL) ==
-                SQLITE_OK) ||
+    if (sqlite3_open_v2(path, &database->connection, flags, NULL) != SQLITE_OK) {
+        return sql_fail(database);
+    }
+    /* Someone else's file costs little even before schema_check() has refused it. */
+    sqlite3 *connection = database->connection;
+    (void)sqlite3_limit(connection, SQLITE_LIMIT_SQL_LENGTH, MOST_STATEMENT_BYTES);
+    (void)sqlite3_limit(connection, SQLITE_LIMIT_LENGTH, LEDGER_MOST_BLOCK_BYTES + ROW_OVERHEAD);
+    return (sqlite3_busy_handler(connection, wait_for_turn, database) == SQLITE_OK &&
+            sqlite3_db_config(connection, SQLITE_DBCONFIG_ENABLE_TRIGGER, 0, NULL) == SQLITE_OK &&
+            sqlite3_db_config(connection, SQLITE_DBCONFIG_ENABLE_VIEW, 0, NULL) == SQLITE_OK) ||
            sql_fail(database);
 }
 
@@ -135,6 +143,11 @@ wattle_bytes sql_bytes(sqlite3_stmt *row, int column) {
     return (wattle_bytes){bytes, bytes != NULL ? (size_t)sqlite3_column_bytes(row, column) : 0};
 }
 
+const char *sql_text(sqlite3_stmt *row, int column) {
+    const unsigned char *text = sqlite3_column_text(row, column);
+    return text != NULL ? (const char *)text : "";
+}
+
 ledger_hash sql_hash(sqlite3_stmt *row, int column) {
     ledger_reader from = ledger_reader_of(sql_bytes(row, column));
     return ledger_take_hash(&from);
@@ -146,6 +159,15 @@ static void reset_statements(sql_database *database) {
     for (size_t i = 0; i < database->statements.count; i++) {
         (void)sqlite3_reset(all[i].statement);
     }
+}
+
+bool sql_flush(sql_database *database) {
+    reset_statements(database);
+    const int code = sqlite3_db_cacheflush(database->connection) & 0xff;
+    if (code == SQLITE_IOERR) {
+        return app_fail("%s: cannot write: %s", database->name, strerror(errno));
+    }
+    return code == SQLITE_OK || report(database, code, sqlite3_errstr(code));
 }
 
 bool sql_commit(sql_database *database) {

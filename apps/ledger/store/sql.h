@@ -56,10 +56,15 @@ bool sql_count(sql_database *database, uint64_t *number, const char *text, sql_v
 
 uint64_t sql_number(sqlite3_stmt *row, int column);
 wattle_bytes sql_bytes(sqlite3_stmt *row, int column);
+const char *sql_text(sqlite3_stmt *row, int column); /* empty for NULL */
 ledger_hash sql_hash(sqlite3_stmt *row, int column); /* zeros if the column is too short */
 
 /* Reports the connection's last error, and returns false. */
 bool sql_fail(sql_database *database);
+
+/* Writes what the open transaction has changed so far, without committing it. That finds a full or
+ * read-only disk, and keeps readers out until the transaction ends. */
+bool sql_flush(sql_database *database);
 
 bool sql_commit(sql_database *database);
 

@@ -3,18 +3,6 @@
 #include "kit/report.h"
 #include "ledger/chain/tree.h"
 
-bool state_tables_create(sql_database *database) {
-    return sql_script(database,
-                      "CREATE TABLE accounts (number INTEGER PRIMARY KEY,"
-                      " address BLOB NOT NULL UNIQUE, key_id BLOB NOT NULL,"
-                      " balance INTEGER NOT NULL, nonce INTEGER NOT NULL);"
-                      "CREATE INDEX rekeyed_accounts ON accounts (key_id) WHERE key_id != address;"
-                      "CREATE TABLE keys (id BLOB NOT NULL UNIQUE, scheme INTEGER NOT NULL,"
-                      " bytes BLOB NOT NULL);"
-                      "CREATE TABLE pages (level INTEGER, number INTEGER, children BLOB NOT NULL,"
-                      " PRIMARY KEY (level, number)) WITHOUT ROWID;");
-}
-
 ledger_account account_of_row(sqlite3_stmt *row) {
     return (ledger_account){sql_hash(row, 0), sql_hash(row, 1), sql_number(row, 2),
                             sql_number(row, 3), sql_number(row, 4)};
@@ -142,11 +130,7 @@ void state_tables_attach(state_tables *tables, sql_database *database) {
 }
 
 void state_tables_release(state_tables *tables) {
-    ledger_identity *lent = tables->lent_keys.items;
-    for (size_t i = 0; i < tables->lent_keys.count; i++) {
-        ledger_identity_free(&lent[i]);
-    }
-    ledger_list_free(&tables->lent_keys);
+    ledger_identities_free(&tables->lent_keys);
     ledger_table_free(&tables->proven_pages);
 }
 
@@ -167,13 +151,12 @@ static bool save_account(sql_database *database, const ledger_account *account, 
 bool state_tables_apply(state_tables *tables, const ledger_header *header,
                         const ledger_changes *changes) {
     sql_database *database = tables->database;
-    const ledger_touched *touched = changes->accounts.records.items;
     const ledger_shown_key *keys = changes->keys.items;
     const ledger_page *pages = changes->pages.items;
     bool ok = true;
-    for (size_t i = 0; ok && i < changes->accounts.records.count; i++) {
-        const ledger_account *account = &touched[i].account;
-        ok = save_account(database, account, account->number >= tables->state.head.account_count);
+    for (size_t i = 0; ok && i < ledger_changes_count(changes); i++) {
+        const ledger_account account = ledger_changes_account(changes, i);
+        ok = save_account(database, &account, account.number >= tables->state.head.account_count);
     }
     for (size_t i = 0; ok && i < changes->keys.count; i++) {
         const ledger_key *key = &keys[i].key;
@@ -194,7 +177,12 @@ bool state_tables_apply(state_tables *tables, const ledger_header *header,
 static bool same_row(sqlite3_stmt *a, sqlite3_stmt *b) {
     bool same = true;
     for (int column = 0; same && column < sqlite3_column_count(a); column++) {
-        same = sqlite3_column_type(a, column) == sqlite3_column_type(b, column);
+        const int type = sqlite3_column_type(a, column);
+        same = type == sqlite3_column_type(b, column);
+        if (type == SQLITE_INTEGER) {
+            same = same && sql_number(a, column) == sql_number(b, column);
+            continue;
+        }
         const wattle_bytes first = sql_bytes(a, column);
         const wattle_bytes second = sql_bytes(b, column);
         same = same && first.len == second.len &&
@@ -204,9 +192,11 @@ static bool same_row(sqlite3_stmt *a, sqlite3_stmt *b) {
 }
 
 bool state_tables_compare(const char **differing, state_tables *a, state_tables *b) {
-    /* In the order of the indexes that look-ups use, so that those are compared too. */
+    /* Look-ups go through the indexes, so those are compared too. Reading the accounts' rows in the
+     * order of their index would jump about the file, so the two are read apart. */
     static const char *const tables[][2] = {
-        {"accounts", "SELECT " ACCOUNT_COLUMNS " FROM accounts ORDER BY address"},
+        {"accounts", "SELECT " ACCOUNT_COLUMNS " FROM accounts ORDER BY number"},
+        {"accounts", "SELECT address, number FROM accounts ORDER BY address"},
         {"keys", "SELECT id, scheme, bytes FROM keys ORDER BY id"},
         {"pages", "SELECT level, number, children FROM pages ORDER BY level, number"}};
     bool ok = true;

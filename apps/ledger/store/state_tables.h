@@ -15,7 +15,6 @@ typedef struct state_tables {
     bool is_trusted;           /* this process alone wrote the tables, so nothing is checked */
 } state_tables;
 
-bool state_tables_create(sql_database *database);
 void state_tables_attach(state_tables *tables, sql_database *database);
 
 bool state_tables_apply(state_tables *tables, const ledger_header *header,

@@ -1,42 +1,24 @@
 #include "ledger/store/store.h"
 
+#include "kit/file.h"
 #include "kit/report.h"
 #include "ledger/chain/genesis.h"
+#include "ledger/store/leaves.h"
+#include "ledger/store/schema.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* In the file's header: "WtLg", and the version of the tables. */
-#define APPLICATION_ID 1467239527
-#define TABLES_VERSION 1
-#define TEXT_OF(number) #number
-#define TEXT(number) TEXT_OF(number)
-
-static const char tables[] =
-    "PRAGMA application_id = " TEXT(APPLICATION_ID) "; PRAGMA user_version = " TEXT(
-        TABLES_VERSION) ";"
-                        "CREATE TABLE blocks (height INTEGER PRIMARY KEY, header BLOB NOT NULL, "
-                        "body BLOB NOT NULL);"
-                        "CREATE TABLE transactions (height INTEGER, position INTEGER, id BLOB NOT "
-                        "NULL UNIQUE,"
-                        " terms BLOB NOT NULL, size INTEGER NOT NULL, PRIMARY KEY (height, "
-                        "position)) WITHOUT ROWID;"
-                        "CREATE TABLE pending (turn INTEGER PRIMARY KEY, id BLOB NOT NULL UNIQUE, "
-                        "terms BLOB NOT NULL,"
-                        " signer BLOB NOT NULL, bytes BLOB NOT NULL);"
-                        "CREATE INDEX pending_terms ON pending (turn, terms, signer);"
-                        "CREATE TABLE dropped (id BLOB NOT NULL UNIQUE, terms BLOB NOT NULL, size "
-                        "INTEGER NOT NULL,"
-                        " reason BLOB NOT NULL);"
-                        "CREATE TABLE named_keys (id BLOB NOT NULL UNIQUE, scheme INTEGER NOT NULL,"
-                        " bytes BLOB NOT NULL);";
-
 /* A rollback journal rather than a write-ahead log: blocks are written once, and the ledger is one
  * file that can be read on a full or read-only disk. EXTRA syncs the journal's removal, which is
  * the commit. */
-static const char settings[] = "PRAGMA synchronous = EXTRA; PRAGMA cache_size = -16384;";
+static const char settings[] =
+    "PRAGMA synchronous = EXTRA; PRAGMA fullfsync = ON; PRAGMA cache_size = -16384;";
+
+/* Addresses come in no order, so the index of a million opening accounts has to stay in memory. */
+static const char opening_settings[] = "PRAGMA cache_size = -65536";
 
 /* SQLite would take a name that begins with "file:" for a URI. */
 static bool name_file(ledger_store *store, const char *folder) {
@@ -50,30 +32,18 @@ static bool name_file(ledger_store *store, const char *folder) {
 }
 
 static bool connect_to(ledger_store *store, bool create) {
+    const char *name = store->path + (*store->folder == '/' ? 0 : 2);
+    struct stat file;
     state_tables_attach(&store->tables, &store->database);
-    return sql_open(&store->database, store->path, store->path + (*store->folder == '/' ? 0 : 2),
-                    create) &&
+    return (stat(store->path, &file) != 0 || S_ISREG(file.st_mode) ||
+            app_fail("%s: not a regular file, so no ledger's database", name)) &&
+           sql_open(&store->database, store->path, name, create) &&
            sql_script(&store->database, settings);
 }
 
-/* Within a transaction. */
-static bool holds_ledger(ledger_store *store, bool *holds) {
-    sql_database *database = &store->database;
-    uint64_t objects = 0;
-    uint64_t application = 0;
-    uint64_t version = 0;
-    if (!sql_count(database, &objects, "SELECT count(*) FROM sqlite_master", SQL_PLAIN) ||
-        !sql_count(database, &application, "PRAGMA application_id", SQL_PLAIN) ||
-        !sql_count(database, &version, "PRAGMA user_version", SQL_PLAIN)) {
-        return false;
-    }
-    *holds = objects > 0;
-    if (*holds && application != APPLICATION_ID) {
-        return app_fail("%s: this is another program's database", database->name);
-    }
-    return !*holds || version == TABLES_VERSION ||
-           app_fail("%s: the database is of version %d, and this Wattle knows only version %d",
-                    database->name, (int)version, TABLES_VERSION);
+bool store_begin_plain(ledger_store *store, store_use use) {
+    return sql_run(&store->database, use == STORE_WRITE ? "BEGIN IMMEDIATE" : "BEGIN", SQL_PLAIN) &&
+           schema_check(&store->database, &store->version);
 }
 
 /* Leaves a transaction open if there is a ledger. */
@@ -87,8 +57,9 @@ static bool look_for_ledger(ledger_store *store, bool *exists, const char *folde
         return errno == ENOENT ||
                app_fail("%s: %s; expected a ledger's folder", folder, strerror(errno));
     }
-    return connect_to(store, false) && sql_run(&store->database, "BEGIN", SQL_PLAIN) &&
-           holds_ledger(store, exists);
+    const bool ok = connect_to(store, false) && store_begin_plain(store, STORE_READ);
+    *exists = store->version != 0;
+    return ok;
 }
 
 bool store_exists(bool *exists, const char *folder) {
@@ -106,8 +77,8 @@ static bool make_folder(const char *folder) {
     char parent[PATH_MAX];
     (void)snprintf(parent, sizeof parent, "%s/..", folder);
     const int fd = open(parent, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    const bool ok = fd < 0 || fsync(fd) == 0 || errno == EINVAL || errno == ENOTSUP ||
-                    app_fail("%s: cannot write: %s", folder, strerror(errno));
+    const bool ok =
+        fd < 0 || sync_to_disk(fd) || app_fail("%s: cannot write: %s", folder, strerror(errno));
     if (fd >= 0) {
         (void)close(fd);
     }
@@ -117,19 +88,21 @@ static bool make_folder(const char *folder) {
 bool store_create(ledger_store *store, bool *existed, const char *folder, const ledger_rules *rules,
                   const ledger_block *first) {
     if (!name_file(store, folder) || !make_folder(folder) || !connect_to(store, true) ||
-        !sql_run(&store->database, "BEGIN IMMEDIATE", SQL_PLAIN) || !holds_ledger(store, existed)) {
+        !sql_script(&store->database, opening_settings) || !store_begin_plain(store, STORE_WRITE)) {
         return false;
     }
     store->rules = *rules;
-    return *existed || (sql_script(&store->database, tables) &&
-                        state_tables_create(&store->database) && store_append(store, first));
+    *existed = store->version != 0;
+    return *existed || (schema_upgrade(&store->database, 0) && store_append(store, first));
 }
 
-/* Not the opening balances, which may be many. */
-static bool load_start_of_first(ledger_store *store, ledger_list *bytes) {
+/* The header and up to `most` bytes of the body, which is not copied on the way. */
+static bool load_block(ledger_store *store, ledger_list *bytes, uint64_t height, int most) {
     sql_database *database = &store->database;
     sqlite3_stmt *row = NULL;
-    if (!sql_first(database, &row, "SELECT header FROM blocks WHERE height = 0", SQL_PLAIN)) {
+    bytes->count = 0;
+    if (!sql_first(database, &row, "SELECT header FROM blocks WHERE height = ?",
+                   SQL_WITH(SQL_NUMBER(height)))) {
         return false;
     }
     if (row == NULL) {
@@ -137,12 +110,12 @@ static bool load_start_of_first(ledger_store *store, ledger_list *bytes) {
     }
     const wattle_bytes header = sql_bytes(row, 0);
     sqlite3_blob *body = NULL;
-    if (sqlite3_blob_open(database->connection, "main", "blocks", "body", 0, 0, &body) !=
-        SQLITE_OK) {
+    if (sqlite3_blob_open(database->connection, "main", "blocks", "body", (sqlite3_int64)height, 0,
+                          &body) != SQLITE_OK) {
         return sql_fail(database);
     }
     const int size = sqlite3_blob_bytes(body);
-    const int len = size < LEDGER_MOST_RULES_BYTES ? size : LEDGER_MOST_RULES_BYTES;
+    const int len = size < most ? size : most;
     void *room = ledger_list_append(bytes, header.data, header.len, 1)
                      ? ledger_list_add(bytes, (size_t)len, 1)
                      : NULL;
@@ -152,6 +125,11 @@ static bool load_start_of_first(ledger_store *store, ledger_list *bytes) {
     return ok;
 }
 
+/* With its header, a body of that size is too large already. */
+bool store_load_block(ledger_store *store, ledger_list *bytes, uint64_t height) {
+    return load_block(store, bytes, height, LEDGER_MOST_BLOCK_BYTES);
+}
+
 bool store_open(ledger_store *store, ledger_verdict *verdict, const char *folder) {
     bool exists = false;
     ledger_list bytes = {0};
@@ -159,7 +137,7 @@ bool store_open(ledger_store *store, ledger_verdict *verdict, const char *folder
     bool ok =
         look_for_ledger(store, &exists, folder) &&
         (exists || app_fail("%s: no ledger is there; 'wattle ledger init' starts one", folder)) &&
-        load_start_of_first(store, &bytes);
+        load_block(store, &bytes, 0, LEDGER_MOST_RULES_BYTES);
     ledger_reader from = ledger_reader_of(ledger_list_bytes(&bytes));
     ok = ok && ledger_genesis_read_rules(&header, verdict, &store->rules, &from);
     ledger_list_free(&bytes);
@@ -175,17 +153,29 @@ void store_close(ledger_store *store) {
 bool store_begin(ledger_store *store, store_use use) {
     sql_database *database = &store->database;
     sqlite3_stmt *row = NULL;
-    if (!sql_run(database, use == STORE_WRITE ? "BEGIN IMMEDIATE" : "BEGIN", SQL_PLAIN) ||
+    if (!store_begin_plain(store, use) ||
         !sql_first(database, &row, "SELECT height, header FROM blocks ORDER BY height DESC LIMIT 1",
                    SQL_PLAIN)) {
         return false;
     }
     ledger_header *head = &store->tables.state.head;
     ledger_reader from = ledger_reader_of(row != NULL ? sql_bytes(row, 1) : (wattle_bytes){0});
-    return (ledger_header_decode(head, &from) && head->height == sql_number(row, 0)) ||
-           app_fail("%s: the last block's header is damaged; 'wattle ledger verify' says where the "
-                    "damage begins",
-                    database->name);
+    if (!ledger_header_decode(head, &from) || head->height != sql_number(row, 0)) {
+        return app_fail("%s: the last block's header is damaged; 'wattle ledger verify' says where "
+                        "the damage begins",
+                        database->name);
+    }
+    return use == STORE_READ || store->version == SCHEMA_VERSION || store_upgrade(store);
+}
+
+/* Every commit changes the file's header, so the trial does too. */
+bool store_begin_trial(ledger_store *store) {
+    return sql_script(&store->database, "SAVEPOINT trial") && schema_stamp(&store->database);
+}
+
+bool store_end_trial(ledger_store *store) {
+    return sql_flush(&store->database) &&
+           sql_script(&store->database, "ROLLBACK TO trial; RELEASE trial");
 }
 
 bool store_commit(ledger_store *store) {
@@ -199,15 +189,24 @@ void store_end(ledger_store *store) {
     state_tables_release(&store->tables);
 }
 
-static bool index_transactions(sql_database *database, const ledger_block *block) {
+void store_recover(ledger_store *store) {
+    store_end(store);
+    (void)store_begin_plain(store, STORE_READ);
+    store_end(store);
+}
+
+static bool index_transactions(ledger_store *store, const ledger_block *block) {
+    sql_database *database = &store->database;
     const ledger_entry *entries = block->entries.items;
     bool ok = true;
     for (size_t i = 0; ok && i < block->entries.count; i++) {
         const wattle_bytes encoded = entries[i].transaction.encoded;
+        const used_leaves leaves = leaves_of_entry(&entries[i], &store->rules);
         ok = sql_run(database, "INSERT INTO transactions VALUES (?, ?, ?, ?, ?)",
                      SQL_WITH(SQL_NUMBER(block->header.height), SQL_NUMBER(i),
                               SQL_HASH(&entries[i].id), SQL_BYTES(encoded.data, LEDGER_TERMS_SIZE),
-                              SQL_NUMBER(encoded.len)));
+                              SQL_NUMBER(encoded.len))) &&
+             leaves_note(database, &leaves, true);
     }
     const sql_values height = SQL_WITH(SQL_NUMBER(block->header.height));
     return ok &&
@@ -225,20 +224,8 @@ bool store_append(ledger_store *store, const ledger_block *block) {
                    SQL_WITH(SQL_NUMBER(block->header.height), SQL_BYTES(bytes, LEDGER_HEADER_SIZE),
                             SQL_BYTES(bytes + LEDGER_HEADER_SIZE,
                                       block->bytes.len - LEDGER_HEADER_SIZE))) &&
-           index_transactions(&store->database, block) &&
+           index_transactions(store, block) &&
            state_tables_apply(&store->tables, &block->header, &block->changes);
-}
-
-bool store_load_block(ledger_store *store, ledger_list *bytes, uint64_t height) {
-    sqlite3_stmt *row = NULL;
-    bytes->count = 0;
-    bool ok = sql_first(&store->database, &row, "SELECT header, body FROM blocks WHERE height = ?",
-                        SQL_WITH(SQL_NUMBER(height)));
-    for (int column = 0; ok && row != NULL && column < 2; column++) {
-        const wattle_bytes part = sql_bytes(row, column);
-        ok = ledger_list_append(bytes, part.data, part.len, 1);
-    }
-    return ok;
 }
 
 bool store_find_key(ledger_store *store, ledger_identity *identity, const ledger_hash *id) {

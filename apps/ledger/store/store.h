@@ -15,6 +15,7 @@ typedef struct ledger_store {
     sql_database database;
     state_tables tables;
     ledger_rules rules;
+    unsigned version; /* of the schema, as of the latest transaction */
 } ledger_store;
 
 /* Whether the folder has a ledger. One whose creation was cut short is none. */
@@ -33,12 +34,28 @@ void store_close(ledger_store *store);
 typedef enum store_use { STORE_READ, STORE_WRITE } store_use;
 
 /* Waits for its turn, and brings the state's head up to date. A reader holds up commits, so it
- * should not wait for a pipe or a person. */
+ * should not wait for a pipe or a person. A writer upgrades an earlier version's database, which
+ * lasts if it commits. */
 bool store_begin(ledger_store *store, store_use use);
+
+/* The same without the head, which may be damaged, and without upgrading. */
+bool store_begin_plain(ledger_store *store, store_use use);
+
+/* For store_begin(). Within its transaction, so that it happens whole or not at all. It adds tables
+ * and indexes, and changes no row that is there. */
+bool store_upgrade(ledger_store *store);
+
+/* What is written between these two calls reaches the disk and is then undone, while the file keeps
+ * its size. So the same writes will hardly fail later in this transaction. */
+bool store_begin_trial(ledger_store *store);
+bool store_end_trial(ledger_store *store);
 
 /* Once this returns true, the changes survive a crash and a loss of power. */
 bool store_commit(ledger_store *store);
 void store_end(ledger_store *store);
+
+/* store_end() after a failed write, which SQLite would leave for the next command to undo. */
+void store_recover(ledger_store *store);
 
 static inline const ledger_state *store_state(const ledger_store *store) {
     return &store->tables.state;

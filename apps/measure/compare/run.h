@@ -10,7 +10,7 @@
 #ifndef MEASURE_COMPARE_RUN_H
 #define MEASURE_COMPARE_RUN_H
 
-#include "ledger/chain/layout.h"
+#include "ledger/chain/rules.h"
 
 #include <jansson.h>
 #include <stdbool.h>

@@ -2,13 +2,13 @@
 #include "kit/clock.h"
 #include "kit/names.h"
 #include "kit/report.h"
-#include "ledger/chain/workers.h"
 #include "measure/ledger/throwaway.h"
 #include "measure/ledger/timing.h"
 
 #include <math.h>
 #include <stdarg.h>
 #include <wattle/state.h>
+#include <wattle/threads.h>
 
 /* The share of the time by which each step ends; one that is quick leaves the rest to the next. */
 static const double keys_end = 0.45;
@@ -58,7 +58,7 @@ static void announce(const study *run, const char *step) {
 
 size_t ledger_study_block_bytes(ledger_layout layout, size_t transactions, size_t public_key_bytes,
                                 size_t signature_bytes) {
-    const size_t key_bytes = layout == LEDGER_FULL_KEYS ? LEDGER_PARTIES * public_key_bytes : 0;
+    const size_t key_bytes = layout == LEDGER_FULL_KEYS ? LEDGER_ROLES * public_key_bytes : 0;
     return LEDGER_HEADER_SIZE + transactions * ledger_payment_size(key_bytes, signature_bytes);
 }
 
@@ -166,7 +166,7 @@ bool ledger_study_run(ledger_study_result *results, const ledger_layout *layouts
     const bool is_stateful = (run.info.abilities & WATTLE_IS_STATEFUL) != 0;
     run.shared = (ledger_study_result){
         .validations = run.asked.validations,
-        .threads = request->threads != 0 ? request->threads : ledger_core_count(),
+        .threads = request->threads != 0 ? request->threads : wattle_thread_count(),
         .public_key_bytes = app_describe(ledger_scheme_on_chain(request->scheme)).public_key_size,
         .secret_key_bytes = is_stateful ? 0 : run.info.secret_key_size};
     for (size_t i = 0; i < count; i++) {

@@ -4,7 +4,7 @@
 #ifndef MEASURE_LEDGER_STUDY_H
 #define MEASURE_LEDGER_STUDY_H
 
-#include "ledger/chain/layout.h"
+#include "ledger/chain/rules.h"
 
 #include <wattle.h>
 

@@ -1,8 +1,9 @@
-#include "ledger/commands/bench_output.h"
+#include "measure/ledger/output.h"
 
 #include "kit/names.h"
 #include "kit/report.h"
-#include "measure/bench/output.h"
+#include "kit/rows.h"
+#include "measure/bench/results.h"
 
 #include <string.h>
 
@@ -16,32 +17,17 @@ void print_study_heading(void) {
         machine.system);
 }
 
-typedef struct time_text {
-    char letters[24];
-} time_text;
-
-static time_text time_of(double ns) {
-    static const char *const units[] = {"ns", "us", "ms", "s"};
-    size_t unit = 0;
-    for (; ns >= 999.5 && unit < 3; unit++) {
-        ns /= 1000;
-    }
-    time_text text;
-    (void)snprintf(text.letters, sizeof text.letters, "%.*f %s", ns < 9.995 ? 2 : ns < 99.95, ns,
-                   units[unit]);
-    return text;
-}
-
 static const char *plural(size_t count) {
     return count == 1 ? "" : "s";
 }
 
 static void print_layout(ledger_layout layout, const ledger_study_result *result) {
-    const time_text times[] = {time_of(result->validate_ns), time_of(result->validate_cached_ns),
-                               time_of(result->refuse_block_ns)};
+    const figure_text times[] = {format_time(result->validate_ns),
+                                 format_time(result->validate_cached_ns),
+                                 format_time(result->refuse_block_ns)};
     printf("  %-10s %11.0f B %11zu B %9s %9s %9s %12zu\n", ledger_layout_name(layout),
-           result->transaction_bytes, result->block_bytes, times[0].letters, times[1].letters,
-           times[2].letters, result->validations);
+           result->transaction_bytes, result->block_bytes, times[0].text, times[1].text,
+           times[2].text, result->validations);
 }
 
 /* The layouts share the notes that come before validation. */
@@ -59,8 +45,8 @@ static void print_notes(const study_outcome *outcome) {
 void print_study_outcome(const study_outcome *outcome) {
     const wattle_scheme_info info = app_describe(outcome->scheme);
     const ledger_study_result *first = &outcome->results[0];
-    const time_text times[] = {time_of(first->keygen_ns), time_of(first->sign_ns),
-                               time_of(first->verify_ns), time_of(first->refuse_ns)};
+    const figure_text times[] = {format_time(first->keygen_ns), format_time(first->sign_ns),
+                                 format_time(first->verify_ns), format_time(first->refuse_ns)};
     printf("\n%s (%s): %zu transaction%s from %zu distinct sender%s, on %u thread%s\n", info.name,
            wattle_standing_name(info.standing), first->transactions, plural(first->transactions),
            first->senders, plural(first->senders), first->threads, plural(first->threads));
@@ -69,8 +55,7 @@ void print_study_outcome(const study_outcome *outcome) {
         printf(", secret key %zu B", first->secret_key_bytes);
     }
     printf(", signature %.0f B\n  keygen %s, sign %s, verify %s, refuse an invalid signature %s\n",
-           first->signature_bytes, times[0].letters, times[1].letters, times[2].letters,
-           times[3].letters);
+           first->signature_bytes, times[0].text, times[1].text, times[2].text, times[3].text);
     printf("  %-10s %13s %13s %9s %9s %9s %12s\n", "layout", "transaction", "block", "cold",
            "cached", "refused", "validations");
     for (size_t i = 0; i < outcome->count; i++) {
@@ -90,10 +75,7 @@ static json_t *whole(size_t value) {
 static json_t *describe_row(wattle_scheme scheme, ledger_layout layout,
                             const ledger_study_result *result) {
     const wattle_scheme_info info = app_describe(scheme);
-    const struct {
-        const char *name;
-        json_t *value;
-    } fields[] = {
+    const json_field fields[] = {
         {"scheme", json_string(info.name)},
         {"layout", json_string(ledger_layout_name(layout))},
         {"standing", json_string(wattle_standing_name(info.standing))},
@@ -118,11 +100,8 @@ static json_t *describe_row(wattle_scheme scheme, ledger_layout layout,
         {"cached_keys", whole(result->cached_keys)},
         {"notes", json_array()},
     };
-    json_t *row = json_object();
+    json_t *row = JSON_OF_FIELDS(fields);
     bool ok = true;
-    for (size_t i = 0; i < sizeof fields / sizeof *fields; i++) {
-        ok &= json_object_set_new(row, fields[i].name, fields[i].value) == 0;
-    }
     for (size_t i = 0; i < result->note_count; i++) {
         ok &= json_array_append_new(json_object_get(row, "notes"), json_string(result->notes[i])) ==
               0;
@@ -138,10 +117,10 @@ bool print_study_json(const study_outcome *outcomes, size_t count) {
     json_t *document = json_pack(
         "{si ss ss ss s{so sI so so} ss ss ss s[]}", "format_version", LEDGER_BENCH_FORMAT_VERSION,
         "format", "wattle-ledger-bench", "version", wattle_version(), "date", machine.date,
-        "machine", "cpu", bench_json_text(machine.cpu), "cores", (json_int_t)machine.cores,
-        "architecture", bench_json_text(machine.architecture), "system",
-        bench_json_text(machine.system), "compiler", machine.compiler, "build", machine.build,
-        "backend", machine.backend, "results");
+        "machine", "cpu", json_of_text(machine.cpu), "cores", (json_int_t)machine.cores,
+        "architecture", json_of_text(machine.architecture), "system", json_of_text(machine.system),
+        "compiler", machine.compiler, "build", machine.build, "backend", machine.backend,
+        "results");
     bool ok = true;
     for (const study_outcome *each = outcomes; each < outcomes + count; each++) {
         for (size_t i = 0; i < each->count; i++) {
@@ -150,7 +129,8 @@ bool print_study_json(const study_outcome *outcomes, size_t count) {
                       describe_row(each->scheme, each->layouts[i], &each->results[i])) == 0;
         }
     }
-    ok = ok ? bench_print_json(stdout, document) : app_fail("out of memory");
-    json_decref(document);
-    return ok;
+    if (!ok) {
+        json_decref(document);
+    }
+    return print_json(ok ? document : NULL);
 }

@@ -1,17 +1,19 @@
+/* `balances` and `address`: accounts, and the names that keys have among them. */
 #include "kit/report.h"
 #include "ledger/chain/address.h"
 #include "ledger/commands/commands.h"
-#include "ledger/commands/party.h"
 #include "ledger/commands/show.h"
+#include "ledger/commands/wallet.h"
+#include "ledger/commands/who.h"
 #include "ledger/store/queue.h"
 
 #include <inttypes.h>
 
-static const listing_column columns[] = {{"address", -LEDGER_ADDRESS_LEN},
-                                         {"balance", 12},
-                                         {"nonce", 6},
-                                         {"scheme", -WATTLE_MAX_NAME_SIZE},
-                                         {0}};
+static const row_column columns[] = {{"address", -LEDGER_ADDRESS_LEN},
+                                     {"balance", 12},
+                                     {"nonce", 6},
+                                     {"scheme", -WATTLE_MAX_NAME_SIZE},
+                                     {0}};
 
 static json_t *describe(sqlite3_stmt *row) {
     enum { SCHEME_COLUMN = 5 };
@@ -25,12 +27,12 @@ static json_t *describe(sqlite3_stmt *row) {
 #define ACCOUNTS "SELECT " ACCOUNT_COLUMNS ", scheme FROM accounts LEFT JOIN keys ON id = key_id"
 
 /* An address that was never paid has nothing, as any account may. */
-static bool select_named(ledger_store *store, const party *named, size_t count) {
-    ledger_changes foreseen = {0};
+static bool select_named(ledger_store *store, const named_account *named, size_t count) {
+    queue_forecast foreseen = {0};
     ledger_list addresses = {0};
     bool ok = queue_foresee(store, &foreseen);
     for (size_t i = 0; ok && i < count; i++) {
-        ok = party_accounts(&addresses, &named[i], store, &foreseen);
+        ok = who_addresses(&addresses, &named[i], store, &foreseen);
     }
     for (size_t i = 0; ok && i < addresses.count; i++) {
         ok = sql_run(&store->database,
@@ -40,17 +42,17 @@ static bool select_named(ledger_store *store, const party *named, size_t count) 
                      SQL_WITH(SQL_HASH((const ledger_hash *)addresses.items + i)));
     }
     ledger_list_free(&addresses);
-    ledger_changes_free(&foreseen);
+    queue_forecast_free(&foreseen);
     return ok;
 }
 
-static bool run(invocation *asked) {
+static bool run_balances(session *asked) {
     ledger_store *store = &asked->store;
-    party_table named = {.record_size = sizeof(party)};
+    who_table named = {.record_size = sizeof(named_account)};
     uint64_t pending = 0;
-    bool ok = invocation_open(asked);
+    bool ok = session_open(asked);
     for (size_t i = 1; ok && i < asked->operand_count; i++) {
-        ok = party_table_get(&named, asked->operands[i], NULL, 0) != NULL;
+        ok = who_table_get(&named, asked->operands[i], NULL) != NULL;
     }
     const size_t count = named.records.count;
     ok =
@@ -62,11 +64,11 @@ static bool run(invocation *asked) {
     if (ok && pending > 0) {
         app_note("these leave out what waits to be sealed (%" PRIu64 " in all)", pending);
     }
-    party_table_free(&named);
+    who_table_free(&named);
     return ok;
 }
 
-const ledger_command balances_command = {
+const app_command balances_command = {
     .name = "balances",
     .summary = "show all accounts, or some",
     .usage = "DIR [WHO...] [--json]",
@@ -75,8 +77,38 @@ const ledger_command balances_command = {
             "Examples:\n"
             "  wattle ledger balances chain\n"
             "  wattle ledger balances chain alice.pub bob.pub --json\n",
-    .optional = WITH(ARG_JSON),
+    .takes = OPTIONS(ARG_JSON),
     .operands = {"DIR"},
     .more_operands = SIZE_MAX,
-    .run = run,
+    .action = run_balances,
+};
+
+static bool run_address(session *asked) {
+    wallet named = {0};
+    const ledger_identity *identity = &named.identity;
+    bool ok = wallet_open_public(&named, asked, asked->operands[0]);
+    if (ok && asked->json) {
+        ok = print_json(json_pack("{so so so}", "address", json_of_address(&identity->id), "key",
+                                  json_of_hash(&identity->id), "scheme",
+                                  json_of_scheme(identity->key.scheme)));
+    } else if (ok) {
+        const ledger_address_text text = ledger_address_print(&identity->id);
+        (void)puts(text.letters);
+    }
+    wallet_close(&named);
+    return ok;
+}
+
+const app_command address_command = {
+    .name = "address",
+    .summary = "print the address that a key has on any chain",
+    .usage = "KEY [--json]",
+    .help = "Prints the address of a key. Both files of a pair give the same address. An\n"
+            "account that has moved to this key keeps its earlier address, which 'wattle\n"
+            "ledger balances DIR KEY' shows.\n\n"
+            "Examples:\n"
+            "  wattle ledger address bob.pub\n",
+    .takes = OPTIONS(ARG_JSON, WALLET_OPTIONS),
+    .operands = {"KEY"},
+    .action = run_address,
 };

@@ -1,6 +1,6 @@
 /* The results of `wattle ledger bench`. docs/ledger.md describes the JSON. */
-#ifndef LEDGER_BENCH_OUTPUT_H
-#define LEDGER_BENCH_OUTPUT_H
+#ifndef MEASURE_LEDGER_OUTPUT_H
+#define MEASURE_LEDGER_OUTPUT_H
 
 #include "measure/ledger/study.h"
 

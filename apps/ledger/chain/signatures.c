@@ -1,9 +1,9 @@
-#include "ledger/chain/evidence.h"
+#include "ledger/chain/signatures.h"
 
 #include "kit/report.h"
 #include "ledger/chain/key_cache.h"
 
-enum { MOST_PARTIES = LEDGER_PARTIES * LEDGER_GROUP };
+enum { MOST_SIGNERS = LEDGER_ROLES * LEDGER_GROUP };
 
 typedef uint8_t signed_bytes[LEDGER_SIGNED_SIZE];
 
@@ -26,42 +26,43 @@ static void hash_entries(ledger_entry *entries, ledger_node *leaves, signed_byte
 }
 
 static void check_keys(ledger_entry *entries, size_t count) {
-    const ledger_key *keys[MOST_PARTIES] = {0};
-    const ledger_hash *expected[MOST_PARTIES];
-    bool *fits[MOST_PARTIES];
+    const ledger_key *keys[MOST_SIGNERS] = {0};
+    const ledger_hash *expected[MOST_SIGNERS];
+    bool *fits[MOST_SIGNERS];
     size_t carried = 0;
     for (ledger_entry *entry = entries; entry < entries + count; entry++) {
-        for (size_t party = 0; party < LEDGER_PARTIES; party++) {
-            entry->key_fits[party] = true;
-            if (entry->transaction.keys[party].scheme != 0) {
-                keys[carried] = &entry->transaction.keys[party];
+        for (size_t role = 0; role < LEDGER_ROLES; role++) {
+            entry->key_fits[role] = true;
+            if (entry->transaction.keys[role].scheme != 0) {
+                keys[carried] = &entry->transaction.keys[role];
                 expected[carried] =
-                    party == LEDGER_SENDER ? &entry->signer_id : &entry->transaction.terms.target;
-                fits[carried++] = &entry->key_fits[party];
+                    role == LEDGER_SENDER ? &entry->signer_id : &entry->transaction.terms.target;
+                fits[carried++] = &entry->key_fits[role];
             }
         }
     }
-    ledger_hash ids[MOST_PARTIES];
+    ledger_hash ids[MOST_SIGNERS];
     ledger_key_ids(ids, keys, carried);
     for (size_t i = 0; i < carried; i++) {
         *fits[i] = ledger_same(&ids[i], expected[i]);
     }
 }
 
-static const ledger_key *signer_of(const ledger_entry *entry, size_t party) {
-    return party == LEDGER_SENDER ? &entry->signer : &entry->transaction.keys[party];
+static const ledger_key *signer_of(const ledger_entry *entry, size_t role) {
+    return role == LEDGER_SENDER ? &entry->signer : &entry->transaction.keys[role];
 }
 
-static wattle_batch_item claim_of(const ledger_entry *entry, size_t party, const uint8_t *message) {
-    const wattle_bytes signature = entry->transaction.signatures[party];
+static wattle_batch_item batch_item_of(const ledger_entry *entry, size_t role,
+                                       const uint8_t *message) {
+    const wattle_bytes signature = entry->transaction.signatures[role];
     wattle_batch_item item = {.signature = signature.data,
                               .signature_len = signature.len,
                               .message = message,
                               .message_len = LEDGER_SIGNED_SIZE};
-    if (party == LEDGER_SENDER && (item.key = ledger_cache_prepared(entry->cached)) != NULL) {
+    if (role == LEDGER_SENDER && (item.key = ledger_cache_prepared(entry->cached)) != NULL) {
         return item;
     }
-    const ledger_key *key = signer_of(entry, party);
+    const ledger_key *key = signer_of(entry, role);
     item.scheme = key->scheme;
     item.public_key = key->bytes.data;
     item.public_key_len = key->bytes.len;
@@ -69,43 +70,25 @@ static wattle_batch_item claim_of(const ledger_entry *entry, size_t party, const
 }
 
 static void verify_signatures(ledger_entry *entries, signed_bytes *messages, size_t count) {
-    wattle_batch_item items[MOST_PARTIES];
-    wattle_status *findings[MOST_PARTIES];
+    wattle_batch_item items[MOST_SIGNERS];
+    wattle_status *findings[MOST_SIGNERS];
     size_t total = 0;
     for (size_t i = 0; i < count; i++) {
         entries[i].verified[LEDGER_TARGET] = WATTLE_OK;
-        for (size_t party = 0; party < ledger_signature_count(&entries[i].transaction.terms);
-             party++) {
-            items[total] = claim_of(&entries[i], party, messages[i]);
-            findings[total++] = &entries[i].verified[party];
+        for (size_t role = 0; role < ledger_signature_count(&entries[i].transaction.terms);
+             role++) {
+            items[total] = batch_item_of(&entries[i], role, messages[i]);
+            findings[total++] = &entries[i].verified[role];
         }
     }
-    wattle_status verdicts[MOST_PARTIES];
+    wattle_status verdicts[MOST_SIGNERS];
     const bool all_valid = total == 0 || wattle_verify_batch(verdicts, items, total) == WATTLE_OK;
     for (size_t i = 0; i < total; i++) {
         *findings[i] = all_valid ? WATTLE_OK : verdicts[i];
     }
 }
 
-/* The library also reads an LMS signature with HSS's prefix, and a transaction has one encoding. */
-static void refuse_other_lengths(ledger_entry *entries, size_t count) {
-    wattle_scheme scheme = 0;
-    size_t len = 0;
-    for (ledger_entry *entry = entries; entry < entries + count; entry++) {
-        for (size_t party = 0; party < ledger_signature_count(&entry->transaction.terms); party++) {
-            if (signer_of(entry, party)->scheme != scheme) {
-                scheme = signer_of(entry, party)->scheme;
-                len = ledger_signature_len(scheme);
-            }
-            if (len > 0 && entry->transaction.signatures[party].len != len &&
-                entry->verified[party] == WATTLE_OK) {
-                entry->verified[party] = WATTLE_ERR_SIGNATURE;
-            }
-        }
-    }
-}
-
-void ledger_evidence_examine(ledger_entry *entries, ledger_node *leaves, size_t count) {
+void ledger_signatures_check(ledger_entry *entries, ledger_node *leaves, size_t count) {
     signed_bytes messages[LEDGER_GROUP];
     hash_entries(entries, leaves, messages, count);
     check_keys(entries, count);
@@ -115,7 +98,6 @@ void ledger_evidence_examine(ledger_entry *entries, ledger_node *leaves, size_t 
         }
     }
     verify_signatures(entries, messages, count);
-    refuse_other_lengths(entries, count);
 }
 
 /* Anyone can pay to the address of bytes that are no key, so these are verdicts too. */
@@ -124,15 +106,15 @@ static bool is_malformed_key(wattle_status status) {
            status == WATTLE_ERR_KEY_PARAMETERS;
 }
 
-bool ledger_evidence_judge(ledger_verdict *verdict, const ledger_entry *entry) {
-    for (size_t party = 0; party < LEDGER_PARTIES && ledger_is_valid(verdict); party++) {
-        const wattle_status status = entry->verified[party];
-        const char *signer = party == LEDGER_SENDER ? "the sender's current key" : "the new key";
-        if (!entry->key_fits[party]) {
+bool ledger_signatures_judge(ledger_verdict *verdict, const ledger_entry *entry) {
+    for (size_t role = 0; role < LEDGER_ROLES && ledger_is_valid(verdict); role++) {
+        const wattle_status status = entry->verified[role];
+        const char *signer = role == LEDGER_SENDER ? "the sender's current key" : "the new key";
+        if (!entry->key_fits[role]) {
             const bool pays = entry->transaction.terms.kind == LEDGER_PAYMENT;
             ledger_refuse(verdict, LEDGER_WRONG_KEY, "the key that it carries is not %s",
-                          party == LEDGER_TARGET && pays ? "that of the recipient's address"
-                                                         : signer);
+                          role == LEDGER_TARGET && pays ? "that of the recipient's address"
+                                                        : signer);
         } else if (status == WATTLE_ERR_SIGNATURE) {
             ledger_refuse(verdict, LEDGER_BAD_SIGNATURE, "%s did not sign it", signer);
         } else if (is_malformed_key(status)) {
