@@ -1,4 +1,4 @@
-/* An entry of a log in etcd, and then the value of its last chunk. */
+/* An entry of a log in etcd, and then the value of its last chunk; or a log's epoch. */
 #include "fuzz.h"
 #include "ledger/node/format.h"
 
@@ -18,6 +18,12 @@ static void check_chunks(const log_entry *entry, wattle_bytes value) {
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    log_epoch epoch;
+    if (log_epoch_decode(&epoch, (wattle_bytes){data, size}) == LOG_WELL_FORMED) {
+        uint8_t again[LOG_EPOCH_SIZE];
+        log_epoch_encode(again, &epoch);
+        must(size == sizeof again && memcmp(again, data, size) == 0);
+    }
     log_entry entry;
     must(log_entry_decode(&entry, (wattle_bytes){data, size}) != LOG_WELL_FORMED ||
          size == LOG_ENTRY_SIZE);

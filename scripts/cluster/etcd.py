@@ -326,7 +326,7 @@ class Cluster:
         """Makes the Raft log longer than that, without changing a key."""
         while self.raft_index() <= index:
             self.probe_health()
-            self.call("maintenance/alarm", {"action": "GET"})
+            self.request(self.members[0], "maintenance/alarm", {"action": "GET"})
 
     @contextlib.contextmanager
     def health_probes(self) -> Iterator[None]:

@@ -4,7 +4,22 @@ import http.client
 import http.server
 import threading
 
-from etcd import HOST
+from etcd import HOST, PATIENCE, wait_for
+
+
+class Gate:
+    """A step for a relay: holds a request until it is opened."""
+
+    def __init__(self, then=None):
+        self.reached, self.opened, self.then = threading.Event(), threading.Event(), then
+
+    def __call__(self):
+        self.reached.set()
+        self.opened.wait(PATIENCE)
+        return self.then
+
+    def wait(self):
+        wait_for("a request at the gate", self.reached.is_set)
 
 
 class Relay:
@@ -33,6 +48,7 @@ class Relay:
                 step = relay.plan.pop(0) if relay.plan and self.path == relay.path else None
                 step = step() if callable(step) else step
                 answer = step if isinstance(step, tuple) or step == "lose" else self.pass_on(body)
+                step = "lose" if answer is None else step
                 if step == "hang":
                     relay.closing.wait()
                 if isinstance(step, str):
@@ -47,11 +63,14 @@ class Relay:
 
             def pass_on(self, body):
                 connection = http.client.HTTPConnection(HOST, member.port)
-                connection.request("POST", self.path, body)
-                response = connection.getresponse()
-                answer = response.status, response.read()
-                connection.close()
-                return answer
+                try:
+                    connection.request("POST", self.path, body)
+                    response = connection.getresponse()
+                    return response.status, response.read()
+                except (OSError, http.client.HTTPException):
+                    return None
+                finally:
+                    connection.close()
 
         self.server = http.server.ThreadingHTTPServer((HOST, 0), Handler)
         self.url = f"http://{HOST}:{self.server.server_port}"

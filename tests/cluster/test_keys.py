@@ -58,7 +58,7 @@ class Use(BoundCase):
         )
         self.assertEqual(shown["counter_key"].encode(), self.counter_key)
         files = [write(name, b"") for name in "xyz"]
-        self.refused("sign -k b.key x y z", "there are 3 files", "remaining signatures are 2")
+        self.refused("sign -k b.key x y z", "3 signatures", "remaining signatures are 2")
         self.wattle("sign -k b.key", *files[:2], says=["remaining signatures: 0"])
         self.wattle("verify -p h.pub x y")
         self.refused("sign -k copy.key data", "exhausted")
@@ -348,8 +348,8 @@ class Crashes(BoundCase):
         calls = [
             line.split()[0] + " " + Path(line).name for line in Path("log").read_text().splitlines()
         ]
-        calls = [re.sub("-.*", "", call) for call in calls[:4]]
-        self.assertEqual(calls, ["lock .lock", "write .wattle", "sync .wattle", "sync leases"])
+        calls = [re.sub("-.*", "", call) for call in calls if not call.startswith("link")]
+        self.assertEqual(calls[:4], ["lock .lock", "write .wattle", "sync .wattle", "sync leases"])
         self.assertTrue(record_path("b.key").with_name(".lock").is_file())
 
 

@@ -2,29 +2,13 @@
 
 import json
 import subprocess
-import threading
 import unittest
 
 from etcd import PATIENCE, spawn, wait_for
 from harness import WATTLE, write
 from ledgers import query
-from relay import Relay
+from relay import Gate, Relay
 from replicas import MANY, MONEY, NodeCase
-
-
-class Gate:
-    """A step for a relay: holds a request until it is opened."""
-
-    def __init__(self, then=None):
-        self.reached, self.opened, self.then = threading.Event(), threading.Event(), then
-
-    def __call__(self):
-        self.reached.set()
-        self.opened.wait(PATIENCE)
-        return self.then
-
-    def wait(self):
-        wait_for("a request at the gate", self.reached.is_set)
 
 
 class Races(NodeCase):

@@ -1,14 +1,17 @@
 """What nodes write to etcd, and what they make of what they find there."""
 
 import copy
+import json
 import shutil
 import unittest
+from base64 import b64decode
 from dataclasses import replace
 
 import model
 from etcd import HOST, Tls, encode, etcdctl
 from fixtures import running_etcd
 from ledgers import query
+from relay import Relay
 from replicas import MANY, MONEY, NodeCase, entry_of
 from test_tls import certify
 
@@ -57,6 +60,27 @@ class Log(NodeCase):
             self.assertEqual(heights, list(range(first, 35)))
             self.assertEqual(self.head(folder), self.chain.blocks[-1].hash.hex())
 
+    def test_catching_up_makes_etcd_count_each_entry_a_few_times(self):
+        self.once("a")
+        self.grow(150)
+        for height, block in enumerate(self.chain.blocks[1:], 1):
+            self.append(height, block)
+        keys = sorted(self.stored())
+        with Relay(self.etcd.members[0]) as relay:
+            self.once(f"new --etcd {relay.url}")
+        asked = [json.loads(body) for body in relay.bodies if b"range_end" in body]
+        bounds = [[b64decode(each[name]) for name in ("key", "range_end")] for each in asked]
+        counted = sum(first <= key < end for first, end in bounds for key in keys)
+        self.assertEqual(self.head("new"), self.chain.blocks[-1].hash.hex())
+        self.assertLess(counted, 5 * 150)
+
+    def test_a_gap_wider_than_a_page_is_found(self):
+        self.grow(20)
+        self.ledger("import a -", input=self.chain.export())
+        self.once("a")
+        self.append(90, self.next_block())
+        self.once("b", status=2, says=["is damaged", "where entry 21 belongs"])
+
     def test_invalid_entries_are_refused_alike_and_the_chain_goes_on(self):
         self.once("a")
         watching = self.node("watching")
@@ -74,10 +98,10 @@ class Log(NodeCase):
         self.create({self.entry_key(6): entry_of(good)})
         self.create(dict.fromkeys(self.chunks_of(7, good), b"\1" + bytes(late)))
         self.create({self.entry_key(7): entry_of(good)})
-        self.append(8, replace(good, parent=bytes(32)))
+        self.append(8, replace(good, state_root=bytes(32)))
         self.create(self.chunks_of(4, late))
         reasons = ["bad signature", "bad entry", "missing chunks", "missing chunks", "bad entry"]
-        expected = list(enumerate([*reasons, "missing chunks", "bad entry", "wrong parent"], 1))
+        expected = list(enumerate([*reasons, "missing chunks", "bad entry", "wrong state root"], 1))
 
         self.pay("a", amount=7)
         told = f"refused entry 1 of the log '{self.log}', transaction 0: bad signature"
@@ -214,21 +238,6 @@ class Log(NodeCase):
 
 class Operations(NodeCase):
     flags = ["--quota-backend-bytes=1500000"]
-
-    def test_a_restored_snapshot_is_noticed_and_nothing_is_lost(self):
-        self.once("a")
-        self.etcd.save_snapshot("snapshot")
-        self.pay("a", 2)
-        self.once("a --transactions 1")
-        self.once("b")
-        self.etcd.restore_snapshot("snapshot", self.etcd.token)
-        for folder in "ab":
-            self.once(folder, status=2, says=["was rolled back", "entry 2", "--leave"])
-        for folder in "ab":
-            self.ledger(f"node {folder} --leave")
-            self.once(folder)
-        self.once("c")
-        self.assertEqual(self.balances("c"), [MONEY - 2, MONEY + 2, MONEY])
 
     def test_when_the_quota_is_used_up_pruning_makes_room(self):
         self.pay("a", MANY)

@@ -2,7 +2,7 @@
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 list(FILTER sources EXCLUDE REGEX "/main\\.c$")
 add_library(wattle_node_parts STATIC ${sources})
-target_link_libraries(wattle_node_parts PUBLIC wattle_ledger_parts wattle_app_etcd)
+target_link_libraries(wattle_node_parts PUBLIC wattle_app_store wattle_app_etcd)
 
 add_executable(wattle_node main.c)
 set_target_properties(wattle_node PROPERTIES OUTPUT_NAME wattle-ledger-node)

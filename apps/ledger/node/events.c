@@ -2,9 +2,14 @@
 
 #include "kit/clock.h"
 #include "kit/report.h"
-#include "ledger/commands/show.h"
 
 #include <inttypes.h>
+#include <jansson.h>
+
+static json_t *json_hex(const ledger_hash *hash) {
+    const ledger_hex text = ledger_hex_of(hash);
+    return json_string(text.digits);
+}
 
 /* Takes over the fields. */
 static void print_event(const node *self, const char *name, json_t *fields) {
@@ -30,7 +35,7 @@ void tell_ready(const node *self) {
     }
     print_event(self, "ready",
                 json_pack("{ss so sI}", "log", self->log.name, "chain",
-                          json_of_hash(&self->store.rules.chain), "height", (json_int_t)height));
+                          json_hex(&self->store.rules.chain), "height", (json_int_t)height));
 }
 
 void tell_block(const node *self, const ledger_block *block, const block_costs *costs) {
@@ -45,11 +50,10 @@ void tell_block(const node *self, const ledger_block *block, const block_costs *
     print_event(self, "block",
                 json_pack("{sI sI so sI sI sb sI sI sI}", "entry",
                           (json_int_t)(self->place.entries - 1), "height",
-                          (json_int_t)block->header.height, "hash", json_of_hash(&hash),
-                          "transactions", (json_int_t)count, "bytes", (json_int_t)block->bytes.len,
-                          "proposed", costs->proposed, "check_ns", (json_int_t)costs->check_ns,
-                          "transfer_ns", (json_int_t)costs->transfer_ns, "store_ns",
-                          (json_int_t)costs->store_ns));
+                          (json_int_t)block->header.height, "hash", json_hex(&hash), "transactions",
+                          (json_int_t)count, "bytes", (json_int_t)block->bytes.len, "proposed",
+                          costs->proposed, "check_ns", (json_int_t)costs->check_ns, "transfer_ns",
+                          (json_int_t)costs->transfer_ns, "store_ns", (json_int_t)costs->store_ns));
 }
 
 void tell_refused(const node *self, uint64_t entry, const char *reason, const char *detail,
@@ -62,7 +66,7 @@ void tell_refused(const node *self, uint64_t entry, const char *reason, const ch
              reason, detail);
     print_event(self, "refused",
                 json_pack("{sI ss so}", "entry", (json_int_t)entry, "reason", reason, "id",
-                          verdict->has_id ? json_of_hash(&verdict->id) : json_null()));
+                          verdict->has_id ? json_hex(&verdict->id) : json_null()));
 }
 
 void tell_dropped(const node *self, const ledger_verdict *verdict) {

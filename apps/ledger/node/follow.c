@@ -39,7 +39,8 @@ static void step_past(replica_place *place, wattle_bytes value, bool is_block) {
 
 bool node_pass_entry(node *self, wattle_bytes value, bool is_block) {
     step_past(&self->place, value, is_block);
-    return replica_advance(&self->store, &self->place) && store_commit(&self->store);
+    return replica_advance(&self->store, &self->place) &&
+           replica_write_history(&self->store, &self->history) && store_commit(&self->store);
 }
 
 static bool fetch(node *self, following *work, const etcd_item *item) {
@@ -108,12 +109,30 @@ static bool is_on_our_branch(node *self) {
                                self->log.name, self->place.entries, self->place.blocks)));
 }
 
+/* No node proposes such a block on the history that this one knows. */
+static bool is_of_other_history(const ledger_verdict *verdict) {
+    return verdict->reason == LEDGER_WRONG_HEIGHT || verdict->reason == LEDGER_WRONG_PARENT;
+}
+
+static bool may_pass(node *self, const following *work, const ledger_verdict *verdict) {
+    if (work->fault != NULL) {
+        return true;
+    }
+    const bool ok = store_begin(&self->store, STORE_READ) && is_on_our_branch(self);
+    store_end(&self->store);
+    return ok &&
+           (!is_of_other_history(verdict) || self->settings->accepts_history ||
+            node_stop(self, false, "entry %" PRIu64 " builds on other blocks (%s: %s)",
+                      self->place.entries, ledger_reason_name(verdict->reason), verdict->detail));
+}
+
+/* A restore since the entry was read could have taken its chunks, so the history comes first. */
 static bool refuse(node *self, const following *work, const ledger_verdict *verdict) {
     const uint64_t number = self->place.entries;
     const char *reason = work->fault != NULL ? work->fault : ledger_reason_name(verdict->reason);
-    const bool ok = log_sweep(&self->log, number, &work->entry) &&
+    const bool ok = node_check_history(self, false) && may_pass(self, work, verdict) &&
+                    log_sweep(&self->log, number, &work->entry) &&
                     store_begin(&self->store, STORE_WRITE) &&
-                    (work->fault != NULL || is_on_our_branch(self)) &&
                     replica_note_refusal(&self->store, number, &work->entry.block, reason) &&
                     node_pass_entry(self, work->value, false);
     if (ok) {
@@ -154,17 +173,33 @@ static bool judge(node *self, following *work) {
     return true;
 }
 
+static bool read_page(node *self, log_page *page, bool open_ended) {
+    if (!log_read(&self->log, page, &self->place, open_ended)) {
+        return false;
+    }
+    const bool is_quiet = page->count == 0 && page->lost == NULL &&
+                          page->reply.header.cluster_id == self->history.cluster &&
+                          app_now_ns() < self->next_check_ns;
+    return (is_quiet || node_check_history(self, false)) &&
+           (page->lost == NULL || node_stop(self, true,
+                                            "it was rolled back or replaced: entry %" PRIu64
+                                            ", which this node has read, is %s",
+                                            self->place.entries - 1, page->lost));
+}
+
 bool node_follow(node *self) {
     bool ok = true;
-    for (bool more = true; ok && more && !node_stopping;) {
+    bool open_ended = true;
+    for (bool at_end = false; ok && !at_end && !node_stopping;) {
         log_page page;
-        ok = log_read(&self->log, &page, &self->place);
+        ok = read_page(self, &page, open_ended);
         for (size_t i = 0; ok && i < page.count && !node_stopping; i++) {
             following work;
             ok = fetch(self, &work, &page.entries[i]) &&
                  (node_is_ahead(self) ? match(self, &work) : judge(self, &work));
         }
-        more = page.count > 0;
+        at_end = open_ended && page.count == 0;
+        open_ended = !page.is_full;
         etcd_reply_free(&page.reply);
     }
     return ok;

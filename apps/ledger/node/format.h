@@ -9,6 +9,7 @@ enum {
     LOG_MOST_NAME_BYTES = 64,
     LOG_LABEL_SIZE = 12,
     LOG_ENTRY_SIZE = 1 + LOG_LABEL_SIZE + 8 + LEDGER_HASH_SIZE + 4,
+    LOG_EPOCH_SIZE = 1 + LOG_LABEL_SIZE + 1 + 8 + 8,
     /* Of a block in one chunk, which with its version makes 1 MiB. */
     LOG_CHUNK_BYTES = (1 << 20) - 1,
     LOG_MOST_CHUNKS = (LEDGER_MOST_BLOCK_BYTES + LOG_CHUNK_BYTES - 1) / LOG_CHUNK_BYTES,
@@ -38,6 +39,19 @@ size_t log_chunk_len(const log_entry *entry, size_t index);
 /* The chunk's part of the block; no data if the value is not of the right version and length. */
 wattle_bytes log_chunk_decode(const log_entry *entry, size_t index, wattle_bytes value);
 
+/* Which history of etcd the log's nodes have agreed on. A restore ends an epoch, and an operator
+ * begins the next. */
+typedef struct log_epoch {
+    bool halted; /* a node has found that etcd lost data */
+    uint64_t cluster;
+    uint64_t id; /* random, and not zero */
+} log_epoch;
+
+void log_epoch_encode(uint8_t bytes[LOG_EPOCH_SIZE], const log_epoch *epoch);
+
+/* The epoch is all zero unless it is well formed. */
+log_reading log_epoch_decode(log_epoch *epoch, wattle_bytes value);
+
 bool log_name_is_valid(const char *name);
 
 typedef struct log_key {
@@ -48,5 +62,6 @@ typedef struct log_key {
 log_key log_key_of(const char *name, const char *part, uint64_t number);
 log_key log_chunk_key(const char *name, uint64_t number, const ledger_hash *block, size_t index);
 log_key log_race_key(const char *name);
+log_key log_epoch_key(const char *name);
 
 #endif

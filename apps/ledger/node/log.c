@@ -7,7 +7,7 @@
 /* So many of the largest values that etcd takes still fit in one response. */
 enum { PAGE_ENTRIES = 15 };
 
-static bool worked(block_log *log, etcd_outcome outcome) {
+bool log_check_etcd(block_log *log, etcd_outcome outcome) {
     log->failure = outcome;
     return outcome == ETCD_OK;
 }
@@ -23,33 +23,35 @@ static bool is_in_order(const block_log *log, const etcd_item *item, uint64_t nu
                     log->name, (const char *)item->key.data, number);
 }
 
-static bool is_as_read(const block_log *log, const etcd_reply *reply, const replica_place *place) {
-    if (reply->item_count > 0) {
-        const ledger_hash hash = ledger_hash_of(reply->items->value.data, reply->items->value.len);
-        if (ledger_same(&hash, &place->last_entry)) {
-            return true;
-        }
+static const char *check_previous(block_log *log, const etcd_reply *reply,
+                                  const replica_place *place) {
+    if (reply->item_count == 0) {
+        return "gone";
     }
-    app_error("the log '%s' was rolled back or replaced: entry %" PRIu64 ", which this node has "
-              "read, is %s",
-              log->name, place->entries - 1, reply->item_count > 0 ? "now another" : "gone");
-    app_advise("if this is the right etcd, stop all nodes, run 'wattle ledger node --leave' for "
-               "each, and start the one with the most blocks first");
-    return false;
+    const wattle_bytes value = reply->items->value;
+    const ledger_hash hash = ledger_hash_of(value.data, value.len);
+    log->previous_revision = reply->items->mod_revision;
+    log->previous_len = value.len;
+    memcpy(log->previous, value.data, value.len <= LOG_ENTRY_SIZE ? value.len : 0);
+    return ledger_same(&hash, &place->last_entry) ? NULL : "now another";
 }
 
-bool log_read(block_log *log, log_page *page, const replica_place *place) {
+bool log_read(block_log *log, log_page *page, const replica_place *place, bool open_ended) {
     const size_t known = place->entries > 0;
-    const log_key first = log_key_of(log->name, "entries", place->entries - known);
-    const log_key end = log_key_of(log->name, "entries", UINT64_MAX);
+    const uint64_t start = place->entries - known;
+    const log_key first = log_key_of(log->name, "entries", start);
+    const log_key end =
+        log_key_of(log->name, "entries", open_ended ? UINT64_MAX : start + PAGE_ENTRIES);
+    const etcd_query query = {between(&first, &end), .limit = PAGE_ENTRIES};
     const etcd_reply *reply = &page->reply;
     *page = (log_page){0};
-    bool ok =
-        worked(log, etcd_range(log->etcd, &page->reply,
-                               &(etcd_query){between(&first, &end), .limit = PAGE_ENTRIES})) &&
-        (known == 0 || is_as_read(log, reply, place));
+    bool ok = log_check_etcd(log, etcd_range(log->etcd, &page->reply, &query));
+    page->lost = ok && known > 0 ? check_previous(log, reply, place) : NULL;
+    if (page->lost != NULL) {
+        return true;
+    }
     for (size_t i = 0; ok && i < reply->item_count; i++) {
-        const uint64_t number = place->entries - known + i;
+        const uint64_t number = start + i;
         ok = is_in_order(log, &reply->items[i], number) &&
              (reply->items[i].version == 1 ||
               app_fail("the log '%s' is damaged: entry %" PRIu64 " was overwritten", log->name,
@@ -58,20 +60,39 @@ bool log_read(block_log *log, log_page *page, const replica_place *place) {
     if (ok && reply->item_count > known) {
         page->entries = reply->items + known;
         page->count = reply->item_count - known;
+        page->is_full = reply->item_count == PAGE_ENTRIES;
     }
     return ok;
 }
 
-/* Pruning leaves no chunk up to this entry's. It needs no mark, which a full etcd would refuse. */
-static bool explain_absence(block_log *log, log_fetched *found, uint64_t number) {
-    const log_key first = log_key_of(log->name, "chunks", 0);
-    const log_key end = log_key_of(log->name, "chunks", number + 1);
+static bool has_chunks(block_log *log, bool *has, uint64_t first_number, uint64_t end_number) {
+    const log_key first = log_key_of(log->name, "chunks", first_number);
+    const log_key end = log_key_of(log->name, "chunks", end_number);
     const etcd_query query = {between(&first, &end), .limit = 1, .keys_only = true};
     etcd_reply reply;
-    const bool ok = worked(log, etcd_range(log->etcd, &reply, &query));
-    *found = reply.item_count > 0 ? LOG_INCOMPLETE : LOG_PRUNED;
+    const bool ok = log_check_etcd(log, etcd_range(log->etcd, &reply, &query));
+    *has = reply.item_count > 0;
     etcd_reply_free(&reply);
     return ok;
+}
+
+/* Pruning leaves no chunk up to this entry's. It needs no mark, which a full etcd would refuse.
+ * The search goes back in growing steps, since etcd walks all of a range. */
+static bool explain_absence(block_log *log, log_fetched *found, uint64_t number) {
+    bool has = false;
+    uint64_t end = number + 1;
+    for (uint64_t span = PAGE_ENTRIES; !has && end > log->pruned_below; span *= 2) {
+        const uint64_t first = end - log->pruned_below > span ? end - span : log->pruned_below;
+        if (!has_chunks(log, &has, first, end)) {
+            return false;
+        }
+        end = first;
+    }
+    *found = has ? LOG_INCOMPLETE : LOG_PRUNED;
+    if (!has && number >= log->pruned_below) {
+        log->pruned_below = number + 1;
+    }
+    return true;
 }
 
 bool log_fetch(block_log *log, log_fetched *found, ledger_list *block, uint64_t number,
@@ -82,7 +103,7 @@ bool log_fetch(block_log *log, log_fetched *found, ledger_list *block, uint64_t 
     for (size_t i = 0; ok && *found == LOG_WHOLE && i < log_chunk_count(entry); i++) {
         const log_key key = log_chunk_key(log->name, number, &entry->block, i);
         etcd_reply reply;
-        ok = worked(log, etcd_get(log->etcd, &reply, etcd_text(key.text)));
+        ok = log_check_etcd(log, etcd_get(log->etcd, &reply, etcd_text(key.text)));
         const wattle_bytes part = reply.item_count > 0 && reply.items->mod_revision <= revision
                                       ? log_chunk_decode(entry, i, reply.items->value)
                                       : (wattle_bytes){0};
@@ -109,13 +130,35 @@ typedef struct appending {
     log_key entry_keys[2]; /* the last, and the new */
     log_key chunk_keys[LOG_MOST_CHUNKS];
     log_key race_key;
+    log_key epoch_key;
     orphans others;
     uint8_t entry[LOG_ENTRY_SIZE];
-    etcd_comparison when[2 + LOG_MOST_CHUNKS];
+    uint8_t epoch[LOG_EPOCH_SIZE];
+    etcd_comparison when[4 + LOG_MOST_CHUNKS];
     size_t when_count;
 } appending;
 
-/* Every write has the same conditions: the log ends where we think, and the chunks so far are
+/* A restore brings revisions back, so the previous entry's contents are compared too. A longer one
+ * is stray bytes, which might not fit beside a chunk. */
+static void require_same_log(appending *work, const block_log *log, uint64_t number) {
+    const wattle_bytes previous = etcd_text(work->entry_keys[0].text);
+    work->when[work->when_count++] = (etcd_comparison){.key = etcd_text(work->entry_keys[1].text)};
+    if (number > 0) {
+        work->when[work->when_count++] =
+            (etcd_comparison){previous, ETCD_MODIFIED, .number = log->previous_revision};
+    }
+    if (number > 0 && log->previous_len <= LOG_ENTRY_SIZE) {
+        work->when[work->when_count++] =
+            (etcd_comparison){previous, ETCD_VALUE, .value = {log->previous, log->previous_len}};
+    }
+    if (log->epoch.id != 0) {
+        log_epoch_encode(work->epoch, &log->epoch);
+        work->when[work->when_count++] = (etcd_comparison){
+            etcd_text(work->epoch_key.text), ETCD_VALUE, .value = {work->epoch, LOG_EPOCH_SIZE}};
+    }
+}
+
+/* Every write has the same conditions: the log ends as we think, and the chunks so far are
  * there. So a copy that etcd applies late changes nothing, and no chunk follows an entry. The last
  * chunk goes with the entry and the removal of the losers' chunks, which then can never count. */
 static bool write_chunk(block_log *log, log_appended *result, appending *work, size_t index,
@@ -139,7 +182,7 @@ static bool write_chunk(block_log *log, log_appended *result, appending *work, s
                                           .otherwise_count = 1,
                                           .repeatable = true};
     etcd_reply reply;
-    const bool ok = worked(log, etcd_transact(log->etcd, &reply, &transaction));
+    const bool ok = log_check_etcd(log, etcd_transact(log->etcd, &reply, &transaction));
     *result = (log_appended){.won = reply.succeeded, .raced = reply.deleted > 0};
     etcd_reply_free(&reply);
     work->when[work->when_count++] = (etcd_comparison){chunk.key, .relation = ETCD_GREATER};
@@ -152,13 +195,10 @@ bool log_append(block_log *log, log_appended *result, const replica_place *place
     appending work = {.entry_keys = {log_key_of(log->name, "entries", number - (number > 0)),
                                      log_key_of(log->name, "entries", number)},
                       .race_key = log_race_key(log->name),
+                      .epoch_key = log_epoch_key(log->name),
                       .others = orphans_of(log, number, entry)};
     log_entry_encode(work.entry, entry);
-    work.when[work.when_count++] = (etcd_comparison){.key = etcd_text(work.entry_keys[1].text)};
-    if (number > 0) {
-        work.when[work.when_count++] =
-            (etcd_comparison){etcd_text(work.entry_keys[0].text), .relation = ETCD_GREATER};
-    }
+    require_same_log(&work, log, number);
     const size_t count = log_chunk_count(entry);
     bool ok = true;
     *result = (log_appended){.won = true};
@@ -174,7 +214,7 @@ bool log_append(block_log *log, log_appended *result, const replica_place *place
 }
 
 static bool remove_between(block_log *log, const log_key *first, const log_key *end) {
-    return worked(log, etcd_delete(log->etcd, between(first, end)));
+    return log_check_etcd(log, etcd_delete(log->etcd, between(first, end)));
 }
 
 bool log_sweep(block_log *log, uint64_t number, const log_entry *entry) {
@@ -184,7 +224,12 @@ bool log_sweep(block_log *log, uint64_t number, const log_entry *entry) {
 }
 
 bool log_prune(block_log *log, uint64_t number) {
-    const log_key first = log_key_of(log->name, "chunks", 0);
+    if (number <= log->pruned_below) {
+        return true;
+    }
+    const log_key first = log_key_of(log->name, "chunks", log->pruned_below);
     const log_key end = log_key_of(log->name, "chunks", number);
-    return remove_between(log, &first, &end);
+    const bool ok = remove_between(log, &first, &end);
+    log->pruned_below = ok ? number : log->pruned_below;
+    return ok;
 }

@@ -14,17 +14,30 @@ typedef struct block_log {
     char name[LOG_MOST_NAME_BYTES + 1];
     etcd_outcome failure;
     ledger_list chunk;
+    log_epoch epoch;       /* as it was last checked; zero if etcd has none */
+    uint64_t pruned_below; /* no entry before this one has chunks */
+    /* The entry before the place of the last log_read(). */
+    int64_t previous_revision;
+    size_t previous_len;
+    uint8_t previous[LOG_ENTRY_SIZE]; /* if it fits */
 } block_log;
+
+/* True for ETCD_OK, and sets `failure`. */
+bool log_check_etcd(block_log *log, etcd_outcome outcome);
 
 /* Some of the entries after a place. Free the reply even after a failure. */
 typedef struct log_page {
     etcd_reply reply;
     const etcd_item *entries;
     size_t count;
+    bool is_full;
+    /* "gone" or "now another" if the log does not have the entry that was read last; else NULL. */
+    const char *lost;
 } log_page;
 
-/* Fails for good unless the log still has what was read up to that place, and has no gap. */
-bool log_read(block_log *log, log_page *page, const replica_place *place);
+/* Fails for good if the log has a gap. etcd counts a whole range, whatever the limit, so one that
+ * is not `open_ended` stops after a page's numbers. Only an open-ended page shows the log's end. */
+bool log_read(block_log *log, log_page *page, const replica_place *place, bool open_ended);
 
 typedef enum log_fetched { LOG_WHOLE, LOG_INCOMPLETE, LOG_PRUNED } log_fetched;
 
@@ -38,7 +51,8 @@ typedef struct log_appended {
     bool raced; /* another node has tried to append since the last win */
 } log_appended;
 
-/* Makes the block the entry after `place`, unless there is one. After a failure, and even after a
+/* Makes the block the entry after `place`, unless there is one, or the entry before it is not as
+ * log_read() found it at that place, or the epoch has ended. After a failure, and even after a
  * loss, only reading that entry tells whose it is. */
 bool log_append(block_log *log, log_appended *result, const replica_place *place,
                 const log_entry *entry, wattle_bytes block);

@@ -1,7 +1,5 @@
 /* wattle-ledger-node, which `wattle ledger node` runs. */
-#include "kit/arguments.h"
-#include "kit/backend.h"
-#include "kit/process.h"
+#include "kit/command.h"
 #include "kit/report.h"
 #include "ledger/node/node.h"
 
@@ -10,6 +8,7 @@
 enum {
     LOG,
     ONCE,
+    ACCEPT,
     LEAVE,
     TRANSACTIONS,
     KEEP,
@@ -29,6 +28,7 @@ enum { LEAST_KEPT_ENTRIES = 2, MOST_POLL_MS = 60 * 1000 };
 static const app_option options[OPTION_COUNT] = {
     [LOG] = {"log", 0, "NAME", "the name in etcd (default: DIR's own, or main)"},
     [ONCE] = {"once", 0, NULL, "catch up, commit what is queued, and stop"},
+    [ACCEPT] = {"accept-history", 0, NULL, "after a restore: put lost blocks back, and stop"},
     [LEAVE] = {"leave", 0, NULL, "make DIR an ordinary ledger; needs no etcd"},
     [TRANSACTIONS] = {"transactions", 0, "N", "at most this many in a block (default 1000)"},
     [KEEP] = {"keep", 0, "N", "keep in etcd only the last N entries' blocks"},
@@ -42,8 +42,7 @@ static const app_option options[OPTION_COUNT] = {
     [TIMEOUT] = APP_OPTION_ETCD_TIMEOUT,
 };
 
-static const app_syntax syntax = {
-    .group = "ledger",
+static const app_command command = {
     .name = "node",
     .usage = "DIR --etcd URL,... [--log NAME] [--once]",
     .help = "Keeps the ledger in DIR in step with other nodes, until SIGINT or SIGTERM. etcd\n"
@@ -54,6 +53,8 @@ static const app_syntax syntax = {
             "A transaction is acknowledged when 'send --wait' ends with status 0: a quorum of\n"
             "etcd has its block on disk, and so has DIR. The chain survives crashes, but not\n"
             "a dishonest etcd. Send from each account through one node at a time.\n\n"
+            "If etcd was restored, a node stops with status 2. Stop all nodes, run each once\n"
+            "with --accept-history, and only then start them again.\n\n"
             "Examples:\n"
             "  export WATTLE_ETCD=http://127.0.0.1:2379\n"
             "  wattle ledger init chain alice.pub=1000\n"
@@ -61,8 +62,7 @@ static const app_syntax syntax = {
             "  wattle ledger send chain -k alice.key --to bob.pub --amount 250 --wait 30\n"
             "  wattle ledger node copy --once\n"
             "  wattle ledger balances copy\n",
-    .options = options,
-    .optional = WITH_ALL(OPTION_COUNT),
+    .takes_all = true,
     .operands = {"DIR"},
 };
 
@@ -71,7 +71,8 @@ static bool settle(node_settings *settings, const app_arguments *given) {
     uint64_t threads = 0;
     *settings = (node_settings){.folder = given->operands[0],
                                 .log = values[LOG],
-                                .once = values[ONCE] != NULL,
+                                .once = values[ONCE] != NULL || values[ACCEPT] != NULL,
+                                .accepts_history = values[ACCEPT] != NULL,
                                 .json = values[JSON] != NULL,
                                 .most_transactions = 1000,
                                 .poll_ms = 50,
@@ -83,12 +84,13 @@ static bool settle(node_settings *settings, const app_arguments *given) {
     const bool ok =
         (values[LOG] == NULL || log_name_is_valid(values[LOG]) ||
          app_fail("--log takes 1 to %d letters, digits, '.', '_' and '-'", LOG_MOST_NAME_BYTES)) &&
-        app_option_number(&settings->most_transactions, &options[TRANSACTIONS],
-                          values[TRANSACTIONS], 1, LEDGER_MOST_TRANSACTIONS) &&
-        app_option_number(&settings->kept_entries, &options[KEEP], values[KEEP], LEAST_KEPT_ENTRIES,
-                          UINT32_MAX) &&
-        app_option_number(&settings->poll_ms, &options[POLL], values[POLL], 1, MOST_POLL_MS) &&
-        app_option_number(&threads, &options[THREADS], values[THREADS], 1, WATTLE_MAX_THREADS);
+        (values[LEAVE] == NULL || values[ACCEPT] == NULL ||
+         app_fail("--leave and --accept-history exclude each other")) &&
+        app_given_number(&settings->most_transactions, given, TRANSACTIONS, 1,
+                         LEDGER_MOST_TRANSACTIONS) &&
+        app_given_number(&settings->kept_entries, given, KEEP, LEAST_KEPT_ENTRIES, UINT32_MAX) &&
+        app_given_number(&settings->poll_ms, given, POLL, 1, MOST_POLL_MS) &&
+        app_given_number(&threads, given, THREADS, 1, WATTLE_MAX_THREADS);
     settings->threads = (unsigned)threads;
     return ok;
 }
@@ -110,17 +112,17 @@ static int run(const app_arguments *given) {
     node_settings settings;
     node self = {.settings = &settings};
     catch_signals();
-    const bool ok = settle(&settings, given) && app_select_backend() &&
+    const bool ok = settle(&settings, given) &&
                     (given->value[LEAVE] != NULL ? node_leave(&self) : node_run(&self));
     node_close(&self);
     return self.refused ? APP_EXIT_INVALID : app_exit_status(ok);
 }
 
 int main(int argc, char **argv) {
-    app_arguments given = {0};
-    const bool ok = app_start(argc) && app_parse(&given, &syntax, argv + 1) &&
-                    (given.helped || app_is_complete(&given, &syntax));
-    const int status = ok && !given.helped ? run(&given) : app_exit_status(ok);
-    app_arguments_free(&given);
-    return app_finish(status);
+    static const app_program program = {.group = "ledger",
+                                        .only = &command,
+                                        .options = options,
+                                        .option_count = OPTION_COUNT,
+                                        .run = run};
+    return app_main(&program, argc, argv);
 }

@@ -16,6 +16,7 @@ typedef struct node_settings {
     uint64_t poll_ms;
     unsigned threads;
     bool once;
+    bool accepts_history; /* with `once`; and it leaves the queue alone */
     bool json;
 } node_settings;
 
@@ -26,6 +27,8 @@ typedef struct node {
     ledger_store store;
     block_log log;
     replica_place place;
+    replica_history history;
+    uint64_t next_check_ns; /* of the history, if nothing calls for one before */
     ledger_validator validator;
     ledger_list bytes;
     ledger_block block;
@@ -33,7 +36,7 @@ typedef struct node {
     bool disputed; /* the log has blocks in place of those that only this folder holds */
     bool refused;  /* set along with a failure that is a verdict: the exit status is 1 */
     uint64_t lost_races;
-    uint64_t polite_until_ns; /* it proposes nothing before then */
+    uint64_t paused_until_ns; /* it proposes nothing before then */
 } node;
 
 /* Set by a signal. */
@@ -48,6 +51,18 @@ static inline bool node_is_ahead(const node *self) {
 /* join.c. Opens the folder, or makes it from the log's first block, and ties it to the log. */
 bool node_join(node *self);
 bool node_leave(node *self);
+
+/* history.c. Makes sure that etcd still has the history that the node knew, and so that all that it
+ * has read or written until now was part of it. With `patient` it may wait a few seconds. */
+bool node_check_history(node *self, bool patient);
+
+/* Stops the node until an operator accepts etcd's history, and returns false. `data_lost` says that
+ * the sign proves the log's epoch over, which stops the other nodes too. */
+__attribute__((format(printf, 3, 4))) bool node_stop(node *self, bool data_lost, const char *sign,
+                                                     ...);
+
+/* Reports the sign that stopped the node, and returns false. */
+bool node_report_stop(const node *self);
 
 /* follow.c. Reads the log to its end. */
 bool node_follow(node *self);

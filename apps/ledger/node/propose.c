@@ -6,7 +6,7 @@
 
 #include <inttypes.h>
 
-static const uint64_t longest_courtesy_ns = 5000000000;
+static const uint64_t longest_pause_ns = 5000000000;
 
 /* A block that the folder had before it joined. If the log takes it, following finds it there. */
 static bool publish_held(node *self) {
@@ -48,8 +48,8 @@ static bool build(node *self) {
 /* The winner is ready for the next block before the others have read this one, and would win for
  * as long as it had work. So it leaves a rival the time to read, build and append. */
 static void give_way(node *self, uint64_t round_ns) {
-    const uint64_t pause = 2 * round_ns < longest_courtesy_ns ? 2 * round_ns : longest_courtesy_ns;
-    self->polite_until_ns = app_now_ns() + pause + self->settings->poll_ms * 1000000;
+    const uint64_t pause = 2 * round_ns < longest_pause_ns ? 2 * round_ns : longest_pause_ns;
+    self->paused_until_ns = app_now_ns() + pause + self->settings->poll_ms * 1000000;
 }
 
 static bool propose_queued(node *self) {
@@ -64,7 +64,9 @@ static bool propose_queued(node *self) {
     const uint64_t built = app_now_ns();
     const log_entry entry = log_entry_for(block->header.height, block->bytes);
     log_appended result;
-    if (!log_append(&self->log, &result, &self->place, &entry, block->bytes)) {
+    /* The write may have been held up across a restore, so it is not yet fit to acknowledge. */
+    if (!log_append(&self->log, &result, &self->place, &entry, block->bytes) ||
+        !node_check_history(self, false)) {
         return false;
     }
     if (!result.won) {
@@ -95,6 +97,6 @@ bool node_propose(node *self, bool *idle) {
     uint64_t pending = 0;
     const bool ok = store_begin(&self->store, STORE_READ) && queue_count(&self->store, &pending);
     store_end(&self->store);
-    *idle = pending == 0;
-    return ok && (*idle || app_now_ns() < self->polite_until_ns || propose_queued(self));
+    *idle = pending == 0 || self->settings->accepts_history;
+    return ok && (*idle || app_now_ns() < self->paused_until_ns || propose_queued(self));
 }

@@ -11,7 +11,6 @@ volatile sig_atomic_t node_stopping;
 
 typedef struct running {
     bool ready;
-    uint64_t pruned_to;
     etcd_outcome trouble; /* as last told */
 } running;
 
@@ -23,14 +22,10 @@ static void pause_for(uint64_t ms) {
     }
 }
 
-static bool prune(node *self, running *state) {
+static bool prune(node *self) {
     const uint64_t kept = self->settings->kept_entries;
-    if (kept == 0 || self->place.entries <= state->pruned_to + kept || node_is_ahead(self)) {
-        return true;
-    }
-    const bool ok = log_prune(&self->log, self->place.entries - kept);
-    state->pruned_to = ok ? self->place.entries - kept : state->pruned_to;
-    return ok;
+    return kept == 0 || self->place.entries <= kept || node_is_ahead(self) ||
+           log_prune(&self->log, self->place.entries - kept);
 }
 
 static bool work_round(node *self, running *state, bool *idle) {
@@ -44,7 +39,7 @@ static bool work_round(node *self, running *state, bool *idle) {
         state->ready = true;
         tell_ready(self);
     }
-    return prune(self, state) && node_propose(self, idle);
+    return prune(self) && node_propose(self, idle);
 }
 
 /* Once for each change, and in the folder too, for `send --wait` and `status`. */
@@ -86,7 +81,7 @@ static bool keep_running(node *self) {
         }
         if (state.trouble != ETCD_OK) {
             pause_for(RETRY_MS);
-        } else if (idle ? !self->settings->once : app_now_ns() < self->polite_until_ns) {
+        } else if (idle ? !self->settings->once : app_now_ns() < self->paused_until_ns) {
             pause_for(self->settings->poll_ms);
         }
     }

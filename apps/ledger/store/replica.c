@@ -14,6 +14,12 @@ static const char tables[] =
     "CREATE TABLE refused_entries (entry INTEGER PRIMARY KEY, block BLOB NOT NULL,"
     " reason BLOB NOT NULL);";
 
+/* Apart from those, since folders of release 0.1.0 lack it, and it outlasts leaving. */
+static const char history_table[] =
+    "CREATE TABLE replica_history (cluster INTEGER NOT NULL, epoch INTEGER NOT NULL,"
+    " term INTEGER NOT NULL, raft_index INTEGER NOT NULL, revision INTEGER NOT NULL,"
+    " doubt BLOB NOT NULL)";
+
 static void copy_text(char *text, size_t size, wattle_bytes bytes) {
     *ledger_put_bytes((uint8_t *)text, bytes.data, bytes.len < size ? bytes.len : size - 1) = 0;
 }
@@ -52,7 +58,55 @@ bool replica_leave(ledger_store *store) {
          each = sqlite3_next_stmt(store->database.connection, each)) {
         (void)sqlite3_reset(each);
     }
-    return sql_script(&store->database, "DROP TABLE replica; DROP TABLE refused_entries;");
+    return sql_script(&store->database, "DROP TABLE replica; DROP TABLE refused_entries;") &&
+           replica_write_history(store, &(replica_history){0});
+}
+
+bool replica_rewind(ledger_store *store) {
+    return replica_advance(store, &(replica_place){0}) &&
+           sql_run(&store->database, "DELETE FROM refused_entries", SQL_PLAIN);
+}
+
+static bool has_history_table(ledger_store *store, bool *has) {
+    uint64_t count = 0;
+    const bool ok =
+        sql_count(&store->database, &count,
+                  "SELECT count(*) FROM sqlite_master WHERE name = 'replica_history'", SQL_PLAIN);
+    *has = count > 0;
+    return ok;
+}
+
+bool replica_read_history(ledger_store *store, replica_history *history) {
+    sqlite3_stmt *row = NULL;
+    bool has = false;
+    *history = (replica_history){0};
+    const bool ok = has_history_table(store, &has) &&
+                    (!has || sql_first(&store->database, &row,
+                                       "SELECT cluster, epoch, term, raft_index, revision, doubt"
+                                       " FROM replica_history",
+                                       SQL_PLAIN));
+    if (ok && row != NULL) {
+        *history = (replica_history){.cluster = sql_number(row, 0),
+                                     .epoch = sql_number(row, 1),
+                                     .term = sql_number(row, 2),
+                                     .raft_index = sql_number(row, 3),
+                                     .revision = sql_number(row, 4)};
+        copy_text(history->doubt, sizeof history->doubt, sql_bytes(row, 5));
+        history->accepts_any = history->cluster == 0 && history->doubt[0] == '\0';
+        (void)sqlite3_reset(row);
+    }
+    return ok;
+}
+
+bool replica_write_history(ledger_store *store, const replica_history *history) {
+    bool has = false;
+    return has_history_table(store, &has) && (has || sql_script(&store->database, history_table)) &&
+           sql_run(&store->database,
+                   "REPLACE INTO replica_history (rowid, cluster, epoch, term, raft_index,"
+                   " revision, doubt) VALUES (1, ?, ?, ?, ?, ?, ?)",
+                   SQL_WITH(SQL_NUMBER(history->cluster), SQL_NUMBER(history->epoch),
+                            SQL_NUMBER(history->term), SQL_NUMBER(history->raft_index),
+                            SQL_NUMBER(history->revision), SQL_TEXT(history->doubt)));
 }
 
 bool replica_advance(ledger_store *store, const replica_place *place) {
@@ -75,9 +129,14 @@ bool replica_note_refusal(ledger_store *store, uint64_t entry, const ledger_hash
 bool replica_has_refused(ledger_store *store, bool *refused, const ledger_hash *block,
                          const char *reason) {
     uint64_t count = 0;
-    const bool ok = sql_count(&store->database, &count,
-                              "SELECT count(*) FROM refused_entries WHERE block = ? AND reason = ?",
-                              SQL_WITH(SQL_HASH(block), SQL_TEXT(reason)));
+    const bool ok =
+        block == NULL
+            ? sql_count(&store->database, &count,
+                        "SELECT count(*) FROM refused_entries WHERE reason = ?",
+                        SQL_WITH(SQL_TEXT(reason)))
+            : sql_count(&store->database, &count,
+                        "SELECT count(*) FROM refused_entries WHERE block = ? AND reason = ?",
+                        SQL_WITH(SQL_HASH(block), SQL_TEXT(reason)));
     *refused = count > 0;
     return ok;
 }

@@ -1,5 +1,6 @@
 /* What the folder of a node holds beyond a ledger: the log in etcd that it follows, how far it has
- * read, and the entries that it refused. Each call needs a transaction of the store. */
+ * read, the entries that it refused, and what it knows of etcd's history. Each call needs a
+ * transaction of the store. */
 #ifndef LEDGER_REPLICA_H
 #define LEDGER_REPLICA_H
 
@@ -23,7 +24,26 @@ typedef struct replica {
 bool replica_read(ledger_store *store, replica *found);
 
 bool replica_join(ledger_store *store, const char *log);
+
+/* Also forgets etcd's history, which accepts whatever the next log has. */
 bool replica_leave(ledger_store *store);
+
+/* Goes back to the log's start, from where the folder's blocks are compared with the log's. */
+bool replica_rewind(ledger_store *store);
+
+/* How far etcd had got when the node last stored anything. */
+typedef struct replica_history {
+    uint64_t cluster; /* zero if the node has not met etcd yet, and then so is all else */
+    uint64_t epoch;   /* the log's; zero while etcd is too full to take one */
+    uint64_t term, raft_index, revision;
+    bool accepts_any;                 /* an operator has said so, and it has met none since */
+    char doubt[REPLICA_TROUBLE_SIZE]; /* the sign of another history that stopped the node */
+} replica_history;
+
+bool replica_read_history(ledger_store *store, replica_history *history);
+
+/* One without a cluster and without a doubt reads back as `accepts_any`. */
+bool replica_write_history(ledger_store *store, const replica_history *history);
 
 bool replica_advance(ledger_store *store, const replica_place *place);
 bool replica_note_trouble(ledger_store *store, const char *trouble);
@@ -31,6 +51,8 @@ bool replica_note_trouble(ledger_store *store, const char *trouble);
 /* `block` is the hash that the entry states. */
 bool replica_note_refusal(ledger_store *store, uint64_t entry, const ledger_hash *block,
                           const char *reason);
+
+/* With a NULL `block`, any entry for that reason. */
 bool replica_has_refused(ledger_store *store, bool *refused, const ledger_hash *block,
                          const char *reason);
 
