@@ -9,8 +9,8 @@
 
 /* ---- f and g ---- */
 
-void wt_hawk_hash_streams(uint8_t *streams, size_t stream_size, const uint8_t *seed,
-                          size_t seed_size) {
+WT_NOINLINE void wt_hawk_hash_streams(uint8_t *streams, size_t stream_size, const uint8_t *seed,
+                                      size_t seed_size) {
     static const uint8_t numbers[WT_HAWK_STREAMS] = {0, 1, 2, 3};
     wt_lanes lanes;
     wt_job jobs[WT_HAWK_STREAMS];
@@ -94,8 +94,8 @@ static bool is_within(const int32_t *values, size_t count, unsigned bits) {
     return sizes >> bits == 0;
 }
 
-bool wt_hawk_compute_gram(wt_hawk_gram *gram, const wt_hawk_params *params, const int8_t *fg,
-                          const int8_t *big_fg) {
+WT_NOINLINE bool wt_hawk_compute_gram(wt_hawk_gram *gram, const wt_hawk_params *params,
+                                      const int8_t *fg, const int8_t *big_fg) {
     const unsigned logn = params->logn;
     const size_t n = wt_hawk_degree(params);
     column columns[2];
@@ -140,8 +140,8 @@ static bool is_odd_and_long(const wt_hawk_params *params, const int8_t *fg) {
     return wt_reveal((uint32_t)(sums[0] & sums[1] & 1) & ~outside) != 0;
 }
 
-bool wt_hawk_solve(wt_hawk_solution *s, const wt_hawk_params *params, const uint8_t *seed,
-                   uint32_t most_dual_norm, void *room) {
+WT_NOINLINE bool wt_hawk_solve(wt_hawk_solution *s, const wt_hawk_params *params,
+                               const uint8_t *seed, uint32_t most_dual_norm, void *room) {
     const size_t n = wt_hawk_degree(params);
     wt_hawk_sample_fg(s->fg, params, seed);
     return is_odd_and_long(params, s->fg) &&
