@@ -23,8 +23,6 @@ typedef struct wt_output {
     size_t want;
     wt_sampler *sampler;
 } wt_output;
-#define wt_sink wt_output
-#define wt_sink_bytes wt_output_bytes
 
 typedef struct wt_job {
     WT_ALIGNED wt_sponge sponge;
@@ -33,10 +31,7 @@ typedef struct wt_job {
     unsigned blocks; /* that a fan's sponge has given */
     const uint8_t *input;
     size_t input_len;
-    union {
-        wt_output output;
-        wt_output sink;
-    };
+    wt_output output;
     size_t have;
     struct wt_job *next;
     struct wt_fan *fan;
@@ -51,10 +46,7 @@ typedef struct wt_fan {
     unsigned nonce;
     unsigned nonce_step;
     unsigned count;
-    union {
-        wt_output output;
-        wt_output sink;
-    };
+    wt_output output;
     size_t stride;
     /* The scheduler's. */
     unsigned started;

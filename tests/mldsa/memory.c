@@ -18,6 +18,7 @@ static struct {
 
 static unsigned attempts = 1;
 
+// NOLINTBEGIN(bugprone-reserved-identifier): the linker chooses these names.
 void *__real_wt_system_allocate(size_t size);
 void *__wrap_wt_system_allocate(size_t size);
 void __real_wt_system_release(void *memory);
@@ -51,6 +52,8 @@ const wt_mldsa_kernels *__wrap_wt_mldsa_current(void) {
     kernels.attempts = attempts;
     return &kernels;
 }
+
+// NOLINTEND(bugprone-reserved-identifier)
 
 enum { PLAIN, PREPARED, PLAIN_IN, PREPARED_IN, FORMS };
 

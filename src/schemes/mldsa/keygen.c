@@ -4,8 +4,8 @@
 /* Rows of A_hat that are sampled ahead: two of the largest set keep eight lanes busy. */
 enum { MATRIX_ROOM = 16 };
 
-void wt_mldsa_derive_seeds(wt_mldsa_seeds *seeds, uint8_t *pk, uint8_t *sk,
-                           const wt_mldsa_params *params, const uint8_t *xi) {
+WT_NOINLINE void wt_mldsa_derive_seeds(wt_mldsa_seeds *seeds, uint8_t *pk, uint8_t *sk,
+                                       const wt_mldsa_params *params, const uint8_t *xi) {
     uint8_t *bytes = (uint8_t *)seeds;
     wt_copy(bytes, xi, WT_MLDSA_SEED);
     bytes[WT_MLDSA_SEED] = (uint8_t)params->k;

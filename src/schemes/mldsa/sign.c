@@ -204,10 +204,11 @@ static void make_challenges(wt_mldsa_run *run, signing *state) {
     }
 }
 
-/* From line 6. */
-static wattle_status sign_internal(wt_mldsa_run *run, uint8_t *signature, signing *state,
-                                   wt_mldsa_matrix *A_hat, const wt_message *message,
-                                   const wt_randomness *randomness) {
+/* From line 6. What the compiler spills here lies below the caller, where the stack is wiped. */
+static WT_NOINLINE wattle_status sign_internal(wt_mldsa_run *run, uint8_t *signature,
+                                               signing *state, wt_mldsa_matrix *A_hat,
+                                               const wt_message *message,
+                                               const wt_randomness *randomness) {
     const wt_mldsa_params *params = run->params;
     const uint8_t *sk = state->signer.key->secret_key;
     wt_job *job = &state->jobs[0];
@@ -271,17 +272,18 @@ static size_t vectors_size(const wt_mldsa_params *params, size_t at_once) {
                       wt_mldsa_z_size(params) * params->l * 2);
 }
 
-static void lay_out(signing *state, const wt_mldsa_params *params, void *block) {
+static void lay_out(signing *state, const wt_mldsa_params *params, void *block, unsigned at_once) {
     wt_mldsa_poly *polys = block;
-    uint8_t *bytes = (uint8_t *)(polys + params->l + (size_t)state->at_once * params->k);
+    uint8_t *bytes = (uint8_t *)(polys + params->l + (size_t)at_once * params->k);
+    state->at_once = at_once;
     state->signer.z = polys;
-    for (size_t n = 0; n < state->at_once; n++, bytes += params->k * wt_mldsa_w1_size(params)) {
+    for (size_t n = 0; n < at_once; n++, bytes += params->k * wt_mldsa_w1_size(params)) {
         state->attempts[n].w0 = polys + params->l + n * params->k;
         state->attempts[n].w1 = bytes;
         state->attempts[n].packed_w0 = NULL;
     }
     state->y = bytes;
-    state->next_y = bytes + wt_mldsa_z_size(params) * params->l * state->at_once;
+    state->next_y = bytes + wt_mldsa_z_size(params) * params->l * at_once;
 }
 
 /* Line 5: A_hat = ExpandA(rho), unless the key has it. Raw bytes are checked on the way, in the
@@ -320,22 +322,22 @@ wattle_status wt_mldsa_sign(uint8_t *signature, size_t *signature_len, const wt_
     state.signer.params = params;
     state.signer.kernels = run.kernels;
     state.signer.key = key;
-    state.at_once = run.kernels->attempts;
+    unsigned at_once = run.kernels->attempts;
 
     /* What does not fit the stack goes to the heap. Without one, attempts are made one at a time,
      * and if the matrix still does not fit, each of them samples it again. */
     wt_mldsa_poly stack_block[STACK_POLYS];
     const size_t matrix_polys = key->prepared != NULL ? 0 : (size_t)params->k * params->l;
-    size_t size = vectors_size(params, state.at_once) + matrix_polys * sizeof(wt_mldsa_poly);
+    size_t size = vectors_size(params, at_once) + matrix_polys * sizeof(wt_mldsa_poly);
     void *heap_block =
         size > sizeof stack_block && key->may_allocate ? wt_system_allocate(size) : NULL;
     if (size > sizeof stack_block && heap_block == NULL) {
         size = sizeof stack_block;
-        state.at_once = 1;
+        at_once = 1;
     }
     uint8_t *block = heap_block != NULL ? heap_block : (void *)stack_block;
-    const size_t secret_size = vectors_size(params, state.at_once);
-    lay_out(&state, params, block);
+    const size_t secret_size = vectors_size(params, at_once);
+    lay_out(&state, params, block, at_once);
 
     wt_mldsa_matrix A_hat;
     const wt_mldsa_room room = {(void *)(block + secret_size), size - secret_size, params->l};

@@ -1,1 +1,0 @@
-#include "bench/floor.h"
