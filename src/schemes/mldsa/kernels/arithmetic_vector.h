@@ -29,8 +29,8 @@ WT_INLINE wt_vec montgomery_reduce(wt_vec total) {
     return WT_VEC(sub_epi64)(total, WT_VEC(mul_epi32)(multiple, wt_vec_splat32(Q)));
 }
 
-static void dot(wt_mldsa_poly *sum, const wt_mldsa_poly *row, const wt_mldsa_poly *vector,
-                unsigned count) {
+WT_INLINE void dot(wt_mldsa_poly *sum, const wt_mldsa_poly *row, const wt_mldsa_poly *vector,
+                   unsigned count) {
     enum { AT_ONCE = 4 };
     for (size_t start = 0; start < WT_MLDSA_N; start += (size_t)AT_ONCE * WT_VEC_WORDS) {
         wt_vec even[AT_ONCE] = {{0}};
@@ -64,7 +64,7 @@ WT_INLINE wt_vec track_largest(wt_vec largest, wt_vec a) {
     return WT_VEC(max_epi32)(largest, WT_VEC(abs_epi32)(a));
 }
 
-static uint32_t check_norm(const wt_mldsa_poly *p, int32_t bound) {
+WT_INLINE uint32_t check_norm(const wt_mldsa_poly *p, int32_t bound) {
     wt_vec largest = {0};
     for (size_t i = 0; i < WT_MLDSA_N; i += WT_VEC_WORDS) {
         largest = track_largest(largest, wt_vec_load(p->c + i));

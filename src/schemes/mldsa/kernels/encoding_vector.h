@@ -162,7 +162,7 @@ WT_INLINE ints tighten(ints a) {
     return (ints)WT_VEC(min_epu32)(WT_VEC(min_epu32)((wt_vec)(a - Q), (wt_vec)(a + Q)), (wt_vec)a);
 }
 
-static void power2round(wt_mldsa_poly *t, wt_mldsa_poly *s) {
+WT_INLINE void power2round(wt_mldsa_poly *t, wt_mldsa_poly *s) {
     for (size_t i = 0; i < WT_MLDSA_N; i += WT_VEC_WORDS) {
         const ints r = tighten(load(t, i) + load(s, i));
         const ints high = (r + ((1 << (WT_MLDSA_D - 1)) - 1)) & -(1 << WT_MLDSA_D);
@@ -233,5 +233,26 @@ WT_INLINE uint32_t make_hint_at(wt_mldsa_hint *hint, const wt_mldsa_poly *r0,
     }
     return reaches(largest, GAMMA2(bits));
 }
+
+/* VBMI does not help the arithmetic, so both AVX-512 tables name the copy in poly_avx512.c. */
+void wt_mldsa_avx512_ntt(wt_mldsa_poly *p);
+void wt_mldsa_avx512_inverse_ntt(wt_mldsa_poly *p);
+void wt_mldsa_avx512_dot(wt_mldsa_poly *sum, const wt_mldsa_poly *row, const wt_mldsa_poly *vector,
+                         unsigned count);
+uint32_t wt_mldsa_avx512_check_norm(const wt_mldsa_poly *p, int32_t bound);
+void wt_mldsa_avx512_power2round(wt_mldsa_poly *t, wt_mldsa_poly *s);
+uint32_t wt_mldsa_avx512_add_product(wt_mldsa_poly *p, const wt_mldsa_small *s,
+                                     const wt_mldsa_challenge *c, unsigned eta, int32_t bound);
+
+#define WT_MLDSA_AVX512_KERNELS                                                                    \
+    {                                                                                              \
+        .backend = WATTLE_BACKEND_AVX512, .attempts = 2, .sample_uniform = sample_uniform,         \
+        .sample_eta2 = sample_eta2, .sample_eta4 = sample_eta4, .ntt = wt_mldsa_avx512_ntt,        \
+        .inverse_ntt = wt_mldsa_avx512_inverse_ntt, .dot = wt_mldsa_avx512_dot, .pack = pack,      \
+        .unpack = unpack, .check_norm = wt_mldsa_avx512_check_norm,                                \
+        .power2round = wt_mldsa_avx512_power2round, .decompose = decompose, .use_hint = use_hint,  \
+        .make_hint = make_hint, .unpack_small = unpack_small,                                      \
+        .add_product = wt_mldsa_avx512_add_product                                                 \
+    }
 
 #endif

@@ -10,11 +10,11 @@ WT_INLINE wt_vec wt_ntt_limit(wt_vec sum, unsigned layer) {
     return sum;
 }
 
-static void ntt(wt_mldsa_poly *p) {
+WT_INLINE void ntt(wt_mldsa_poly *p) {
     wt_ntt_transform(p->c, p->c, &wt_mldsa_forward, false);
 }
 
-static void inverse_ntt(wt_mldsa_poly *p) {
+WT_INLINE void inverse_ntt(wt_mldsa_poly *p) {
     wt_ntt_transform(p->c, p->c, &wt_mldsa_inverse, true);
 }
 #endif
@@ -64,8 +64,8 @@ static uint32_t unpack_small(wt_mldsa_small *s, const uint8_t *bytes, unsigned e
 }
 
 /* A byte holds the sum of 63 terms within 2, but of only 31 within 4. */
-static uint32_t add_product(wt_mldsa_poly *p, const wt_mldsa_small *s, const wt_mldsa_challenge *c,
-                            unsigned eta, int32_t bound) {
+WT_INLINE uint32_t add_product(wt_mldsa_poly *p, const wt_mldsa_small *s,
+                               const wt_mldsa_challenge *c, unsigned eta, int32_t bound) {
     return eta == 2 ? add_product_in(p, s, c, 1, bound) : add_product_in(p, s, c, 2, bound);
 }
 

@@ -2,4 +2,4 @@
 
 #include "schemes/mldsa/kernels/entries.h"
 
-const wt_mldsa_kernels wt_mldsa_vbmi = WT_MLDSA_KERNELS(WATTLE_BACKEND_AVX512, 2);
+const wt_mldsa_kernels wt_mldsa_vbmi = WT_MLDSA_AVX512_KERNELS;

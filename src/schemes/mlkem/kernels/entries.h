@@ -4,11 +4,11 @@
 
 /* The vector back ends share one transform, over their own butterflies. */
 #ifdef WT_BASE_VECTOR_NTT_H
-static void ntt(wt_mlkem_poly *p) {
+WT_INLINE void ntt(wt_mlkem_poly *p) {
     wt_ntt_transform(p->c, p->c, &wt_mlkem_forward, false);
 }
 
-static void inverse_ntt(wt_mlkem_poly *p) {
+WT_INLINE void inverse_ntt(wt_mlkem_poly *p) {
     wt_ntt_transform(p->c, p->c, &wt_mlkem_inverse, true);
 }
 #endif
@@ -21,8 +21,8 @@ static void sample_noise(wt_mlkem_poly *p, const uint8_t *bytes, unsigned eta) {
     }
 }
 
-static void dot(wt_mlkem_poly *sum, const wt_mlkem_poly *row, const wt_mlkem_factor *factors,
-                unsigned count) {
+WT_INLINE void dot(wt_mlkem_poly *sum, const wt_mlkem_poly *row, const wt_mlkem_factor *factors,
+                   unsigned count) {
     if (WT_FOR_SIZE) {
         dot_of(sum, row, factors, count);
     } else if (count == 2) {

@@ -18,4 +18,21 @@ static size_t sample_uniform(void *output, size_t have, const uint8_t *block) {
 
 #include "schemes/mlkem/kernels/entries.h"
 
-const wt_mlkem_kernels wt_mlkem_avx512 = WT_MLKEM_KERNELS(WATTLE_BACKEND_AVX512);
+void wt_mlkem_avx512_ntt(wt_mlkem_poly *p) {
+    ntt(p);
+}
+
+void wt_mlkem_avx512_inverse_ntt(wt_mlkem_poly *p) {
+    inverse_ntt(p);
+}
+
+void wt_mlkem_avx512_make_factor(wt_mlkem_factor *factor, const wt_mlkem_poly *p) {
+    make_factor(factor, p);
+}
+
+void wt_mlkem_avx512_dot(wt_mlkem_poly *sum, const wt_mlkem_poly *row,
+                         const wt_mlkem_factor *factors, unsigned count) {
+    dot(sum, row, factors, count);
+}
+
+const wt_mlkem_kernels wt_mlkem_avx512 = WT_MLKEM_AVX512_KERNELS;

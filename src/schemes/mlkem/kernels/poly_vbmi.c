@@ -18,4 +18,4 @@ static size_t sample_uniform(void *output, size_t have, const uint8_t *block) {
 
 #include "schemes/mlkem/kernels/entries.h"
 
-const wt_mlkem_kernels wt_mlkem_vbmi = WT_MLKEM_KERNELS(WATTLE_BACKEND_AVX512);
+const wt_mlkem_kernels wt_mlkem_vbmi = WT_MLKEM_AVX512_KERNELS;

@@ -48,7 +48,7 @@ WT_INLINE wt_vec wt_ntt_limit(wt_vec sum, unsigned layer) {
     return WT_VEC(sub_epi16)(sum, times_q(WT_VEC(mulhrs_epi16)(sum, wt_vec_splat16(QUOTIENT(1)))));
 }
 
-static void make_factor(wt_mlkem_factor *factor, const wt_mlkem_poly *p) {
+WT_INLINE void make_factor(wt_mlkem_factor *factor, const wt_mlkem_poly *p) {
     FOR_EACH_VECTOR(i) {
         const wt_vec b = wt_vec_load(p->c + i);
         const wt_vec swapped = wt_vec_shift_left32(b, 16) | wt_vec_shift_right32(b, 16);
@@ -138,5 +138,21 @@ WT_INLINE uint32_t decode_at(wt_mlkem_poly *p, const uint8_t *bytes, unsigned bi
     return bits == 12 ? wt_vec_fold_or(excess) & 0x80008000 : 0;
 }
 #endif
+
+/* VBMI does not help the arithmetic, so both AVX-512 tables name the copy in poly_avx512.c. */
+void wt_mlkem_avx512_ntt(wt_mlkem_poly *p);
+void wt_mlkem_avx512_inverse_ntt(wt_mlkem_poly *p);
+void wt_mlkem_avx512_make_factor(wt_mlkem_factor *factor, const wt_mlkem_poly *p);
+void wt_mlkem_avx512_dot(wt_mlkem_poly *sum, const wt_mlkem_poly *row,
+                         const wt_mlkem_factor *factors, unsigned count);
+
+#define WT_MLKEM_AVX512_KERNELS                                                                    \
+    {                                                                                              \
+        .backend = WATTLE_BACKEND_AVX512, .sample_uniform = sample_uniform,                        \
+        .sample_noise = sample_noise, .ntt = wt_mlkem_avx512_ntt,                                  \
+        .inverse_ntt = wt_mlkem_avx512_inverse_ntt, .make_factor = wt_mlkem_avx512_make_factor,    \
+        .dot = wt_mlkem_avx512_dot, .add = add, .subtract = subtract, .encode = encode,            \
+        .decode = decode                                                                           \
+    }
 
 #endif
