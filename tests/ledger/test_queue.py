@@ -32,7 +32,8 @@ class StaleSigners(LedgerCase):
 
     def waiting_sender(self, rows, *options):
         """Returns once it has listed what it queued."""
-        line = [WATTLE, *"ledger send c -k alice.key --csv - --wait 120".split(), *options]
+        words = "ledger send c -k alice.key --csv - --wait 120"
+        line = [WATTLE, *words.split(), *options]
         pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
         sender = self.enterContext(subprocess.Popen(line, preexec_fn=hear_sigint, **pipes))
         self.addCleanup(sender.kill)

@@ -67,7 +67,7 @@ static bool find_file(file_search *found, const char *written, const char *liste
 }
 
 static bool read_key(named_account *named, const char *listed_in) {
-    file_search found;
+    file_search found = {0};
     passphrase phrase = {.option = "--passphrase"};
     loaded_key loaded = {0};
     const key_query query = {.name = found.path, .need = NEED_PUBLIC, .phrase = &phrase};

@@ -156,15 +156,16 @@ static bool drop(ledger_store *store, queue_proposal *proposal, ledger_verdict *
 }
 
 static bool drop_repeated_leaves(ledger_store *store, queue_proposal *proposal, bool *dropped,
-                                 const ledger_hash *ids) {
+                                 const ledger_list *ids) {
     const ledger_entry *entries = proposal->block.entries.items;
     bool ok = true;
-    for (size_t i = 0; ok && i < proposal->block.entries.count; i++) {
+    for (size_t i = 0; ok && i < proposal->block.entries.count && entries[i].origin < ids->count;
+         i++) {
+        const ledger_hash *id = (const ledger_hash *)ids->items + entries[i].origin;
         ledger_verdict verdict = {0};
         const used_leaves leaves = leaves_of_entry(&entries[i], &store->rules);
-        ok =
-            leaves_judge(&store->database, &verdict, &leaves) &&
-            (ledger_is_valid(&verdict) || drop(store, proposal, &verdict, &ids[entries[i].origin]));
+        ok = leaves_judge(&store->database, &verdict, &leaves) &&
+             (ledger_is_valid(&verdict) || drop(store, proposal, &verdict, id));
         *dropped |= !ledger_is_valid(&verdict);
     }
     return ok;
@@ -181,7 +182,7 @@ static bool build(ledger_store *store, queue_proposal *proposal, bool *again,
               ledger_list_reserve(&verdicts, loaded.ids.count, sizeof(ledger_verdict)) &&
               ledger_block_build(&proposal->block, verdicts.items, &judged, validator,
                                  store_state(store), loaded.encoded.items, loaded.encoded.count) &&
-              drop_repeated_leaves(store, proposal, again, loaded.ids.items);
+              drop_repeated_leaves(store, proposal, again, &loaded.ids);
     for (size_t i = 0; ok && !*again && i < judged && i < loaded.ids.count; i++) {
         ledger_verdict *verdict = (ledger_verdict *)verdicts.items + i;
         ok = ledger_is_valid(verdict) ||
