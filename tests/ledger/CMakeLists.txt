@@ -5,11 +5,11 @@ find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
 
 foreach(name IN ITEMS chain parts)
   add_executable(test_ledger_${name} ${name}.c)
-  target_link_libraries(test_ledger_${name} PRIVATE test_support wattle_ledger_parts)
+  target_link_libraries(test_ledger_${name} PRIVATE test_support wattle_ledger_parts
+                        wattle_app_ledger)
   add_test(NAME ledger.${name} COMMAND test_ledger_${name})
   set_tests_properties(ledger.${name} PROPERTIES LABELS ledger)
 endforeach()
-target_link_libraries(test_ledger_parts PRIVATE wattle_app_ledger)
 
 # Each test_NAME.py runs the built program as a user would.
 file(GLOB scripts CONFIGURE_DEPENDS test_*.py)
