@@ -38,9 +38,6 @@ static bool is_among(const int *list, size_t option) {
 
 static bool takes(const app_arguments *given, size_t option) {
     const app_command *command = given->command;
-    if (option < 64 && ((command->required | command->optional) & WITH(option))) { /* OLD */
-        return true;
-    }
     return command->takes_all || is_among(command->needs, option) ||
            is_among(command->takes, option);
 }
@@ -194,13 +191,7 @@ bool app_arguments_are_complete(const app_arguments *given) {
             return misused(given, "missing ", command->operands[named]);
         }
     }
-    if (command->operand != NULL && given->operand_count <= named++) { /* OLD */
-        return misused(given, "missing ", command->operand);
-    }
     for (size_t i = 0; i < given->option_count; i++) {
-        if (i < 64 && (command->required & WITH(i)) && given->value[i] == NULL) { /* OLD */
-            return missing_option(given, &given->options[i]);
-        }
         if (is_among(command->needs, i) && given->value[i] == NULL) {
             return missing_option(given, &given->options[i]);
         }
@@ -235,45 +226,9 @@ bool app_parse_number(uint64_t *number, const char *option, const char *text, ui
     return true;
 }
 
-bool app_option_number(uint64_t *number, const app_option *option, const char *text, uint64_t least,
-                       uint64_t most) {
-    const spelling form = long_form(option);
-    return text == NULL || app_parse_number(number, form.text, text, least, most);
-}
-
 bool app_given_number(uint64_t *number, const app_arguments *given, size_t option, uint64_t least,
                       uint64_t most) {
-    return app_option_number(number, &given->options[option], given->value[option], least, most);
-}
-
-/* OLD */
-bool app_parse(app_arguments *given, const app_syntax *syntax, char *const *words) {
-    static app_command command;
-    static int repeats[65];
-    size_t count = 0;
-    for (int i = 0; i < 64; i++) {
-        if (syntax->repeatable & WITH(i)) {
-            repeats[count++] = i;
-        }
-    }
-    repeats[count] = -1;
-    command = (app_command){.name = syntax->name,
-                            .usage = syntax->usage,
-                            .help = syntax->help,
-                            .required = syntax->required,
-                            .optional = syntax->optional,
-                            .repeats = repeats,
-                            .operands = {syntax->operands[0], syntax->operands[1]},
-                            .more_operands = syntax->more_operands};
-    *given = (app_arguments){.group = syntax->group,
-                             .command = &command,
-                             .options = syntax->options,
-                             .option_count = 64,
-                             .words = words};
-    return app_arguments_parse(given);
-}
-
-bool app_is_complete(const app_arguments *given, const app_syntax *syntax) {
-    (void)syntax;
-    return app_arguments_are_complete(given);
+    const spelling form = long_form(&given->options[option]);
+    return given->value[option] == NULL ||
+           app_parse_number(number, form.text, given->value[option], least, most);
 }

@@ -39,11 +39,6 @@ typedef struct app_command {
     bool (*action)(app_session *asked);
     void (*more_help)(void); /* prints what follows the options; or NULL */
     const char *program;     /* instead of all but the name and summary: a program to run */
-    /* OLD */
-    uint64_t required, optional;
-    const char *operand;
-    bool many_operands;
-    int (*run)(app_session *asked);
 } app_command;
 
 typedef struct app_repeat {
@@ -84,30 +79,11 @@ const app_option *app_first_given(const app_arguments *given, const int *options
 bool app_given_number(uint64_t *number, const app_arguments *given, size_t option, uint64_t least,
                       uint64_t most);
 
-/* OLD: goes once all programs use kit/command.h. */
-enum { APP_MOST_OPTIONS = 64 };
-#define WITH(option) (UINT64_C(1) << (option))
-#define WITH_ALL(count) (WITH(count) - 1)
-typedef struct app_syntax {
-    const char *group, *name, *usage, *help;
-    const app_option *options;
-    uint64_t required, optional, repeatable;
-    const char *operands[APP_MOST_NEEDED_OPERANDS];
-    size_t more_operands;
-} app_syntax;
-bool app_parse(app_arguments *given, const app_syntax *syntax, char *const *words);
-bool app_is_complete(const app_arguments *given, const app_syntax *syntax);
-/* END OLD */
-
 /* Whether the word, which may be NULL, asks for help in place of a command. */
 bool app_is_help(const char *word);
 
 /* A decimal number from `least` to `most`; `option` is for the message. */
 bool app_parse_number(uint64_t *number, const char *option, const char *text, uint64_t least,
                       uint64_t most);
-
-/* Likewise an option's value. Leaves `number` as it is if `text` is NULL. */
-bool app_option_number(uint64_t *number, const app_option *option, const char *text, uint64_t least,
-                       uint64_t most);
 
 #endif

@@ -2,22 +2,22 @@
 #include "wattle/commands.h"
 #include "wattle/giving.h"
 
-static int run(request *asked) {
+static bool run(request *asked) {
     const char *share_path = asked->value[OPT_OUTPUT];
     wattle_count count;
     if (!giving_begin(&count, asked) ||
         !giving_check(asked, &count,
                       wattle_file_store_split(share_path, asked->operands[0], &count,
                                               &asked->store.file_options))) {
-        return APP_EXIT_ERROR;
+        return false;
     }
     const count_text moved = count_to_text(&count);
     app_note("moved %s signatures to %s (keep it secret; move it, never copy it)", moved.digits,
              share_path);
-    return APP_EXIT_OK;
+    return true;
 }
 
-const command key_split_command = {
+const app_command key_split_command = {
     .name = "key split",
     .summary = "hand some of a stateful key's signatures to another file",
     .usage = "FILE -o SHARE --count N",
@@ -28,8 +28,8 @@ const command key_split_command = {
             "Examples:\n"
             "  wattle key split release.key -o /media/safe/backup.key --count 500\n"
             "  wattle key split release.key -o new-host.key --count all\n",
-    .required = WITH(OPT_OUTPUT) | WITH(OPT_LEAVES),
-    .operand = "FILE",
+    .needs = OPTIONS(OPT_OUTPUT, OPT_LEAVES),
+    .operands = {"FILE"},
     .operand_role = "the key",
-    .run = run,
+    .action = run,
 };

@@ -93,19 +93,12 @@ int request_serve(const app_arguments *given) {
         asked.operand_count = 1;
     }
     const char *scheme = given->value[OPT_SCHEME];
-    const bool ready = (scheme == NULL || app_find_scheme(&asked.scheme, scheme)) &&
-                       declare_inputs(&asked, chosen);
-    int status = APP_EXIT_ERROR;
-    if (ready && chosen->run != NULL) { /* OLD */
-        status = chosen->run(&asked);
-    } else if (ready) {
-        const bool ok = chosen->action(&asked);
-        status = asked.invalid ? APP_EXIT_INVALID : app_exit_status(ok);
-    }
+    const bool ok = (scheme == NULL || app_find_scheme(&asked.scheme, scheme)) &&
+                    declare_inputs(&asked, chosen) && chosen->action(&asked);
     wattle_key_free(asked.loaded.key);
     buffer_free(&asked.phrase.text);
     buffer_free(&asked.new_phrase.text);
-    return status;
+    return asked.invalid ? APP_EXIT_INVALID : app_exit_status(ok);
 }
 
 bool request_load_key(request *asked, const char *path, key_need need, uint32_t ability) {

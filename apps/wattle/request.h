@@ -76,17 +76,11 @@ typedef struct app_session {
 /* Runs the command, and wipes what its request holds. Returns the exit status. */
 int request_serve(const app_arguments *given);
 
-/* OLD */
-typedef app_command command;
-
 /* `ability` is WATTLE_CAN_SIGN, WATTLE_CAN_ENCAP or zero. */
 bool request_load_key(request *asked, const char *path, key_need need, uint32_t ability);
 
 /* Replaces the loaded key, which is not an opened stateful one, by its prepared form. */
 bool request_prepare_key(request *asked);
-
-#define request_permits_scheme(asked)                                                              \
-    scheme_is_permitted(&(asked)->info, (asked)->value[OPT_ALLOW_BROKEN] != NULL) /* OLD */
 
 /* OUTPUT_FORCE, if the user gave --force. */
 unsigned request_force(const request *asked);
