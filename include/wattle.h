@@ -11,7 +11,8 @@
  *   ending in _memory_size says how much.
  *
  * These have headers of their own in <wattle/...>: LMS and XMSS secret keys (file_store.h,
- * state.h), bootloaders (boot.h), hex and base64 (encoding.h), threads (threads.h) and benchmarks (parts.h).
+ * state.h), bootloaders (boot.h), hex and base64 (encoding.h), threads (threads.h), added schemes
+ * (extension.h) and benchmarks (parts.h).
  */
 #ifndef WATTLE_H
 #define WATTLE_H

@@ -3,12 +3,23 @@
 #include <openssl/core_names.h>
 #include <openssl/ec.h>
 #include <openssl/evp.h>
+#include <openssl/objects.h>
 #include <openssl/param_build.h>
 #include <stdbool.h>
 
 const curve curve_x25519 = {"X25519", NULL, 32, 32};
 const curve curve_p256 = {"EC", "P-256", 65, 32};
 const curve curve_p384 = {"EC", "P-384", 97, 48};
+const curve curve_p521 = {"EC", "P-521", 133, 66};
+const curve curve_brainpool256 = {"EC", "brainpoolP256r1", 65, 32};
+const curve curve_brainpool384 = {"EC", "brainpoolP384r1", 97, 48};
+const curve curve_ed25519 = {"ED25519", NULL, 32, 32};
+const curve curve_ed448 = {"ED448", NULL, 57, 57};
+
+int curve_number(const curve *on) {
+    const int number = EC_curve_nist2nid(on->group);
+    return number != NID_undef ? number : OBJ_sn2nid(on->group);
+}
 
 static hybrid_status status_of(bool ok) {
     return ok ? WATTLE_OK : HYBRID_ERR_LIBCRYPTO;
@@ -64,7 +75,7 @@ hybrid_status curve_import_point(EVP_PKEY **key, OSSL_LIB_CTX *library, const cu
 /* libcrypto does not work out the point of an imported scalar by itself. */
 static hybrid_status multiply_base(uint8_t *point, OSSL_LIB_CTX *library, const curve *on,
                                    const BIGNUM *scalar) {
-    EC_GROUP *group = EC_GROUP_new_by_curve_name_ex(library, NULL, EC_curve_nist2nid(on->group));
+    EC_GROUP *group = EC_GROUP_new_by_curve_name_ex(library, NULL, curve_number(on));
     EC_POINT *product = group != NULL ? EC_POINT_new(group) : NULL;
     hybrid_status status = HYBRID_ERR_LIBCRYPTO;
     if (product != NULL &&
@@ -111,7 +122,9 @@ static hybrid_status export_bytes(uint8_t *bytes, size_t size, const EVP_PKEY *k
 }
 
 hybrid_status curve_export_point(uint8_t *point, const curve *on, const EVP_PKEY *key) {
-    return export_bytes(point, on->point_size, key, OSSL_PKEY_PARAM_ENCODED_PUBLIC_KEY);
+    return export_bytes(point, on->point_size, key,
+                        on->group != NULL ? OSSL_PKEY_PARAM_ENCODED_PUBLIC_KEY
+                                          : OSSL_PKEY_PARAM_PUB_KEY);
 }
 
 hybrid_status curve_export_scalar(uint8_t *scalar, const curve *on, const EVP_PKEY *key) {

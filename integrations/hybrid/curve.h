@@ -1,4 +1,4 @@
-/* Diffie-Hellman on a curve, by libcrypto, with points and scalars as TLS encodes them. */
+/* Keys and Diffie-Hellman on a curve, by libcrypto, with points and scalars as TLS encodes them. */
 #ifndef HYBRID_CURVE_H
 #define HYBRID_CURVE_H
 
@@ -6,7 +6,7 @@
 
 #include <openssl/types.h>
 
-enum { CURVE_MAX_POINT_SIZE = 97, CURVE_MAX_SCALAR_SIZE = 48 };
+enum { CURVE_MAX_POINT_SIZE = 133, CURVE_MAX_SCALAR_SIZE = 66 };
 
 typedef struct curve {
     const char *key_type; /* libcrypto's names */
@@ -15,7 +15,11 @@ typedef struct curve {
     size_t scalar_size; /* also that of a shared secret */
 } curve;
 
-extern const curve curve_x25519, curve_p256, curve_p384;
+extern const curve curve_x25519, curve_p256, curve_p384, curve_p521, curve_brainpool256,
+    curve_brainpool384, curve_ed25519, curve_ed448;
+
+/* libcrypto's NID, for a curve with a group. */
+int curve_number(const curve *on);
 
 /* `library` may be NULL, for libcrypto's default. */
 hybrid_status curve_generate(EVP_PKEY **key, OSSL_LIB_CTX *library, const curve *on);

@@ -2,32 +2,37 @@
 #ifndef HYBRID_STATUS_H
 #define HYBRID_STATUS_H
 
-#include <wattle/status.h>
+#include <wattle/extension.h>
 
-/* A wattle_status, or one of those below. */
-typedef unsigned hybrid_status;
+/* One of the library's, or one of those below. */
+typedef wattle_status hybrid_status;
 
-enum {
-    HYBRID_ERR_LIBCRYPTO = 0x1000, /* its error queue has the cause */
-    HYBRID_ERR_POINT,
-    HYBRID_ERR_SMALL_ORDER,
-    HYBRID_ERR_SCALAR
-};
+#define HYBRID_STATUS(n) ((wattle_status)(WATTLE_FIRST_EXTENSION_STATUS + (n)))
+#define HYBRID_ERR_LIBCRYPTO HYBRID_STATUS(0) /* its error queue has the cause */
+#define HYBRID_ERR_POINT HYBRID_STATUS(1)
+#define HYBRID_ERR_SMALL_ORDER HYBRID_STATUS(2)
+#define HYBRID_ERR_SCALAR HYBRID_STATUS(3)
+#define HYBRID_ERR_DER HYBRID_STATUS(4)
+#define HYBRID_ERR_CURVE HYBRID_STATUS(5)
+#define HYBRID_ERR_RSA HYBRID_STATUS(6)
 
-/* Like wattle_status_message(), for both kinds. */
+/* NULL for any other. After hybrid_register(), wattle_status_message() knows these too. */
+static inline const char *hybrid_own_message(hybrid_status status) {
+    static const char *const messages[] = {
+        "libcrypto could not do the classical half",
+        "the classical half is not an uncompressed point on its curve",
+        "the classical half is a point of small order",
+        "the classical secret is zero, or not below the order of its curve",
+        "the classical half is not the DER that its scheme requires",
+        "the classical half names another curve than its scheme",
+        "the RSA half has another size than its scheme, or another exponent than 65537"};
+    const unsigned index = (unsigned)status - WATTLE_FIRST_EXTENSION_STATUS;
+    return index < sizeof messages / sizeof *messages ? messages[index] : NULL;
+}
+
 static inline const char *hybrid_status_message(hybrid_status status) {
-    switch (status) {
-    case HYBRID_ERR_LIBCRYPTO:
-        return "libcrypto could not do the classical half";
-    case HYBRID_ERR_POINT:
-        return "the classical half is not an uncompressed point on its curve";
-    case HYBRID_ERR_SMALL_ORDER:
-        return "the classical half is a point of small order";
-    case HYBRID_ERR_SCALAR:
-        return "the classical secret is zero, or not below the order of its curve";
-    default:
-        return wattle_status_message((wattle_status)status);
-    }
+    const char *own = hybrid_own_message(status);
+    return own != NULL ? own : wattle_status_message(status);
 }
 
 #endif

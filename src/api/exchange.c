@@ -1,4 +1,4 @@
-/* The Kyber designers' UAKE and AKE, on any KEM.
+/* The Kyber designers' UAKE and AKE, on any of the library's KEMs.
  *
  * The request is an ephemeral public key and a ciphertext for the responder. The reply is a
  * ciphertext for the ephemeral key, and in AKE one for the initiator. */
@@ -58,8 +58,9 @@ size_t wattle_exchange_memory_size(wattle_scheme scheme) {
 
 static wattle_status check_key(const wattle_key *key, bool own) {
     wt_checked_key checked;
-    return wt_check_key(&checked, key, WATTLE_CAN_ENCAP,
-                        own ? WATTLE_KEY_SECRET : WATTLE_KEY_PUBLIC);
+    const wattle_status status =
+        wt_check_key(&checked, key, WATTLE_CAN_ENCAP, own ? WATTLE_KEY_SECRET : WATTLE_KEY_PUBLIC);
+    return status == WATTLE_OK && checked.scheme.extension != NULL ? WATTLE_ERR_OPERATION : status;
 }
 
 /* A key that the protocol would not use is an error, or its owner would seem authenticated. */

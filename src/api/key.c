@@ -1,5 +1,6 @@
 #include "api/key.h"
 
+#include "api/extension.h"
 #include "api/stateful/signer.h"
 #include "base/secret.h"
 #include "base/system.h"
@@ -137,6 +138,9 @@ static wattle_status finish(wattle_key **key, const blank *made, wattle_status s
 static wattle_status expand_seed(const blank *made) {
     const wt_family *family = made->key->scheme.family;
     const wattle_scheme scheme = made->key->view.scheme;
+    if (made->key->scheme.extension != NULL) {
+        return wt_extension_generate(made->key, made->seed);
+    }
     return made->room != NULL && family->keygen_in != NULL
                ? family->keygen_in(made->room, made->public_key, made->secret_key, scheme,
                                    made->seed)
@@ -161,6 +165,9 @@ static wattle_status draw_seed(uint8_t *seed, const wt_shape *shape,
         return status;
     }
     const wt_randomness randomness = wt_options_randomness(options);
+    if (shape->seed_size == 0) {
+        return randomness.source == NULL ? WATTLE_OK : WATTLE_ERR_OPTION;
+    }
     return wt_random_bytes(seed, shape->seed_size, &randomness);
 }
 
@@ -203,6 +210,9 @@ static wattle_status import_part(const blank *made, wattle_key_part part, const 
     const wattle_scheme scheme = made->key->view.scheme;
     if (found->family->hypertree != NULL) {
         return import_stateful(made, bytes, len);
+    }
+    if (found->extension != NULL) {
+        return wt_extension_import(made->key, part, (wattle_bytes){bytes, len});
     }
     if (len != part_size(&found->shape, part)) {
         return WATTLE_ERR_KEY_LENGTH;
@@ -276,8 +286,11 @@ static const uint8_t *part_bytes(const wattle_key *key, wattle_key_part part) {
     return part == WATTLE_KEY_SECRET ? key->view.secret_key : key->seed;
 }
 
-static void copy_parts(const blank *made, const wattle_key *key) {
+static wattle_status copy_parts(const blank *made, const wattle_key *key, bool prepared) {
     const wt_shape *shape = &key->scheme.shape;
+    if (key->scheme.extension != NULL) {
+        return wt_extension_copy(made->key, key, prepared);
+    }
     wt_copy(made->public_key, key->view.public_key, shape->public_key_size);
     if (made->secret_key != NULL) {
         wt_copy(made->secret_key, key->view.secret_key, shape->secret_key_size);
@@ -285,6 +298,7 @@ static void copy_parts(const blank *made, const wattle_key *key) {
     if (made->seed != NULL) {
         wt_copy(made->seed, key->seed, shape->seed_size);
     }
+    return WATTLE_OK;
 }
 
 wattle_status wt_key_copy(wattle_key **copy, wt_memory memory, const wattle_key *key,
@@ -302,8 +316,7 @@ wattle_status wt_key_copy(wattle_key **copy, wt_memory memory, const wattle_key 
     }
     if (status == WATTLE_OK) {
         const bool dit = wt_dit_set();
-        copy_parts(&made, key);
-        status = finish(copy, &made, WATTLE_OK);
+        status = finish(copy, &made, copy_parts(&made, key, prepared));
         wt_dit_restore(dit);
     }
     return status;
@@ -326,10 +339,10 @@ int wattle_key_equal(const wattle_key *key, const wattle_key *other, wattle_key_
     }
     /* A stateful public key states its parameters, so a generic scheme equals a full one. */
     const size_t len = part_size(&key->scheme.shape, part);
-    const bool comparable = key->scheme.family->hypertree != NULL
-                                ? key->scheme.family == other->scheme.family &&
-                                      len == other->scheme.shape.public_key_size
-                                : key->view.scheme == other->view.scheme;
+    const bool comparable =
+        len == part_size(&other->scheme.shape, part) &&
+        (key->scheme.family->hypertree != NULL ? key->scheme.family == other->scheme.family
+                                               : key->view.scheme == other->view.scheme);
     /* Whether they are equal is the result of the call. */
     return comparable &&
            wt_reveal(wt_differ(part_bytes(key, part), part_bytes(other, part), len)) == 0;
@@ -341,6 +354,9 @@ void wattle_key_free(wattle_key *key) {
     }
     if (WT_HAS_STATEFUL && key->signer != NULL) {
         wt_signer_close(key->signer);
+    }
+    if (key->object != NULL) {
+        key->scheme.extension->release(key->object);
     }
     void *memory = key->memory;
     void (*release)(void *) = key->release;

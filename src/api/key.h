@@ -10,6 +10,7 @@ struct wattle_key {
     wt_scheme scheme;
     const uint8_t *seed;
     struct wt_signer *signer; /* of an opened stateful key, which has no secret encoding */
+    void *object;             /* an extension's own */
     void *memory;
     size_t memory_size;
     void (*release)(void *memory); /* NULL if the memory is the caller's */

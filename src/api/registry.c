@@ -2,18 +2,28 @@
 
 #include "base/name.h"
 
+#include <wattle/extension.h>
+
 /* The build defines WT_FAMILIES as WT_FAMILY(name) for each family that it has. */
 #define WT_FAMILY(name) extern const wt_family wt_##name##_family;
 WT_FAMILIES
 #undef WT_FAMILY
 
 #define WT_FAMILY(name) &wt_##name##_family,
-static const wt_family *const families[] = {WT_FAMILIES NULL};
+static const wt_family *families[] = {WT_FAMILIES NULL /* or an extension */, NULL};
+static const struct wattle_extension *added;
+
+void wt_registry_extend(const wt_family *family, const struct wattle_extension *extension) {
+    families[WT_COUNT(families) - 2] = family;
+    added = extension;
+}
 
 wattle_status wt_scheme_lookup(wt_scheme *found, wattle_scheme scheme, uint32_t abilities) {
+    const size_t id = wt_min(WT_FAMILY_ID(scheme), WATTLE_FIRST_EXTENSION_FAMILY);
     for (const wt_family *const *family = families; *family != NULL; family++) {
-        if ((*family)->id == WT_FAMILY_ID(scheme) && (*family)->shape(&found->shape, scheme)) {
+        if ((*family)->id == id && (*family)->shape(&found->shape, scheme)) {
             found->family = *family;
+            found->extension = id == WATTLE_FIRST_EXTENSION_FAMILY ? added : NULL;
             return (found->shape.abilities & abilities) == abilities ? WATTLE_OK
                                                                      : WATTLE_ERR_OPERATION;
         }

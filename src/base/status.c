@@ -1,4 +1,6 @@
-#include <wattle/status.h>
+#include "base/status.h"
+
+const char *(*wt_status_message_of_extension)(wattle_status status);
 
 /* No default case, so that the compiler reports a status without a message. */
 /* NOLINTNEXTLINE(readability-function-size): one case for each status */
@@ -147,5 +149,7 @@ const char *wattle_status_message(wattle_status status) {
     case WATTLE_ERR_THREAD:
         return "the system could not start a thread";
     }
-    return "unknown status";
+    const char *message =
+        wt_status_message_of_extension != NULL ? wt_status_message_of_extension(status) : NULL;
+    return message != NULL ? message : "unknown status";
 }

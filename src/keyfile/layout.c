@@ -31,10 +31,11 @@ wt_layout wt_layout_of(wattle_scheme scheme) {
 /* By length alone, since a bare secret may begin with any bytes. */
 static bool split_bare(wt_key_parts *parts, const wattle_scheme_info *scheme, wt_der field) {
     const size_t secret_size = scheme->secret_key_size;
-    if (field.len == secret_size) {
-        parts->secret = field;
-    } else if (field.len == scheme->seed_size) {
+    if (scheme->seed_size > 0 && field.len == scheme->seed_size) {
         parts->seed = field;
+    } else if (scheme->seed_size == 0 || field.len == secret_size) {
+        /* An extension's secret key without a seed has one layout, and its length may vary. */
+        parts->secret = field;
     } else if (field.len == secret_size + scheme->public_key_size) {
         parts->secret = (wt_der){field.at, secret_size};
         parts->appended_public_key = (wt_der){field.at + secret_size, scheme->public_key_size};

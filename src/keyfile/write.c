@@ -1,3 +1,4 @@
+#include "api/key.h"
 #include "base/secret.h"
 #include "keyfile/layout.h"
 #include "keyfile/text.h"
@@ -85,6 +86,8 @@ static wattle_status make_plan(plan *p, const wattle_key *key, wattle_keyfile_fo
     if (status != WATTLE_OK) {
         return status;
     }
+    /* An extension's key may be shorter than its scheme's longest. */
+    p->scheme.secret_key_size = key->scheme.shape.secret_key_size;
     p->prefix_len = p->layout == WT_LAYOUT_AS_HSS ? sizeof one_level : 0;
     p->field_len = p->prefix_len + field_len(p);
     p->body_len = (is_public ? 0 : wt_der_size(1)) + wt_der_size(wt_der_size(p->scheme.oid_len)) +
