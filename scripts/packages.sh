@@ -88,7 +88,8 @@ need() {
         apt-get install -qq -y --no-install-recommends "${missing[@]}" </dev/null >&2
 }
 
-# Debian 12 lacks ruff, Zig, and recent OpenSSL, nginx and Go. They come from conda-forge, each into its own folder.
+# Debian 12 lacks ruff, Zig, and recent OpenSSL, nginx, Go and age. They come from conda-forge, each
+# into its own folder.
 tools_folder=${WATTLE_TOOLS:-${XDG_CACHE_HOME:-${HOME:-/tmp}/.cache}/wattle-dev}
 
 # conda_tool NAME: installs it if need be, and prints the program's path.
@@ -101,6 +102,7 @@ conda_tool() {
     ruff) packages=('ruff>=0.6') ;;
     mypy) packages=('mypy>=1.10') ;;
     zig) packages=(zig=0.15) ;;
+    age) packages=('age>=1.3') ;;
     esac
     folder=$tools_folder/$1
     if [[ ! -x $folder/bin/$1 ]]; then
