@@ -8,7 +8,7 @@ else()
   list(APPEND sources ticks_clock.c)
 endif()
 add_library(wattle_app_bench STATIC ${sources})
-target_link_libraries(wattle_app_bench PUBLIC wattle_app_kit ${CMAKE_DL_LIBS})
+target_link_libraries(wattle_app_bench PUBLIC wattle_app_kit ${CMAKE_DL_LIBS} m)
 set_source_files_properties(machine.c PROPERTIES COMPILE_DEFINITIONS
   "BENCH_COMPILER=\"${CMAKE_C_COMPILER_ID} ${CMAKE_C_COMPILER_VERSION}\";BENCH_BUILD=\"$<CONFIG>\"")
 

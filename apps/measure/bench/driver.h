@@ -33,7 +33,7 @@ typedef struct bench_driver {
 } bench_driver;
 
 typedef struct bench_library {
-    char name[24]; /* "wattle", "liboqs", "openssl"; "liboqs-2" for a second one */
+    char name[24]; /* "wattle", "liboqs", "aws-lc", "openssl"; "liboqs-2" for a second one */
     const char *version;
     const char *path;   /* as the user gave it; NULL for Wattle */
     const char *caveat; /* where its work differs from ours, or NULL */

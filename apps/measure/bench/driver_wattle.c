@@ -1,7 +1,7 @@
 #include "measure/bench/driver.h"
 
 typedef struct state {
-    wattle_key *prepared;
+    wattle_key *key; /* prepared, but for the call that imports it */
     bench_pooled pooled; /* for that key */
     wattle_batch_item batch[BENCH_MOST_BATCH];
     size_t batch_size;
@@ -40,13 +40,13 @@ static bool decap(bench_session *session, bench_case *c) {
                             NULL) == WATTLE_OK;
 }
 
-static const wattle_key *prepared_key(const bench_session *session) {
-    return ((const state *)session->state)->prepared;
+static const wattle_key *held_key(const bench_session *session) {
+    return ((const state *)session->state)->key;
 }
 
-static bool sign_prepared(bench_session *session, bench_case *c) {
+static bool sign_with_key(bench_session *session, bench_case *c) {
     return wattle_sign(c->signature, session->scheme->info.signature_size, &c->signature_len,
-                       prepared_key(session), c->message, sizeof c->message,
+                       held_key(session), c->message, sizeof c->message,
                        &any_standing) == WATTLE_OK;
 }
 
@@ -58,20 +58,20 @@ static bench_pool_costs pool_costs(const bench_session *session) {
     return bench_pooled_costs(&((const state *)session->state)->pooled);
 }
 
-static bool verify_prepared(bench_session *session, bench_case *c) {
-    return wattle_verify(prepared_key(session), c->signature, c->signature_len, c->message,
+static bool verify_with_key(bench_session *session, bench_case *c) {
+    return wattle_verify(held_key(session), c->signature, c->signature_len, c->message,
                          sizeof c->message, NULL) == WATTLE_OK;
 }
 
-static bool encap_prepared(bench_session *session, bench_case *c) {
+static bool encap_with_key(bench_session *session, bench_case *c) {
     const wattle_scheme_info *info = &session->scheme->info;
     return wattle_encap(c->ciphertext, info->ciphertext_size, c->shared_secret,
-                        info->shared_secret_size, prepared_key(session), NULL) == WATTLE_OK;
+                        info->shared_secret_size, held_key(session), NULL) == WATTLE_OK;
 }
 
-static bool decap_prepared(bench_session *session, bench_case *c) {
+static bool decap_with_key(bench_session *session, bench_case *c) {
     const wattle_scheme_info *info = &session->scheme->info;
-    return wattle_decap(c->shared_secret, info->shared_secret_size, prepared_key(session),
+    return wattle_decap(c->shared_secret, info->shared_secret_size, held_key(session),
                         c->ciphertext, info->ciphertext_size, NULL) == WATTLE_OK;
 }
 
@@ -85,23 +85,49 @@ static bool verify_batch(bench_session *session, bench_case *c) {
 static void drop_key(bench_session *session) {
     state *s = session->state;
     bench_pooled_drop(&s->pooled);
-    wattle_key_free(s->prepared);
-    s->prepared = NULL;
+    wattle_key_free(s->key);
+    s->key = NULL;
+}
+
+static bool import(wattle_key **key, const bench_scheme *scheme, const bench_case *c, bool secret) {
+    return (secret ? wattle_key_import(key, scheme->id, WATTLE_KEY_SECRET, c->secret_key,
+                                       scheme->info.secret_key_size)
+                   : wattle_key_import(key, scheme->id, WATTLE_KEY_PUBLIC, c->public_key,
+                                       scheme->info.public_key_size)) == WATTLE_OK;
 }
 
 static bool prepare(bench_session *session, const bench_case *c, bool secret) {
-    const bench_scheme *scheme = session->scheme;
     state *s = session->state;
     wattle_key *key = NULL;
     drop_key(session);
-    const wattle_status imported =
-        secret ? wattle_key_import(&key, scheme->id, WATTLE_KEY_SECRET, c->secret_key,
-                                   scheme->info.secret_key_size)
-               : wattle_key_import(&key, scheme->id, WATTLE_KEY_PUBLIC, c->public_key,
-                                   scheme->info.public_key_size);
-    const bool ok = imported == WATTLE_OK && wattle_key_prepare(&s->prepared, key) == WATTLE_OK;
+    const bool ok =
+        import(&key, session->scheme, c, secret) && wattle_key_prepare(&s->key, key) == WATTLE_OK;
     wattle_key_free(key);
     return ok;
+}
+
+/* A key object's whole life: it is imported, used once, and freed. */
+static bool use_once(bench_session *session, bench_case *c, bool secret, bench_call *call) {
+    state *s = session->state;
+    const bool ok = import(&s->key, session->scheme, c, secret) && call(session, c);
+    drop_key(session);
+    return ok;
+}
+
+static bool sign_imported(bench_session *session, bench_case *c) {
+    return use_once(session, c, true, sign_with_key);
+}
+
+static bool verify_imported(bench_session *session, bench_case *c) {
+    return use_once(session, c, false, verify_with_key);
+}
+
+static bool encap_imported(bench_session *session, bench_case *c) {
+    return use_once(session, c, false, encap_with_key);
+}
+
+static bool decap_imported(bench_session *session, bench_case *c) {
+    return use_once(session, c, true, decap_with_key);
 }
 
 static void gather_batch(bench_session *session, const bench_case *cases, size_t count) {
@@ -123,8 +149,9 @@ static bool before(bench_session *session, bench_operation operation, bench_case
     if (operation == BENCH_SIGN_ONLINE) {
         state *s = session->state;
         return (s->pooled.pool != NULL || prepare(session, cases, true)) &&
-               bench_pooled_fill(&s->pooled, s->prepared, session->scheme);
+               bench_pooled_fill(&s->pooled, s->key, session->scheme);
     }
+    drop_key(session);
     if (operation == BENCH_VERIFY_BATCH) {
         gather_batch(session, cases, count);
     }
@@ -142,11 +169,15 @@ static const bench_driver stateless = {.state_size = sizeof(state),
                                            [BENCH_VERIFY] = bench_wattle_verify,
                                            [BENCH_ENCAP] = encap,
                                            [BENCH_DECAP] = decap,
-                                           [BENCH_SIGN_PREPARED] = sign_prepared,
-                                           [BENCH_VERIFY_PREPARED] = verify_prepared,
-                                           [BENCH_ENCAP_PREPARED] = encap_prepared,
-                                           [BENCH_DECAP_PREPARED] = decap_prepared,
-                                           [BENCH_VERIFY_BATCH] = verify_batch,
+                                           [BENCH_SIGN_PREPARED] = sign_with_key,
+                                           [BENCH_VERIFY_PREPARED] = verify_with_key,
+                                           [BENCH_ENCAP_PREPARED] = encap_with_key,
+                                           [BENCH_DECAP_PREPARED] = decap_with_key,
+                                           [BENCH_SIGN_IMPORTED] = sign_imported,
+[BENCH_VERIFY_IMPORTED] = verify_imported,
+[BENCH_ENCAP_IMPORTED] = encap_imported,
+[BENCH_DECAP_IMPORTED] = decap_imported,
+[BENCH_VERIFY_BATCH] = verify_batch,
                                            [BENCH_SIGN_ONLINE] = sign_online,
                                        }};
 

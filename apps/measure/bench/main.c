@@ -13,7 +13,7 @@ enum { SCHEME, OPERATION, AGAINST, PARTS, QUICK, TIME, JSON, CSV, OPTION_COUNT }
 static const app_option options[OPTION_COUNT] = {
     [SCHEME] = {"scheme", 's', "SCHEME", "a set, or a family's common sets; repeatable"},
     [OPERATION] = {"operation", 0, "NAME", "only this operation; repeatable"},
-    [AGAINST] = {"against", 0, "LIBRARY", "a shared liboqs or libcrypto 3.5+; repeatable"},
+    [AGAINST] = {"against", 0, "LIBRARY", "a shared liboqs or libcrypto; repeatable"},
     [PARTS] = {"parts", 0, NULL, "time the kernels too, and the share of hashing"},
     [QUICK] = {"quick", 0, NULL, "fewer samples and sets: some seconds in all"},
     [TIME] = {"time", 0, "MILLISECONDS", "time each row for at least this long"},

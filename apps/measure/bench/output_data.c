@@ -58,6 +58,7 @@ static json_t *describe_row(const bench_results *results, const bench_row *row) 
         {"pool_bytes", figure(row->pool.bytes, 1)},
         {"sustainable_per_second", figure(bench_sustainable_rate(row), 10)},
         {"standing", json_of_text(wattle_standing_name(info->standing))},
+        {"fastest_peer_ratio", figure(row->least_ratio, 1e4)},
     };
     return JSON_OF_FIELDS(fields);
 }
@@ -119,6 +120,7 @@ json_t *bench_results_json(const bench_results *results) {
         {"message_bytes", size(BENCH_MESSAGE_SIZE)},
         {"noise", JSON_OF_FIELDS(noise)},
         {"peers", describe_peers(results)},
+        {"fastest_peer_mean_ratio", figure(bench_results_standing(results).mean_ratio, 1e4)},
         {"notes", describe_notes(results)},
         {"results", describe_rows(results, false)},
         {"parts", describe_rows(results, true)},

@@ -6,6 +6,7 @@
 typedef struct layout {
     int name_width;
     int library_width; /* zero without peers */
+    bool has_rivals;   /* several peers, of which the fastest counts */
     bool has_means;
     bool has_hashing;
 } layout;
@@ -15,7 +16,7 @@ static int wider(int width, const char *text) {
 }
 
 static layout lay_out(const bench_results *results) {
-    layout l = {0};
+    layout l = {.has_rivals = results->peer_count > 1};
     for (const bench_row *row = results->rows; row < results->rows + results->row_count; row++) {
         l.name_width = wider(l.name_width, row->operation);
         l.library_width = results->peer_count > 0 ? wider(l.library_width, row->library->name) : 0;
@@ -108,6 +109,9 @@ static void write_row(FILE *stream, const bench_row *row, const layout *l, doubl
     if (is_peer) {
         (void)fprintf(stream, "  %.2fx", row->ratio);
     }
+    if (l->has_rivals && row->least_ratio > 0) {
+        (void)fprintf(stream, "  %.2fx the fastest", row->least_ratio);
+    }
     if (strcmp(row->measured, row->operation) != 0) {
         (void)fprintf(stream, " (plain %s)", row->measured);
     }
@@ -133,6 +137,13 @@ static void write_legend(FILE *stream, const bench_results *results, const layou
     if (results->peer_count > 0) {
         (void)fputs("A ratio is the peer's time over Wattle's: above 1, Wattle is faster.\n",
                     stream);
+    }
+    const bench_standing standing = bench_results_standing(results);
+    if (standing.operations > 1) {
+        (void)fprintf(stream,
+                      "From raw key bytes, against the fastest peer in each of %zu operations: "
+                      "geometric mean %.2fx, lowest %.2fx.\n",
+                      standing.operations, standing.mean_ratio, standing.least_ratio);
     }
     if (l->has_hashing) {
         (void)fputs("Hashing is the share of the time that the operation's unavoidable hashing "

@@ -34,6 +34,9 @@ bool bench_peer_load(bench_library *library, const char *path) {
     if (dlsym(handle, "OQS_init") != NULL) {
         return bench_liboqs_load(library, handle);
     }
+    if (dlsym(handle, "awslc_api_version_num") != NULL) {
+        return bench_awslc_load(library, handle);
+    }
     if (dlsym(handle, "OpenSSL_version_num") != NULL) {
         return bench_openssl_load(library, handle);
     }

@@ -5,7 +5,7 @@
 
 #include "measure/bench/driver.h"
 
-/* Loads a liboqs or a libcrypto. It stays loaded, since both leave handlers to run at exit. */
+/* Loads a liboqs, or the libcrypto of OpenSSL or AWS-LC. It stays loaded, since they leave handlers to run at exit. */
 bool bench_peer_load(bench_library *library, const char *path);
 void bench_peer_free(bench_library *library);
 
@@ -25,6 +25,7 @@ const char *bench_peer_bind(void *functions, void *handle, const bench_symbol *s
 
 /* Each sets the library's `functions` even if it fails. */
 bool bench_liboqs_load(bench_library *library, void *handle);
+bool bench_awslc_load(bench_library *library, void *handle);
 bool bench_openssl_load(bench_library *library, void *handle);
 
 #endif

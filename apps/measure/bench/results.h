@@ -26,6 +26,7 @@ typedef struct bench_row {
     bool by_mean;      /* which of the mean and the median is quoted */
     size_t batch_size; /* or zero */
     double ratio;      /* of a peer's quoted time to Wattle's, or zero */
+    double least_ratio; /* on Wattle's row: that of the fastest peer, or zero */
     double hashing_ns; /* Wattle's unavoidable hashing, or zero */
     bench_pool_costs pool;
 } bench_row;
@@ -51,6 +52,15 @@ double bench_quoted_ns(const bench_row *row);
 
 /* Signatures a second, when one core both fills the pool and signs; zero without a pool. */
 double bench_sustainable_rate(const bench_row *row);
+
+/* Wattle against the fastest peer of each operation from raw key bytes. */
+typedef struct bench_standing {
+    size_t operations; /* that some peer has */
+    double mean_ratio; /* geometric */
+    double least_ratio;
+} bench_standing;
+
+bench_standing bench_results_standing(const bench_results *results);
 
 bool bench_results_add(bench_results *results, const bench_row *row);
 __attribute__((format(printf, 2, 3))) bool bench_results_note(bench_results *results,

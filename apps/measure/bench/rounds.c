@@ -12,6 +12,7 @@ static const double long_call_ns = 20e6;
 typedef struct tally {
     bench_samples samples;
     double total_ns;
+    double rested_ns;
     double last_call_ns;
 } tally;
 
@@ -21,6 +22,10 @@ static bool run_round(tally *t, const bench_task *task, const bench_round *round
     const size_t timings = task->whole_round ? 1 : round->calls;
     const size_t calls_each = task->whole_round ? round->calls : 1;
     bool ok = task->before == NULL || task->before(task->state, round);
+    /* Sleeping would let the core cool down altogether. */
+    for (const uint64_t start = app_now_ns(); (double)(app_now_ns() - start) < task->rest_ns;) {
+    }
+    t->rested_ns += task->rest_ns;
     if (ok && calls_each > 1) {
         /* Some processors stall when wide vectors come back into use, and one timing has no median
          * to leave that out. */
@@ -68,7 +73,7 @@ static bool is_enough(const tally *tallies, const bench_task *tasks, size_t task
             if (tallies[i].samples.count < plan->least_samples) {
                 return false;
             }
-            shortfall_ns += plan->target_ns - tallies[i].total_ns;
+            shortfall_ns += plan->target_ns - tallies[i].total_ns - tallies[i].rested_ns;
         }
     }
     return shortfall_ns <= 0;
@@ -78,6 +83,7 @@ static void forget(tally *tallies, size_t task_count) {
     for (size_t i = 0; i < task_count; i++) {
         bench_samples_free(&tallies[i].samples);
         tallies[i].total_ns = 0;
+        tallies[i].rested_ns = 0;
     }
 }
 

@@ -97,6 +97,12 @@ static bench_plan plan_for(const workload *c, const bench_effort *effort) {
     return plan;
 }
 
+/* Some processors lower their clock for 512-bit instructions, until 2 ms after the last one. Wattle
+ * runs before each of a peer's rounds, if only to check the previous one. */
+static double peer_rest_ns(void) {
+    return wattle_backend_current() == WATTLE_BACKEND_AVX512 ? 2.2e6 : 0;
+}
+
 /* Returns their number. Wattle has every operation, so it is the first. */
 static size_t choose_runners(runner *runners, bench_task *tasks, const workload *c,
                              bench_libraries *all) {
@@ -114,7 +120,8 @@ static size_t choose_runners(runner *runners, bench_task *tasks, const workload 
         tasks[count] = (bench_task){.state = &runners[count],
                                     .before = load_inputs,
                                     .call = lacks_batch ? call_on_each : call_once,
-                                    .after = check_results};
+                                    .after = check_results,
+.rest_ns = i > 0 ? peer_rest_ns() : 0};
         count++;
     }
     return count;
@@ -139,11 +146,18 @@ static bool add_rows(bench_results *results, const workload *c, const runner *ru
     const double hashing_ns = bench_quoted_ns(&row);
     row.ns = tasks[0].ns;
     const double our_ns = bench_quoted_ns(&row);
+    double least_ratio = 0;
+    for (size_t i = 1; i < count; i++) {
+        row.ns = tasks[i].ns;
+        const double ratio = bench_quoted_ns(&row) / our_ns;
+        least_ratio = i == 1 || ratio < least_ratio ? ratio : least_ratio;
+    }
     for (size_t i = 0; i < count; i++) {
         row.library = runners[i].library;
         row.measured = bench_operation_name(runners[i].measured);
         row.ns = tasks[i].ns;
         row.ratio = i == 0 ? 0 : bench_quoted_ns(&row) / our_ns;
+        row.least_ratio = i == 0 ? least_ratio : 0;
         row.hashing_ns = i == 0 ? hashing_ns : 0;
         const bench_session *session = runners[i].session;
         row.pool = runners[i].measured == BENCH_SIGN_ONLINE ? session->driver->pool_costs(session)
