@@ -9,8 +9,9 @@ PROGRAM = os.environ["WATTLE_BENCH"]
 MOCK_PEER = os.environ["MOCK_PEER"]
 
 KEM_OPERATIONS = ["keygen", "encap", "decap", "encap-prepared", "decap-prepared"]
-SIGNER_OPERATIONS = ["keygen", "sign", "verify", "sign-prepared", "verify-prepared", "verify-batch"]
-SIGNER_OPERATIONS += ["sign-online"]
+KEM_OPERATIONS += ["encap-imported", "decap-imported"]
+SIGNER_OPERATIONS = ["keygen", "sign", "verify", "sign-prepared", "verify-prepared"]
+SIGNER_OPERATIONS += ["sign-imported", "verify-imported", "verify-batch", "sign-online"]
 
 
 def rows_of(document, scheme, implementation="wattle"):

@@ -48,7 +48,7 @@ const char *OQS_KEM_alg_identifier(size_t index) {
 }
 
 const char *OQS_SIG_alg_identifier(size_t index) {
-    return index == 0 ? "ML_DSA_PURE_44" : NULL;
+    return index == 0 ? "ML-DSA-44" : NULL;
 }
 
 void *OQS_KEM_new(const char *name) {

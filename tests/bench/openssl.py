@@ -23,7 +23,7 @@ class OpenSSL(BenchTest):
         for scheme, names in (("ML-KEM-512", KEM_OPERATIONS), ("ML-DSA-44", SIGNER_OPERATIONS)):
             self.assertEqual(
                 [row["measured"] for row in rows_of(document, scheme, "openssl").values()],
-                [name.removesuffix("-batch").removesuffix("-online") for name in names],
+                [name if name.endswith("-prepared") else name.split("-")[0] for name in names],
             )
 
 

@@ -9,7 +9,8 @@ from harness import KEM_OPERATIONS, SIGNER_OPERATIONS, BenchTest, rows_of
 ROW_FIELDS = """scheme operation implementation implementation_version measured quoted samples
     mean_ns p50_ns p99_ns mean_cycles p50_cycles p99_cycles ratio hashing_ns hashing_share
     batch_size public_key_bytes secret_key_bytes signature_bytes ciphertext_bytes
-    p10_ns p90_ns p999_ns offline_ns pool_entries pool_bytes sustainable_per_second standing"""
+    p10_ns p90_ns p999_ns offline_ns pool_entries pool_bytes sustainable_per_second standing
+    fastest_peer_ratio"""
 KEM_ROWS = KEM_OPERATIONS + [
     f"{protocol}-{step}" for protocol in ("uake", "ake") for step in ("begin", "respond", "finish")
 ]
@@ -55,7 +56,7 @@ class Output(BenchTest):
         self.assert_ratio(
             online["sustainable_per_second"], 1e9, online["offline_ns"] + online["mean_ns"]
         )
-        self.assertEqual([rows["sign"][name] for name in ROW_FIELDS.split()[-5:-1]], [None] * 4)
+        self.assertEqual([rows["sign"][name] for name in ROW_FIELDS.split()[-6:-2]], [None] * 4)
         self.assertRegex(self.run_bench(words).stdout, r"s offline and [\d.]+ kB of pool; one core")
 
     def test_csv(self):
@@ -102,7 +103,7 @@ class Output(BenchTest):
     def test_parts(self):
         document = self.measure("-s ML-KEM-512 --parts")
         self.assertEqual({part["scheme"] for part in document["parts"]}, {"ML-KEM-512", None})
-        for row in map(rows_of(document, "ML-KEM-512").get, KEM_OPERATIONS):
+        for row in map(rows_of(document, "ML-KEM-512").get, KEM_OPERATIONS[:5]):
             self.assert_ratio(row["hashing_share"], row["hashing_ns"], row["p50_ns"])
 
     def test_the_back_end_can_be_forced(self):

@@ -1,14 +1,16 @@
-"""--against, with a mock that has liboqs's entry points."""
+"""--against, with mocks that have the entry points of liboqs and of AWS-LC."""
 
 import csv
 import io
 import os
 import shutil
+import statistics
 import tempfile
 import unittest
 
 from harness import KEM_OPERATIONS, MOCK_PEER, SIGNER_OPERATIONS, BenchTest, rows_of
 
+MOCK_AWSLC = os.environ["MOCK_AWSLC"]
 ONE_ROW = "-s ML-KEM-512 --operation keygen"
 
 
@@ -27,6 +29,27 @@ class Peers(BenchTest):
                 self.assert_ratio(theirs[name]["ratio"], theirs[name][quoted], ours[name][quoted])
                 self.assertEqual(theirs[name]["measured"], name.split("-")[0])
                 self.assertEqual((ours[name]["measured"], ours[name]["ratio"]), (name, None))
+
+    def test_the_fastest_peer_counts(self):
+        peers = ("--against", MOCK_PEER, "--against", MOCK_AWSLC)
+        document = self.measure("-s ML-KEM-512 -s ML-DSA-44", *peers)
+        self.assertEqual(
+            document["peers"][1],
+            {"implementation": "aws-lc", "version": "0.0-mock", "path": MOCK_AWSLC},
+        )
+        from_raw_bytes = []
+        for scheme, names in (("ML-KEM-512", KEM_OPERATIONS), ("ML-DSA-44", SIGNER_OPERATIONS)):
+            ours, *theirs = (rows_of(document, scheme, n) for n in ("wattle", "liboqs", "aws-lc"))
+            for name in names:
+                least = min(rows[name]["ratio"] for rows in theirs)
+                self.assertEqual(ours[name]["fastest_peer_ratio"], least)
+                from_raw_bytes += [least] * ("-" not in name)
+        mean = statistics.geometric_mean(from_raw_bytes)
+        self.assert_ratio(document["fastest_peer_mean_ratio"], mean, 1)
+        self.assertRegex(
+            self.run_bench("-s ML-KEM-512 --operation encap --operation decap", *peers).stdout,
+            r"(?s)x the fastest\n.*each of 2 operations: geometric mean [\d.]+x",
+        )
 
     def test_the_table_labels_a_plain_operation(self):
         run = self.run_bench("-s ML-KEM-512 --operation encap-prepared --against", MOCK_PEER)

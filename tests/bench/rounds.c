@@ -1,5 +1,6 @@
 /* The order and number of calls. */
 #include "measure/bench/rounds.h"
+#include "kit/clock.h"
 #include "support/support.h"
 
 #include <string.h>
@@ -49,8 +50,8 @@ typedef struct outcome {
 static outcome run(bench_plan plan, size_t fail_at, bool whole_round) {
     outcome o = {.script = {.fail_at = fail_at}};
     actor actors[] = {{&o.script, 'a'}, {&o.script, 'A'}};
-    bench_task tasks[] = {{&actors[0], before, after, call, false, {0}},
-                          {&actors[1], before, after, call, whole_round, {0}}};
+    bench_task tasks[] = {{&actors[0], before, after, call, false, {0}, 0},
+                          {&actors[1], before, after, call, whole_round, {0}, 0}};
     bench_clock clock = {.ticks_per_ns = 1, .overhead_ns = 1e18};
     o.ok = bench_run_rounds(tasks, 2, &plan, &clock);
     o.ns[0] = tasks[0].ns;
@@ -111,6 +112,18 @@ static void the_others_go_on_without_a_slow_task(void **state) {
     assert_true(tasks[1].ns.p50 >= plan.limit_ns);
 }
 
+static void a_rest_comes_before_every_round(void **state) {
+    (void)state;
+    script s = {0};
+    bench_task task = {.state = &(actor){&s, 'a'}, .before = before, .call = call, .rest_ns = 2e6};
+    bench_clock clock = {.ticks_per_ns = 1, .overhead_ns = 1e18};
+    const uint64_t start = app_now_ns();
+    assert_true(bench_run_rounds(&task, 1, &four_samples, &clock));
+    bench_clock_free(&clock);
+    assert_string_equal(s.events, "[a[a[abc[abc");
+    assert_true((double)(app_now_ns() - start) >= 4 * task.rest_ns);
+}
+
 static void samples_are_per_operation(void **state) {
     (void)state;
     bench_plan plan = four_samples;
@@ -138,6 +151,7 @@ int main(void) {
         cmocka_unit_test(periodic_work_keeps_every_call),
         cmocka_unit_test(the_target_prolongs_and_the_limit_cuts_short),
         cmocka_unit_test(the_others_go_on_without_a_slow_task),
+        cmocka_unit_test(a_rest_comes_before_every_round),
         cmocka_unit_test(samples_are_per_operation),
         cmocka_unit_test(any_failure_ends_the_measurement_at_once),
     };

@@ -1,4 +1,4 @@
-# All but main.c is a library, for other programs that measure. Its headers are "bench/NAME.h".
+# All but main.c is a library, for other programs that measure. Its headers are "measure/bench/NAME.h".
 # It must not link libcrypto, which could then stand in for parts of the one given to --against.
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 list(FILTER sources EXCLUDE REGEX "/(main|ticks_[a-z0-9]+)\\.c$")

@@ -1,7 +1,7 @@
 #include "measure/bench/driver.h"
 
 typedef struct state {
-    wattle_key *key; /* prepared, but for the call that imports it */
+    wattle_key *key;     /* prepared, but for the call that imports it */
     bench_pooled pooled; /* for that key */
     wattle_batch_item batch[BENCH_MOST_BATCH];
     size_t batch_size;
@@ -174,10 +174,10 @@ static const bench_driver stateless = {.state_size = sizeof(state),
                                            [BENCH_ENCAP_PREPARED] = encap_with_key,
                                            [BENCH_DECAP_PREPARED] = decap_with_key,
                                            [BENCH_SIGN_IMPORTED] = sign_imported,
-[BENCH_VERIFY_IMPORTED] = verify_imported,
-[BENCH_ENCAP_IMPORTED] = encap_imported,
-[BENCH_DECAP_IMPORTED] = decap_imported,
-[BENCH_VERIFY_BATCH] = verify_batch,
+                                           [BENCH_VERIFY_IMPORTED] = verify_imported,
+                                           [BENCH_ENCAP_IMPORTED] = encap_imported,
+                                           [BENCH_DECAP_IMPORTED] = decap_imported,
+                                           [BENCH_VERIFY_BATCH] = verify_batch,
                                            [BENCH_SIGN_ONLINE] = sign_online,
                                        }};
 

@@ -43,6 +43,10 @@ bool bench_is_prepared(bench_operation operation) {
     return operation >= BENCH_SIGN_PREPARED && operation <= BENCH_DECAP_PREPARED;
 }
 
+bool bench_is_imported(bench_operation operation) {
+    return operation >= BENCH_SIGN_IMPORTED && operation <= BENCH_DECAP_IMPORTED;
+}
+
 bool bench_is_exchange(bench_operation operation) {
     return operation >= BENCH_UAKE_BEGIN && operation <= BENCH_AKE_FINISH;
 }
@@ -71,8 +75,9 @@ bool bench_scheme_has(const bench_scheme *scheme, bench_operation operation) {
     if (bench_is_stateful(scheme)) {
         return bench_plain_form(operation) == operation || operation == BENCH_SIGN_ONLINE;
     }
-    /* Where preparing adds nothing to a key, its row would repeat the plain one. */
-    return !bench_is_prepared(operation) || grows_when_prepared(scheme->id, WATTLE_KEY_PUBLIC) ||
+    /* Where preparing adds nothing to a key, these rows would repeat the plain one. */
+    const bool with_object = bench_is_prepared(operation) || bench_is_imported(operation);
+    return !with_object || grows_when_prepared(scheme->id, WATTLE_KEY_PUBLIC) ||
            (bench_needs_secret_key(operation) &&
             grows_when_prepared(scheme->id, WATTLE_KEY_SECRET));
 }

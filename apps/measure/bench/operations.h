@@ -42,6 +42,7 @@ const char *bench_operation_name(bench_operation operation);
 bench_operation bench_plain_form(bench_operation operation);
 
 bool bench_is_prepared(bench_operation operation);
+bool bench_is_imported(bench_operation operation);
 bool bench_is_exchange(bench_operation operation);
 bool bench_needs_secret_key(bench_operation operation);
 bool bench_is_stateful(const bench_scheme *scheme);

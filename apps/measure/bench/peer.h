@@ -5,7 +5,8 @@
 
 #include "measure/bench/driver.h"
 
-/* Loads a liboqs, or the libcrypto of OpenSSL or AWS-LC. It stays loaded, since they leave handlers to run at exit. */
+/* Loads a liboqs, or the libcrypto of OpenSSL or AWS-LC. It stays loaded, since they leave handlers
+ * to run at exit. */
 bool bench_peer_load(bench_library *library, const char *path);
 void bench_peer_free(bench_library *library);
 

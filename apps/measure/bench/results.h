@@ -23,11 +23,11 @@ typedef struct bench_row {
     const char *measured;  /* the operation that the library ran: the plain one, if it had to */
     const bench_library *library;
     bench_summary ns;
-    bool by_mean;      /* which of the mean and the median is quoted */
-    size_t batch_size; /* or zero */
-    double ratio;      /* of a peer's quoted time to Wattle's, or zero */
+    bool by_mean;       /* which of the mean and the median is quoted */
+    size_t batch_size;  /* or zero */
+    double ratio;       /* of a peer's quoted time to Wattle's, or zero */
     double least_ratio; /* on Wattle's row: that of the fastest peer, or zero */
-    double hashing_ns; /* Wattle's unavoidable hashing, or zero */
+    double hashing_ns;  /* Wattle's unavoidable hashing, or zero */
     bench_pool_costs pool;
 } bench_row;
 

@@ -22,8 +22,8 @@ static bool run_round(tally *t, const bench_task *task, const bench_round *round
     const size_t timings = task->whole_round ? 1 : round->calls;
     const size_t calls_each = task->whole_round ? round->calls : 1;
     bool ok = task->before == NULL || task->before(task->state, round);
-    /* Sleeping would let the core cool down altogether. */
     for (const uint64_t start = app_now_ns(); (double)(app_now_ns() - start) < task->rest_ns;) {
+        /* A sleeping core would lower its clock instead. */
     }
     t->rested_ns += task->rest_ns;
     if (ok && calls_each > 1) {

@@ -23,9 +23,9 @@ typedef struct bench_task {
     bench_timed_fn *call;
     /* Instead, call it once with the number of calls as the index, and divide the time. */
     bool whole_round;
+    bench_summary ns; /* the result */
     /* Idle this long before each round's calls. It counts towards the plan's target. */
     double rest_ns;
-    bench_summary ns; /* the result */
 } bench_task;
 
 /* Rounds go on until there are `least_samples` and the tasks have run for `target_ns` on average.

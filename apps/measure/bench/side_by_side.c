@@ -121,7 +121,7 @@ static size_t choose_runners(runner *runners, bench_task *tasks, const workload 
                                     .before = load_inputs,
                                     .call = lacks_batch ? call_on_each : call_once,
                                     .after = check_results,
-.rest_ns = i > 0 ? peer_rest_ns() : 0};
+                                    .rest_ns = i > 0 ? peer_rest_ns() : 0};
         count++;
     }
     return count;

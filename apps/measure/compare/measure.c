@@ -41,7 +41,8 @@ static void tell(const bench_request *request, const char *scheme, const char *s
 }
 
 static bool is_compared(bench_operation operation) {
-    return operation != BENCH_STORE_RESERVE && !bench_is_exchange(operation);
+    return operation != BENCH_STORE_RESERVE && !bench_is_exchange(operation) &&
+           !bench_is_imported(operation);
 }
 
 static json_t *time_operations(bench_request request, bool with_baselines) {
