@@ -15,5 +15,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     }
     wattle_key_free(key);
     free(memory);
+    /* Naming a scheme opens the OIDs that served two. */
+    for (size_t i = 0; status == WATTLE_ERR_KEYFILE_AMBIGUOUS && wattle_scheme_at(i) != 0; i++) {
+        if (wattle_keyfile_read_as(&key, NULL, wattle_scheme_at(i), data, size) == WATTLE_OK) {
+            must(wattle_key_scheme(key) == wattle_scheme_at(i));
+        }
+        wattle_key_free(key);
+    }
     return 0;
 }

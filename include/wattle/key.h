@@ -42,6 +42,15 @@ WATTLE_API void wattle_key_free(wattle_key *key);
 
 WATTLE_API wattle_scheme wattle_key_scheme(const wattle_key *key);
 
+/* The hash that a key under one of NIST's pre-hash OIDs implies, or WATTLE_HASH_NONE. Such a key
+ * signs and verifies as if the options named that hash, and another is WATTLE_ERR_OPTION. Copies
+ * and key files keep it; the raw encodings do not. */
+WATTLE_API wattle_hash_id wattle_key_prehash(const wattle_key *key);
+
+/* Makes it such a key, with the hash of wattle_scheme_describe_prehash(). Call it before the key is
+ * used or shared. */
+WATTLE_CHECKED wattle_status wattle_key_imply_prehash(wattle_key *key);
+
 /* Nonzero if wattle_key_export() can give this part. */
 WATTLE_API int wattle_key_has(const wattle_key *key, wattle_key_part part);
 

@@ -41,6 +41,12 @@ typedef struct wattle_keyfile_info {
 WATTLE_CHECKED wattle_status wattle_keyfile_read(wattle_key **key, wattle_keyfile_info *info,
                                                  const void *file, size_t file_len);
 
+/* Some OIDs from before the standards served two schemes, and are WATTLE_ERR_KEYFILE_AMBIGUOUS
+ * unless `scheme` is one of the two. For any other file `scheme` has no effect, and may be zero. */
+WATTLE_CHECKED wattle_status wattle_keyfile_read_as(wattle_key **key, wattle_keyfile_info *info,
+                                                    wattle_scheme scheme, const void *file,
+                                                    size_t file_len);
+
 /* The exact length that wattle_keyfile_write() gives; zero if it would fail. */
 WATTLE_API size_t wattle_keyfile_write_size(const wattle_key *key, wattle_keyfile_form form,
                                             wattle_keyfile_format format);

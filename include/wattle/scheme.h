@@ -2,7 +2,7 @@
 #ifndef WATTLE_SCHEME_H
 #define WATTLE_SCHEME_H
 
-#include <wattle/status.h>
+#include <wattle/hash.h>
 
 /* A parameter set, by a number that never changes and so may be stored. Zero is no scheme. */
 typedef uint64_t wattle_scheme;
@@ -120,6 +120,12 @@ WATTLE_CHECKED wattle_status wattle_scheme_find_oid(wattle_scheme *scheme, const
                                                     size_t oid_len);
 
 WATTLE_CHECKED wattle_status wattle_scheme_describe(wattle_scheme_info *info, wattle_scheme scheme);
+
+/* The same with NIST's OID for the set's pre-hash form (HashML-DSA, HashSLH-DSA), and the one hash
+ * that this OID stands for. WATTLE_ERR_OPTION if the set has no such form. */
+WATTLE_CHECKED wattle_status wattle_scheme_describe_prehash(wattle_scheme_info *info,
+                                                            wattle_hash_id *hash,
+                                                            wattle_scheme scheme);
 
 /* "standard", "pre-standard", "superseded" or "broken"; NULL for anything else. */
 WATTLE_API const char *wattle_standing_name(wattle_standing standing);

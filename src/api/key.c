@@ -316,6 +316,7 @@ wattle_status wt_key_copy(wattle_key **copy, wt_memory memory, const wattle_key 
     }
     if (status == WATTLE_OK) {
         const bool dit = wt_dit_set();
+        made.key->view.prehash = key->view.prehash;
         status = finish(copy, &made, copy_parts(&made, key, prepared));
         wt_dit_restore(dit);
     }
@@ -368,6 +369,16 @@ void wattle_key_free(wattle_key *key) {
 
 wattle_scheme wattle_key_scheme(const wattle_key *key) {
     return key != NULL ? key->view.scheme : 0;
+}
+
+wattle_hash_id wattle_key_prehash(const wattle_key *key) {
+    return key != NULL ? key->view.prehash : WATTLE_HASH_NONE;
+}
+
+wattle_status wattle_key_imply_prehash(wattle_key *key) {
+    wattle_scheme_info info;
+    return key != NULL ? wattle_scheme_describe_prehash(&info, &key->view.prehash, key->view.scheme)
+                       : WATTLE_ERR_ARGUMENT;
 }
 
 int wattle_key_has(const wattle_key *key, wattle_key_part part) {

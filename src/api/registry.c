@@ -64,6 +64,35 @@ wattle_status wattle_scheme_describe(wattle_scheme_info *info, wattle_scheme sch
     return WATTLE_OK;
 }
 
+/* NIST's register of OIDs pairs each set with one hash. */
+static wattle_hash_id prehash_of(const wattle_scheme_info *info) {
+    enum { FIRST_SHA2_SET = 20, FIRST_SHAKE_SET = 26 };
+    const unsigned arc = info->oid[info->oid_len - 1];
+    if (arc >= FIRST_SHAKE_SET) {
+        return info->level == 1 ? WATTLE_SHAKE_128 : WATTLE_SHAKE_256;
+    }
+    return arc >= FIRST_SHA2_SET && info->level == 1 ? WATTLE_SHA2_256 : WATTLE_SHA2_512;
+}
+
+wattle_status wattle_scheme_describe_prehash(wattle_scheme_info *info, wattle_hash_id *hash,
+                                             wattle_scheme scheme) {
+    if (hash == NULL) {
+        return WATTLE_ERR_ARGUMENT;
+    }
+    *hash = WATTLE_HASH_NONE;
+    const wattle_status status = wattle_scheme_describe(info, scheme);
+    if (status != WATTLE_OK) {
+        return status;
+    }
+    if ((info->abilities & WATTLE_CAN_PREHASH) == 0) {
+        *info = (wattle_scheme_info){0};
+        return WATTLE_ERR_OPTION;
+    }
+    *hash = prehash_of(info);
+    info->oid[info->oid_len - 1] += WT_PREHASH_OID_OFFSET;
+    return WATTLE_OK;
+}
+
 static wattle_scheme find_in_family(const wt_family *family, const char *name) {
     wattle_scheme scheme = family->find != NULL ? family->find(name) : 0;
     if (scheme != 0) {

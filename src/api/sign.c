@@ -45,9 +45,10 @@ static wattle_status sign_stateful(uint8_t *signature, size_t *signature_len,
 wattle_status wt_sign_message(uint8_t *signature, size_t *signature_len, const wt_checked_key *key,
                               const wt_message *message, const wattle_options *options) {
     const wt_randomness randomness = wt_options_randomness(options);
-    return WT_HAS_STATEFUL && key->signer != NULL ? sign_stateful(signature, signature_len, key, message, &randomness)
-                               : key->scheme.family->sign(signature, signature_len, &key->view,
-                                                          message, &randomness);
+    return WT_HAS_STATEFUL && key->signer != NULL
+               ? sign_stateful(signature, signature_len, key, message, &randomness)
+               : key->scheme.family->sign(signature, signature_len, &key->view, message,
+                                          &randomness);
 }
 
 /* `status` is that of checking the key. */
@@ -67,7 +68,7 @@ static wattle_status sign(uint8_t *signature, size_t signature_size, size_t *sig
     }
     if (status == WATTLE_OK) {
         status = wt_options_message(&message, digest, body, body_len, options,
-                                    key->scheme.shape.abilities);
+                                    key->scheme.shape.abilities, key->view.prehash);
     }
     if (status == WATTLE_OK) {
         const bool dit = wt_dit_set();
@@ -117,7 +118,8 @@ wattle_status wattle_compute_mu(uint8_t *mu, size_t mu_size, const wattle_key *k
     }
     if (status == WATTLE_OK) {
         status = wt_options_message(&framed, digest, message, message_len, options,
-                                    checked.scheme.shape.abilities & ~WATTLE_CAN_MU);
+                                    checked.scheme.shape.abilities & ~WATTLE_CAN_MU,
+                                    checked.view.prehash);
     }
     if (status == WATTLE_OK) {
         checked.scheme.family->compute_mu(mu, &checked.view, &framed);

@@ -68,6 +68,10 @@ static wattle_status begin(wattle_stream **made, void *memory, size_t memory_siz
     wt_checked_key checked;
     wattle_status status = wt_check_key(&checked, key, WATTLE_CAN_SIGN,
                                         signing ? WATTLE_KEY_SECRET : WATTLE_KEY_PUBLIC);
+    wattle_options implied;
+    if (status == WATTLE_OK) {
+        status = wt_options_imply(&options, &implied, checked.view.prehash);
+    }
     if (status == WATTLE_OK) {
         status = signature == NULL && signature_len > 0
                      ? WATTLE_ERR_ARGUMENT

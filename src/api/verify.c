@@ -25,7 +25,7 @@ static wattle_status make_input(wt_input *input, const wt_family **family,
     input->signature = item->signature;
     input->signature_len = item->signature_len;
     return wt_options_message(&input->message, digest, item->message, item->message_len,
-                              item->options, key.scheme.shape.abilities);
+                              item->options, key.scheme.shape.abilities, key.view.prehash);
 }
 
 static wattle_status verify_item(const wattle_batch_item *item) {

@@ -80,6 +80,8 @@ const char *wattle_status_message(wattle_status status) {
         return "the key is encrypted";
     case WATTLE_ERR_KEYFILE_TOO_LARGE:
         return "the key file is larger than 1 MiB";
+    case WATTLE_ERR_KEYFILE_AMBIGUOUS:
+        return "the key's OID served two schemes, so the scheme must be named";
     case WATTLE_ERR_ENCODING:
         return "the text is not well-formed hex, base64 or PEM";
     case WATTLE_ERR_STATEFUL:

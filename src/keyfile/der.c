@@ -67,6 +67,15 @@ bool wt_der_take_bits(wt_der *contents, wt_der *der, unsigned tag) {
     return true;
 }
 
+bool wt_der_is_only(wt_der *contents, wt_der der, unsigned tag) {
+    wt_der inner;
+    if (!wt_der_take(&inner, &der, tag) || der.len > 0) {
+        return false;
+    }
+    *contents = inner;
+    return true;
+}
+
 /* An arc may have any size (a UUID has 128 bits), so it is kept as decimal digits, lowest first. */
 enum { MAX_ARC_DIGITS = 48 };
 typedef struct arc {

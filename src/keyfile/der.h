@@ -27,6 +27,9 @@ bool wt_der_take(wt_der *contents, wt_der *der, unsigned tag);
 /* The same for a BIT STRING of whole bytes, under any tag. */
 bool wt_der_take_bits(wt_der *contents, wt_der *der, unsigned tag);
 
+/* Whether `der` is one whole element with this tag. Only then does it set `contents`. */
+bool wt_der_is_only(wt_der *contents, wt_der der, unsigned tag);
+
 /* A byte that is structure. Base64 mixes it with its neighbours, so it is declassified here. */
 unsigned wt_der_byte(const uint8_t *at);
 

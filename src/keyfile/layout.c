@@ -1,5 +1,6 @@
-#include "keyfile/layout.h"
-
+/* Where a scheme's raw keys lie inside a key file's fields. */
+#include "base/name.h"
+#include "keyfile/keyfile.h"
 #include "schemes/family.h"
 
 wt_layout wt_layout_of(wattle_scheme scheme) {
@@ -45,16 +46,13 @@ static bool split_bare(wt_key_parts *parts, const wattle_scheme_info *scheme, wt
     return true;
 }
 
-static bool is_only(wt_der *contents, wt_der field, unsigned tag) {
-    return wt_der_take(contents, &field, tag) && field.len == 0;
-}
-
 static bool split_both(wt_key_parts *parts, wt_der field) {
     wt_der both;
     wt_der seed;
     wt_der secret;
-    if (!is_only(&both, field, WT_DER_SEQUENCE) || !wt_der_take(&seed, &both, WT_DER_OCTETS) ||
-        !is_only(&secret, both, WT_DER_OCTETS)) {
+    if (!wt_der_is_only(&both, field, WT_DER_SEQUENCE) ||
+        !wt_der_take(&seed, &both, WT_DER_OCTETS) ||
+        !wt_der_is_only(&secret, both, WT_DER_OCTETS)) {
         return false;
     }
     parts->seed = seed;
@@ -67,59 +65,159 @@ void wt_layout_split(wt_key_parts *parts, const wattle_scheme_info *scheme, wt_d
         return;
     }
     wt_der inner;
-    if (is_only(&inner, field, WT_DER_IMPLICIT)) {
+    if (wt_der_is_only(&inner, field, WT_DER_IMPLICIT)) {
         parts->seed = inner;
-    } else if (!is_only(&inner, field, WT_DER_OCTETS)) {
+    } else if (!wt_der_is_only(&inner, field, WT_DER_OCTETS)) {
         parts->secret = field;
     } else if (!split_bare(parts, scheme, inner)) {
         parts->secret = inner;
     }
 }
 
-/* Reads SEQUENCE { version OPTIONAL, string, ... } and gives what follows the strings. They move
- * only towards the front, so `room` may be where the part is. False unless they make `size` bytes.
- */
-static bool gather(wt_der *rest, uint8_t *room, wt_der part, size_t size) {
-    wt_der field;
-    if (!wt_der_take(rest, &part, WT_DER_SEQUENCE) || part.len > 0) {
-        return false;
-    }
-    (void)wt_der_take(&field, rest, WT_DER_INTEGER);
-    size_t len = 0;
-    while (wt_der_take(&field, rest, WT_DER_OCTETS) ||
-           wt_der_take_bits(&field, rest, WT_DER_BITS)) {
-        wt_move(room + len, field.at, field.len);
-        len += field.len;
-    }
-    return len == size;
+/* Before the standards, Bouncy Castle, CryptoNext and IBM's drafts wrote a key as a SEQUENCE of
+ * strings, after an optional version:
+ *
+ *     Falcon      f, g, F, without the raw key's header byte      public: h, likewise
+ *     Dilithium   rho, K, tr, s1, s2, t0                          public: rho, t1
+ *     Kyber       s, H(pk), z                                     public: t, rho
+ *
+ * A secret key's public key is a nested element among these, or PKCS#8's own field. */
+enum { MAX_FIELDS = 6, FALCON_512_PUBLIC_SIZE = 897, FALCON_SECRET_HEADER = 0x50 };
+
+typedef struct fields {
+    wt_der strings[MAX_FIELDS];
+    size_t count;
+    size_t len;    /* of all the strings */
+    wt_der nested; /* the contents of the one nested element, if there is one */
+} fields;
+
+typedef struct room {
+    uint8_t *at;
+    size_t left;
+} room;
+
+static bool take_string(wt_der *string, wt_der *der) {
+    return wt_der_take(string, der, WT_DER_OCTETS) || wt_der_take_bits(string, der, WT_DER_BITS);
 }
 
-/* CryptoNext ends the secret key's SEQUENCE with [1] { BIT STRING }. */
-static bool take_public_key(wt_der *public_key, wt_der rest) {
-    wt_der tagged;
-    return wt_der_take(&tagged, &rest, WT_DER_CONSTRUCTED + 1) && rest.len == 0 &&
-           wt_der_take_bits(public_key, &tagged, WT_DER_BITS) && tagged.len == 0;
+static bool take_nested(wt_der *contents, wt_der *der) {
+    return wt_der_take(contents, der, WT_DER_SEQUENCE) ||
+           wt_der_take(contents, der, WT_DER_CONSTRUCTED) ||
+           wt_der_take(contents, der, WT_DER_CONSTRUCTED + 1);
 }
 
-void wt_layout_join_fields(wt_key_parts *parts, wattle_scheme scheme, uint8_t *scratch,
-                           const uint8_t *der) {
-    wattle_scheme_info info;
-    if (wattle_scheme_describe(&info, scheme) != WATTLE_OK || info.standing != WATTLE_SUPERSEDED) {
+static bool read_fields(fields *found, wt_der contents) {
+    wt_der element;
+    *found = (fields){0};
+    (void)wt_der_take(&element, &contents, WT_DER_INTEGER);
+    while (contents.len > 0) {
+        if (found->count < MAX_FIELDS && take_string(&element, &contents)) {
+            found->strings[found->count++] = element;
+            found->len += element.len;
+        } else if (found->nested.at != NULL || !take_nested(&found->nested, &contents)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Strings of `size` bytes in all, or Falcon's one fewer; bare, or in a SEQUENCE. */
+static bool read_public(fields *found, wt_der der, size_t size, bool is_falcon) {
+    if (der.len == size || (is_falcon && der.len == size - 1)) {
+        *found = (fields){.strings = {der}, .count = 1, .len = der.len};
+        return true;
+    }
+    (void)wt_der_is_only(&der, der, WT_DER_SEQUENCE);
+    return read_fields(found, der) && found->nested.at == NULL &&
+           (found->len == size || (is_falcon && found->len == size - 1));
+}
+
+/* Makes `size` bytes of the strings, after `header` if they are one short. */
+static void join(wt_der *part, room *spare, const fields *found, size_t size, unsigned header) {
+    if (spare->left < size) {
         return;
     }
+    *part = (wt_der){spare->at, size};
+    spare->left -= size;
+    if (found->len < size) {
+        *spare->at++ = (uint8_t)header;
+    }
+    for (size_t i = 0; i < found->count; i++) {
+        wt_copy(spare->at, found->strings[i].at, found->strings[i].len);
+        spare->at += found->strings[i].len;
+    }
+}
+
+/* log2 n, which Falcon's header bytes hold; zero for any other scheme. */
+static unsigned falcon_logn(const wattle_scheme_info *scheme) {
+    if (!wt_same_name(scheme->family, "Falcon")) {
+        return 0;
+    }
+    return scheme->public_key_size == FALCON_512_PUBLIC_SIZE ? 9 : 10;
+}
+
+static void join_public(wt_der *part, room *spare, const wattle_scheme_info *scheme) {
+    const size_t size = scheme->public_key_size;
+    const unsigned logn = falcon_logn(scheme);
+    fields found;
+    if (part->len != size && part->len != size - 1) {
+        (void)wt_der_is_only(part, *part, WT_DER_OCTETS);
+    }
+    if (part->len != size && read_public(&found, *part, size, logn != 0)) {
+        join(part, spare, &found, size, logn);
+    }
+}
+
+/* Kyber's raw secret key has the public key after s. Importing checks it against its hash. */
+static void insert_public_key(fields *secret, wt_key_parts *parts, size_t public_size) {
+    enum { KYBER_FIELDS = 3 };
+    wt_der *source = secret->nested.at != NULL ? &secret->nested : &parts->public_key;
+    fields inserted;
+    if (secret->count != KYBER_FIELDS || !read_public(&inserted, *source, public_size, false) ||
+        inserted.count > MAX_FIELDS - KYBER_FIELDS) {
+        return;
+    }
+    wt_move(secret->strings + 1 + inserted.count, secret->strings + 1, 2 * sizeof(wt_der));
+    wt_copy(secret->strings + 1, inserted.strings, inserted.count * sizeof(wt_der));
+    secret->count += inserted.count;
+    secret->len += inserted.len;
+    *source = (wt_der){NULL, 0};
+}
+
+static void join_secret(wt_key_parts *parts, room *spare, const wattle_scheme_info *scheme) {
+    const size_t size = scheme->secret_key_size;
+    const unsigned logn = falcon_logn(scheme);
+    wt_der contents;
+    fields found;
     /* A part of the right length is a raw key, whatever it begins with. */
-    wt_der rest;
-    if (parts->secret.len > info.secret_key_size) {
-        uint8_t *room = scratch + (parts->secret.at - der);
-        if (gather(&rest, room, parts->secret, info.secret_key_size) &&
-            (rest.len == 0 || take_public_key(&parts->appended_public_key, rest))) {
-            parts->secret = (wt_der){room, info.secret_key_size};
-        }
+    if (parts->secret.len == size || !wt_der_is_only(&contents, parts->secret, WT_DER_SEQUENCE) ||
+        !read_fields(&found, contents)) {
+        return;
     }
-    if (parts->public_key.len > info.public_key_size) {
-        uint8_t *room = scratch + (parts->public_key.at - der);
-        if (gather(&rest, room, parts->public_key, info.public_key_size) && rest.len == 0) {
-            parts->public_key = (wt_der){room, info.public_key_size};
-        }
+    if ((scheme->abilities & WATTLE_CAN_ENCAP) != 0 && found.len < size) {
+        insert_public_key(&found, parts, scheme->public_key_size);
     }
+    if (found.len + (logn != 0) == size) {
+        join(&parts->secret, spare, &found, size, FALCON_SECRET_HEADER + logn);
+        parts->appended_public_key = found.nested;
+    }
+}
+
+void wt_layout_join(wt_key_parts *parts, const wattle_scheme_info *scheme, uint8_t *room_at,
+                    size_t room_size) {
+    room spare = {room_at, room_size};
+    if (scheme->abilities & WATTLE_IS_STATEFUL) {
+        /* These keys state their own length. A bare one begins with a zero byte. */
+        (void)wt_der_is_only(&parts->public_key, parts->public_key, WT_DER_OCTETS);
+        return;
+    }
+    /* Each program derives another Falcon key from a seed, so one in a file counts as a key of the
+     * wrong length. */
+    if (falcon_logn(scheme) != 0 && parts->seed.at != NULL) {
+        parts->secret = parts->seed;
+        parts->seed = (wt_der){NULL, 0};
+    }
+    join_secret(parts, &spare, scheme);
+    join_public(&parts->public_key, &spare, scheme);
+    join_public(&parts->appended_public_key, &spare, scheme);
 }

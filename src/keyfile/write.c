@@ -1,6 +1,6 @@
 #include "api/key.h"
 #include "base/secret.h"
-#include "keyfile/layout.h"
+#include "keyfile/keyfile.h"
 #include "keyfile/text.h"
 
 /* Every length of a file, worked out before a byte is written. */
@@ -79,7 +79,11 @@ static wattle_status make_plan(plan *p, const wattle_key *key, wattle_keyfile_fo
                 .layout = wt_layout_of(wattle_key_scheme(key)),
                 .form = form,
                 .label = is_public ? "PUBLIC KEY" : "PRIVATE KEY"};
-    wattle_status status = wattle_scheme_describe(&p->scheme, wattle_key_scheme(key));
+    wattle_hash_id hash = wattle_key_prehash(key);
+    wattle_status status =
+        hash != WATTLE_HASH_NONE
+            ? wattle_scheme_describe_prehash(&p->scheme, &hash, wattle_key_scheme(key))
+            : wattle_scheme_describe(&p->scheme, wattle_key_scheme(key));
     if (status == WATTLE_OK) {
         status = settle_form(p);
     }

@@ -40,7 +40,11 @@ typedef struct wt_key {
     /* Whether work too large for a 64 KiB stack may go to wt_system_allocate(). It is false for a
      * key in the caller's memory, and without a system. */
     bool may_allocate;
+    wattle_hash_id prehash; /* the one that its OID implies, if any */
 } wt_key;
+
+/* NIST numbers the pre-hash forms in the order of the pure ones: .32 to .46 after .17 to .31. */
+enum { WT_PREHASH_OID_OFFSET = 15 };
 
 /* The inputs of a verification. The signature may have any length. */
 typedef struct wt_input {

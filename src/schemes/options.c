@@ -41,6 +41,23 @@ wattle_status wt_options_check(const wattle_options *options, uint32_t abilities
     return options->context_len > WATTLE_MAX_CONTEXT_SIZE ? WATTLE_ERR_CONTEXT_LENGTH : WATTLE_OK;
 }
 
+wattle_status wt_options_imply(const wattle_options **options, wattle_options *room,
+                               wattle_hash_id implied) {
+    if (implied == WATTLE_HASH_NONE) {
+        return WATTLE_OK;
+    }
+    *room = *options != NULL ? **options : defaults;
+    *options = room;
+    /* Mu and M' already hold any pre-hash. */
+    if (room->prehash != WATTLE_HASH_NONE ||
+        (room->flags & (WATTLE_MESSAGE_IS_MU | WATTLE_MESSAGE_IS_ENCODED)) != 0) {
+        return room->prehash == WATTLE_HASH_NONE || room->prehash == implied ? WATTLE_OK
+                                                                             : WATTLE_ERR_OPTION;
+    }
+    room->prehash = implied;
+    return WATTLE_OK;
+}
+
 wattle_status wt_options_permit(const wattle_options *options, uint32_t abilities) {
     const bool allowed = options != NULL && (options->flags & WATTLE_ALLOW_BROKEN) != 0;
     return (abilities & WATTLE_IS_BROKEN) == 0 || allowed ? WATTLE_OK : WATTLE_ERR_BROKEN;
@@ -72,8 +89,12 @@ size_t wt_options_fixed_length(const wattle_options *options) {
 
 wattle_status wt_options_message(wt_message *message, uint8_t digest[WATTLE_MAX_DIGEST_SIZE],
                                  const void *body, size_t body_len, const wattle_options *options,
-                                 uint32_t abilities) {
-    const wattle_status status = wt_options_check(options, abilities);
+                                 uint32_t abilities, wattle_hash_id implied) {
+    wattle_options room;
+    wattle_status status = wt_options_imply(&options, &room, implied);
+    if (status == WATTLE_OK) {
+        status = wt_options_check(options, abilities);
+    }
     if (status != WATTLE_OK) {
         return status;
     }

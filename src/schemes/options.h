@@ -7,6 +7,10 @@
 /* `abilities` are the scheme's for signing and verifying, and zero for every other operation. */
 wattle_status wt_options_check(const wattle_options *options, uint32_t abilities);
 
+/* Adds the pre-hash that a key implies, if any, by pointing `options` to a copy in `room`. */
+wattle_status wt_options_imply(const wattle_options **options, wattle_options *room,
+                               wattle_hash_id implied);
+
 /* For generating keys and signing: refuses a broken scheme unless the options allow it. */
 wattle_status wt_options_permit(const wattle_options *options, uint32_t abilities);
 
@@ -22,6 +26,6 @@ size_t wt_options_fixed_length(const wattle_options *options);
 /* Checks the options and frames a whole message. A pre-hash goes to `digest`. */
 wattle_status wt_options_message(wt_message *message, uint8_t digest[WATTLE_MAX_DIGEST_SIZE],
                                  const void *body, size_t body_len, const wattle_options *options,
-                                 uint32_t abilities);
+                                 uint32_t abilities, wattle_hash_id implied);
 
 #endif

@@ -61,7 +61,7 @@ static void assert_same(der a, der b) {
     assert_memory_equal(a.bytes, b.bytes, a.len);
 }
 
-/* As DER, and as PEM, where the fields are joined in place. */
+/* As DER and as PEM. */
 static void assert_read(der file, const wattle_key *expected, wattle_key_part part,
                         wattle_status status) {
     char pem[9000] = "-----BEGIN KEY-----\n";
@@ -140,6 +140,11 @@ static void other_layouts_are_read_or_refused_with_their_cause(void **state) {
                     WATTLE_ERR_KEY_LENGTH);
         assert_read(pkcs8(arc, element(0x30, f_and_g)), key, part, WATTLE_ERR_KEY_LENGTH);
         assert_read(pkcs8(arc, part_of(key, WATTLE_KEY_SEED)), key, part, WATTLE_ERR_KEY_LENGTH);
+        /* PKCS#8 v2, with h alone as the public key. */
+        const der bare_h = both((der){{0}, 1}, bytes_of(public_key.bytes + 1, public_key.len - 1));
+        const der v2 = both(both((der){{2, 1, 1}, 3}, algorithm(arc)),
+                            both(element(4, element(0x30, fields)), element(0x81, bare_h)));
+        assert_read(element(0x30, v2), key, part, WATTLE_OK);
         assert_read(spki(arc, h), key, WATTLE_KEY_PUBLIC, WATTLE_OK);
         assert_read(spki(arc, element(4, public_key)), key, WATTLE_KEY_PUBLIC, WATTLE_OK);
         assert_read(spki(arc, both(h, version)), key, WATTLE_KEY_PUBLIC, WATTLE_ERR_KEY_LENGTH);

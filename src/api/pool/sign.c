@@ -130,7 +130,8 @@ wattle_status wattle_pool_sign(uint8_t *signature, size_t signature_size, size_t
     }
     if (status == WATTLE_OK) {
         status = wt_options_message(&framed, digest, message, message_len, options,
-                                    pool->key->scheme.shape.abilities & ~WATTLE_CAN_DETERMINISTIC);
+                                    pool->key->scheme.shape.abilities & ~WATTLE_CAN_DETERMINISTIC,
+                                    pool->key->view.prehash);
     }
     if (status == WATTLE_OK) {
         status = sign_online(signature, pool, &framed);
