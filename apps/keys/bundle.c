@@ -1,9 +1,8 @@
 #include "keys/bundle.h"
 
 #include "keys/certificate.h"
-#include "keys/save.h"
-#include "keys/single.h"
-#include "kit/names.h"
+#include "keys/embedded.h"
+#include "keys/recognise.h"
 #include "kit/report.h"
 
 #include <string.h>
@@ -22,6 +21,7 @@ typedef struct bundle {
     block blocks[MAX_BLOCKS];
     size_t count;
     size_t other_count; /* of blocks with other labels, which are not kept */
+    char other_label[WATTLE_MAX_LABEL_SIZE];
     size_t private_count;
     size_t encrypted_count;
 } bundle;
@@ -59,7 +59,6 @@ static bool is_wanted_label(const char *label) {
 }
 
 static bool split(bundle *all, const buffer *text, const char *name) {
-    char other_label[WATTLE_MAX_LABEL_SIZE] = "";
     wattle_pem_block pem;
     for (size_t at = 0;; at += pem.end) {
         const wattle_status status =
@@ -68,7 +67,7 @@ static bool split(bundle *all, const buffer *text, const char *name) {
             break;
         }
         if (!is_wanted_label(pem.label)) {
-            memcpy(other_label, pem.label, sizeof other_label);
+            memcpy(all->other_label, pem.label, sizeof all->other_label);
             all->other_count++;
         } else if (status != WATTLE_OK) {
             return app_fail("%s: the %s block is cut short: it has no matching END line", name,
@@ -77,10 +76,7 @@ static bool split(bundle *all, const buffer *text, const char *name) {
             return false;
         }
     }
-    return all->count > 0 ||
-           app_fail("%s: found a PEM block labelled %s; expected PRIVATE KEY, ENCRYPTED PRIVATE "
-                    "KEY, PUBLIC KEY or CERTIFICATE",
-                    name, other_label);
+    return true;
 }
 
 static bool is_candidate(const bundle *all, const block *one, key_need need) {
@@ -98,65 +94,42 @@ static bool is_candidate(const bundle *all, const block *one, key_need need) {
     return true;
 }
 
-static bool same_key(const key_attempt *a, const key_attempt *b, const char *name) {
-    char first[FINGERPRINT_SIZE];
-    char second[FINGERPRINT_SIZE];
-    if (!key_fingerprint(first, a->loaded.key) || !key_fingerprint(second, b->loaded.key)) {
-        return false;
-    }
-    const wattle_scheme_info a_scheme = app_describe(a->info.scheme);
-    const wattle_scheme_info b_scheme = app_describe(b->info.scheme);
-    return strcmp(first, second) == 0 ||
-           app_fail("%s: found different keys (%s %.16s and %s %.16s); expected one, so %s", name,
-                    a_scheme.name, first, b_scheme.name, second,
-                    a->info.scheme != b->info.scheme ? "choose with -s" : "split the file");
-}
-
-/* Keys of other algorithms give way to one of ours; a damaged key never does. */
-static bool gives_way(const key_attempt *attempt, wattle_scheme wanted) {
-    return attempt->status == WATTLE_ERR_KEYFILE_OID ||
-           (attempt->status == WATTLE_OK && wanted != 0 && attempt->info.scheme != wanted);
-}
-
-/* Keeps in `best` the one to accept or to report, and frees the other. */
-static bool consider(key_attempt *best, key_attempt *next, const key_query *query) {
+static bool choose(loaded_key *loaded, const bundle *all, const key_query *query) {
+    key_choice choice = {.best = {.status = WATTLE_ERR_KEYFILE_NO_KEY,
+                                  .info.detail = "each certificate here issued another"}};
     bool ok = true;
-    if (!gives_way(next, query->scheme)) {
-        if (gives_way(best, query->scheme) || next->status != WATTLE_OK) {
-            const key_attempt replaced = *best;
-            *best = *next;
-            *next = replaced;
-        } else if (best->status == WATTLE_OK) {
-            ok = same_key(best, next, query->name);
-        }
+    for (size_t i = 0; ok && i < all->count; i++) {
+        key_attempt next;
+        ok = !is_candidate(all, &all->blocks[i], query->need) ||
+             (key_try_der(&next, &all->blocks[i].der, query) &&
+              key_choice_offer(&choice, &next, query));
     }
-    wattle_key_free(next->loaded.key);
+    ok = key_choice_end(loaded, &choice, query, ok);
+    loaded->format = "pem";
+    loaded->among_others = all->count + all->other_count > 1;
     return ok;
 }
 
-static bool choose(loaded_key *loaded, const bundle *all, const key_query *query) {
-    key_attempt best = {.status = WATTLE_ERR_KEYFILE_NO_KEY,
-                        .info.detail = "each certificate here issued another"};
-    bool is_first = true;
+/* Some programs put a raw key into PEM, and some make up a label. */
+static bool from_blocks(loaded_key *loaded, const bundle *all, const buffer *text,
+                        const key_query *query) {
+    bool has_der = false;
     for (size_t i = 0; i < all->count; i++) {
-        if (!is_candidate(all, &all->blocks[i], query->need)) {
-            continue;
-        }
-        key_attempt next;
-        if (!key_try_der(is_first ? &best : &next, &all->blocks[i].der, query) ||
-            (!is_first && !consider(&best, &next, query))) {
-            wattle_key_free(best.loaded.key);
-            return false;
-        }
-        is_first = false;
+        has_der |= begins_like_der(&all->blocks[i].der);
     }
-    return key_accept(loaded, &best, query);
+    const key_finding finding = has_der ? KEY_ABSENT : key_from_embedded(loaded, text, query);
+    if (finding != KEY_ABSENT) {
+        return finding == KEY_FOUND;
+    }
+    return all->count > 0 ? choose(loaded, all, query)
+                          : app_fail("%s: found a PEM block labelled %s; expected PRIVATE KEY, "
+                                     "ENCRYPTED PRIVATE KEY, PUBLIC KEY or CERTIFICATE",
+                                     query->name, all->other_label);
 }
 
 bool key_from_bundle(loaded_key *loaded, const buffer *text, const key_query *query) {
     bundle all = {0};
-    const bool ok = split(&all, text, query->name) && choose(loaded, &all, query);
-    loaded->among_others = all.count + all.other_count > 1;
+    const bool ok = split(&all, text, query->name) && from_blocks(loaded, &all, text, query);
     for (size_t i = 0; i < all.count; i++) {
         buffer_free(&all.blocks[i].der);
     }

@@ -1,6 +1,9 @@
 #include "keys/load.h"
 
 #include "keys/bundle.h"
+#include "keys/embedded.h"
+#include "keys/foreign.h"
+#include "keys/jwk.h"
 #include "keys/recognise.h"
 #include "keys/single.h"
 #include "keys/stateful.h"
@@ -10,6 +13,16 @@
 #include "kit/text.h"
 
 #include <string.h>
+
+static bool is_raw_key(const buffer *bytes, wattle_scheme scheme) {
+    if (key_part_of_length(scheme, bytes->len) != 0) {
+        return true;
+    }
+    key_attempt attempt;
+    const bool found = key_try_raw(&attempt, bytes, scheme);
+    wattle_key_free(attempt.loaded.key);
+    return found;
+}
 
 /* `format` is that of the text around these bytes, or NULL. */
 static bool from_binary(loaded_key *loaded, const buffer *bytes, const char *format,
@@ -23,10 +36,9 @@ static bool from_binary(loaded_key *loaded, const buffer *bytes, const char *for
                         "which 'openssl pkcs12' can take out of it",
                         query->name);
     }
-    /* One raw key in 256 begins like DER, so damaged DER must not have a raw key's length. */
-    const bool is_der =
-        attempt_found_key(&attempt) ||
-        (begins_like_der(bytes) && key_part_of_length(query->scheme, bytes->len) == 0);
+    /* One raw key in 256 begins like DER, and so do other libraries' fields without their file. */
+    const bool is_der = attempt_found_key(&attempt) ||
+                        (begins_like_der(bytes) && !is_raw_key(bytes, query->scheme));
     char written_as[16] = "";
     if (format != NULL) {
         (void)snprintf(written_as, sizeof written_as, " as %s", format);
@@ -37,18 +49,16 @@ static bool from_binary(loaded_key *loaded, const buffer *bytes, const char *for
     return ok;
 }
 
-static bool from_pem(loaded_key *loaded, const buffer *text, const key_query *query) {
-    const bool ok = key_from_bundle(loaded, text, query);
-    loaded->format = "pem";
-    return ok;
-}
-
-static bool is_printable(const buffer *text) {
-    bool printable = true;
-    for (size_t i = 0; i < text->len; i++) {
-        printable &= (text->data[i] >= '\t') & (text->data[i] < 0x7f);
+/* Prose may have a few letters beyond ASCII. Half of a raw key's bytes are beyond it. */
+static bool is_text(const buffer *tidy) {
+    size_t controls = 0;
+    size_t beyond = 0;
+    for (size_t i = 0; i < tidy->len; i++) {
+        controls += (tidy->data[i] < '\t') | (tidy->data[i] - 0x0eU < 0x12);
+        beyond += tidy->data[i] >= 0x7f;
     }
-    return printable;
+    return (controls == 0 && 8 * beyond <= tidy->len) ||
+           memmem(tidy->data, tidy->len, "BEGIN ", 6) != NULL;
 }
 
 static bool not_a_key(text_kind kind, const buffer *tidy, const char *name) {
@@ -64,24 +74,72 @@ static bool not_a_key(text_kind kind, const buffer *tidy, const char *name) {
     return app_fail("%s: found %s; expected a key", name, found);
 }
 
+/* Decoding it in each job of a CI system would sign with the same leaves every time. */
+static bool refuse_encoded_state(const char *format, const key_query *query) {
+    if (query->need == NEED_PUBLIC) {
+        return app_fail("%s: found a stateful private key as %s; expected its public key, which "
+                        "'wattle key public' gives from the key's own file",
+                        query->name, format);
+    }
+    return app_fail("%s: found a stateful key as %s. It counts its signatures in its own file, so "
+                    "every job that unpacks a copy would use the same leaves, and that lets others "
+                    "forge. Keep the file on one lasting disk, count in etcd ('wattle key bind'), "
+                    "or sign in such jobs with ML-DSA or SLH-DSA",
+                    query->name, format);
+}
+
+/* Secret stores often hold a whole file in base64. */
+static bool from_decoded(loaded_key *loaded, const buffer *bytes, const char *format,
+                         const buffer *tidy, const key_query *query) {
+    if (holds_stateful_key(bytes)) {
+        return refuse_encoded_state(format, query);
+    }
+    if (begins_like_der(bytes)) {
+        return from_binary(loaded, bytes, format, query);
+    }
+    if (holds_pem(bytes)) {
+        return key_from_bundle(loaded, bytes, query);
+    }
+    if (memmem(bytes->data, bytes->len, "\"kty\"", 5) != NULL) {
+        return key_from_jwk(loaded, bytes, query);
+    }
+    /* Words before a key are base64 too, and decimal numbers are hex. */
+    const key_finding finding = is_raw_key(bytes, query->scheme) || is_length_of_a_key(bytes->len)
+                                    ? KEY_ABSENT
+                                    : key_from_embedded(loaded, tidy, query);
+    return finding == KEY_ABSENT ? from_binary(loaded, bytes, format, query) : finding == KEY_FOUND;
+}
+
+static bool from_undecoded(loaded_key *loaded, const buffer *contents, const buffer *tidy,
+                           text_kind kind, const key_query *query) {
+    const bool has_raw_length =
+        kind != TEXT_ODD_HEX && key_part_of_length(query->scheme, contents->len) != 0;
+    const key_finding finding = is_text(tidy) ? key_from_embedded(loaded, tidy, query) : KEY_ABSENT;
+    if (finding != KEY_ABSENT) {
+        return finding == KEY_FOUND;
+    }
+    return has_raw_length || !is_text(tidy) ? from_binary(loaded, contents, NULL, query)
+                                            : not_a_key(kind, tidy, query->name);
+}
+
 static bool from_other(loaded_key *loaded, const buffer *contents, const buffer *tidy,
                        const key_query *query) {
+    if (holds_jwk(tidy)) {
+        return key_from_jwk(loaded, contents, query);
+    }
+    const char *foreign = foreign_key(contents);
+    if (foreign != NULL) {
+        return app_fail("%s: found %s; expected PEM, DER, a JSON Web Key or a raw key of a scheme "
+                        "in 'wattle list'",
+                        query->name, foreign);
+    }
     buffer bytes = {0};
     text_kind kind = TEXT_OTHER;
-    bool ok = text_decode(&bytes, &kind, tidy);
-    if (ok && (kind == TEXT_HEX || kind == TEXT_BASE64)) {
-        /* Secret stores often hold a whole PEM file in base64. */
-        ok = holds_pem(&bytes) && !begins_like_der(&bytes)
-                 ? from_pem(loaded, &bytes, query)
-                 : from_binary(loaded, &bytes, kind == TEXT_HEX ? "hex" : "base64", query);
-    } else if (ok) {
-        const bool may_be_raw =
-            kind != TEXT_ODD_HEX && key_part_of_length(query->scheme, contents->len) != 0;
-        const bool is_text =
-            is_printable(tidy) || memmem(tidy->data, tidy->len, "BEGIN ", 6) != NULL;
-        ok = may_be_raw || !is_text ? from_binary(loaded, contents, NULL, query)
-                                    : not_a_key(kind, tidy, query->name);
-    }
+    const bool ok =
+        text_decode(&bytes, &kind, tidy) &&
+        (kind == TEXT_HEX || kind == TEXT_BASE64
+             ? from_decoded(loaded, &bytes, kind == TEXT_HEX ? "hex" : "base64", tidy, query)
+             : from_undecoded(loaded, contents, tidy, kind, query));
     buffer_free(&bytes);
     return ok;
 }
@@ -96,7 +154,7 @@ bool key_parse(loaded_key *loaded, const buffer *contents, const key_query *quer
     if (!text_tidy(&tidy, contents)) {
         return false;
     }
-    const bool ok = holds_pem(&tidy) ? from_pem(loaded, &tidy, query)
+    const bool ok = holds_pem(&tidy) ? key_from_bundle(loaded, &tidy, query)
                                      : from_other(loaded, contents, &tidy, query);
     buffer_free(&tidy);
     return ok;

@@ -19,11 +19,11 @@ typedef struct key_query {
 typedef struct loaded_key {
     wattle_key *key; /* for the caller to free */
     wattle_keyfile_form form;
-    const char *format; /* "pem", "der", "raw", "hex", "base64" or "stateful" */
+    const char *format; /* "pem", "der", "jwk", "raw", "hex", "base64", "text" or "stateful" */
     bool is_bare;       /* the standard's bytes, whose part only their length tells */
     bool encrypted;
     bool from_certificate;
-    bool among_others; /* the file has further PEM blocks, of any label */
+    bool among_others; /* the file holds more, such as further PEM blocks of any label */
     /* The file is a stateful key's. `key` is then only its public key, until signing opens it. */
     bool in_store;
     wattle_file_store_info share;

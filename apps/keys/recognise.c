@@ -1,5 +1,6 @@
 #include "keys/recognise.h"
 
+#include "keys/jwk.h"
 #include "kit/text.h"
 
 #include <openssl/pkcs12.h>
@@ -40,7 +41,7 @@ bool attempt_found_key(const key_attempt *attempt) {
            attempt->status == WATTLE_ERR_STATEFUL;
 }
 
-static bool is_der_key(const buffer *bytes) {
+bool is_der_key(const buffer *bytes) {
     key_attempt attempt = {0};
     const bool found = key_try_der(&attempt, bytes, NULL) && attempt_found_key(&attempt);
     wattle_key_free(attempt.loaded.key);
@@ -65,7 +66,7 @@ bool holds_key_file(const buffer *contents) {
     buffer decoded = {0};
     text_kind kind = TEXT_OTHER;
     const bool found = !text_tidy(&tidy, contents) || !text_decode(&decoded, &kind, &tidy) ||
-                       holds_pem_key(&tidy) || is_der_key(contents) ||
+                       holds_pem_key(&tidy) || holds_jwk(&tidy) || is_der_key(contents) ||
                        ((kind == TEXT_HEX || kind == TEXT_BASE64) &&
                         (holds_pem_key(&decoded) || is_der_key(&decoded)));
     buffer_free(&tidy);

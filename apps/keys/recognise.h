@@ -14,7 +14,10 @@ bool holds_pkcs12(const buffer *bytes);
 /* Whether it got as far as a key, usable or not. */
 bool attempt_found_key(const key_attempt *attempt);
 
-/* A key or certificate in PEM or DER, also as hex or base64. */
+/* A key, usable or not, or a certificate. */
+bool is_der_key(const buffer *bytes);
+
+/* A key or certificate in PEM or DER, also as hex or base64; or a JSON Web Key. */
 bool holds_key_file(const buffer *contents);
 
 #endif

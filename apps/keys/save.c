@@ -1,6 +1,7 @@
 #include "keys/save.h"
 
 #include "keys/encrypted.h"
+#include "keys/jwk.h"
 #include "kit/names.h"
 #include "kit/report.h"
 #include "kit/text.h"
@@ -11,13 +12,13 @@
 #include <wattle/encoding.h>
 
 bool key_format_find(key_format *format, const char *name) {
-    static const char *const names[] = {"pem", "der", "raw", "hex", "c"};
+    static const char *const names[] = {"pem", "der", "raw", "hex", "jwk", "c"};
     for (*format = FORMAT_PEM; *format <= FORMAT_C; (*format)++) {
         if (name == NULL || strcasecmp(name, names[*format]) == 0) {
             return true;
         }
     }
-    return app_fail("--format takes pem, der, raw, hex or c, not '%s'", name);
+    return app_fail("--format takes pem, der, raw, hex, jwk or c, not '%s'", name);
 }
 
 const char *key_form_name(wattle_keyfile_form form) {
@@ -107,6 +108,8 @@ bool key_encode(buffer *file, const wattle_key *key, wattle_keyfile_form form, k
              encrypted_make(file, &inner, phrase, format == FORMAT_PEM);
     } else if (format == FORMAT_HEX) {
         ok = encode_raw(&inner, key, form) && text_make_hex(file, &inner);
+    } else if (format == FORMAT_JWK) {
+        ok = key_encode_jwk(file, key, form);
     } else if (format == FORMAT_C) {
         ok = form == WATTLE_FORM_PUBLIC
                  ? key_encode_c(file, key, "public_key")

@@ -6,7 +6,14 @@
 
 #include <wattle.h>
 
-typedef enum key_format { FORMAT_PEM, FORMAT_DER, FORMAT_RAW, FORMAT_HEX, FORMAT_C } key_format;
+typedef enum key_format {
+    FORMAT_PEM,
+    FORMAT_DER,
+    FORMAT_RAW,
+    FORMAT_HEX,
+    FORMAT_JWK,
+    FORMAT_C
+} key_format;
 
 /* Each takes NULL for the default. */
 bool key_format_find(key_format *format, const char *name);

@@ -29,10 +29,29 @@ bool has_several_levels(wattle_scheme scheme);
 /* Reports a failed attempt, or a key that is not of the scheme asked for. */
 bool key_accept(loaded_key *loaded, key_attempt *attempt, const key_query *query);
 
+/* The one key that is meant, among several in a file. It starts zeroed. */
+typedef struct key_choice {
+    key_attempt best; /* the one to accept or to report */
+    size_t count;
+} key_choice;
+
+/* Takes over the key of `next`. Different keys are an error unless -s leaves one. */
+bool key_choice_offer(key_choice *choice, key_attempt *next, const key_query *query);
+
+/* Accepts the best if `ok`, and otherwise frees it. */
+bool key_choice_end(loaded_key *loaded, key_choice *choice, const key_query *query, bool ok);
+
 /* The part of the scheme that has this length, or zero. */
 wattle_key_part key_part_of_length(wattle_scheme scheme, size_t len);
 
-/* The standard's bytes, of the scheme that -s names. `written_as` is for messages: " as hex". */
+/* Of some part of some stateless scheme. */
+bool is_length_of_a_key(size_t len);
+
+/* The standard's bytes, or another library's layout of them. False if they are neither; otherwise
+ * the verdict is in `attempt`, and not yet reported. */
+bool key_try_raw(key_attempt *attempt, const buffer *bytes, wattle_scheme scheme);
+
+/* The same for the scheme that -s names, with a report. `written_as` is for messages: " as hex". */
 bool key_from_raw(loaded_key *loaded, const buffer *bytes, const char *written_as,
                   const key_query *query);
 

@@ -3,6 +3,7 @@
 #include "kit/report.h"
 
 #include <ctype.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -110,15 +111,84 @@ static const char *advice_on_scheme(const char *name) {
                                             : "'wattle list --all' shows them all";
 }
 
+static const char *after(const char *letters, const char *prefix) {
+    return strncmp(letters, prefix, strlen(prefix)) == 0 ? letters + strlen(prefix) : NULL;
+}
+
+/* The number after the last `mark` in the letters, or `otherwise`. */
+static unsigned long number_after(const char *letters, char mark, unsigned long otherwise) {
+    const char *at = strrchr(letters, mark);
+    return at != NULL && isdigit((unsigned char)at[1]) ? strtoul(at + 1, NULL, 10) : otherwise;
+}
+
+/* RFC 8554 names the tree (LMS_SHA256_M32_H10) and its one-time keys (LMOTS_SHA256_N32_W4). */
+static bool suggest_for_rfc_8554(const char *name, const char *letters) {
+    const bool is_short = strstr(letters, "M24") != NULL || strstr(letters, "N24") != NULL;
+    const bool is_long = strstr(letters, "M32") != NULL || strstr(letters, "N32") != NULL;
+    const bool is_hss = after(letters, "HSS") != NULL;
+    char tree[MAX_LETTERS + 1];
+    (void)snprintf(tree, sizeof tree, "%s", letters);
+    char *one_time = strstr(tree + 1, "LMOTS");
+    if (one_time != NULL) {
+        *one_time = '\0';
+    }
+    char meant[WATTLE_MAX_NAME_SIZE];
+    (void)snprintf(meant, sizeof meant, "%s-%s%s-H%lu-W%lu", is_hss ? "HSS" : "LMS",
+                   strstr(letters, "SHAKE") != NULL ? "SHAKE256" : "SHA256", is_short ? "_192" : "",
+                   number_after(tree, 'H', 10), number_after(letters, 'W', 4));
+    wattle_scheme scheme = 0;
+    if (is_short == is_long || !(is_hss || after(letters, "LM") != NULL) ||
+        wattle_scheme_find(&scheme, meant) != WATTLE_OK) {
+        return false;
+    }
+    app_error("unknown scheme '%s'; did you mean %s? One name here has the RFC's tree, with its H, "
+              "and its one-time signature, with W1, W2, W4 or W8",
+              name, meant);
+    return true;
+}
+
+static void suggest_for_sphincs(const char *name, const char *letters) {
+    /* In SPHINCS+-SHAKE256-192f the hash has a number too. */
+    const char *size = "128S";
+    static const char *const sizes[] = {"256S", "256F", "192S", "192F", "128S", "128F"};
+    for (size_t i = 0; i < sizeof sizes / sizeof *sizes; i++) {
+        size = strstr(letters, sizes[i]) != NULL ? sizes[i] : size;
+    }
+    app_error("unknown scheme '%s'; did you mean SLH-DSA-%s-%.3s%c? SPHINCS+ became SLH-DSA "
+              "(FIPS 205), whose signatures are not compatible with it",
+              name, strstr(letters, "SHAKE") != NULL ? "SHAKE" : "SHA2", size, tolower(size[3]));
+}
+
+/* True if the name is one that others use, and the user has been told what it is here. */
+static bool explain_other_name(const char *name) {
+    char letters[MAX_LETTERS + 1];
+    letters[significant_letters(letters, name)] = '\0';
+    const char *crystal = after(letters, "CRYSTALS");
+    wattle_scheme scheme = 0;
+    if (after(letters, "FNDSA") != NULL) {
+        app_error("unknown scheme '%s': FN-DSA is the name of FIPS 206, which is not out and will "
+                  "differ from Falcon; for today's scheme use Falcon-512 or Falcon-1024",
+                  name);
+    } else if (after(letters, "SPHINCS") != NULL) {
+        suggest_for_sphincs(name, letters);
+    } else if (after(letters, "HASHMLDSA") != NULL || after(letters, "HASHSLHDSA") != NULL) {
+        app_error("unknown scheme '%s'; name the set without 'Hash', and sign or verify with "
+                  "--prehash",
+                  name);
+    } else if (crystal != NULL && wattle_scheme_find(&scheme, crystal) == WATTLE_OK) {
+        app_error("unknown scheme '%s'; did you mean %s?", name, app_describe(scheme).name);
+    } else {
+        return suggest_for_rfc_8554(name, letters);
+    }
+    return true;
+}
+
 bool app_find_scheme(wattle_scheme *scheme, const char *name) {
     if (wattle_scheme_find(scheme, name) == WATTLE_OK) {
         return true;
     }
-    char letters[MAX_LETTERS];
-    if (significant_letters(letters, name) >= 5 && memcmp(letters, "FNDSA", 5) == 0) {
-        return app_fail("unknown scheme '%s': FN-DSA is the name of FIPS 206, which is not out and "
-                        "will differ from Falcon; for today's scheme use Falcon-512 or Falcon-1024",
-                        name);
+    if (explain_other_name(name)) {
+        return false;
     }
     app_nearest nearest = {.typed = name};
     for (size_t i = 0; wattle_scheme_at(i) != 0; i++) {

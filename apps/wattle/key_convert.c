@@ -27,6 +27,12 @@ static bool write_key(output *out, const request *asked, wattle_keyfile_form for
                     outputs_write(out, 1);
     buffer_free(&file);
     out->contents = NULL;
+    const wattle_hash_id implied = wattle_key_prehash(asked->loaded.key);
+    if (ok && implied != WATTLE_HASH_NONE && format != FORMAT_PEM && format != FORMAT_DER) {
+        app_advise("the key's OID implied a pre-hash, and these bytes do not; use them with "
+                   "--prehash %s",
+                   wattle_hash_name(implied));
+    }
     return ok;
 }
 
@@ -87,8 +93,8 @@ static bool choose_passphrase(passphrase **chosen, request *asked, key_format fo
                         asked->operands[0]);
     }
     return *chosen == NULL || format == FORMAT_PEM || format == FORMAT_DER ||
-           app_fail(
-               "raw and hex keys cannot be encrypted; --no-passphrase writes one in the clear");
+           app_fail("jwk, raw and hex keys cannot be encrypted; --no-passphrase writes one in the "
+                    "clear");
 }
 
 /* A second file, in any format, could sign with the same leaves. */
@@ -121,10 +127,12 @@ static bool loses_nothing(const request *asked) {
         input_role_of(&file) == NULL) {
         return true;
     }
+    const bool is_pem = strcmp(loaded->format, "pem") == 0;
+    const char *rest = is_pem ? "its other PEM blocks" : "the rest of its text";
     return !(loaded->among_others || loaded->from_certificate) ||
            app_fail("%s: rewriting it in place would keep one key and lose %s; name another file "
                     "with -o",
-                    path, loaded->among_others ? "its other PEM blocks" : "the certificate");
+                    path, loaded->among_others ? rest : "the certificate");
 }
 
 static bool run_convert(request *asked) {
@@ -155,7 +163,8 @@ const app_command key_public_command = {
     .usage = "FILE [-o OUT] [--format FORMAT]",
     .help = "Writes the public key alone, by default as PEM on standard output. raw and hex\n"
             "are the standard's bytes, which do not name their scheme. c is those bytes as\n"
-            "an array for a bootloader, called public_key unless --name says otherwise.\n\n"
+            "an array for a bootloader, called public_key unless --name says otherwise. jwk is\n"
+            "a JSON Web Key, for ML-DSA.\n\n"
             "Examples:\n"
             "  wattle key public release.key -o release.pub\n"
             "  wattle key public server.crt --format hex\n"

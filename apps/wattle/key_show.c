@@ -9,7 +9,8 @@ static json_t *describe(const request *asked, const char *fingerprint) {
     const loaded_key *loaded = &asked->loaded;
     const bool is_private = loaded->form != WATTLE_FORM_PUBLIC;
     const char *public_type = loaded->from_certificate ? "certificate" : "public";
-    return json_pack("{ss ss ss* ss sb ss si ss}", "scheme", asked->info.name, "type",
+    return json_pack("{ss ss* ss ss* ss sb ss si ss}", "scheme", asked->info.name, "prehash",
+                     wattle_hash_name(wattle_key_prehash(loaded->key)), "type",
                      is_private ? "private" : public_type, "form",
                      is_private && !loaded->in_store ? key_form_name(loaded->form) : NULL, "format",
                      loaded->format, "encrypted", loaded->encrypted, "standing",

@@ -20,6 +20,7 @@ def retyped(pem):
         "no-break spaces": textwrap.indent(text, "  ").replace(" ", "\u00a0"),
         "quoted mail": textwrap.indent(text, "> > "),
         "one line": text.replace("\n", " "),
+        "dashes lost": text[4:],
         "run together": text.replace("\n", ""),
         "json": json.dumps({"key": text}).replace("/", "\\/").replace("+", "\\u002B"),
         "json twice": json.dumps(json.dumps(text)),
@@ -115,11 +116,11 @@ class Mistakes(Case):
             "neither PEM, hex nor base64": b"hello, world!\n",
             "odd number of hex digits": der.hex().encode()[:-1],
             "no matching END line": pem[:-40],
-            "intact -----BEGIN": pem[4:],
+            "intact -----BEGIN": pem[4:200],
             "not valid base64": pem[:90] + b"*" + pem[91:],
             "DER is cut short": der[:-1],
             "stray bytes": der + b"\n",
-            "labelled RSA PRIVATE KEY": pem_of(b"RSA PRIVATE KEY", der),
+            "labelled RSA PRIVATE KEY": pem_of(b"RSA PRIVATE KEY", element(0x30, b"\2\1\0" * 99)),
             "OID 1.3.101.112 (ED25519)": pem_of(b"PUBLIC KEY", ed25519),
             "1312 bytes as the public key of ML-DSA-65; expected 1952": der[:16]
             + b"\x12"
