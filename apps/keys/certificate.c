@@ -13,13 +13,20 @@ static X509 *parse_certificate(const buffer *der) {
     return certificate;
 }
 
-bool certificate_public_key(buffer *spki, const buffer *der) {
+static date_text date_of(const ASN1_TIME *time) {
+    struct tm utc;
+    return ASN1_TIME_to_tm(time, &utc) == 1 ? app_date_of(&utc) : (date_text){""};
+}
+
+bool certificate_public_key(buffer *spki, certificate_dates *dates, const buffer *der) {
     const uint8_t *at = der->data;
     X509 *certificate = parse_certificate(der);
     X509_REQ *request = certificate == NULL ? d2i_X509_REQ(NULL, &at, (long)der->len) : NULL;
     uint8_t *encoded = NULL;
     int len = 0;
     if (certificate != NULL) {
+        *dates = (certificate_dates){date_of(X509_get0_notBefore(certificate)),
+                                     date_of(X509_get0_notAfter(certificate))};
         len = i2d_X509_PUBKEY(X509_get_X509_PUBKEY(certificate), &encoded);
     } else if (request != NULL && at == der->data + der->len) {
         len = i2d_X509_PUBKEY(X509_REQ_get_X509_PUBKEY(request), &encoded);

@@ -4,9 +4,16 @@
 #define KEYS_CERTIFICATE_H
 
 #include "kit/buffer.h"
+#include "kit/clock.h"
+
+/* Both are empty unless the key came from a certificate. */
+typedef struct certificate_dates {
+    date_text not_before;
+    date_text not_after;
+} certificate_dates;
 
 /* The SubjectPublicKeyInfo. False, silently, if `der` is neither a certificate nor a request. */
-bool certificate_public_key(buffer *spki, const buffer *der);
+bool certificate_public_key(buffer *spki, certificate_dates *dates, const buffer *der);
 
 /* Whether `subject` names `issuer` as its issuer, and not itself. */
 bool certificate_issued(const buffer *issuer, const buffer *subject);

@@ -2,6 +2,7 @@
 #ifndef KEYS_LOAD_H
 #define KEYS_LOAD_H
 
+#include "keys/certificate.h"
 #include "keys/passphrase.h"
 
 #include <wattle.h>
@@ -23,6 +24,7 @@ typedef struct loaded_key {
     bool is_bare;       /* the standard's bytes, whose part only their length tells */
     bool encrypted;
     bool from_certificate;
+    certificate_dates dates;
     bool among_others; /* the file holds more, such as further PEM blocks of any label */
     /* The file is a stateful key's. `key` is then only its public key, until signing opens it. */
     bool in_store;

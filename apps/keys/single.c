@@ -92,7 +92,8 @@ bool key_try_der(key_attempt *attempt, const buffer *der, const key_query *query
         attempt->loaded.encrypted = true;
         read_der(attempt, &inner, wanted);
     } else if (attempt->status != WATTLE_OK && attempt->info.oid[0] == '\0' &&
-               attempt->info.format == WATTLE_FORMAT_DER && certificate_public_key(&inner, der)) {
+               attempt->info.format == WATTLE_FORMAT_DER &&
+               certificate_public_key(&inner, &attempt->loaded.dates, der)) {
         attempt->loaded.from_certificate = true;
         read_der(attempt, &inner, wanted);
     }

@@ -19,3 +19,17 @@ uint64_t app_running_ns(void) {
 uint64_t app_calendar_ns(void) {
     return read_clock(CLOCK_REALTIME);
 }
+
+date_text app_date_of(const struct tm *utc) {
+    date_text date;
+    if (strftime(date.text, sizeof date.text, "%Y-%m-%dT%H:%M:%SZ", utc) == 0) {
+        date.text[0] = '\0';
+    }
+    return date;
+}
+
+date_text app_date_now(void) {
+    const time_t now = time(NULL);
+    struct tm utc;
+    return gmtime_r(&now, &utc) != NULL ? app_date_of(&utc) : (date_text){""};
+}

@@ -13,6 +13,11 @@ bool path_join(char path[PATH_MAX], const char *stem, const char *ending) {
            app_fail("%.60s...: %s", stem, strerror(ENAMETOOLONG));
 }
 
+bool has_ending(const char *path, const char *ending) {
+    const size_t len = strlen(path);
+    return len >= strlen(ending) && strcmp(path + len - strlen(ending), ending) == 0;
+}
+
 size_t folder_len(const char *path) {
     const char *slash = strrchr(path, '/');
     return slash != NULL ? (size_t)(slash - path) + 1 : 0;
@@ -48,3 +53,51 @@ bool sync_to_disk(int fd) {
 #endif
     return fsync(fd) == 0 || errno == EINVAL || errno == ENOTSUP;
 }
+
+#ifdef __linux__
+#include <linux/magic.h>
+#include <stdlib.h>
+#include <sys/utsname.h>
+#include <sys/vfs.h>
+
+/* Before Linux 5.8, syncfs() keeps failed writes to itself. */
+static bool syncfs_reports_failures(void) {
+    struct utsname system;
+    if (uname(&system) != 0) {
+        return false;
+    }
+    char *rest = NULL;
+    const long major = strtol(system.release, &rest, 10);
+    return major > 5 || (major == 5 && *rest == '.' && strtol(rest + 1, NULL, 10) >= 8);
+}
+
+/* Others, such as FUSE, need not pass the call on. */
+bool file_system_syncs_whole(int fd) {
+    static const uint32_t local[] = {EXT4_SUPER_MAGIC, XFS_SUPER_MAGIC, BTRFS_SUPER_MAGIC,
+                                     F2FS_SUPER_MAGIC, TMPFS_MAGIC,     OVERLAYFS_SUPER_MAGIC};
+    struct statfs found;
+    if (fstatfs(fd, &found) != 0) {
+        return false;
+    }
+    bool is_local = false;
+    for (size_t i = 0; i < sizeof local / sizeof *local; i++) {
+        is_local |= (uint32_t)found.f_type == local[i];
+    }
+    return is_local && syncfs_reports_failures();
+}
+
+bool sync_file_system(int fd) {
+    return syncfs(fd) == 0;
+}
+#else
+bool file_system_syncs_whole(int fd) {
+    (void)fd;
+    return false;
+}
+
+bool sync_file_system(int fd) {
+    (void)fd;
+    errno = ENOSYS;
+    return false;
+}
+#endif

@@ -10,6 +10,8 @@
 /* `stem` followed by `ending`. */
 bool path_join(char path[PATH_MAX], const char *stem, const char *ending);
 
+bool has_ending(const char *path, const char *ending);
+
 /* How much of the path names its folder, with the last slash. */
 size_t folder_len(const char *path);
 
@@ -22,5 +24,12 @@ bool write_all(int fd, const uint8_t *bytes, size_t len);
 /* fsync(), and where that leaves data in the drive's cache (macOS), F_FULLFSYNC. What cannot be
  * synced, such as a pipe, counts as done. It reports nothing: after a failure errno tells why. */
 bool sync_to_disk(int fd);
+
+/* Whether sync_file_system() is as good here as a sync of each file and folder. */
+bool file_system_syncs_whole(int fd);
+
+/* Everything on the descriptor's file system, with any failure since it was opened. It reports
+ * nothing: after a failure errno tells why. */
+bool sync_file_system(int fd);
 
 #endif

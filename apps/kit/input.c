@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
+#include <search.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -15,12 +16,17 @@ typedef struct declared_input {
     dev_t device;
     ino_t inode;
     const char *role;
-    const char *key_path; /* set if this is the key, and it has a name */
 } declared_input;
 
-static declared_input *declared;
-static size_t declared_count;
-static size_t declared_room;
+/* Signing replaces a stateful key's file, and its old inode may go to any new one, so keys are
+ * known by their names. */
+typedef struct declared_key {
+    const char *path;
+    struct declared_key *next;
+} declared_key;
+
+static void *declared; /* a tree of tsearch(), since a release may have 100,000 files */
+static declared_key *declared_keys;
 static const char *stdin_role;
 
 bool is_dash(const char *path) {
@@ -44,6 +50,39 @@ bool names_a_descriptor(const char *path) {
     return strncmp(path, "/dev/fd/", 8) == 0 || strncmp(path, "/proc/self/fd/", 14) == 0;
 }
 
+static int compare_inputs(const void *first, const void *second) {
+    const declared_input *a = first;
+    const declared_input *b = second;
+    if (a->inode != b->inode) {
+        return a->inode < b->inode ? -1 : 1;
+    }
+    return (a->device > b->device) - (a->device < b->device);
+}
+
+static bool remember_key(const char *path) {
+    declared_key *key = malloc(sizeof *key);
+    if (key == NULL) {
+        return app_fail("out of memory");
+    }
+    *key = (declared_key){path, declared_keys};
+    declared_keys = key;
+    return true;
+}
+
+/* A file keeps its first role. */
+static bool remember_file(const struct stat *file, const char *role) {
+    declared_input *input = malloc(sizeof *input);
+    if (input == NULL) {
+        return app_fail("out of memory");
+    }
+    *input = (declared_input){file->st_dev, file->st_ino, role};
+    declared_input *const *kept = tsearch(input, &declared, compare_inputs);
+    if (kept == NULL || *kept != input) {
+        free(input);
+    }
+    return kept != NULL || app_fail("out of memory");
+}
+
 bool input_declare(const char *path, const char *role) {
     if (path == NULL) {
         return true;
@@ -58,38 +97,26 @@ bool input_declare(const char *path, const char *role) {
     if ((is_stdin(path) ? fstat(STDIN_FILENO, &file) : stat(path, &file)) != 0) {
         return true; /* opening it will tell */
     }
-    if (declared_count == declared_room) {
-        declared_input *grown = realloc(declared, (2 * declared_room + 4) * sizeof *declared);
-        if (grown == NULL) {
-            return app_fail("out of memory");
-        }
-        declared = grown;
-        declared_room = 2 * declared_room + 4;
-    }
-    const bool is_key = strcmp(role, "the key") == 0 && !is_stdin(path);
-    declared[declared_count++] =
-        (declared_input){file.st_dev, file.st_ino, role, is_key ? path : NULL};
-    return true;
+    return strcmp(role, "the key") == 0 && !is_stdin(path) ? remember_key(path)
+                                                           : remember_file(&file, role);
 }
 
 const char *input_role_of(const struct stat *file) {
-    for (size_t i = 0; i < declared_count; i++) {
-        const declared_input *input = &declared[i];
-        /* Signing replaces a stateful key's file, and its old inode may go to any new one. */
+    for (const declared_key *key = declared_keys; key != NULL; key = key->next) {
         struct stat now;
-        if (input->key_path != NULL
-                ? stat(input->key_path, &now) == 0 && same_file(&now, file)
-                : input->inode == file->st_ino && input->device == file->st_dev) {
-            return declared[i].role;
+        if (stat(key->path, &now) == 0 && same_file(&now, file)) {
+            return "the key";
         }
     }
-    return NULL;
+    const declared_input wanted = {file->st_dev, file->st_ino, NULL};
+    declared_input *const *found = tfind(&wanted, &declared, compare_inputs);
+    return found != NULL ? (*found)->role : NULL;
 }
 
 /* KEY.cache, KEY.cache1 and so on lie beside the file that the key's name leads to. */
 static bool is_cache_of(const char *path, const char *key_path) {
     char key[PATH_MAX];
-    if (realpath(key_path, key) == NULL) {
+    if (strstr(path, ".cache") == NULL || realpath(key_path, key) == NULL) {
         return false;
     }
     const char *key_name = key + folder_len(key);
@@ -107,14 +134,17 @@ static bool is_cache_of(const char *path, const char *key_path) {
            stat(folders[1], &found[1]) == 0 && same_file(&found[0], &found[1]);
 }
 
-bool input_spares_cache(const char *path, const char *name) {
-    for (size_t i = 0; i < declared_count; i++) {
-        if (declared[i].key_path != NULL && is_cache_of(path, declared[i].key_path)) {
-            return app_fail("%s: this is where the key keeps its cache, so no output may go there",
-                            name);
-        }
+bool input_is_cache(const char *path) {
+    bool found = false;
+    for (const declared_key *key = declared_keys; key != NULL; key = key->next) {
+        found |= is_cache_of(path, key->path);
     }
-    return true;
+    return found;
+}
+
+bool input_spares_cache(const char *path, const char *name) {
+    return !input_is_cache(path) ||
+           app_fail("%s: this is where the key keeps its cache, so no output may go there", name);
 }
 
 bool input_check_implied(const char *path, const char *option) {

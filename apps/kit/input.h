@@ -24,7 +24,10 @@ bool input_declare(const char *path, const char *role);
 /* The role of a declared input, or NULL if this file is none. */
 const char *input_role_of(const struct stat *file);
 
-/* Refuses an output's path, called `name`, if a declared key keeps a cache there or could. */
+/* Whether a declared key keeps a cache there, or could. */
+bool input_is_cache(const char *path);
+
+/* Refuses such a path for an output, which is called `name`. */
 bool input_spares_cache(const char *path, const char *name);
 
 /* For a name that the user did not type: refuses a pipe or a device, where reading could wait for

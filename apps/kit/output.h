@@ -35,6 +35,8 @@ typedef struct output {
     char folder[PATH_MAX]; /* of `path` */
     bool exists;
     struct stat earlier; /* of the file if it exists, else of its folder */
+    unsigned flags;      /* as planned */
+    const output_type *type;
     mode_t mode;
     bool keeps_owner;
     const buffer *contents; /* set by the caller before outputs_write() */
@@ -49,6 +51,9 @@ bool output_plan(output *planned, const char *path, unsigned flags);
 /* The same, but it also replaces a file of this type. */
 bool output_plan_over(output *planned, const char *path, unsigned flags, const output_type *type);
 
+/* Whether a file of this type is there. It says nothing. */
+bool output_type_is_at(const output_type *type, const char *path);
+
 /* Fails if the two are one file. */
 bool outputs_differ(const output *a, const output *b);
 
@@ -56,5 +61,12 @@ enum { MAX_OUTPUTS = 2 };
 
 /* The files are replaced all or none, in order: put the most precious last. */
 bool outputs_write(const output *outputs, size_t count);
+
+/* Each keeps a descriptor open, of the 256 that some systems allow. */
+enum { MAX_GROUPED_OUTPUTS = 128 };
+
+/* Writes those for which `good` is set, each whether or not the others fail, and clears it for one
+ * that is not on disk in the end. They share their syncs. */
+void outputs_write_each(output *outputs, bool *good, size_t count);
 
 #endif

@@ -6,6 +6,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <pthread.h>
 #include <string.h>
 #include <strings.h>
 #include <unistd.h>
@@ -43,14 +44,16 @@ static bool spares_inputs(const output *planned, unsigned flags) {
                     role);
 }
 
-static bool has_type(const output *planned, const output_type *type) {
-    const uint64_t size = (uint64_t)planned->earlier.st_size;
-    const int fd = open(planned->path, O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
+bool output_type_is_at(const output_type *type, const char *path) {
+    const int fd = open(path, O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
     if (fd < 0) {
         return false;
     }
-    buffer start;
+    struct stat file;
+    const uint64_t size = fstat(fd, &file) == 0 ? (uint64_t)file.st_size : 0;
+    buffer start = {0};
     const bool found =
+        size > 0 &&
         buffer_make(&start, size < OUTPUT_START_SIZE ? (size_t)size : OUTPUT_START_SIZE) &&
         read(fd, start.data, start.len) == (ssize_t)start.len &&
         type->could_be(&start, size, type->context);
@@ -73,13 +76,21 @@ static bool may_replace(const output *planned, unsigned flags, const output_type
     if (planned->earlier.st_size > 0 && (type == NULL || is_named_as_key(planned->path))) {
         return app_fail("%s already exists; --force replaces it", planned->name);
     }
-    if (planned->earlier.st_size > 0 && !has_type(planned, type)) {
+    if (planned->earlier.st_size > 0 && !output_type_is_at(type, planned->path)) {
         return app_fail("%s already exists, and does not look like %s; --force replaces it",
                         planned->name, type->name);
     }
     return access(planned->path, W_OK) == 0 ||
            app_fail("%s: cannot write: %s; --force replaces a read-only file", planned->name,
                     strerror(errno));
+}
+
+/* Reading the mask means changing it, which threads must not do side by side. */
+static mode_t creation_mask;
+
+static void read_creation_mask(void) {
+    creation_mask = umask(0077);
+    umask(creation_mask);
 }
 
 static bool plan_file(output *planned, unsigned flags, const output_type *type) {
@@ -92,9 +103,9 @@ static bool plan_file(output *planned, unsigned flags, const output_type *type) 
         return app_fail("%s: cannot write in %s: %s", planned->name, planned->folder,
                         strerror(errno));
     }
-    const mode_t mask = umask(0);
-    umask(mask);
-    planned->mode = planned->exists ? planned->earlier.st_mode & 0666 : 0666 & ~mask;
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    (void)pthread_once(&once, read_creation_mask);
+    planned->mode = planned->exists ? planned->earlier.st_mode & 0666 : 0666 & ~creation_mask;
     planned->keeps_owner = planned->exists;
     if (flags & OUTPUT_SECRET) {
         planned->mode = 0600;
@@ -127,7 +138,7 @@ bool output_plan_over(output *planned, const char *path, unsigned flags, const o
     if (*path == '\0') {
         return app_fail("the name of an output file is empty");
     }
-    *planned = (output){.kind = OUTPUT_FILE};
+    *planned = (output){.kind = OUTPUT_FILE, .flags = flags, .type = type};
     if (!path_join(planned->name, path, "") || !path_join(planned->path, path, "") ||
         !follow_links(planned)) {
         return false;

@@ -51,9 +51,11 @@ __attribute__((format(printf, 2, 0))) static void print_line(const char *prefix,
                                                              va_list arguments) {
     char message[MAX_MESSAGE_SIZE];
     (void)vsnprintf(message, sizeof message, format, arguments);
+    flockfile(stderr);
     (void)fputs(prefix, stderr);
     app_print_escaped(stderr, message);
     (void)fputc('\n', stderr);
+    funlockfile(stderr);
 }
 
 void app_error(const char *format, ...) {

@@ -11,7 +11,7 @@ enum { APP_EXIT_OK = 0, APP_EXIT_INVALID = 1, APP_EXIT_ERROR = 2 };
 
 #define APP_PRINTF __attribute__((format(printf, 1, 2)))
 
-/* Each prints one line, after "wattle: ". */
+/* Each prints one line, after "wattle: ", from any thread. */
 APP_PRINTF void app_error(const char *format, ...);
 APP_PRINTF void app_warn(const char *format, ...);
 APP_PRINTF void app_advise(const char *format, ...);

@@ -20,13 +20,20 @@ static bool plan(output files[2], const request *asked) {
         return output_plan(&files[PUBLIC_FILE], name, flags) &&
                output_plan(&files[PRIVATE_FILE], name, flags);
     }
-    if (*name == '\0' || name[strlen(name) - 1] == '/') {
-        return app_fail("-o takes a name to put .key and .pub after, as in '-o %srelease'", name);
+    char stem[PATH_MAX];
+    if (!path_join(stem, name, "")) {
+        return false;
+    }
+    if (has_ending(stem, ".key") || has_ending(stem, ".pub")) {
+        *strrchr(stem, '.') = '\0';
+    }
+    if (stem[folder_len(stem)] == '\0') {
+        return app_fail("-o takes a name to put .key and .pub after, as in '-o %srelease'", stem);
     }
     char path[PATH_MAX];
-    return path_join(path, name, ".key") &&
+    return path_join(path, stem, ".key") &&
            output_plan(&files[PRIVATE_FILE], path, flags | OUTPUT_SECRET) &&
-           path_join(path, name, ".pub") && output_plan(&files[PUBLIC_FILE], path, flags) &&
+           path_join(path, stem, ".pub") && output_plan(&files[PUBLIC_FILE], path, flags) &&
            outputs_differ(&files[PUBLIC_FILE], &files[PRIVATE_FILE]);
 }
 
@@ -148,11 +155,11 @@ const app_command keygen_command = {
     .name = "keygen",
     .summary = "make a key pair",
     .usage = "-s SCHEME -o NAME [--seed-file FILE] [--force]",
-    .help = "Writes the private key to NAME.key and the public key to NAME.pub. --encrypt or\n"
-            "a passphrase option encrypts the private key. An LMS, HSS or XMSS key counts its\n"
-            "signatures in NAME.key: never copy that file. It stays if only NAME.pub fails;\n"
-            "of other keys, both files are written or neither. A seed file holds the\n"
-            "standard's seed, raw or as hex or base64.\n\n"
+    .help = "Writes the private key to NAME.key and the public key to NAME.pub; -o NAME.key\n"
+            "does the same. --encrypt or a passphrase option encrypts the private key. An\n"
+            "LMS, HSS or XMSS key counts its signatures in NAME.key: never copy that file. It\n"
+            "stays if only NAME.pub fails; of other keys, both files are written or neither.\n"
+            "A seed file holds the standard's seed, raw or as hex or base64.\n\n"
             "Examples:\n"
             "  wattle keygen -s ML-DSA-65 -o release\n"
             "  wattle keygen -s ML-KEM-768 -o inbox --encrypt\n"

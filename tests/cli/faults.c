@@ -96,6 +96,10 @@ int fdatasync(int fd) {
     return spoiled_on("sync", fd) ? -1 : REAL(fdatasync)(fd);
 }
 
+int syncfs(int fd) {
+    return spoiled_on("sync", fd) ? -1 : REAL(syncfs)(fd);
+}
+
 int flock(int fd, int operation) {
     return operation == LOCK_EX && spoiled_on("lock", fd) ? -1 : REAL(flock)(fd, operation);
 }
