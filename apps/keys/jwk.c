@@ -143,8 +143,25 @@ static bool search_value(jwk_search *search, json_t *value) {
     return ok;
 }
 
+/* Prose or a Markdown fence around an object. Lines keep their numbers. */
+static void blank_out_surroundings(jwk_search *search, buffer *text) {
+    const uint8_t first = text->data[strspn((const char *)text->data, " \t\r\n")];
+    const uint8_t *open = memchr(text->data, '{', text->len);
+    const uint8_t *close = memrchr(text->data, '}', text->len);
+    if (first == '[' || first == '"' || open == NULL || close == NULL) {
+        return;
+    }
+    for (uint8_t *at = text->data; at < text->data + text->len; at++) {
+        if ((at < open || at > close) && *at != '\n') {
+            search->holds_more |= *at > ' ';
+            *at = ' ';
+        }
+    }
+}
+
 /* Jansson's own message quotes the text, which may be the secret. */
-static bool parse(jwk_search *search, const buffer *text) {
+static bool parse(jwk_search *search, buffer *text) {
+    blank_out_surroundings(search, text);
     json_error_t error;
     json_t *root = json_loadb((const char *)text->data, text->len,
                               JSON_REJECT_DUPLICATES | JSON_DECODE_ANY, &error);

@@ -163,8 +163,8 @@ const app_command key_public_command = {
     .usage = "FILE [-o OUT] [--format FORMAT]",
     .help = "Writes the public key alone, by default as PEM on standard output. raw and hex\n"
             "are the standard's bytes, which do not name their scheme. c is those bytes as\n"
-            "an array for a bootloader, called public_key unless --name says otherwise. jwk is\n"
-            "a JSON Web Key, for ML-DSA.\n\n"
+            "an array for a bootloader, called public_key unless --name says otherwise.\n"
+            "jwk is a JSON Web Key, for ML-DSA.\n\n"
             "Examples:\n"
             "  wattle key public release.key -o release.pub\n"
             "  wattle key public server.crt --format hex\n"
