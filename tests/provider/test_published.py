@@ -1,0 +1,78 @@
+"""The published certificates, keys and CMS examples of the conformance data."""
+
+import os
+import ssl
+import unittest
+from pathlib import Path
+
+from programs import ALL, Case, give_up
+
+VECTORS = Path(os.environ.get("WATTLE_VECTORS", Path(__file__).parents[3] / "shared/vectors"))
+if not VECTORS.is_dir():
+    assert not os.environ.get("WATTLE_REQUIRE_VECTORS"), f"no conformance data in {VECTORS}"
+    give_up(f"no conformance data in {VECTORS}")
+KEYS = VECTORS.absolute() / "keys"
+# Each OpenSSL reads many files here, so one old and one new will do.
+ENDS = {min(ALL, key=lambda o: o.version), max(ALL, key=lambda o: o.version)}
+
+
+def vendors_certificates():
+    for path in sorted(KEYS.glob("vendors/*.txt")):
+        for block in path.read_text().split("\n\n"):
+            record = dict(line.split(" = ", 1) for line in block.splitlines() if " = " in line)
+            if "cert" in record and "KEM" not in record["scheme"]:
+                yield ssl.DER_cert_to_PEM_cert(bytes.fromhex(record["cert"]))
+
+
+class Published(Case):
+    def test_self_signed_certificates(self):
+        files = [p for p in KEYS.glob("*/*.pem") if "ml-kem" not in p.parent.name]
+        pems = [p.read_text() for p in files if "BEGIN CERTIFICATE" in p.read_text()]
+        pems += vendors_certificates()
+        self.assertGreater(len(pems), 40)
+        for openssl in self.each(ENDS):
+            for pem in pems:
+                Path("crt").write_text(pem)
+                openssl.ours("verify -no_check_time -check_ss_sig -CAfile crt crt")
+                self.assertEqual([work.split()[0] for work in openssl.work], ["verify"])
+
+    def test_ml_kem_certificates(self):
+        for openssl in self.each(ENDS):
+            for kem, issuer in ("512", "44"), ("768", "65"), ("1024", "87"):
+                openssl.ours(
+                    f"verify -no_check_time -CAfile {KEYS}/rfc9881-ml-dsa/ML-DSA-{issuer}.crt.pem "
+                    f"{KEYS}/lamps-ml-kem/ML-KEM-{kem}.crt.pem",
+                    did=f"verify ML-DSA-{issuer}",
+                )
+
+    def test_cms(self):
+        for openssl in self.each():
+            for level in "44", "65", "87":
+                certificate = f"{KEYS}/rfc9881-ml-dsa/ML-DSA-{level}.crt.pem"
+                output = openssl.ours(
+                    f"cms -verify -noverify -certfile {certificate} -inform PEM "
+                    f"-in {KEYS.parent}/cms/mldsa{level}.pem",
+                    did=f"verify ML-DSA-{level}",
+                )
+                self.assertIn(f"ML-DSA-{level} signed-data example", output)
+
+    def test_secret_keys(self):
+        secrets = sorted(KEYS.glob("*/*ML-*.priv.pem"))
+        self.assertEqual(len(secrets), 25)
+        for openssl in self.each(ENDS):
+            for path in secrets:
+                line = f"pkey -in {path} -pubout"
+                if path.name.startswith("bad-"):
+                    # OpenSSL 3.0 drops the cause, unless the provider opens the file itself.
+                    line = line if openssl.is_recent else line.replace("-in ", "-in wattle:")
+                    self.assertRegex(
+                        openssl.ours(line, status=None),
+                        ":wattle:.*(disagree|do not belong together|not that of its public key)",
+                    )
+                else:
+                    public = path.with_name(path.name.rsplit("-", 1)[0] + ".pub.pem")
+                    self.assertEqual(openssl.ours(line).split(), public.read_text().split())
+
+
+if __name__ == "__main__":
+    unittest.main()
