@@ -45,6 +45,29 @@ static void save_raw_keys(const wattle_key *key, uint8_t index) {
     }
 }
 
+static void save_foreign(const wattle_key *key, uint8_t index) {
+    static uint8_t raw[FILE_SIZE / 4];
+    static char text[2][FILE_SIZE / 2];
+    static char file[FILE_SIZE + 256];
+    for (size_t i = 0; i < 2; i++) {
+        size_t len = 0;
+        must(wattle_key_export(raw, sizeof raw, &len, key,
+                               i == 0 ? WATTLE_KEY_SEED : WATTLE_KEY_PUBLIC) == WATTLE_OK);
+        save("foreign", (uint8_t[]){2, index}, 2, raw, len);
+        must(wattle_base64_encode(text[i], sizeof text[i] - 1, &len, raw, len, 0) == WATTLE_OK);
+        text[i][len] = '\0';
+    }
+    wattle_scheme_info info;
+    must(wattle_scheme_describe(&info, wattle_key_scheme(key)) == WATTLE_OK);
+    const int len = snprintf(file, sizeof file,
+                             "{\"keys\":[{\"kty\":\"AKP\",\"alg\":\"%s\",\"priv\":\"%s\","
+                             "\"pub\":\"%s\",\"list\":[1,22,255]}]}",
+                             info.name, text[0], text[1]);
+    for (uint8_t reader = 0; reader < 4; reader++) {
+        save("foreign", (uint8_t[]){reader, index}, 2, file, (size_t)len);
+    }
+}
+
 static void save_key_files(const wattle_key *key) {
     static uint8_t bundle[FILE_SIZE];
     size_t used = 0;
@@ -280,6 +303,7 @@ int main(int argc, char **argv) {
         must(wattle_key_import(&key, wattle_scheme_at(i), WATTLE_KEY_SEED, seed, info.seed_size) ==
              WATTLE_OK);
         save_raw_keys(key, (uint8_t)i);
+        save_foreign(key, (uint8_t)i);
         save_key_files(key);
         wattle_key_free(key);
     }

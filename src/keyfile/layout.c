@@ -197,7 +197,7 @@ static void join_secret(wt_key_parts *parts, room *spare, const wattle_scheme_in
     if ((scheme->abilities & WATTLE_CAN_ENCAP) != 0 && found.len < size) {
         insert_public_key(&found, parts, scheme->public_key_size);
     }
-    if (found.len + (logn != 0) == size) {
+    if (found.len == size || (logn != 0 && found.len == size - 1)) {
         join(&parts->secret, spare, &found, size, FALCON_SECRET_HEADER + logn);
         parts->appended_public_key = found.nested;
     }

@@ -51,6 +51,7 @@ static const struct {
 };
 
 #define LACKED(what) "this is " what ", which Wattle does not have"
+#define HYBRID LACKED("a hybrid of oqs-provider with RSA or an elliptic curve")
 #define SPHINCS "this is SPHINCS+ or a draft of SLH-DSA, whose signatures are not those of SLH-DSA"
 
 /* Relatives of our schemes, which their owners may well take for ours. Each is a whole arc. */
@@ -63,6 +64,10 @@ static const struct {
     {IBM "5", LACKED("Kyber of round 2")},
     {IBM "11", LACKED("Dilithium-AES")},
     {BOTAN "10", LACKED("Dilithium-AES")},
+    {OQS "2", HYBRID},
+    {OQS "3", HYBRID},
+    {OQS "7", HYBRID},
+    {"2.16.840.1.114027.80", LACKED("a draft of the composite schemes")},
     {OQS "6", SPHINCS},
     {BOTAN "12", SPHINCS},
     {BOUNCY_CASTLE "2.5", SPHINCS},

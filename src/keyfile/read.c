@@ -66,7 +66,10 @@ static wattle_status parse_private(parser *p, wt_der version, wt_der algorithm, 
     (void)wt_der_take(&attributes, &rest, WT_DER_CONSTRUCTED);
     (void)wt_der_take_bits(&parts->public_key, &rest, WT_DER_IMPLICIT + 1);
     if (rest.len > 0) {
-        return damaged(info, "an unknown field follows the private key");
+        /* Some encoders take the public key for a number, and drop its leading zero bits. */
+        return damaged(info, wt_der_byte(rest.at) == WT_DER_IMPLICIT + 1
+                                 ? "the public key beside the private key is not whole bytes"
+                                 : "an unknown field follows the private key");
     }
     wt_layout_split(parts, &p->scheme, field);
     if (p->algorithm.is_of_draft && parts->seed.at != NULL && parts->secret.at == NULL) {

@@ -145,6 +145,10 @@ static void other_layouts_are_read_or_refused_with_their_cause(void **state) {
         const der v2 = both(both((der){{2, 1, 1}, 3}, algorithm(arc)),
                             both(element(4, element(0x30, fields)), element(0x81, bare_h)));
         assert_read(element(0x30, v2), key, part, WATTLE_OK);
+        /* CryptoNext's: both raw keys. */
+        const der tagged = element(0xa1, element(3, both((der){{0}, 1}, public_key)));
+        assert_read(pkcs8(arc, element(0x30, both(both(version, element(4, secret)), tagged))), key,
+                    part, WATTLE_OK);
         assert_read(spki(arc, h), key, WATTLE_KEY_PUBLIC, WATTLE_OK);
         assert_read(spki(arc, element(4, public_key)), key, WATTLE_KEY_PUBLIC, WATTLE_OK);
         assert_read(spki(arc, both(h, version)), key, WATTLE_KEY_PUBLIC, WATTLE_ERR_KEY_LENGTH);

@@ -199,6 +199,12 @@ class Refusals(LedgerCase):
             self.assertEqual(self.json("seal c")["block"]["accounts"], accounts)
         self.ledger("verify c")
 
+    def test_a_prehash_key_has_no_address(self):
+        self.wattle("keygen -s ML-DSA-44 -o pure")
+        der = self.wattle("key public pure.pub --format der")
+        write("hash.pub", der.replace(b"\x04\x03\x11", b"\x04\x03\x20", 1))
+        self.refused("ledger address hash.pub", "implies a pre-hash")
+
     def test_a_damaged_key_makes_no_block_invalid(self):
         chain = self.start()
         chain.seal(chain.payment(self.alice, self.bob, 5, 1))

@@ -71,6 +71,11 @@ static bool export_public(ledger_identity *identity, const wattle_key *key) {
 }
 
 bool ledger_identity_of(ledger_identity *identity, const wattle_key *key) {
+    if (wattle_key_prehash(key) != WATTLE_HASH_NONE) {
+        *identity = (ledger_identity){0};
+        return app_fail("this key's OID implies a pre-hash, and a ledger takes only pure "
+                        "signatures; use a key from 'wattle keygen'");
+    }
     const wattle_scheme scheme = ledger_scheme_on_chain(wattle_key_scheme(key));
     bool ok = export_public(identity, key);
     if (ok && scheme != identity->key.scheme) {
