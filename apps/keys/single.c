@@ -269,7 +269,7 @@ bool is_length_of_a_key(size_t len) {
 static const char *stateful_hint(const buffer *bytes) {
     static const wattle_scheme families[] = {WATTLE_HSS, WATTLE_XMSS, WATTLE_XMSSMT};
     for (size_t i = 0; i < sizeof families / sizeof *families; i++) {
-        key_attempt attempt;
+        key_attempt attempt = {0};
         key_import(&attempt, families[i], WATTLE_KEY_PUBLIC, bytes->data, bytes->len);
         wattle_key_free(attempt.loaded.key);
         if (attempt.status == WATTLE_OK) {

@@ -14,7 +14,7 @@ typedef struct key_attempt {
  * false means that decrypting failed. With `query` NULL an encrypted key stays closed. */
 bool key_try_der(key_attempt *attempt, const buffer *der, const key_query *query);
 
-/* The attempt's key, status and info from the standard's bytes. */
+/* Sets the key, form, status and info of an initialised attempt from the standard's bytes. */
 void key_import(key_attempt *attempt, wattle_scheme scheme, wattle_key_part part,
                 const uint8_t *bytes, size_t len);
 
