@@ -1,5 +1,6 @@
 /* Writes the fuzz targets' first inputs, from keys made here: fuzz_seeds DIR. */
 #include "fuzz.h"
+#include "host/store.h"
 #include "keyfile/der.h"
 #include "keyfile/record.h"
 #include "ledger_sample.h"
@@ -112,6 +113,7 @@ static void save_state_files(void) {
     wt_record_add(&record, &share);
     save("record", (uint8_t[]){2, 1, 4, 9, 1}, 5, file + WT_ENVELOPE_HEAD + WT_RECORD_FIXED_SIZE,
          record.count * WT_RECORD_RANGE_SIZE);
+    save("log", NULL, 0, file, wt_log_encode(file, &(wattle_log_entry){.name = "app.bin"}));
 }
 
 /* For each KEM, protocol and message: intact, and with one bit changed. */

@@ -46,8 +46,14 @@ bool signer_open(signer *self) {
     if (signer_is_bound(self) && self->options.open_bound != NULL) {
         return self->options.open_bound(self, self->options.bound_settings);
     }
-    return signer_check(self, wattle_file_store_open(key, self->options.path, &store->file_options,
-                                                     &store->state_options));
+    if (!signer_check(self, wattle_file_store_open(key, self->options.path, &store->file_options,
+                                                   &store->state_options))) {
+        return false;
+    }
+    /* The store refuses this, so that a service learns it as it starts, not at its first message.
+     */
+    return !self->loaded.share.needs_adopting || self->options.is_adopting ||
+           signer_check(self, wattle_key_reserve(*key, 1));
 }
 
 bool signer_remaining(signer *self, uint64_t *remaining) {
@@ -92,6 +98,11 @@ bool signer_sign(signer *self, buffer *signature, const void *message, size_t me
     return (signature->data != NULL || buffer_make(signature, wattle_signature_size(key))) &&
            signer_check(self, wattle_sign(signature->data, signature->size, &signature->len, key,
                                           message, message_len, options));
+}
+
+bool signer_move_past(signer *self, const wattle_count *leaf) {
+    return !signer_is_stateful(self) ||
+           signer_check(self, wattle_key_move_past(self->loaded.key, leaf));
 }
 
 void signer_report_lost(signer *self, uint64_t pooled) {

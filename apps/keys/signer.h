@@ -22,6 +22,7 @@ typedef struct signer_options {
     wattle_scheme scheme; /* from -s, or zero */
     passphrase *phrase;   /* the caller's, and declared; it must outlive the signer */
     bool allow_broken;
+    bool is_adopting; /* otherwise signer_open() refuses a file that the record does not know */
     /* Without it, signer_open() refuses a bound key. */
     signer_open_bound_fn *open_bound;
     const void *bound_settings;
@@ -63,6 +64,10 @@ bool signer_reserve(signer *self, uint64_t count);
 /* Makes `signature` if it is still zeroed; the caller frees it. `options` may be NULL. */
 bool signer_sign(signer *self, buffer *signature, const void *message, size_t message_len,
                  const wattle_options *options);
+
+/* Durably, for a leaf that was seen in a signature. It only ever moves forward, and does nothing to
+ * a stateless key, or for a leaf of another share. */
+bool signer_move_past(signer *self, const wattle_count *leaf);
 
 /* app_check() for a call of the library that used `loaded.key`. */
 bool signer_check(signer *self, wattle_status status);

@@ -24,12 +24,15 @@ static const char *advice_on(wattle_status what) {
     case WATTLE_ERR_STORE_BOUND:
         return "; only 'wattle sign' can take them, from etcd";
     case WATTLE_ERR_RECORD_MISSING:
-        return "; if another copy of this key file has signed, stop using this one";
+        return ". If this file has moved here and is the only copy, run 'wattle key adopt' on it "
+               "once. For jobs that start afresh each time, use 'wattle key bind', or a stateless "
+               "scheme such as SLH-DSA-SHA2-128s or ML-DSA-65";
     case WATTLE_ERR_RECORD_ACCESS:
         return "; signing needs it, and XDG_STATE_HOME says where it is kept";
     case WATTLE_ERR_RECORD_DAMAGED:
+        return "; if the key file is the newest copy, 'wattle key adopt' starts it again";
     case WATTLE_ERR_RECORD_FULL:
-        return "; delete it only if you are sure that the key file is the newest copy";
+        return "; if the key file is the newest copy, delete the record and run 'wattle key adopt'";
     default:
         return "";
     }

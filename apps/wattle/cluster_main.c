@@ -5,7 +5,7 @@
 #include "kit/report.h"
 #include "wattle/bound.h"
 #include "wattle/commands.h"
-#include "wattle/giving.h"
+#include "wattle/key_split.h"
 
 static bound_source source_of(const request *asked, const char *path, const loaded_key *loaded) {
     return (bound_source){.path = path,
@@ -31,14 +31,14 @@ static bool bind_key(request *asked) {
     const bound_source parent = source_of(asked, asked->operands[0], &asked->loaded);
     const char *path = asked->value[OPT_OUTPUT];
     wattle_count count;
-    if (!giving_begin(&count, asked)) {
+    if (!split_begin(&count, asked)) {
         return false;
     }
     if (is_bound(asked)) {
-        return giving_check(asked, &count, WATTLE_ERR_STORE_BOUND);
+        return split_check(asked, &count, WATTLE_ERR_STORE_BOUND);
     }
     if (wattle_count_compare(&count, &parent.share->remaining) > 0) {
-        return giving_check(asked, &count, WATTLE_ERR_EXHAUSTED);
+        return split_check(asked, &count, WATTLE_ERR_EXHAUSTED);
     }
     if (!bound_key_create(path, &asked->store, &parent, &count)) {
         return false;
@@ -70,10 +70,8 @@ static bool advance(request *asked) {
 }
 
 int main(int argc, char **argv) {
-    static const bound_key_calls calls = {.open_signer = open_signer,
-                                          .show = show,
-                                          .bind = bind_key,
-                                          .advance = advance};
+    static const bound_key_calls calls = {
+        .open_signer = open_signer, .show = show, .bind = bind_key, .advance = advance};
     static const app_command *const commands[] = {&sign_command, &key_show_command,
                                                   &key_bind_command, &key_advance_command, NULL};
     static const app_program program = {

@@ -14,6 +14,8 @@ extern const app_command key_show_command;
 extern const app_command key_public_command;
 extern const app_command key_convert_command;
 extern const app_command key_split_command;
+extern const app_command key_adopt_command;
+extern const app_command key_log_command;
 extern const app_command key_bind_command;
 extern const app_command key_advance_command;
 

@@ -26,10 +26,10 @@ static json_t *add_state(json_t *fields, const wattle_file_store_info *share) {
     const count_text next = count_to_text(&share->next);
     const count_text end = count_to_text(&share->end);
     if (wattle_hex_encode(id, sizeof id, share->id, sizeof share->id) != WATTLE_OK ||
-        json_object_update_new(fields,
-                               json_pack("{ss ss ss ss ss}", "remaining", remaining.digits,
-                                         "first_leaf", first.digits, "next_leaf", next.digits,
-                                         "end_leaf", end.digits, "share", id)) != 0) {
+        json_object_update_new(
+            fields, json_pack("{ss ss ss ss ss sb}", "remaining", remaining.digits, "first_leaf",
+                              first.digits, "next_leaf", next.digits, "end_leaf", end.digits,
+                              "share", id, "needs_adopting", share->needs_adopting != 0)) != 0) {
         json_decref(fields);
         return NULL;
     }

@@ -36,9 +36,11 @@ static bool sign_file(signer *key, const request *asked, const char *path,
     buffer signature = {0};
     const bool twice =
         (key->info.abilities & WATTLE_TWO_PASS) && options->prehash == WATTLE_HASH_NONE;
+    wattle_options named = *options;
+    named.message_name = input_name(path);
     bool ok = plan(&out, asked, path) &&
               buffer_make(&signature, wattle_signature_size(key->loaded.key)) &&
-              signer_check(key, wattle_sign_begin(&stream, key->loaded.key, options)) &&
+              signer_check(key, wattle_sign_begin(&stream, key->loaded.key, &named)) &&
               (twice ? message_feed_twice(stream, path) : message_feed(stream, path, "signing")) &&
               signer_check(
                   key, wattle_sign_finish(stream, signature.data, signature.size, &signature.len));

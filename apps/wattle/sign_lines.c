@@ -101,13 +101,19 @@ static wattle_status reserve_for_waiting_lines(const line_signer *s) {
 
 static bool answer(line_signer *s, wattle_bytes line) {
     buffer *signature = &s->signature;
+    char name[PATH_MAX + 32];
+    wattle_options options = *s->options;
+    if (signer_is_stateful(s->key)) {
+        (void)snprintf(name, sizeof name, "%s, line %" PRIu64, s->input.name, s->input.number);
+        options.message_name = name;
+    }
     wattle_status status = reserve_for_waiting_lines(s);
     if (status == WATTLE_OK) {
         status = s->pool != NULL
                      ? wattle_pool_sign(signature->data, signature->size, &signature->len, s->pool,
-                                        line.data, line.len, s->options)
+                                        line.data, line.len, &options)
                      : wattle_sign(signature->data, signature->size, &signature->len,
-                                   s->key->loaded.key, line.data, line.len, s->options);
+                                   s->key->loaded.key, line.data, line.len, &options);
     }
     if (!check(s, status)) {
         return app_fail("%s: line %" PRIu64 " and any after it were not signed", s->input.name,

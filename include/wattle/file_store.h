@@ -7,8 +7,10 @@
  * may sign with one file. A crash may waste leaves, but never repeats one and never loses the key.
  *
  * The trees are cached beside the file. A record elsewhere keeps the leaves that each key has used
- * or given away, so that a restored or copied key file moves past them. No record can see what was
- * signed on another machine: give each machine, and each backup, a share of its own. */
+ * or given away, so that a restored or copied key file moves past them. A file that the record does
+ * not know might be one of many copies, so signing, splitting and binding it fail with
+ * WATTLE_ERR_RECORD_MISSING until it is adopted. No record can see what was signed on another
+ * machine: give each machine, and each backup, a share of its own. */
 #ifndef WATTLE_FILE_STORE_H
 #define WATTLE_FILE_STORE_H
 
@@ -27,8 +29,9 @@ typedef struct wattle_file_store_event {
     wattle_status what;
     /* Nonzero if the operation fails with `what`. Otherwise this is a warning, to show the user:
      * WATTLE_ERR_STORE_BEHIND: the key file is an old copy, and `leaves` of its leaves are skipped.
-     * WATTLE_ERR_RECORD_MISSING: nothing here can tell whether the key file is an old copy.
-     * Any other: the record is out of order, and signing will fail until it is put right. */
+     * WATTLE_ERR_LOG_NOT_SAVED, _DAMAGED and _VERSION: the log lacks some signatures.
+     * Any other: the record is out of order. Unless it is being replaced by an adoption, signing
+     * will fail until it is put right. */
     int failed;
     const char *path;
     int system_error; /* an errno value, or zero */
@@ -72,6 +75,13 @@ WATTLE_CHECKED wattle_status wattle_file_store_open(wattle_key **key, const char
                                                     const wattle_file_store_options *options,
                                                     const wattle_state_options *state_options);
 
+/* Enters a key file that has moved here into the record, which it starts if that is missing or
+ * damaged. The caller vouches that this is the newest copy, and that no other will sign again. So a
+ * program must ask a person, and never adopt by itself whenever it is refused. Where a later
+ * signature is known, call wattle_key_move_past() first. Needs no secret. */
+WATTLE_CHECKED wattle_status wattle_file_store_adopt(const char *path,
+                                                     const wattle_file_store_options *options);
+
 typedef struct wattle_file_store_info {
     wattle_scheme scheme;
     uint8_t id[16];      /* of this share; a plain copy of the file has the same */
@@ -86,12 +96,22 @@ typedef struct wattle_file_store_info {
     /* Nonzero for a bound key, of whose leaves none remain in the file. */
     size_t binding_len;
     uint8_t binding[WATTLE_MAX_BINDING_SIZE];
-    size_t reserved[8];
+    size_t needs_adopting; /* nonzero if the record does not know this file */
+    size_t reserved[7];
 } wattle_file_store_info;
 
 /* Writes nothing, and needs no secret. */
 WATTLE_CHECKED wattle_status wattle_file_store_describe(wattle_file_store_info *info,
                                                         const char *path,
+                                                        const wattle_file_store_options *options);
+
+/* The entry is valid during the call. Returning nonzero stops with WATTLE_ERR_CANCELLED. */
+typedef int wattle_log_fn(void *state, const wattle_log_entry *entry);
+
+/* Every signature of a key in a file, bound or not, is logged beside the record. This calls `each`
+ * for those of all the key's shares, in the order of logging. Needs no secret. */
+WATTLE_CHECKED wattle_status wattle_file_store_read_log(const char *path, wattle_log_fn *each,
+                                                        void *state,
                                                         const wattle_file_store_options *options);
 
 /* Moves the key's next `count` leaves into a new key file, a share, with the same public key and
@@ -110,9 +130,9 @@ WATTLE_CHECKED wattle_status wattle_file_store_bind(const char *bound_path, cons
                                                     const uint8_t *binding, size_t binding_len,
                                                     const wattle_file_store_options *options);
 
-/* Opens a bound key: the secret and the cache are the file's, and reserve(), remaining() and
- * close() are the counter's. `id` names the share that the counter is for; any other file is
- * WATTLE_ERR_STORE_REPLACED. Leaves outside its range are WATTLE_ERR_STORE_RANGE. */
+/* Opens a bound key: the secret and the cache are the file's, and reserve(), remaining(),
+ * move_past() and close() are the counter's. `id` names the share that the counter is for; any
+ * other file is WATTLE_ERR_STORE_REPLACED. Leaves outside its range are WATTLE_ERR_STORE_RANGE. */
 WATTLE_CHECKED wattle_status wattle_file_store_open_bound(
     wattle_key **key, const char *path, const uint8_t id[16], const wattle_store *counter,
     const wattle_file_store_options *options, const wattle_state_options *state_options);

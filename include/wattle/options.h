@@ -42,8 +42,11 @@ typedef struct wattle_options {
     /* Replaces the operating system as the source of randomness. */
     wattle_random_fn *random;
     void *random_state;
+    /* What the message is called, such as a file's name, for the log of a stateful key. It is not
+     * signed, and changes no result. */
+    const char *message_name;
     /* Room for later options; leave it zero. */
-    const void *reserved[12];
+    const void *reserved[11];
 } wattle_options;
 
 #endif

@@ -5,8 +5,8 @@
  * signatures. Any number of threads may sign from a pool while another fills it.
  *
  * An entry is as secret as the key, and using one twice gives the key away. So never copy or save a
- * pool's memory. A snapshot of the machine that is resumed twice is fatal, and so is a random
- * source that repeats; ordinary ML-DSA signing survives both. In a forked child a pool is empty. */
+ * pool's memory. A pool is empty in a forked child, and in a restored virtual machine if it has
+ * WATTLE_POOL_EMPTIED_ON_RESTORE. Any other snapshot that is resumed twice is fatal. */
 #ifndef WATTLE_POOL_H
 #define WATTLE_POOL_H
 
@@ -28,9 +28,9 @@ typedef struct wattle_pool_options {
     /* In entries. Zero is 512 attempts; or a 64th of the leaves that the key has left, but at least
      * one, and at most 64 and 4 MiB. */
     size_t capacity;
-    /* Replaces the operating system as the source for filling. It must never repeat, across forks
-     * and restarts too. One pool makes one call at a time, which must neither use the pool
-     * nor fork. */
+    /* A source for filling. For attempts, the operating system's entropy is hashed in as well; in a
+     * build without host/ there is none, so the source must never repeat, after a restart either.
+     * One pool makes one call at a time, which must neither use the pool nor fork. */
     wattle_random_fn *random;
     void *random_state;
     /* Room for later options; leave it zero. */
@@ -51,7 +51,7 @@ WATTLE_API void wattle_pool_free(wattle_pool *pool);
 
 /* Adds entries until it has added `most` or the pool is full, and waits if another thread is
  * filling. Leaves are reserved with one call to the store; WATTLE_ERR_EXHAUSTED means that there
- * was room and the key had none left. After a failure, what is in the pool is still good. */
+ * was space and the key had none left. After a failure, what is in the pool is still good. */
 WATTLE_CHECKED wattle_status wattle_pool_fill(wattle_pool *pool, size_t most);
 
 /* Like wattle_sign(), but WATTLE_DETERMINISTIC is WATTLE_ERR_OPTION, and `random` serves only the
@@ -67,6 +67,8 @@ WATTLE_CHECKED wattle_status wattle_pool_sign(uint8_t *signature, size_t signatu
 #define WATTLE_POOL_LOCKED 0x1U        /* kept out of swap */
 #define WATTLE_POOL_UNDUMPED 0x2U      /* kept out of core dumps */
 #define WATTLE_POOL_WIPED_ON_FORK 0x4U /* a child does not even get a copy of the entries */
+/* The hypervisor tells this process when its virtual machine is restored or cloned. */
+#define WATTLE_POOL_EMPTIED_ON_RESTORE 0x8U
 
 /* Each is read by itself, so they need not add up while other threads use the pool. The totals
  * count from the pool's creation, and wrap around where a size_t does. */

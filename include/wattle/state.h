@@ -5,9 +5,10 @@
  * ready-made; wattle_store is for writing your own. Verifying needs none of this.
  *
  * An opened key signs through wattle_sign() and the streams, from any number of threads; a stream
- * takes its leaf when it begins. In a forked child the key forgets the leaves that it held and
- * reserves others, and a stream begun before the fork fails with WATTLE_ERR_FORKED. Nothing can
- * protect leaves held in memory from a snapshot of the whole machine. */
+ * takes its leaf when it begins. Each signature is checked before it is given out, and if that
+ * fails the trees are built again. In a forked child, and in a restored virtual machine whose
+ * hypervisor says so, the key forgets the leaves that it held and reserves others, and a stream
+ * begun earlier fails with WATTLE_ERR_FORKED. */
 #ifndef WATTLE_STATE_H
 #define WATTLE_STATE_H
 
@@ -47,10 +48,25 @@ WATTLE_CHECKED wattle_status wattle_count_parse(wattle_count *count, const char 
 /* How many leaves a new key of the scheme has. */
 WATTLE_CHECKED wattle_status wattle_scheme_leaves(wattle_count *leaves, wattle_scheme scheme);
 
+/* The leaf that a signature states, counted over the whole key. Nothing is verified. `scheme` is
+ * that of the key, public or not. WATTLE_ERR_SIGNATURE if the bytes have another form. */
+WATTLE_CHECKED wattle_status wattle_signature_leaf(wattle_count *leaf, wattle_scheme scheme,
+                                                   const uint8_t *signature, size_t signature_len);
+
 /* ---- Stores ---- */
 
 #define WATTLE_MAX_STORED_SECRET_SIZE 512
 #define WATTLE_MAX_CACHE_PARTS 8
+#define WATTLE_MAX_LOGGED_NAME 1023
+
+/* What one leaf has signed. Later releases may add members at the end. */
+typedef struct wattle_log_entry {
+    wattle_count leaf;
+    uint64_t time;      /* in seconds since 1970, UTC; zero in a build without host/ */
+    uint8_t sha256[32]; /* of the message */
+    /* wattle_options.message_name, or the end of it if it is too long; empty if there was none. */
+    char name[WATTLE_MAX_LOGGED_NAME + 1];
+} wattle_log_entry;
 
 /* The library copies this struct, and passes `state` to each call. One key makes one call at a
  * time, from whichever thread is using it; a call must not use that key. The status of a failed
@@ -82,7 +98,7 @@ typedef struct wattle_store {
 
     /* Optional, both or neither: a place for the trees, which otherwise are built again at each
      * opening, for as long as creating the key took. The cache has a few parts, numbered below
-     * WATTLE_MAX_CACHE_PARTS, of at most 16 MiB each. It holds no secret, is authenticated, and
+     * WATTLE_MAX_CACHE_PARTS, of at most 16 MiB each. It holds no secret, is checked, and
      * has no say in which leaf is used, so it needs no lock or sync, and may be old, lost or copied
      * from another share of the key. Replace a part whole, or readers will find it damaged.
      * load_cache() returns WATTLE_ERR_CACHE_MISSING for a part that it does not have, and
@@ -94,8 +110,17 @@ typedef struct wattle_store {
     /* Optional: the last call, from wattle_key_free(). A failed creation or opening omits it. */
     void (*close)(void *state);
 
+    /* Optional, for wattle_key_move_past(): if reserve() could still give `leaf`, durably gives up
+     * that leaf and all below it. Otherwise it does nothing, and succeeds. */
+    wattle_status (*move_past)(void *state, const wattle_count *leaf);
+
+    /* Optional: hears of each signature before it is given out. A pool's signatures follow when it
+     * is next filled or freed, or its thread wakes. With this call, each message is hashed a second
+     * time. */
+    void (*log)(void *state, const wattle_log_entry *entry);
+
     /* Room for later calls; leave it zero. */
-    const void *reserved[8];
+    const void *reserved[6];
 } wattle_store;
 
 /* ---- Keys in stores ---- */
@@ -109,7 +134,8 @@ typedef void wattle_task_fn(void *work, size_t index);
  * outlive it. The callbacks run in the thread that is using the key, and must not use it. */
 typedef struct wattle_state_options {
     uint32_t flags;
-    /* For building whole trees. Zero is one for each core; a build without host/ has just one. */
+    /* For whole trees, and for a long message's two hashes. Zero is wattle_thread_count(); a build
+     * without host/ has just one. */
     uint32_t threads;
     /* For opening: WATTLE_LMS or WATTLE_HSS makes a one-level key of either kind write its public
      * key and its signatures in that form. Any other scheme must be the key's. */
@@ -156,6 +182,18 @@ WATTLE_CHECKED wattle_status wattle_key_remaining(wattle_count *remaining, const
 /* How many of those it holds, and would lose if it were freed now. Leaves that have gone into a
  * pool count in neither. Zero for anything but an opened key. */
 WATTLE_API uint64_t wattle_key_held(const wattle_key *key);
+
+/* wattle_signature_leaf() that also checks, without the message, that this key made the signature:
+ * its paths and upper levels must lead to the public key. A one-level key takes both the LMS and
+ * the HSS form. WATTLE_ERR_SIGNATURE if it is another key's. */
+WATTLE_CHECKED wattle_status wattle_key_find_leaf(wattle_count *leaf, const wattle_key *key,
+                                                  const uint8_t *signature, size_t signature_len);
+
+/* For a leaf that was seen in a signature: durably makes sure that the key never signs with it, or
+ * with one below it. It only ever moves forward, and a leaf of another share changes nothing in the
+ * store. Held leaves may be lost; those in a pool stay, so call this before filling one.
+ * WATTLE_ERR_OPERATION if the store has no move_past(). */
+WATTLE_CHECKED wattle_status wattle_key_move_past(const wattle_key *key, const wattle_count *leaf);
 
 /* Without a heap. The size is under 32 MiB, and zero unless keys of the scheme can be created. The
  * memory must be private to the process: a mapping that a child shares would share its leaves. */

@@ -83,7 +83,12 @@ typedef enum wattle_status {
 
     WATTLE_ERR_POOL_EMPTY = 128,
     WATTLE_ERR_POOL_CAPACITY = 129,
-    WATTLE_ERR_THREAD = 130
+    WATTLE_ERR_THREAD = 130,
+
+    WATTLE_ERR_LOG_NOT_SAVED = 136,
+    WATTLE_ERR_LOG_READ = 137,
+    WATTLE_ERR_LOG_DAMAGED = 138,
+    WATTLE_ERR_LOG_VERSION = 139
 } wattle_status;
 
 /* A short English sentence fragment, never NULL. */

@@ -31,22 +31,22 @@ wattle_status wt_permit_signing(const wt_key *key, const wt_shape *shape,
 
 static wattle_status sign_stateful(uint8_t *signature, size_t *signature_len,
                                    const wt_checked_key *key, const wt_message *message,
-                                   const wt_randomness *randomness) {
-    wt_draft draft;
-    const wattle_status status = wt_draft_begin(&draft, signature, key->signer, randomness);
+                                   const wattle_options *options) {
+    wt_pending_signature pending;
+    const wattle_status status = wt_signature_begin(&pending, signature, key->signer, options);
     if (status != WATTLE_OK) {
         return status;
     }
-    wt_tree_hash_update(&draft.hash, message->body, message->body_len);
+    wt_signature_update(&pending, key->signer, message->body, message->body_len);
     *signature_len = key->scheme.shape.signature_size;
-    return wt_draft_finish(&draft, signature, key->signer);
+    return wt_signature_finish(&pending, signature, key->signer);
 }
 
 wattle_status wt_sign_message(uint8_t *signature, size_t *signature_len, const wt_checked_key *key,
                               const wt_message *message, const wattle_options *options) {
     const wt_randomness randomness = wt_options_randomness(options);
     return WT_HAS_STATEFUL && key->signer != NULL
-               ? sign_stateful(signature, signature_len, key, message, &randomness)
+               ? sign_stateful(signature, signature_len, key, message, options)
                : key->scheme.family->sign(signature, signature_len, &key->view, message,
                                           &randomness);
 }

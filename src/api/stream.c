@@ -5,11 +5,11 @@
 #include "base/secret.h"
 #include "schemes/options.h"
 
-/* A stateful key's trees move on while a stream is open, so the stream keeps, after its draft, the
+/* A stateful key's trees move on while a stream is open, so the stream keeps, after its state, the
  * parts of the signature that come from them. */
 static size_t state_size(const wt_scheme *scheme, bool signing) {
     return signing && scheme->family->hypertree != NULL
-               ? sizeof(wt_draft) + scheme->shape.signature_size
+               ? sizeof(wt_pending_signature) + scheme->shape.signature_size
                : scheme->family->stream_size;
 }
 
@@ -49,8 +49,8 @@ static wattle_status begin_route(wattle_stream *stream, const wattle_options *op
     }
     stream->route = WT_STREAM_PURE;
     if (WT_HAS_STATEFUL && stream->signer != NULL) {
-        wt_draft *draft = family_state(stream);
-        return wt_draft_begin(draft, (uint8_t *)(draft + 1), stream->signer, &stream->randomness);
+        wt_pending_signature *pending = family_state(stream);
+        return wt_signature_begin(pending, (uint8_t *)(pending + 1), stream->signer, options);
     }
     stream->needs_rewind =
         stream->signing && (stream->scheme.shape.abilities & WATTLE_TWO_PASS) != 0;
@@ -200,6 +200,10 @@ static wattle_status route_piece(wattle_stream *stream, const uint8_t *piece, si
     if (stream->route == WT_STREAM_PREHASH) {
         return wattle_hasher_update(&stream->hasher, piece, len);
     }
+    if (WT_HAS_STATEFUL && stream->signer != NULL) {
+        wt_signature_update(family_state(stream), stream->signer, piece, len);
+        return WATTLE_OK;
+    }
     if (stream->route == WT_STREAM_PURE) {
         stream->scheme.family->stream_update(family_state(stream), piece, len);
         return WATTLE_OK;
@@ -257,10 +261,10 @@ static wattle_status sign_and_close(wattle_stream *stream, uint8_t *signature,
     const wt_input *input = &stream->input;
     wattle_status status = WATTLE_OK;
     if (WT_HAS_STATEFUL && stream->signer != NULL) {
-        wt_draft *draft = family_state(stream);
+        wt_pending_signature *pending = family_state(stream);
         *signature_len = stream->scheme.shape.signature_size;
-        wt_copy(signature, draft + 1, *signature_len);
-        status = wt_draft_finish(draft, signature, stream->signer);
+        wt_copy(signature, pending + 1, *signature_len);
+        status = wt_signature_finish(pending, signature, stream->signer);
     } else if (stream->route == WT_STREAM_PURE) {
         status = family->stream_sign(family_state(stream), signature, signature_len, input,
                                      &stream->randomness);

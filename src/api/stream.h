@@ -19,7 +19,7 @@ struct wattle_stream {
     bool signature_last;
     wt_stream_route route;
     wt_scheme scheme;
-    struct wt_signer *signer; /* if a stateful key signs; the state is then a draft */
+    struct wt_signer *signer; /* if a stateful key signs; the state is then a pending signature */
     size_t state_size;
     wt_input input;
     wt_randomness randomness;

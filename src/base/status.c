@@ -135,7 +135,8 @@ const char *wattle_status_message(wattle_status status) {
     case WATTLE_ERR_STORE_BOUND:
         return "the key is bound to a shared counter, and its file has no leaves of its own";
     case WATTLE_ERR_RECORD_MISSING:
-        return "there is no record of the key here, so an old copy of it would go unnoticed";
+        return "there is no record of this key file here, so it may be a copy whose leaves are "
+               "used, and must be adopted first";
     case WATTLE_ERR_RECORD_ACCESS:
         return "the record of used leaves cannot be read or written";
     case WATTLE_ERR_RECORD_DAMAGED:
@@ -144,6 +145,14 @@ const char *wattle_status_message(wattle_status status) {
         return "the record of used leaves is in the format of a later release";
     case WATTLE_ERR_RECORD_FULL:
         return "the record of used leaves would hold more than 65,536 ranges";
+    case WATTLE_ERR_LOG_NOT_SAVED:
+        return "the log of signatures cannot be written, so it will lack some";
+    case WATTLE_ERR_LOG_READ:
+        return "the log of signatures cannot be read";
+    case WATTLE_ERR_LOG_DAMAGED:
+        return "part of the log of signatures is damaged, and is skipped";
+    case WATTLE_ERR_LOG_VERSION:
+        return "part of the log of signatures is in the format of a later release, and is skipped";
     case WATTLE_ERR_POOL_EMPTY:
         return "the pool has run out, and may not fall back on ordinary signing";
     case WATTLE_ERR_POOL_CAPACITY:

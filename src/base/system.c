@@ -15,12 +15,24 @@ void wt_system_release(void *memory) {
     (void)memory;
 }
 
+uint64_t wt_system_time(void) {
+    return 0;
+}
+
 unsigned wt_system_arm_features(void) {
     return 0;
 }
 
 uint64_t wt_system_epoch(void) {
     return 1;
+}
+
+uint32_t wt_system_vm_generation(void) {
+    return 0;
+}
+
+bool wt_system_watches_vm(void) {
+    return false;
 }
 
 void wt_system_pause(unsigned attempt) {

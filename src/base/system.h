@@ -18,13 +18,22 @@ bool wt_system_entropy(uint8_t *output, size_t len);
 void *wt_system_allocate(size_t size);
 void wt_system_release(void *memory);
 
-/* WT_CPU_SHA and WT_CPU_SHA3 on AArch64, where only the system can tell of them. */
+/* Seconds since 1970, or zero. Where the kernel shares its clock, this makes no system call. */
+uint64_t wt_system_time(void);
+
+/* WT_CPU_SHA, WT_CPU_SHA3 and WT_CPU_DIT on AArch64, where only the system can tell of them. */
 unsigned wt_system_arm_features(void);
 
 /* For noticing a fork. Never zero, the same throughout a process, and unlike any value that an
  * ancestor saw before forking it. Where the kernel can wipe a page on fork, only the first call
  * makes system calls. */
 uint64_t wt_system_epoch(void);
+
+/* Changes when this virtual machine is restored from a snapshot or cloned, if
+ * wt_system_watches_vm(). Unlike a fork, that leaves all threads running. Only the first call makes
+ * system calls. */
+uint32_t wt_system_vm_generation(void);
+bool wt_system_watches_vm(void);
 
 /* Gives way to the thread that holds a lock, for longer as `attempt` grows from zero. The holder
  * may be syncing a file or building a tree. */

@@ -1,4 +1,5 @@
-/* Whole files that change atomically and durably. Calls return zero or an errno value. */
+/* Whole files that change atomically and durably, and logs that grow. Calls return zero or an errno
+ * value. */
 #ifndef WT_HOST_FILES_H
 #define WT_HOST_FILES_H
 
@@ -22,6 +23,10 @@ typedef struct wt_file_rights {
     uid_t owner;
     gid_t group;
     mode_t mode;
+    /* Linux's access control list, of a locked file. With one, the mode's group bits are its mask.
+     */
+    size_t acl_len; /* more than fits if it could not be read */
+    uint8_t acl[516];
 } wt_file_rights;
 #endif
 
@@ -77,6 +82,13 @@ void wt_file_close(wt_file fd);
 /* EIO if the file ends first. */
 int wt_file_read_at(wt_file fd, void *bytes, size_t len, uint64_t offset);
 
+/* Reads `size` bytes of a regular file from `offset`, or fewer if the file ends first. */
+int wt_file_read_part(void *bytes, size_t size, size_t *len, const char *path, uint64_t offset);
+
+/* Adds to the end of a regular file, which is made, private, if it is missing. Writers that do so
+ * at once do not mix their bytes. A failure may leave some of them in the file. */
+int wt_file_append(const char *path, const void *bytes, size_t len, bool sync);
+
 /* Its hard links, as of now. */
 int wt_file_count_names(uint64_t *names, wt_file fd);
 
@@ -84,30 +96,29 @@ int wt_file_count_names(uint64_t *names, wt_file fd);
 void wt_file_remove(const char *path);
 
 /* The next contents of a file, under a temporary name beside it. Start with {.fd = WT_NO_FILE}. */
-typedef struct wt_file_draft {
+typedef struct wt_temp_file {
     wt_file fd;
     bool pending;
     bool unsynced; /* for a file that may be lost */
     const char *target;
     char path[WT_PATH_SIZE];
-} wt_file_draft;
+} wt_temp_file;
 
 /* Chooses the temporary name, from the target's name and `tag`, and removes what a crash left under
- * it. The caller makes sure that no one else is drafting with the same two. `target` is absolute,
- * and must outlive the draft. */
-int wt_file_draft_begin(wt_file_draft *draft, const char *target, const uint8_t *tag,
-                        size_t tag_len);
+ * it. The caller makes sure that no one else is using the same two. `target` is absolute,
+ * and must outlive the temp. */
+int wt_temp_file_begin(wt_temp_file *temp, const char *target, const uint8_t *tag, size_t tag_len);
 
 /* Writes and syncs the contents; a second call overwrites as many bytes. The file gets the owner
  * and mode of `like`, as far as this process may set them, or is private if that is NULL. */
-int wt_file_draft_write(wt_file_draft *draft, const uint8_t *bytes, size_t len,
-                        const wt_file_status *like);
+int wt_temp_file_write(wt_temp_file *temp, const uint8_t *bytes, size_t len,
+                       const wt_file_status *like);
 
-/* Gives the draft the target's name and syncs the directory. Without `replace`, EEXIST if the name
+/* Gives the file the target's name and syncs the directory. Without `replace`, EEXIST if the name
  * is taken. After a failure the target holds its old contents or the new ones. */
-int wt_file_draft_commit(wt_file_draft *draft, bool replace);
+int wt_temp_file_commit(wt_temp_file *temp, bool replace);
 
-/* Removes a draft that was not committed. Until now, the new file was locked. */
-void wt_file_draft_end(wt_file_draft *draft);
+/* Removes a file that was not committed. Until now, the new file was locked. */
+void wt_temp_file_end(wt_temp_file *temp);
 
 #endif

@@ -1,7 +1,7 @@
 /* The heap forms of the calls that end in _in. Where a size is zero, the inner call finds the cause
  * before it looks at the memory. */
 #include "api/key.h"
-#include "api/stateful/open.h"
+#include "api/stateful/signer.h"
 #include "api/stream.h"
 #include "base/system.h"
 
@@ -85,7 +85,7 @@ wattle_status wattle_key_copy(wattle_key **copy, const wattle_key *key, wattle_k
     return adopt_key(copy, memory.start, wt_key_copy(copy, memory, key, part, false));
 }
 
-static const wt_room heap = {.allocate = malloc, .release = free};
+static const wt_key_memory heap = {.allocate = malloc, .release = free};
 
 wattle_status wattle_key_create(wattle_key **key, wattle_scheme scheme, const wattle_store *store,
                                 const wattle_state_options *options) {

@@ -1,4 +1,4 @@
-/* Threads and guarded pages, as posix/ and windows/ supply them. */
+/* Threads, devices and guarded pages, as posix/ and windows/ supply them. */
 #ifndef WT_HOST_PLATFORM_H
 #define WT_HOST_PLATFORM_H
 
@@ -45,6 +45,12 @@ bool wt_flag_begin(wt_flag *flag);
 void wt_flag_raise(wt_flag *flag);
 bool wt_flag_wait(wt_flag *flag, uint32_t microseconds); /* whether it is raised */
 void wt_flag_end(wt_flag *flag);
+
+/* ---- Virtual machines ---- */
+
+/* For tests, on POSIX: watches these files in place of the devices. No other thread may be running.
+ */
+void wt_watch_vm_devices(const char *vmclock_path, const char *sysgenid_path);
 
 /* ---- Zeroed private pages, for secrets that live long ---- */
 

@@ -62,6 +62,7 @@ static uint32_t refill(const wt_refiller *refiller) {
     wattle_pool_info before;
     wattle_pool_describe(&before, pool);
     if (before.level > (stateful ? before.capacity / 2 : before.capacity - 1)) {
+        wt_pool_settle(pool);
         return refiller->interval_us;
     }
     if (wattle_pool_fill(pool, stateful ? WATTLE_POOL_ALL : ATTEMPTS_PER_FILL) != WATTLE_OK) {

@@ -1,4 +1,4 @@
-/* The calls of <wattle/file_store.h>. */
+/* Creating, opening and describing a key file: the store's side of wattle_store. */
 #include "host/store.h"
 
 #include "base/secret.h"
@@ -17,25 +17,28 @@ static bool replaces(const wt_store *store) {
 static wattle_status write_new(const wt_store *store, const wt_share *share, bool trial) {
     wt_file lock = WT_NO_FILE;
     wt_file_status existing;
-    wt_file_draft draft = {.fd = WT_NO_FILE};
+    wt_temp_file temp = {.fd = WT_NO_FILE};
     int error = 0;
     if (wt_path_exists(store->path)) {
         error = replaces(store) ? wt_file_lock(&lock, &existing, store->path, false) : EEXIST;
     }
-    error = error ? error : wt_file_draft_begin(&draft, store->path, share->id, sizeof share->id);
-    error = error ? error : wt_share_draft(&draft, share, trial, NULL);
-    error = error || trial ? error : wt_file_draft_commit(&draft, lock != WT_NO_FILE);
-    wt_file_draft_end(&draft);
+    error = error ? error : wt_temp_file_begin(&temp, store->path, share->id, sizeof share->id);
+    error = error ? error : wt_share_write(&temp, share, trial, NULL);
+    error = error || trial ? error : wt_temp_file_commit(&temp, lock != WT_NO_FILE);
+    wt_temp_file_end(&temp);
     wt_file_close(lock);
     return wt_store_check_write(store, store->path, error);
 }
 
-/* An empty record now gives meaning to a missing one later. The key is worth keeping without it. */
-static void start_record(wt_store *store) {
+/* Without its record the key cannot sign until it is adopted, but it is still worth keeping. */
+static void start_record(wt_store *store, const wt_share *share) {
     wt_record_edit edit;
     store->lenient = true;
-    if (!wt_record_edit_begin(&edit, store) && !wt_record_edit_write(&edit, store)) {
-        (void)wt_record_edit_commit(&edit, store);
+    if (!wt_record_edit_begin(&edit, store, true)) {
+        wt_record_add(&edit.record, share);
+        if (!wt_record_edit_write(&edit, store)) {
+            (void)wt_record_edit_commit(&edit, store);
+        }
     }
     wt_record_edit_end(&edit);
     store->lenient = false;
@@ -54,10 +57,19 @@ static wattle_status create_file(void *state, const wattle_key *public_key, cons
         store->known = true;
         wt_record_name(store->name, &share);
         wt_store_remove_cache(store);
-        start_record(store);
+        start_record(store, &share);
     }
     wt_wipe(&share, sizeof share);
     return status;
+}
+
+static void close_store(void *state) {
+    wt_store *store = state;
+    wt_store_sync_log(store);
+    if (store->counter.close) {
+        store->counter.close(store->counter.state);
+    }
+    free(store);
 }
 
 static wattle_store calls_of(wt_store *store) {
@@ -68,10 +80,13 @@ static wattle_store calls_of(wt_store *store) {
                           .remaining = wt_store_remaining,
                           .save_cache = wt_store_save_cache,
                           .load_cache = wt_store_load_cache,
-                          .close = free};
+                          .close = close_store,
+                          .move_past = wt_store_move_past,
+                          .log = wt_store_log};
 }
 
-static wattle_status try_path(wt_store *store) {
+/* Not inlined, so that its frame is gone before the trees are built. */
+WT_NOINLINE static wattle_status try_path(wt_store *store) {
     if (!wt_system_entropy(store->id, sizeof store->id)) {
         return WATTLE_ERR_RANDOM;
     }
@@ -87,9 +102,9 @@ wattle_status wattle_file_store_create(wattle_key **key, wattle_scheme scheme, c
         return WATTLE_ERR_ARGUMENT;
     }
     *key = NULL;
-    wt_store *store = malloc(sizeof *store);
+    wt_store *store = NULL;
+    wattle_status status = wt_store_new(&store, path, options, WATTLE_FILE_STORE_REPLACE);
     const wattle_store calls = calls_of(store);
-    wattle_status status = store ? wt_store_init(store, path, options) : WATTLE_ERR_MEMORY;
     status = status ? status : try_path(store);
     status = status ? status : wattle_key_create(key, scheme, &calls, state_options);
     if (status) {
@@ -98,11 +113,33 @@ wattle_status wattle_file_store_create(wattle_key **key, wattle_scheme scheme, c
     return status;
 }
 
-static wattle_status refuse_bound(wt_store *store) {
+/* With `bound_id` the file must be that bound key, and without it none. */
+WT_NOINLINE static wattle_status check_kind(wt_store *store, const uint8_t *bound_id) {
     wt_share share;
     wattle_status status = wt_store_read(&share, store);
-    status = status ? status : wt_store_check_unbound(store, &share);
+    if (!status && !bound_id) {
+        status = wt_store_check_unbound(store, &share);
+    } else if (!status &&
+               (share.binding_len == 0 || memcmp(share.id, bound_id, sizeof share.id) != 0)) {
+        status = wt_store_fail(store, WATTLE_ERR_STORE_REPLACED, store->path, 0);
+    }
     wt_wipe(&share, sizeof share);
+    return status;
+}
+
+/* `status` is that of making the store, which is freed after any failure. */
+static wattle_status open_key(wattle_key **key, wattle_status status, const wattle_store *calls,
+                              const wattle_state_options *state_options) {
+    status = status ? status : wattle_key_open(key, calls, state_options);
+    if (status) {
+        free(calls->state);
+        return status;
+    }
+    status = wt_store_check_pair(*key, calls->state);
+    if (status) {
+        wattle_key_free(*key);
+        *key = NULL;
+    }
     return status;
 }
 
@@ -113,22 +150,62 @@ wattle_status wattle_file_store_open(wattle_key **key, const char *path,
         return WATTLE_ERR_ARGUMENT;
     }
     *key = NULL;
-    wt_store *store = malloc(sizeof *store);
+    wt_store *store = NULL;
+    const wattle_status status = wt_store_new(&store, path, options, 0);
     const wattle_store calls = calls_of(store);
-    wattle_status status = store ? wt_store_init_existing(store, path, options) : WATTLE_ERR_MEMORY;
-    status = status ? status : refuse_bound(store);
-    status = status ? status : wattle_key_open(key, &calls, state_options);
-    if (status) {
-        free(store);
-        return status;
-    }
-    status = wt_store_check_pair(*key, store);
-    if (status) {
-        wattle_key_free(*key);
-        *key = NULL;
+    return open_key(key, status ? status : check_kind(store, NULL), &calls, state_options);
+}
+
+/* ---- A bound key: the secret and the cache from its file, the leaves from a counter ---- */
+
+static wattle_status reserve_from_counter(void *state, wattle_count *first, uint64_t count) {
+    const wt_store *store = state;
+    const wattle_count wanted = wattle_count_of(count);
+    wattle_count end;
+    const wattle_status status = store->counter.reserve(store->counter.state, first, count);
+    if (!status && (wattle_count_compare(first, &store->range.first) < 0 ||
+                    wattle_count_add(&end, first, &wanted) ||
+                    wattle_count_compare(&end, &store->range.end) > 0)) {
+        return WATTLE_ERR_STORE_RANGE;
     }
     return status;
 }
+
+static wattle_status remaining_in_counter(void *state, wattle_count *count) {
+    const wt_store *store = state;
+    return store->counter.remaining(store->counter.state, count);
+}
+
+static wattle_status move_counter_past(void *state, const wattle_count *leaf) {
+    const wt_store *store = state;
+    return store->counter.move_past(store->counter.state, leaf);
+}
+
+wattle_status wattle_file_store_open_bound(wattle_key **key, const char *path, const uint8_t id[16],
+                                           const wattle_store *counter,
+                                           const wattle_file_store_options *options,
+                                           const wattle_state_options *state_options) {
+    if (key) {
+        *key = NULL;
+    }
+    if (!key || !id || !counter || !counter->reserve || !counter->remaining) {
+        return WATTLE_ERR_ARGUMENT;
+    }
+    wt_store *store = NULL;
+    wattle_status status = wt_store_new(&store, path, options, 0);
+    wattle_store calls = calls_of(store);
+    calls.reserve = reserve_from_counter;
+    calls.remaining = remaining_in_counter;
+    calls.move_past = counter->move_past ? move_counter_past : NULL;
+    status = open_key(key, status ? status : check_kind(store, id), &calls, state_options);
+    /* Only now: opening uses no counter, and a failure leaves it to the caller to close. */
+    if (!status) {
+        store->counter = *counter;
+    }
+    return status;
+}
+
+/* ---- Describing ---- */
 
 static wattle_status fill_info(wattle_file_store_info *info, const wt_store *store,
                                const wt_share *share) {
@@ -157,51 +234,14 @@ wattle_status wattle_file_store_describe(wattle_file_store_info *info, const cha
         return WATTLE_ERR_ARGUMENT;
     }
     memset(info, 0, sizeof *info);
-    wt_store store;
+    wt_store *store = NULL;
     wt_share share;
-    wattle_status status = wt_store_init_existing(&store, path, options);
-    status = status ? status : wt_store_peek(&share, &info->next, &store, true);
-    status = status ? status : fill_info(info, &store, &share);
+    bool is_recorded = true;
+    wattle_status status = wt_store_new(&store, path, options, 0);
+    status = status ? status : wt_store_peek(&share, &info->next, &is_recorded, store, true);
+    status = status ? status : fill_info(info, store, &share);
+    info->needs_adopting = !is_recorded;
+    free(store);
     wt_wipe(&share, sizeof share);
     return status;
-}
-
-static wattle_status split(const char *share_path, const char *path, const wattle_count *count,
-                           const uint8_t *binding, size_t binding_len,
-                           const wattle_file_store_options *options) {
-    if (!share_path || !count || wattle_count_clamp(count) == 0) {
-        return WATTLE_ERR_ARGUMENT;
-    }
-    wt_store store;
-    char resolved[WT_PATH_SIZE];
-    wattle_status status = wt_store_init_existing(&store, path, options);
-    status = status
-                 ? status
-                 : wt_store_check_write(&store, share_path, wt_path_resolve(resolved, share_path));
-    status = status ? status : wt_store_split(&store, resolved, count, binding, binding_len);
-    if (!status) {
-        wt_store_copy_cache(resolved, &store);
-    }
-    return status;
-}
-
-wattle_status wattle_file_store_split(const char *share_path, const char *path,
-                                      const wattle_count *count,
-                                      const wattle_file_store_options *options) {
-    return split(share_path, path, count, NULL, 0, options);
-}
-
-wattle_status wattle_file_store_bind(const char *bound_path, const char *path,
-                                     const wattle_count *count, const uint8_t *binding,
-                                     size_t binding_len, const wattle_file_store_options *options) {
-    if (!binding || binding_len == 0 || binding_len > WATTLE_MAX_BINDING_SIZE) {
-        return WATTLE_ERR_ARGUMENT;
-    }
-    return split(bound_path, path, count, binding, binding_len, options);
-}
-
-wattle_status wattle_file_store_reseal(const char *path, const wattle_file_store_options *options) {
-    wt_store store;
-    const wattle_status status = wt_store_init_existing(&store, path, options);
-    return status ? status : wt_store_reseal(&store);
 }

@@ -3,6 +3,7 @@
 #include "host/store.h"
 #include "schemes/family.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 static wattle_status transform(uint8_t *output, size_t output_size, size_t *output_len,
@@ -70,16 +71,14 @@ wattle_status wt_store_check_pair(const wattle_key *key, wt_store *store) {
     return status;
 }
 
-static wattle_status replace_secret(wt_store *store, const wt_share *source) {
+WT_NOINLINE static wattle_status replace_secret(wt_store *store, const wt_share *source) {
     wt_key_edit edit;
     wattle_status status = wt_key_edit_begin(&edit, store);
     if (!status) {
         edit.share.sealed = source->sealed;
         edit.share.secret_len = source->secret_len;
         memcpy(edit.share.secret, source->secret, source->secret_len);
-        const int error = wt_share_draft(&edit.draft, &edit.share, false, &edit.status);
-        status = wt_store_check_write(store, store->path,
-                                      error ? error : wt_file_draft_commit(&edit.draft, true));
+        status = wt_key_edit_save(&edit, store);
     }
     wt_key_edit_end(&edit);
     return status;
@@ -121,16 +120,19 @@ static wattle_status check_unsealed(unsealed *plain, wt_store *store) {
     return status;
 }
 
-wattle_status wt_store_reseal(wt_store *store) {
+wattle_status wattle_file_store_reseal(const char *path, const wattle_file_store_options *options) {
+    wt_store *store = NULL;
     unsealed plain;
     wt_share resealed;
+    wattle_status status = wt_store_new(&store, path, options, 0);
     /* The callbacks may wait for a person, so they run before the lock is taken. */
-    wattle_status status =
-        wt_store_load_secret(store, plain.secret, sizeof plain.secret, &plain.len);
+    status = status ? status
+                    : wt_store_load_secret(store, plain.secret, sizeof plain.secret, &plain.len);
     status = status ? status : check_unsealed(&plain, store);
     status = status ? status : wt_store_put_secret(&resealed, store, plain.secret, plain.len);
     status = status ? status : replace_secret(store, &resealed);
     wt_wipe(&plain, sizeof plain);
     wt_wipe(&resealed, sizeof resealed);
+    free(store);
     return status;
 }

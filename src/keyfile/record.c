@@ -3,7 +3,9 @@
 #include "base/bytes.h"
 #include "hash/sponge.h"
 
-static const wt_format record_format = {"wattle-leafbook\n", 1};
+/* Both have one layout. Version 1 speaks for the generated key file, and version 2 does not. */
+static const wt_format with_generated = {"wattle-leafbook\n", 1};
+static const wt_format only_shares = {"wattle-leafbook\n", 2};
 
 /* From `first` up to, and without, `end`. */
 typedef struct WT_MAY_ALIAS range {
@@ -36,11 +38,12 @@ wattle_status wt_record_decode(wt_record *record, size_t len,
                                const uint8_t name[WT_RECORD_NAME_SIZE]) {
     uint8_t *stored_name = record->file + WT_ENVELOPE_HEAD;
     record->count = 0;
+    record->knows_generated = false;
     if (len == 0) {
         wt_copy(stored_name, name, WT_RECORD_NAME_SIZE);
         return WATTLE_OK;
     }
-    const wt_envelope_verdict verdict = wt_envelope_check(&record_format, record->file, len);
+    const wt_envelope_verdict verdict = wt_envelope_check(&only_shares, record->file, len);
     if (verdict == WT_ENVELOPE_NEWER) {
         return WATTLE_ERR_RECORD_VERSION;
     }
@@ -58,12 +61,14 @@ wattle_status wt_record_decode(wt_record *record, size_t len,
         }
     }
     record->count = count;
+    record->knows_generated =
+        wt_load_be32(record->file + WT_ENVELOPE_NAME) == with_generated.version;
     return WATTLE_OK;
 }
 
 size_t wt_record_encode(wt_record *record) {
     wt_store_be32(record->file + WT_ENVELOPE_HEAD + WT_RECORD_NAME_SIZE, (uint32_t)record->count);
-    return wt_envelope_close(record->file, &record_format,
+    return wt_envelope_close(record->file, record->knows_generated ? &with_generated : &only_shares,
                              WT_RECORD_FIXED_SIZE + record->count * sizeof(range));
 }
 
@@ -85,16 +90,28 @@ wattle_count wt_record_next(const wt_record *record, const wt_share *share) {
     return below(&next, &share->end) ? next : share->end;
 }
 
-static void add_owned(wt_record *record, const wt_share *share) {
+static range range_of(const wt_share *share) {
     range owned = {.first = share->first, .end = share->end};
     wt_copy(owned.owner, share->id, sizeof owned.owner);
     wt_store_be32(owned.generation, share->generation);
+    return owned;
+}
+
+static bool has_range(const wt_record *record, const range *wanted) {
     for (size_t i = 0; i < record->count; i++) {
-        if (wt_compare_var(&ranges_of(record)[i], &owned, sizeof owned) == 0) {
-            return;
+        if (wt_compare_var(&ranges_of(record)[i], wanted, sizeof *wanted) == 0) {
+            return true;
         }
     }
-    ranges_of(record)[record->count++] = owned;
+    return false;
+}
+
+/* A share's range leaves the record once all of it is spent. */
+bool wt_record_knows(const wt_record *record, const wt_share *share) {
+    const range owned = range_of(share);
+    const wattle_count next = wt_record_next(record, share);
+    return (share->generation == 0 ? record->knows_generated : has_range(record, &owned)) ||
+           !below(&next, &share->end);
 }
 
 /* Joins the spent ranges that touch the new one, and drops whatever it then covers. */
@@ -122,8 +139,11 @@ static void add_spent(wt_record *record, const wt_share *share) {
 
 void wt_record_add(wt_record *record, const wt_share *share) {
     /* The generated key's range is everything, and bars no one. */
-    if (share->generation > 0) {
-        add_owned(record, share);
+    const range owned = range_of(share);
+    if (share->generation == 0) {
+        record->knows_generated = true;
+    } else if (!has_range(record, &owned)) {
+        ranges_of(record)[record->count++] = owned;
     }
     if (below(&share->run, &share->next)) {
         add_spent(record, share);

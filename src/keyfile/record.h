@@ -14,10 +14,12 @@ enum {
     WT_RECORD_MAX_FILE = WT_RECORD_EMPTY_FILE + WT_RECORD_MAX_RANGES * WT_RECORD_RANGE_SIZE
 };
 
-/* Edited in place, in the bytes of its file. The caller leaves room for the ranges to be added. */
+/* Edited in place, in the bytes of its file. The caller leaves space for more ranges. */
 typedef struct wt_record {
     uint8_t *file;
     size_t count;
+    /* Whether the generated key file was made or adopted here. Shares have ranges to show that. */
+    bool knows_generated;
 } wt_record;
 
 /* The same for all shares of a key. */
@@ -33,6 +35,9 @@ size_t wt_record_encode(wt_record *record);
 
 /* The share's next leaf that lies past all that it may not use; at most its end. */
 wattle_count wt_record_next(const wt_record *record, const wt_share *share);
+
+/* Whether the share was made, adopted or used under this record, or can have no leaf left. */
+bool wt_record_knows(const wt_record *record, const wt_share *share);
 
 /* Notes whose range this is and what it has spent, in at most two more ranges. */
 void wt_record_add(wt_record *record, const wt_share *share);

@@ -36,6 +36,8 @@ PROMISED = {
     "key convert": f"-o --output= --format= --form= --force --encrypt --no-passphrase"
     f" {READING} {NEW_PASSPHRASE}",
     "key split": "-o --output= -n --count=",
+    "key adopt": f"--only-copy --after= {PASSPHRASE}",
+    "key log": "--json",
     "key bind": f"-o --output= -n --count= {ETCD}",
     "key advance": f"--to= {ETCD}",
     "bench": "-s --scheme= --operation= --against= --parts --quick --time= --json --csv",

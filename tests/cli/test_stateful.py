@@ -41,11 +41,10 @@ class Signing(StatefulCase):
             self.assertEqual(one_level + raw["LMS"], raw["HSS"])
             made = [self.wattle(f"sign -k h.key data -o - -s {s}") for s in ("LMS", "HSS")]
             self.assertEqual((made[0][:4], made[1][:8]), (bytes(4), bytes(4) + one_level))
-            for signature in made:
+            for form, signature in zip(raw, made):
                 write("data.sig", signature)
-                for name in raw:
-                    for key in raw.values():
-                        self.wattle(f"verify -s {name} -p - data", input=key)
+                for name, key in raw.items():
+                    self.wattle(f"verify -s {name} -p - data", input=key, status=int(name != form))
 
     def test_an_empty_context_is_none(self):
         self.make(LMS)
@@ -83,7 +82,9 @@ class Signing(StatefulCase):
     def test_many_files_get_their_leaves_together_or_not_at_all(self):
         self.make(LMS)
         names = [write(f"f{i}", b"%d" % i) for i in range(33)]
-        self.refused(f"sign -k h.key {' '.join(names)}", "33 files", "32", "nothing was signed")
+        self.refused(
+            f"sign -k h.key {' '.join(names)}", "33 signatures", "32", "nothing was signed"
+        )
         os.mkdir("f1.sig")
         for bad in ("absent", ".", "f1"):
             self.refused(f"sign -k h.key f0 {bad}", "nothing was signed")
@@ -176,6 +177,24 @@ class Managing(StatefulCase):
         self.assertEqual(len({self.show(key)["share"] for key in ("h.key", "a", "b")}), 3)
         self.assertEqual(os.stat("a").st_mode & 0o777, 0o600)
 
+    def test_a_share_gets_only_the_part_of_the_cache_that_it_needs(self):
+        self.wattle("keygen -s LMS-SHA256_192-H15-W1 -o h")
+        self.wattle("key split h.key -o big --count 1023")
+        self.wattle("key split h.key -o a --count 2")
+        self.wattle("key split big -o b --count 2")
+        self.assertGreater(os.path.getsize("h.key.cache"), 1_500_000)
+        self.assertLess(os.path.getsize("big.cache"), 55_000)
+        for share, leaves in (("a", (1023, 1024)), ("b", (0, 1))):
+            for leaf in leaves:
+                self.assertLess(os.path.getsize(f"{share}.cache"), 1500)
+                self.wattle(f"sign -k {share} data")
+                self.assertEqual("cache" in self.message, leaf == 1, self.message)
+                self.wattle("verify -p h.pub data")
+                self.assertEqual(int.from_bytes(read("data.sig")[:4], "big"), leaf)
+                if leaf == 0:
+                    shutil.copy("a.cache", "b.cache")
+        self.assertLess(os.path.getsize("b.cache"), 1500)
+
     def test_split_refuses_what_it_cannot_do(self):
         self.make(LMS)
         for count in ("0", "-1", "1e3", "9" * 90):
@@ -210,7 +229,7 @@ class Managing(StatefulCase):
         self.refused("sign -k - data", "name that file", input=key)
         self.refused(f"sign -k {write('text', base64.b64encode(key))} data", "stateful")
         self.refused(f"sign -k {write('cut', key[:-1])} data", "damaged")
-        self.refused("sign -k s.key data -o cut", "looks like a key")
+        self.refused("sign -k s.key data -o cut", "already exists")
         self.refused("sign -k h.pub data", "expected a private key")
         os.link("h.key", "second")
         self.refused("sign -k h.key data", "hard link")
@@ -222,9 +241,11 @@ class Managing(StatefulCase):
         self.refused("sign -k h.key data", "damaged", str(record))
         self.refused("sign -k h.key data", "XDG_STATE_HOME", env={"XDG_STATE_HOME": "/dev/null/x"})
         elsewhere = {"XDG_STATE_HOME": "relative", "HOME": os.path.abspath("home")}
-        self.assertEqual(self.sign(env=elsewhere, says=["no record"]), 0)
-        self.assertEqual((self.sign(env=elsewhere), self.message), (1, ""))
+        self.wattle("key adopt h.key --only-copy", env=elsewhere)
         self.assertEqual(os.listdir("home/.local/state/wattle/records"), [record.name])
+        self.assertEqual((self.sign(env=elsewhere), self.message), (0, ""))
+        self.wattle("key adopt h.key --only-copy", says=["damaged"])
+        self.assertEqual((self.sign(), self.message), (1, ""))
 
     def test_what_is_read_only_stops_an_ordinary_user(self):
         self.make(LMS)

@@ -64,8 +64,10 @@ class Faults(StatefulCase):
             ("sync", "."),
             ("rename", record),
             ("sync", "state/wattle/records"),
+            ("write", f"{record}.log"),
         ]
-        self.assertEqual([call for call in calls[:first_output] if call in changes], expected)
+        self.assertEqual([call for call in calls[:first_output] if call in changes][:9], expected)
+        self.assertEqual(calls.count(("sync", f"{record}.log")), 1)
         self.assertEqual(calls.count(("rename", "h.key")), 1)
 
     def test_whatever_takes_a_name_is_synced_before_and_its_folder_after(self):
@@ -144,6 +146,10 @@ class Faults(StatefulCase):
         for _ in self.after_each_fault(f"keygen -s {LMS} -o h"):
             self.assertTrue(self.status != 0 or os.path.exists("h.pub"))
             if os.path.exists("h.key"):
+                told = self.status != 0 or "record" in self.message
+                if self.show("h.key")["needs_adopting"]:
+                    self.assertTrue(told)
+                    self.wattle("key adopt h.key --only-copy")
                 self.wattle("sign -k h.key data")
                 self.wattle(f"verify -p {'h.pub' if os.path.exists('h.pub') else 'h.key'} data")
             else:

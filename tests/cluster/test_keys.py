@@ -106,6 +106,8 @@ class Use(BoundCase):
         self.wattle(f"key bind h.key -o b.key -n 10 {etcd}")
         self.wattle(f"key bind h.key -o c.key -n 10 {etcd}")
         self.move_to_machine("other")
+        self.refused(f"key bind h.key -o d.key -n 1 {etcd}", "wattle key adopt")
+        self.wattle("key adopt old.key --only-copy")
         self.refused(f"key bind old.key -o d.key -n 1 {etcd}", "leaves 0 up to 10", "bound already")
         self.move_to_machine("state")
         self.assertEqual([self.sign(key) for key in ("old.key", "c.key", "b.key")], [20, 10, 0])
@@ -113,10 +115,11 @@ class Use(BoundCase):
     def test_of_two_bindings_of_the_same_leaves_at_once_only_one_gets_a_counter(self):
         self.make(LMS)
         shutil.copy("h.key", "old.key")
+        variables = {**os.environ, "XDG_STATE_HOME": os.path.abspath("other")}
+        self.wattle("key adopt old.key --only-copy", env=variables)
 
         def rival():
             command = f"key bind old.key -o c.key -n 5 --etcd {self.cluster.endpoints}"
-            variables = {**os.environ, "XDG_STATE_HOME": os.path.abspath("other")}
             subprocess.run([WATTLE, *command.split()], env=variables, capture_output=True)
 
         with Relay(self.cluster.members[0]) as relay:
@@ -348,7 +351,9 @@ class Crashes(BoundCase):
         calls = [
             line.split()[0] + " " + Path(line).name for line in Path("log").read_text().splitlines()
         ]
-        calls = [re.sub("-.*", "", call) for call in calls if not call.startswith("link")]
+        calls = [
+            re.sub("-.*", "", call) for call in calls if not call.startswith(("link", "rename"))
+        ]
         self.assertEqual(calls[:4], ["lock .lock", "write .wattle", "sync .wattle", "sync leases"])
         self.assertTrue(record_path("b.key").with_name(".lock").is_file())
 

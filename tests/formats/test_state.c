@@ -187,8 +187,13 @@ static void without_the_cache_the_upper_levels_sign_the_same_bytes(void **state)
     assert_int_equal(builds, 1);
 }
 
-static void assert_moved_on(const char *name) {
+static void assert_moved_on(const char *name, bool is_foreign) {
     wattle_key *key = open_sample(name);
+    if (is_foreign) {
+        assert_int_equal(wattle_key_reserve(key, 1), WATTLE_ERR_RECORD_MISSING);
+        assert_reported(WATTLE_ERR_RECORD_MISSING, true);
+        adopt("k");
+    }
     assert_signs_at(key, 52);
     wattle_key_free(key);
     assert_reported(WATTLE_ERR_STORE_BEHIND, false);
@@ -197,12 +202,12 @@ static void assert_moved_on(const char *name) {
 
 static void the_record_bars_the_old_copy(void **state) {
     (void)state;
-    assert_moved_on("old.key");
+    assert_moved_on("old.key", false);
 }
 
 static void the_record_bars_the_rival(void **state) {
     (void)state;
-    assert_moved_on("rival.key");
+    assert_moved_on("rival.key", true);
 }
 
 static wattle_status give_leaf_35(void *state, wattle_count *first, uint64_t count) {

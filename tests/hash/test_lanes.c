@@ -57,7 +57,8 @@ static void assert_fan(const wt_fan *fan) {
         memcpy(input, fan->seed, fan->seed_len);
         input[fan->seed_len] = (uint8_t)nonce;
         input[fan->seed_len + 1] = (uint8_t)(nonce >> 8);
-        wt_sponge_hash(expected, fan->output.want, fan->kind, input, fan->seed_len + fan->nonce_len);
+        wt_sponge_hash(expected, fan->output.want, fan->kind, input,
+                       fan->seed_len + fan->nonce_len);
         assert_memory_equal((uint8_t *)fan->output.data + i * fan->stride, expected,
                             fan->output.want);
     }
@@ -83,8 +84,8 @@ static void run_a_mixture(uint64_t *seed, const wt_keccak_kernels *keccak) {
         plan->fed = 0;
         seeded_fill(seed, plan->input[0], plan->len);
         memcpy(plan->input[1], plan->input[0], plan->len);
-        wt_lanes_open(&lanes, &plan->job, wt_output_bytes(plan->output, any_length(seed, plan->kind)),
-                      plan->kind);
+        wt_lanes_open(&lanes, &plan->job,
+                      wt_output_bytes(plan->output, any_length(seed, plan->kind)), plan->kind);
         feed_some(&lanes, plan, seed, false);
     }
     for (size_t i = 0; i < fan_count; i++) {

@@ -1,5 +1,5 @@
 /* Pools of every listed stateful set whose trees have a height of at most 10, and of two taller
- * ones that keep only their crowns. */
+ * ones that keep only their upper parts. */
 #include "pool/every_set.h"
 
 static void every_set(void **state) {

@@ -3,7 +3,7 @@ target_link_libraries(test_pool_threads PRIVATE Threads::Threads)
 
 # These use Linux's raw clone, its view of a process's mappings, and seccomp.
 if(CMAKE_SYSTEM_NAME STREQUAL Linux)
-  foreach(name IN ITEMS forks online)
+  foreach(name IN ITEMS forks online restores)
     add_executable(test_pool_${name} ${name}.c)
     target_link_libraries(test_pool_${name} PRIVATE test_support Threads::Threads)
     add_test(NAME pool.${name} COMMAND test_pool_${name})

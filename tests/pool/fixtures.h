@@ -4,7 +4,7 @@
 
 #include "support/stateful.h"
 
-#include "base/compiler.h"
+#include "api/pool/pool.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -19,12 +19,18 @@ static inline wattle_scheme mldsa_set(size_t index) {
     return sets[index];
 }
 
+/* With a source of its own, it gets zeros for the system's entropy, so that runs are alike. */
+static inline wattle_pool *repeatable_pool(const wattle_key *key, wattle_pool_options options) {
+    wattle_pool *pool = NULL;
+    assert_ok(wattle_pool_create(&pool, key, &options));
+    pool->system_randomness.source = zero_random;
+    return pool;
+}
+
 /* It never falls back, so every signature from it is an online one. */
 static inline wattle_pool *strict_pool(const wattle_key *key, wattle_pool_options options) {
-    wattle_pool *pool = NULL;
     options.flags |= WATTLE_POOL_NO_FALLBACK;
-    assert_ok(wattle_pool_create(&pool, key, &options));
-    return pool;
+    return repeatable_pool(key, options);
 }
 
 static inline wattle_pool_info pool_info(const wattle_pool *pool) {

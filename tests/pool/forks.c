@@ -123,6 +123,26 @@ static void a_child_fills_its_own_copy(void **state) {
     discard_key(keys[1], store);
 }
 
+static void a_source_that_repeats_in_the_child_repeats_no_mask(void **state) {
+    (void)state;
+    enum { W1_SIZE = 768 };
+    uint8_t *childs_w1 = map(W1_SIZE, MAP_SHARED);
+    wattle_key *key = prepared_key(WATTLE_ML_DSA_44);
+    wattle_pool *pool = NULL;
+    assert_ok(wattle_pool_create(&pool, key, &(wattle_pool_options){.random = zero_random}));
+    const pid_t child = fork();
+    const bool ok = wattle_pool_fill(pool, WATTLE_POOL_ALL) == WATTLE_OK;
+    if (child == 0) {
+        memcpy(childs_w1, pool->ring.entries, W1_SIZE);
+        _exit(!ok);
+    }
+    assert_child_passed(child);
+    assert_true(ok);
+    assert_memory_not_equal(childs_w1, pool->ring.entries, W1_SIZE);
+    wattle_pool_free(pool);
+    wattle_key_free(key);
+}
+
 static int forking_random(void *state, uint8_t *output, size_t len) {
     pid_t *child = state;
     *child = *child < 0 ? fork() : *child;
@@ -331,8 +351,9 @@ static void the_system_guards_the_memory(void **state) {
     const bool allowed = mlock(probe, pool->memory_size) == 0;
     const bool locks = mapping_has(probe, " lo");
     assert_int_equal(munmap(probe, pool->memory_size), 0);
-    assert_int_equal(pool_info(pool).protection, WATTLE_POOL_UNDUMPED | WATTLE_POOL_WIPED_ON_FORK |
-                                                     (allowed ? WATTLE_POOL_LOCKED : 0));
+    assert_int_equal(pool_info(pool).protection & ~WATTLE_POOL_EMPTIED_ON_RESTORE,
+                     WATTLE_POOL_UNDUMPED | WATTLE_POOL_WIPED_ON_FORK |
+                         (allowed ? WATTLE_POOL_LOCKED : 0));
     assert_true(mapping_has(entries, " dd") && mapping_has(pool->key, " dd"));
     assert_true(mapping_has(entries, " lo") == locks && mapping_has(pool->key, " lo") == locks);
     const pid_t child = fork();
@@ -349,6 +370,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_pool_in_the_callers_memory_is_left_alone),
         cmocka_unit_test(a_child_fills_its_own_copy),
+        cmocka_unit_test(a_source_that_repeats_in_the_child_repeats_no_mask),
         cmocka_unit_test(a_fill_does_not_go_on_in_the_child),
         cmocka_unit_test(leaves_reserved_across_a_fork_stay_with_the_parent),
         cmocka_unit_test(attempts_made_across_a_fork_are_not_added),

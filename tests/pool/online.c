@@ -99,8 +99,10 @@ static int confine(confined_fn *work, const wattle_key *key, size_t entries) {
     return status;
 }
 
+/* The pool's own key verifies, since one on the heap may allocate to do that. */
 static bool sign_until_empty(wattle_pool *pool, const wattle_key *key) {
     static signed_note signature;
+    key = pool->key;
     wattle_status status = WATTLE_OK;
     while ((status = pool_sign_note(&signature, pool)) == WATTLE_OK) {
         if (!note_verifies(&signature, key)) {

@@ -15,7 +15,9 @@ static void derive_seed(uint8_t *seed, const wattle_key *key, const uint8_t *fre
                         uint64_t number) {
     uint8_t input[21 + 32 + 32 + 8] = "Wattle ML-DSA pool v1";
     memcpy(input + 21, key->view.secret_key + 32, 32);
-    memcpy(input + 53, fresh, 32);
+    uint8_t with_the_systems[64] = {0};
+    memcpy(with_the_systems, fresh, 32);
+    wt_sponge_hash(input + 53, 32, WT_SHAKE256, with_the_systems, sizeof with_the_systems);
     for (size_t i = 0; i < 8; i++) {
         input[85 + i] = (uint8_t)(number >> 8 * i);
     }

@@ -107,13 +107,11 @@ static void running_out_of_attempts(void **state) {
     wattle_key *key = prepared_key(WATTLE_ML_DSA_44);
     for (uint32_t flags = 0; flags <= WATTLE_POOL_NO_FALLBACK; flags++) {
         uint64_t seed = 5;
-        wattle_pool *pool = NULL;
-        assert_ok(wattle_pool_create(&pool, key,
-                                     &(wattle_pool_options){.flags = flags,
-                                                            .lanes = 2,
-                                                            .capacity = 3,
-                                                            .random = seeded_random,
-                                                            .random_state = &seed}));
+        wattle_pool *pool = repeatable_pool(key, (wattle_pool_options){.flags = flags,
+                                                                       .lanes = 2,
+                                                                       .capacity = 3,
+                                                                       .random = seeded_random,
+                                                                       .random_state = &seed});
         uint64_t fingerprints[60];
         size_t count = 0;
         for (uint64_t i = 0; i < 60; i++) {
@@ -132,6 +130,25 @@ static void running_out_of_attempts(void **state) {
         assert_int_equal(count_repeats(fingerprints, count), 0);
         wattle_pool_free(pool);
     }
+    wattle_key_free(key);
+}
+
+static void a_weak_prehash_signs_only_if_allowed(void **state) {
+    (void)state;
+    wattle_key *key = prepared_key(WATTLE_ML_DSA_87);
+    wattle_pool *pool =
+        strict_pool(key, (wattle_pool_options){.capacity = 64, .random = zero_random});
+    wattle_options options = {.prehash = WATTLE_SHA2_256};
+    assert_ok(wattle_pool_fill(pool, WATTLE_POOL_ALL));
+    assert_int_equal(wattle_pool_sign(signature.bytes, sizeof signature.bytes, &signature.len, pool,
+                                      "m", 1, &options),
+                     WATTLE_ERR_WEAK_HASH);
+    assert_int_equal(pool_info(pool).level, 64);
+    options.flags = WATTLE_ALLOW_BROKEN;
+    assert_ok(wattle_pool_sign(signature.bytes, sizeof signature.bytes, &signature.len, pool, "m",
+                               1, &options));
+    assert_ok(wattle_verify(key, signature.bytes, signature.len, "m", 1, &options));
+    wattle_pool_free(pool);
     wattle_key_free(key);
 }
 
@@ -254,6 +271,7 @@ int main(void) {
         cmocka_unit_test(a_refused_request_spends_nothing),
         cmocka_unit_test(in_the_callers_memory),
         cmocka_unit_test(running_out_of_attempts),
+        cmocka_unit_test(a_weak_prehash_signs_only_if_allowed),
         cmocka_unit_test(a_failing_source_adds_nothing),
         cmocka_unit_test(failures_neither_lose_nor_repeat_leaves),
         cmocka_unit_test(a_key_is_used_to_its_last_leaf),

@@ -1,9 +1,13 @@
 /* On AArch64: the kernels that run are those of the extensions in $EXTENSIONS, and agree with the
  * portable ones. */
+#include "base/cpu.h"
 #include "hash/many.h"
 #include "hash/sponge.h"
 #include "merkle/batch.h"
-#include "support/support.h"
+#include "support/stateful.h"
+
+#include <sys/auxv.h>
+#include <wattle/pool.h>
 
 static bool expects(const char *extension) {
     const char *all = getenv("EXTENSIONS");
@@ -60,8 +64,51 @@ static void lanes_agree_with_the_portable_code(void **state) {
     assert_memory_equal(data[0], data[2], 2 * sizeof data[0]);
 }
 
+enum { DIT = 1 << 24 }; /* in the register, and in AT_HWCAP */
+
+static bool dit_is_set(void) {
+    uint64_t value = 0;
+    if (wt_cpu_has(WT_CPU_DIT)) {
+        __asm__ volatile("mrs %0, s3_3_c4_c2_5" : "=r"(value));
+    }
+    return (value & DIT) != 0;
+}
+
+static int watching_random(void *state, uint8_t *output, size_t len) {
+    assert_int_equal(dit_is_set(), wt_cpu_has(WT_CPU_DIT));
+    return zero_random(state, output, len);
+}
+
+static void dit_is_set_during_work_on_secrets_where_there_is_one(void **state) {
+    (void)state;
+    static signed_note signature;
+    memory_store store = {0};
+    const wattle_store calls = memory_store_calls(&store);
+    const wattle_options options = {.random = watching_random};
+    wattle_key *keys[2] = {seeded_key(WATTLE_ML_DSA_44, 1)};
+    assert_int_equal(wt_cpu_has(WT_CPU_DIT), (getauxval(AT_HWCAP) & DIT) != 0);
+    assert_ok(wattle_key_create(&keys[1], scheme_named("LMS-SHA256_192-H5-W1"), &calls,
+                                &(wattle_state_options){.random = watching_random}));
+    for (size_t i = 0; i < 2; i++) {
+        wattle_pool *pool = NULL;
+        assert_ok(wattle_pool_create(
+            &pool, keys[i], &(wattle_pool_options){.capacity = 1, .random = watching_random}));
+        assert_ok(wattle_pool_sign(signature.bytes, sizeof signature.bytes, &signature.len, pool,
+                                   "m", 1, &options));
+        assert_ok(wattle_pool_fill(pool, 1));
+        assert_ok(wattle_sign(signature.bytes, sizeof signature.bytes, &signature.len, keys[i], "m",
+                              1, &options));
+        assert_false(dit_is_set());
+        wattle_pool_free(pool);
+    }
+    wattle_key_free(keys[0]);
+    discard_key(keys[1], &store);
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(the_reported_extensions_are_used),
-                                       cmocka_unit_test(lanes_agree_with_the_portable_code)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_reported_extensions_are_used),
+        cmocka_unit_test(dit_is_set_during_work_on_secrets_where_there_is_one),
+        cmocka_unit_test(lanes_agree_with_the_portable_code)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

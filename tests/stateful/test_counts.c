@@ -1,7 +1,7 @@
 /* Counts of leaves, and what every stateful scheme says of itself. */
 #include "support/stateful.h"
 
-#include "api/stateful/secret.h"
+#include "api/stateful/signer.h"
 
 #include <stdio.h>
 #include <string.h>

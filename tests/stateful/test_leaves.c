@@ -1,7 +1,7 @@
 /* A key and its store: reserving, running out, and every way in which either can refuse. */
 #include "support/stateful.h"
 
-#include "api/stateful/secret.h"
+#include "api/stateful/signer.h"
 #include "base/bytes.h"
 
 #include <stdlib.h>
@@ -238,15 +238,15 @@ static void assert_damaged_in_every_form(memory_store *store) {
 /* Its checksum fits, but the public key is not that of its scheme and seed. */
 static void a_secret_that_contradicts_itself_is_refused(void **state) {
     (void)state;
-    static const char *const claims[][2] = {{"HSS-SHA256_192-H5-W2/H5-W2", "HSS-SHA256_192-H5-W2"},
+    static const char *const stated[][2] = {{"HSS-SHA256_192-H5-W2/H5-W2", "HSS-SHA256_192-H5-W2"},
                                             {"HSS-SHA256_192-H5-W2", "HSS-SHA256_192-H5-W2/H5-W2"},
                                             {SMALL, "LMS-SHAKE256_192-H10-W4"},
                                             {"XMSSMT-SHA2_20/4_256", "XMSSMT-SHA2_40/8_256"}};
-    for (size_t i = 0; i < sizeof claims / sizeof *claims; i++) {
+    for (size_t i = 0; i < sizeof stated / sizeof *stated; i++) {
         memory_store store;
-        discard_key(new_key(&store, claims[i][0]), &store);
+        discard_key(new_key(&store, stated[i][0]), &store);
         wt_hypertree plan;
-        assert_ok(wt_stateful_plan(&plan, scheme_named(claims[i][0])));
+        assert_ok(wt_stateful_plan(&plan, scheme_named(stated[i][0])));
         /* From the seed's public end to the public key's, every byte but the root's is said twice.
          */
         const size_t root_at = 9 + plan.seed_size + plan.root_at;
@@ -257,7 +257,7 @@ static void a_secret_that_contradicts_itself_is_refused(void **state) {
                 store.secret[at] ^= 1;
             }
         }
-        wt_store_be64(store.secret + 1, scheme_named(claims[i][1]));
+        wt_store_be64(store.secret + 1, scheme_named(stated[i][1]));
         assert_damaged_in_every_form(&store);
     }
 }

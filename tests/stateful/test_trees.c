@@ -40,15 +40,15 @@ static void a_tall_lower_tree_is_crossed_by_subtrees(void **state) {
     sign_in_a_row(key, 32768 - 70, 140);
     assert_int_equal(store.builds, 1);
 
-    /* A subtree that does not lead to the crown is built again. */
-    wt_forest *forest = &key->signer->forest;
+    /* A subtree that does not lead to the upper part is built again. */
+    wt_trees *trees = &key->signer->trees;
     store.next = wattle_count_of(32768 + 96);
-    const wt_growth *subtree = wt_growth_for(forest->groves[1].subtrees, &store.next);
-    assert_int_equal(wt_growth_aim(subtree, &store.next), 2);
-    wt_growth_extend(subtree, 2, &key->signer->options);
-    *wt_growth_node(subtree, subtree->height, 0) ^= 1;
-    assert_int_equal(try_to_sign_note(&note, key), WATTLE_ERR_FAULT);
+    const wt_partial_tree *subtree = wt_partial_for(trees->levels[1].subtrees, &store.next);
+    assert_int_equal(wt_partial_aim(subtree, &store.next), 2);
+    wt_trees_extend(trees, subtree, 2);
+    *wt_partial_node(subtree, subtree->height, 0) ^= 1;
     sign_note_at(key, 32768 + 96);
+    assert_int_equal(store.last_notice, WATTLE_ERR_CACHE_DAMAGED);
     discard_key(key, &store);
 }
 
@@ -56,7 +56,7 @@ static void upper_levels_sign_the_same_bytes_however_they_are_reached(void **sta
     (void)state;
     memory_store store;
     wattle_key *key = new_key(&store, THREE_LEVELS);
-    const size_t upper_len = key->signer->forest.key.levels[2].chains_at - 24 - 8;
+    const size_t upper_len = key->signer->trees.key.levels[2].chains_at - 24 - 8;
     sign_in_a_row(key, 0, 1030);
     static signed_note walked;
     assert_ok(wattle_sign(walked.bytes, sizeof walked.bytes, &walked.len, key, "one", 3, NULL));
@@ -85,7 +85,7 @@ static void the_deepest_keys_cross_every_level_and_reach_their_end(void **state)
         wattle_key *key = new_key(&store, names[i]);
         const wattle_count two = wattle_count_of(2);
         const wattle_count middle =
-            wt_index_power(wt_hypertree_height(&key->signer->forest.key) - 1);
+            wt_index_power(wt_hypertree_height(&key->signer->trees.key) - 1);
         assert_ok(wattle_count_subtract(&store.next, &middle, &two));
         for (size_t count = 0; count < 4; count++) {
             sign_note(&note, key);
@@ -107,21 +107,22 @@ static void a_faulty_root_or_path_is_never_signed(void **state) {
         wattle_key *key = new_key(&store, names[i / 3]);
         sign_in_a_row(key, 0, 32);
         /* The next lowest tree is finished, and not yet signed. */
-        const wt_forest *forest = &key->signer->forest;
-        const wt_grove *lowest = &forest->groves[forest->key.depth - 1];
-        uint8_t *const targets[] = {wt_growth_node(&lowest->crowns[1], 5, 0),
-                                    wt_growth_node(&lowest->checks[1], 5, 0),
-                                    wt_growth_node(&lowest[-1].crowns[0], 0, 0)};
+        const wt_trees *trees = &key->signer->trees;
+        const wt_level_trees *lowest = &trees->levels[trees->key.depth - 1];
+        uint8_t *const targets[] = {wt_partial_node(&lowest->upper[1], 5, 0),
+                                    wt_partial_node(&lowest->recomputed[1], 5, 0),
+                                    wt_partial_node(&lowest[-1].upper[0], 0, 0)};
         *targets[i % 3] ^= 0x10;
-        assert_int_equal(try_to_sign_note(&note, key), WATTLE_ERR_FAULT);
         sign_note_at(key, 32);
+        assert_int_equal(store.last_notice, WATTLE_ERR_CACHE_DAMAGED);
         discard_key(key, &store);
     }
 }
 
 static struct {
     const wt_hypertree_calls *real;
-    const wt_growth *crown; /* whose root is spoiled, or NULL to spoil the tree that is found */
+    const wt_partial_tree
+        *spoiled; /* whose root is spoiled, or NULL to spoil the tree that is found */
     unsigned calls, strike_at;
 } glitch;
 
@@ -129,7 +130,8 @@ static void find_tree_with_a_glitch(wt_tree *tree, const wt_hypertree *key, unsi
                                     const wattle_count *index) {
     glitch.real->find_tree(tree, key, level, index);
     if (++glitch.calls == glitch.strike_at) {
-        *(glitch.crown != NULL ? wt_growth_node(glitch.crown, 5, 0) : tree->key.public_seed) ^= 1;
+        *(glitch.spoiled != NULL ? wt_partial_node(glitch.spoiled, 5, 0) : tree->key.public_seed) ^=
+            1;
     }
 }
 
@@ -142,23 +144,19 @@ static void a_glitch_at_any_step_signs_no_other_tree(void **state) {
     for (unsigned round = 0; round <= 2 * STEPS; round++) {
         memory_store store;
         wattle_key *key = new_key(&store, "HSS-SHA256_192-H5-W2/H5-W2");
-        wt_forest *forest = &key->signer->forest;
-        wt_hypertree_calls calls = *forest->key.calls;
+        wt_trees *trees = &key->signer->trees;
+        wt_hypertree_calls calls = *trees->key.calls;
         calls.find_tree = find_tree_with_a_glitch;
-        glitch.real = forest->key.calls;
-        glitch.crown = round % 2 == 0 ? &forest->groves[1].crowns[0] : NULL;
+        glitch.real = trees->key.calls;
+        glitch.spoiled = round % 2 == 0 ? &trees->levels[1].upper[0] : NULL;
         glitch.calls = 0;
         glitch.strike_at = (round + 1) / 2;
-        forest->key.calls = &calls;
+        trees->key.calls = &calls;
         store.next = wattle_count_of(64);
-        const wattle_status status = wattle_key_reserve(key, 1);
-        assert_true(status == WATTLE_OK || status == WATTLE_ERR_FAULT);
+        assert_ok(wattle_key_reserve(key, 1));
         assert_true(round > 0 || glitch.calls == STEPS + 1);
-        forest->key.calls = glitch.real;
-        /* A root that was spoiled under a refused signature takes one more refusal to go. */
-        if (try_to_sign_note(&note, key) == WATTLE_ERR_FAULT) {
-            assert_ok(try_to_sign_note(&note, key));
-        }
+        trees->key.calls = glitch.real;
+        assert_ok(try_to_sign_note(&note, key));
         sound = round == 0 ? note : sound;
         assert_int_equal(note.len, sound.len);
         assert_memory_equal(note.bytes, sound.bytes, sound.len);
@@ -171,10 +169,10 @@ static void a_rebuilt_top_tree_must_give_the_public_key(void **state) {
     memory_store store;
     discard_key(new_key(&store, "LMS-SHA256-H5-W2"), &store);
     wattle_key *key = open_key(&store);
-    key->signer->forest.key.seed[0] ^= 1;
+    key->signer->trees.key.seed[0] ^= 1;
     assert_int_equal(try_to_sign_note(&note, key), WATTLE_ERR_FAULT);
     assert_null(store.cache[0]);
-    key->signer->forest.key.seed[0] ^= 1;
+    key->signer->trees.key.seed[0] ^= 1;
     sign_note_at(key, 0);
     discard_key(key, &store);
 }

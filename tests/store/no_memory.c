@@ -55,6 +55,8 @@ static wattle_status create(void) {
 static void check_created(wattle_status status) {
     assert_int_equal(access("k", F_OK) == 0, status == WATTLE_OK);
     if (status == WATTLE_OK) {
+        /* The key is kept even if its record could not be started. */
+        adopt("k");
         assert_int_equal(next_leaf("k"), 0);
         assert_int_equal(unlink("k"), 0);
     }

@@ -56,7 +56,7 @@ void move_to_machine(const char *name) {
 const char *record_path(void) {
     static char path[256];
     glob_t found;
-    (void)snprintf(path, sizeof path, "%s/wattle/records/*", getenv("XDG_STATE_HOME"));
+    (void)snprintf(path, sizeof path, "%s/wattle/records/*[0-9a-f]", getenv("XDG_STATE_HOME"));
     assert_int_equal(glob(path, 0, NULL, &found), 0);
     assert_int_equal(found.gl_pathc, 1);
     (void)snprintf(path, sizeof path, "%s", found.gl_pathv[0]);
@@ -126,6 +126,10 @@ void assert_refused(const char *path, wattle_status status) {
 wattle_status split(const char *share_path, const char *path, uint64_t count) {
     const wattle_count leaves = wattle_count_of(count);
     return wattle_file_store_split(share_path, path, &leaves, &reporting);
+}
+
+void adopt(const char *path) {
+    assert_ok(wattle_file_store_adopt(path, &reporting));
 }
 
 uint64_t remaining(const char *path) {

@@ -41,6 +41,7 @@ uint32_t next_leaf(const char *path);
 void assert_refused(const char *path, wattle_status status);
 
 wattle_status split(const char *share_path, const char *path, uint64_t count);
+void adopt(const char *path);
 uint64_t remaining(const char *path);
 
 size_t read_whole(uint8_t *bytes, size_t size, const char *path);

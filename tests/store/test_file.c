@@ -163,6 +163,7 @@ static void the_last_generation_signs_but_has_no_child(void **state) {
     assert_ok(wt_share_decode(&share, file, read_whole(file, sizeof file, "k")));
     share.generation = UINT32_MAX - 2;
     write_whole("k", file, wt_share_encode(file, &share));
+    adopt("k");
     assert_ok(split("last", "k", 4));
     assert_int_equal(split("s", "last", 1), WATTLE_ERR_STATE_DAMAGED);
     assert_int_equal(next_leaf("last"), 0);

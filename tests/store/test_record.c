@@ -14,6 +14,21 @@ static void assert_skipped(uint64_t leaves) {
     assert_int_equal(wattle_count_clamp(&last_report.leaves), leaves);
 }
 
+static void assert_unknown(const char *path) {
+    const wattle_count one = wattle_count_of(1);
+    const uint64_t before = remaining(path);
+    wattle_file_store_info info;
+    assert_ok(wattle_file_store_describe(&info, path, NULL));
+    assert_true(info.needs_adopting);
+    assert_refused(path, WATTLE_ERR_RECORD_MISSING);
+    assert_reported(WATTLE_ERR_RECORD_MISSING, true);
+    assert_int_equal(wattle_file_store_split("new", path, &one, NULL), WATTLE_ERR_RECORD_MISSING);
+    assert_int_equal(wattle_file_store_bind("new", path, &one, (const uint8_t *)"b", 1, NULL),
+                     WATTLE_ERR_RECORD_MISSING);
+    assert_int_equal(access("new", F_OK), -1);
+    assert_int_equal(remaining(path), before);
+}
+
 static void a_file_restored_from_before_a_split_moves_past_the_share(void **state) {
     (void)state;
     create_key("k", SMALL_SCHEME);
@@ -65,10 +80,12 @@ static void a_share_teaches_its_machine_about_old_copies(void **state) {
     assert_int_equal(next_leaf("k"), 0);
     assert_ok(split("s", "k", 10));
     move_to_machine("second");
+    adopt("s");
     assert_int_equal(next_leaf("s"), 1);
-    assert_reported(WATTLE_ERR_RECORD_MISSING, false);
-    assert_int_equal(next_leaf("old"), 11);
+    assert_unknown("old");
+    adopt("old");
     assert_skipped(11);
+    assert_int_equal(next_leaf("old"), 11);
 }
 
 static void a_rival_share_from_an_old_copy_is_barred(void **state) {
@@ -77,8 +94,11 @@ static void a_rival_share_from_an_old_copy_is_barred(void **state) {
     copy_file("old", "k");
     assert_ok(split("s", "k", 10));
     move_to_machine("second");
+    adopt("old");
     assert_ok(split("rival", "old", 12));
     move_to_machine("state");
+    assert_unknown("rival");
+    adopt("rival");
     assert_int_equal(next_leaf("rival"), 10);
 }
 
@@ -88,10 +108,12 @@ static void a_rival_of_a_later_generation_is_barred_too(void **state) {
     copy_file("old", "k");
     assert_ok(split("s", "k", 10));
     move_to_machine("second");
+    adopt("old");
     assert_ok(split("rival", "old", 12));
     assert_ok(split("of-rival", "rival", 12));
     report_count = 0;
     move_to_machine("state");
+    adopt("of-rival");
     assert_int_equal(next_leaf("of-rival"), 10);
     assert_skipped(10);
 }
@@ -107,6 +129,8 @@ static void a_rival_is_barred_until_16_ancestors_no_longer_reach_back(void **sta
     create_key("k", SMALL_SCHEME);
     copy_file("s", "k");
     assert_ok(split("first", "k", 10));
+    move_to_machine("second");
+    adopt("s");
     for (unsigned generation = 1; generation <= 18; generation++) {
         move_to_machine("second");
         pass_on();
@@ -146,20 +170,63 @@ static void an_open_key_outlives_the_loss_of_both_counts(void **state) {
     assert_ok(sign_with(&leaf, key));
     copy_file("k", "backup");
     assert_int_equal(unlink(record_path()), 0);
+    assert_int_equal(sign_with(&leaf, key), WATTLE_ERR_RECORD_MISSING);
+    adopt("k");
     assert_ok(sign_with(&leaf, key));
     assert_int_equal(leaf, 1);
     wattle_key_free(key);
 }
 
-static void a_missing_record_is_a_warning_and_is_made_again(void **state) {
+static void without_a_record_nothing_is_signed_until_the_file_is_adopted(void **state) {
     (void)state;
     create_key("k", SMALL_SCHEME);
     copy_file("old", "k");
     assert_int_equal(next_leaf("k"), 0);
+    assert_int_equal(truncate(record_path(), 0), 0);
+    assert_unknown("k");
     assert_int_equal(unlink(record_path()), 0);
+    assert_unknown("k");
+    assert_unknown("k");
+    adopt("k");
     assert_int_equal(next_leaf("k"), 1);
-    assert_reported(WATTLE_ERR_RECORD_MISSING, false);
+    assert_int_equal(report_count, 0);
     assert_int_equal(next_leaf("old"), 2);
+}
+
+static void move_past(const char *path, uint64_t leaf) {
+    const wattle_count count = wattle_count_of(leaf);
+    wattle_key *key = open_key(path);
+    assert_ok(wattle_key_move_past(key, &count));
+    wattle_key_free(key);
+}
+
+static void moving_past_a_leaf_goes_only_forward_and_adopts_nothing(void **state) {
+    (void)state;
+    create_key("k", SMALL_SCHEME);
+    assert_ok(split("s", "k", 10));
+    copy_file("old", "s");
+    move_past("s", 10);
+    move_past("k", 9);
+    assert_int_equal(remaining("s") + remaining("k"), 32);
+    move_past("s", 4);
+    move_past("s", 2);
+    assert_int_equal(next_leaf("old"), 5);
+    assert_skipped(5);
+
+    wattle_key *key = open_key("k");
+    const wattle_count held = wattle_count_of(11);
+    uint32_t leaf = 0;
+    assert_ok(wattle_key_reserve(key, 4));
+    assert_ok(wattle_key_move_past(key, &held));
+    assert_ok(sign_with(&leaf, key));
+    assert_int_equal(leaf, 14);
+    wattle_key_free(key);
+
+    move_to_machine("second");
+    move_past("k", 20);
+    assert_unknown("k");
+    adopt("k");
+    assert_int_equal(next_leaf("k"), 21);
 }
 
 static void a_record_out_of_order_is_a_refusal_that_costs_nothing(void **state) {
@@ -180,19 +247,23 @@ static void a_record_out_of_order_is_a_refusal_that_costs_nothing(void **state) 
     assert_ok(wattle_file_store_describe(&info, "k", &reporting));
     assert_reported(WATTLE_ERR_RECORD_DAMAGED, false);
 
-    const wt_format later = {"wattle-leafbook\n", 2};
+    const wt_format later = {"wattle-leafbook\n", 3};
     write_whole(record_path(), file, wt_envelope_close(file, &later, len - WT_ENVELOPE_OVERHEAD));
     assert_refused("k", WATTLE_ERR_RECORD_VERSION);
+    assert_int_equal(wattle_file_store_adopt("k", NULL), WATTLE_ERR_RECORD_VERSION);
     move_to_machine("k/not-a-directory");
     assert_refused("k", WATTLE_ERR_RECORD_ACCESS);
     move_to_machine("second");
+    adopt("k");
     assert_int_equal(next_leaf("k"), 1);
 }
 
 static void a_full_record_refuses_more_ranges(void **state) {
     (void)state;
     create_key("k", SMALL_SCHEME);
-    wt_record full = {.file = calloc(WT_RECORD_MAX_FILE, 1), .count = WT_RECORD_MAX_RANGES};
+    wt_record full = {.file = calloc(WT_RECORD_MAX_FILE, 1),
+                      .count = WT_RECORD_MAX_RANGES,
+                      .knows_generated = true};
     assert_int_equal(read_whole(full.file, 1000, record_path()), WT_RECORD_EMPTY_FILE);
     for (size_t i = 0; i < full.count; i++) {
         uint8_t *range =
@@ -229,6 +300,7 @@ static void wander(uint64_t seed, bool copies) {
     for (unsigned i = 0; i <= MOST_FILES; i++) {
         (void)snprintf(names[i], sizeof names[i], "%u-%u", (unsigned)seed, i);
     }
+    move_to_machine("state");
     create_key(names[0], LARGER_SCHEME);
     size_t files = 1;
     uint64_t signed_count = 0;
@@ -238,6 +310,12 @@ static void wander(uint64_t seed, bool copies) {
         uint32_t leaf = 0;
         wattle_status status = WATTLE_OK;
         move_to_machine(copies || seeded_next(&seed) % 2 ? "state" : "second");
+        wattle_file_store_info info;
+        assert_ok(wattle_file_store_describe(&info, file, NULL));
+        if (info.needs_adopting) {
+            assert_false(copies);
+            adopt(file);
+        }
         if (action == 0 && files < MOST_FILES) {
             status = split(names[files], file, 1 + remaining(file) / 3);
             files += status == WATTLE_OK;
@@ -277,7 +355,8 @@ int main(void) {
         scratch_test(no_ancestor_bars_a_share_however_distant),
         scratch_test(an_old_copy_of_a_spent_key_stays_spent_elsewhere),
         scratch_test(an_open_key_outlives_the_loss_of_both_counts),
-        scratch_test(a_missing_record_is_a_warning_and_is_made_again),
+        scratch_test(without_a_record_nothing_is_signed_until_the_file_is_adopted),
+        scratch_test(moving_past_a_leaf_goes_only_forward_and_adopts_nothing),
         scratch_test(a_record_out_of_order_is_a_refusal_that_costs_nothing),
         scratch_test(a_full_record_refuses_more_ranges),
         scratch_test(the_record_does_not_grow_with_signatures),

@@ -1,7 +1,6 @@
 #include "support/stateful.h"
 
 #include "api/key.h"
-#include "api/stateful/secret.h"
 #include "api/stateful/signer.h"
 #include "base/bytes.h"
 
@@ -43,7 +42,7 @@ void sign_note_at(const wattle_key *key, uint64_t index) {
 }
 
 uint64_t sign_in_a_row(const wattle_key *key, uint64_t first, uint64_t count) {
-    uint64_t *pieces = &key->signer->forest.unsaved_pieces;
+    uint64_t *pieces = &key->signer->trees.unsaved_pieces;
     uint64_t most = 0;
     for (uint64_t index = first; index < first + count; index++) {
         *pieces = 0;

@@ -7,7 +7,7 @@
 static void sign_twice(const wattle_key *key) {
     static uint8_t signature[40000];
     size_t len = 0;
-    require(taint_is_secret(key->signer->forest.key.seed, key->signer->forest.key.secret_size));
+    require(taint_is_secret(key->signer->trees.key.seed, key->signer->trees.key.secret_size));
     for (size_t i = 0; i < 2; i++) {
         require_ok(wattle_sign(signature, sizeof signature, &len, key, "message", 7, NULL));
         require(!taint_is_secret(signature, len));

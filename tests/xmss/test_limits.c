@@ -17,7 +17,7 @@ static void every_byte_of_the_root_is_compared(void **state) {
     (void)state;
     memory_store store;
     wattle_key *key = new_key(&store, SMALL);
-    wt_hypertree *signer = &key->signer->forest.key;
+    wt_hypertree *signer = &key->signer->trees.key;
     const wattle_bytes public_key = {signer->public_key, signer->public_size};
     sign_note_at(key, 0);
     for (size_t i = 0; i <= signer->n; i++) {

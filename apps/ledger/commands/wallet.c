@@ -83,7 +83,7 @@ bool wallet_catch_up(wallet *opened, ledger_store *store, bool is_dry_run) {
              "the account to a new key with 'wattle ledger rekey'",
              key->name, leaf.digits, is_dry_run ? "would move" : "moves", behind);
     opened->behind = is_dry_run ? behind : 0;
-    return is_dry_run;
+    return is_dry_run || signer_move_past(key, &last);
 }
 
 bool wallet_can_sign(wallet *opened, uint64_t count, uint64_t kept) {

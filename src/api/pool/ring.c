@@ -1,4 +1,5 @@
-#include "api/pool/ring.h"
+/* The lock-free queue of a pool's entries. */
+#include "api/pool/pool.h"
 
 static size_t position_after(const wt_ring *ring, size_t position, size_t count) {
     return position + count - (position + count >= ring->period ? ring->period : 0);
@@ -39,7 +40,7 @@ size_t wt_ring_level(const wt_ring *ring) {
     return wt_min(distance(ring, front, atomic_load(&ring->back)), ring->capacity);
 }
 
-size_t wt_ring_count_room(const wt_ring *ring, size_t most) {
+size_t wt_ring_count_vacant(const wt_ring *ring, size_t most) {
     const size_t first = atomic_load(&ring->back) % ring->capacity;
     size_t count = 0;
     while (count < wt_min(most, ring->capacity) &&
@@ -64,6 +65,12 @@ void wt_ring_add(wt_ring *ring, size_t count) {
     const size_t back = atomic_load_explicit(&ring->back, memory_order_relaxed);
     mark(ring, back % ring->capacity, count, 1);
     atomic_store_explicit(&ring->back, position_after(ring, back, count), memory_order_release);
+}
+
+const void *wt_ring_returned(const wt_ring *ring, size_t age) {
+    const size_t slot =
+        wt_ring_slot_after(ring, atomic_load(&ring->back) % ring->capacity, ring->capacity - age);
+    return atomic_load(&ring->occupied[slot]) == 0 ? wt_ring_entry(ring, slot) : NULL;
 }
 
 size_t wt_ring_take(wt_wave *taken, wt_ring *ring, size_t most) {

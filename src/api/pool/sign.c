@@ -1,7 +1,8 @@
 /* The online phase. */
 #include "api/pool/pool.h"
 
-#include "api/stateful/ready_leaf.h"
+#include "api/stateful/signer.h"
+#include "base/secret.h"
 #include "base/system.h"
 #include "schemes/options.h"
 
@@ -22,8 +23,10 @@ static bool has_forked(uint64_t epoch) {
     return wt_system_epoch() != epoch;
 }
 
-static wattle_status sign_with_attempts(uint8_t *signature, wattle_pool *pool,
-                                        const wt_message *message, uint64_t epoch) {
+/* `computed` is space for mu, which the caller wipes (FIPS 204, 3.6.3). */
+static wattle_status sign_with_attempts(uint8_t *signature, uint8_t computed[WATTLE_MU_SIZE],
+                                        wattle_pool *pool, const wt_message *message,
+                                        uint64_t epoch) {
     const wattle_key *key = pool->key;
     const wt_family *family = key->scheme.family;
     wt_ring *ring = &pool->ring;
@@ -34,7 +37,6 @@ static wattle_status sign_with_attempts(uint8_t *signature, wattle_pool *pool,
         return WATTLE_ERR_POOL_EMPTY;
     }
     prefetch_attempts(ring, slot, wave.count);
-    uint8_t computed[WATTLE_MU_SIZE];
     if (!message->is_mu) {
         family->compute_mu(computed, &key->view, message);
     }
@@ -65,7 +67,8 @@ static wattle_status sign_with_attempts(uint8_t *signature, wattle_pool *pool,
 }
 
 static wattle_status sign_with_leaf(uint8_t *signature, wattle_pool *pool,
-                                    const wt_message *message, uint64_t epoch) {
+                                    const wt_message *message, const wattle_options *options,
+                                    uint64_t epoch) {
     wt_ring *ring = &pool->ring;
     wt_wave leaf;
     const size_t slot = wt_ring_take(&leaf, ring, 1);
@@ -73,26 +76,41 @@ static wattle_status sign_with_leaf(uint8_t *signature, wattle_pool *pool,
         return WATTLE_ERR_POOL_EMPTY;
     }
     wt_ready_leaf_prefetch(wt_ring_entry(ring, wt_ring_slot_after(ring, slot, 1)));
-    wt_ready_leaf_sign(signature, leaf.entries[0], &pool->key->signer->forest.key, message);
+    wt_ready_leaf_sign(signature, leaf.entries[0], &pool->key->signer->trees.key, message);
     if (has_forked(epoch)) {
         return WATTLE_ERR_FORKED;
     }
+    wt_ready_leaf_note(leaf.entries[0], pool->key->signer, message, options);
     wt_ring_give_back(ring, slot, 1);
     return WATTLE_OK;
 }
 
-static wattle_status sign_online(uint8_t *signature, wattle_pool *pool, const wt_message *message) {
+static wattle_status sign_online(uint8_t *signature, wattle_pool *pool, const wt_message *message,
+                                 const wattle_options *options) {
     const uint64_t epoch = wt_system_epoch();
-    if (!wt_pool_is_owned(pool, epoch)) {
+    const uint32_t vm_generation = wt_system_vm_generation();
+    if (!wt_pool_is_owned(pool, epoch) || !wt_pool_is_current(pool, vm_generation)) {
         return WATTLE_ERR_POOL_EMPTY;
     }
-    const wattle_status status = pool->key->signer != NULL
-                                     ? sign_with_leaf(signature, pool, message, epoch)
-                                     : sign_with_attempts(signature, pool, message, epoch);
-    if (status == WATTLE_OK) {
-        wt_pool_tally(&pool->signatures, 1);
+    wattle_status status = WATTLE_OK;
+    if (pool->key->signer != NULL) {
+        status = sign_with_leaf(signature, pool, message, options, epoch);
+    } else {
+        uint8_t mu[WATTLE_MU_SIZE];
+        status = sign_with_attempts(signature, mu, pool, message, epoch);
+        wt_wipe(mu, sizeof mu);
     }
-    return status;
+    if (status != WATTLE_OK) {
+        return status;
+    }
+    /* The machine was restored during this call, and its original may use these entries otherwise.
+     */
+    if (wt_system_vm_generation() != vm_generation) {
+        wt_wipe(signature, pool->key->scheme.shape.signature_size);
+        return WATTLE_ERR_POOL_EMPTY;
+    }
+    wt_pool_tally(&pool->signatures, 1);
+    return WATTLE_OK;
 }
 
 static wattle_status miss(uint8_t *signature, wattle_pool *pool, const wt_message *message,
@@ -106,8 +124,8 @@ static wattle_status miss(uint8_t *signature, wattle_pool *pool, const wt_messag
     }
     /* The key's last leaves may be on their way into the pool. */
     if (status == WATTLE_ERR_EXHAUSTED && writable) {
-        wt_pool_await_fill(pool);
-        const wattle_status retried = sign_online(signature, pool, message);
+        wt_pool_settle(pool);
+        const wattle_status retried = sign_online(signature, pool, message, options);
         if (retried != WATTLE_ERR_POOL_EMPTY) {
             return retried;
         }
@@ -129,15 +147,23 @@ wattle_status wattle_pool_sign(uint8_t *signature, size_t signature_size, size_t
         status = wt_check_output(signature, signature_size, *signature_len);
     }
     if (status == WATTLE_OK) {
+        status = wt_permit_signing(&pool->key->view, &pool->key->scheme.shape, options);
+    }
+    if (status == WATTLE_OK) {
         status = wt_options_message(&framed, digest, message, message_len, options,
                                     pool->key->scheme.shape.abilities & ~WATTLE_CAN_DETERMINISTIC,
                                     pool->key->view.prehash);
     }
+    const bool changed_dit = wt_dit_set();
     if (status == WATTLE_OK) {
-        status = sign_online(signature, pool, &framed);
+        status = sign_online(signature, pool, &framed, options);
     }
     if (status == WATTLE_ERR_POOL_EMPTY) {
         status = miss(signature, pool, &framed, options);
+    }
+    wt_dit_restore(changed_dit);
+    if (options != NULL && options->prehash != WATTLE_HASH_NONE) {
+        wt_wipe(digest, sizeof digest);
     }
     if (status != WATTLE_OK) {
         wattle_wipe(signature, signature_size);

@@ -1,29 +1,31 @@
+/* The leaves that an opened key holds, and the public calls about them. */
 #include "api/stateful/signer.h"
 
 #include "api/key.h"
 #include "base/secret.h"
-#include "base/system.h"
-#include "merkle/sign.h"
 
 /* A lock that bears another process's mark was held by a thread that a fork left behind, perhaps
  * half-way through a change to the trees. */
-static void lock(wt_signer *signer) {
+void wt_signer_lock(wt_signer *signer) {
     const uint64_t epoch = wt_system_epoch();
     const unsigned mark = (unsigned)epoch << 1 | 1;
     unsigned seen = 0;
     for (unsigned attempt = 0; (seen = atomic_exchange(&signer->lock, mark)) == mark; attempt++) {
         wt_system_pause(attempt);
     }
+    signer->changed_dit = wt_dit_set();
     if (seen != 0) {
-        wt_forest_forget(&signer->forest);
+        wt_trees_discard(&signer->trees, WT_DISCARD_MEMORY);
     }
-    if (signer->epoch != epoch) {
-        signer->epoch = epoch;
+    const wt_instance now = wt_current_instance();
+    if (!wt_same_instance(signer->owner, now)) {
+        signer->owner = now;
         signer->range_count = 0;
     }
 }
 
-static void unlock(wt_signer *signer) {
+void wt_signer_unlock(wt_signer *signer) {
+    wt_dit_restore(signer->changed_dit);
     atomic_store_explicit(&signer->lock, 0, memory_order_release);
 }
 
@@ -50,9 +52,9 @@ static wattle_status ask_store(wt_range *range, wattle_count *end, const wt_sign
     if (status != WATTLE_OK) {
         return status;
     }
-    const wattle_count leaves = wt_index_power(wt_hypertree_height(&signer->forest.key));
+    const wattle_count leaves = wt_index_power(wt_hypertree_height(&signer->trees.key));
     const wattle_count count = wattle_count_of(range->count);
-    const bool sound = wattle_count_compare(&range->first, &signer->frontier) >= 0 &&
+    const bool sound = wattle_count_compare(&range->first, &signer->given_end) >= 0 &&
                        wattle_count_add(end, &range->first, &count) == WATTLE_OK &&
                        wattle_count_compare(end, &leaves) <= 0;
     return sound ? WATTLE_OK : WATTLE_ERR_STORE_RANGE;
@@ -63,7 +65,7 @@ static wattle_status hold(wt_signer *signer, uint64_t count) {
     if (held >= count) {
         return WATTLE_OK;
     }
-    /* Without room for another range, the oldest is given up and asked for again. */
+    /* If the list is full, the oldest range is given up and asked for again. */
     const bool full = signer->range_count == WT_MAX_HELD_RANGES;
     wt_range range = {.count = count - held + (full ? signer->ranges[0].count : 0)};
     wattle_count end;
@@ -74,21 +76,25 @@ static wattle_status hold(wt_signer *signer, uint64_t count) {
     if (full) {
         drop_first_range(signer);
     }
-    if (signer->range_count > 0 && wattle_count_compare(&range.first, &signer->frontier) == 0) {
+    if (signer->range_count > 0 && wattle_count_compare(&range.first, &signer->given_end) == 0) {
         signer->ranges[signer->range_count - 1].count += range.count;
     } else {
         signer->ranges[signer->range_count++] = range;
     }
-    signer->frontier = end;
+    signer->given_end = end;
     return WATTLE_OK;
 }
 
 static wattle_status get_ready(wt_signer *signer, uint64_t count) {
     const wattle_status status = hold(signer, count);
-    return status == WATTLE_OK ? wt_forest_seek(&signer->forest, &signer->ranges[0].first) : status;
+    return status == WATTLE_OK ? wt_trees_seek(&signer->trees, &signer->ranges[0].first) : status;
 }
 
-static wattle_status take_leaf(wattle_count *index, wt_signer *signer) {
+wattle_status wt_signer_take_leaf(wattle_count *index, wt_signer *signer) {
+    const wattle_status ready = get_ready(signer, 1);
+    if (ready != WATTLE_OK) {
+        return ready;
+    }
     wt_range *range = &signer->ranges[0];
     const wattle_count one = wattle_count_of(1);
     *index = range->first;
@@ -97,51 +103,6 @@ static wattle_status take_leaf(wattle_count *index, wt_signer *signer) {
         drop_first_range(signer);
     }
     return status;
-}
-
-wattle_status wt_draft_begin(wt_draft *draft, uint8_t *signature, wt_signer *signer,
-                             const wt_randomness *randomness) {
-    const wt_hypertree *key = &signer->forest.key;
-    uint8_t fresh[WT_MERKLE_MAX_N];
-    wattle_status status =
-        key->fresh_size > 0 ? wt_random_bytes(fresh, key->fresh_size, randomness) : WATTLE_OK;
-    if (status != WATTLE_OK) {
-        return status;
-    }
-    wattle_count index;
-    lock(signer);
-    draft->epoch = signer->epoch;
-    status = get_ready(signer, 1);
-    if (status == WATTLE_OK) {
-        status = take_leaf(&index, signer);
-    }
-    if (status == WATTLE_OK) {
-        wt_forest_copy_out(signature, &signer->forest, &index);
-        wt_tree_copy(&draft->tree, &signer->forest.lowest);
-        wt_forest_tend(&signer->forest, &index);
-    }
-    unlock(signer);
-    if (status == WATTLE_OK) {
-        draft->leaf = wt_leaf_at(&key->levels[key->depth - 1], &index);
-        key->calls->frame_message(&draft->hash, signature, key, &draft->tree, &index, fresh);
-    }
-    wt_wipe(fresh, sizeof fresh);
-    return status;
-}
-
-wattle_status wt_draft_finish(wt_draft *draft, uint8_t *signature, const wt_signer *signer) {
-    const wt_hypertree *key = &signer->forest.key;
-    const bool forked = draft->epoch != wt_system_epoch();
-    if (!forked) {
-        uint8_t digest[WT_MERKLE_MAX_N];
-        uint8_t *chains = signature + key->levels[key->depth - 1].chains_at;
-        wt_tree_hash_finish(&draft->hash, digest);
-        wt_merkle_sign(&(wt_merkle_signing){&draft->tree.place, draft->leaf, digest, chains}, 1);
-        /* The chains are in the signature. */
-        wt_declassify(chains, (size_t)draft->tree.key.chains * key->n);
-    }
-    wt_wipe(draft, sizeof *draft);
-    return forked ? WATTLE_ERR_FORKED : WATTLE_OK;
 }
 
 static wattle_status check_stateful(const wattle_key *key) {
@@ -157,9 +118,9 @@ static wattle_status check_stateful(const wattle_key *key) {
 wattle_status wattle_key_reserve(const wattle_key *key, uint64_t count) {
     wattle_status status = check_stateful(key);
     if (status == WATTLE_OK && count > 0) {
-        lock(key->signer);
+        wt_signer_lock(key->signer);
         status = get_ready(key->signer, count);
-        unlock(key->signer);
+        wt_signer_unlock(key->signer);
     }
     return status;
 }
@@ -175,10 +136,10 @@ wattle_status wattle_key_remaining(wattle_count *remaining, const wattle_key *ke
     }
     wt_signer *signer = key->signer;
     wattle_count stored = wattle_count_of(0);
-    lock(signer);
+    wt_signer_lock(signer);
     const wattle_count held = wattle_count_of(held_leaves(signer));
     status = signer->store.remaining(signer->store.state, &stored);
-    unlock(signer);
+    wt_signer_unlock(signer);
     return status == WATTLE_OK ? wattle_count_add(remaining, &stored, &held) : status;
 }
 
@@ -186,16 +147,84 @@ uint64_t wattle_key_held(const wattle_key *key) {
     if (check_stateful(key) != WATTLE_OK) {
         return 0;
     }
-    lock(key->signer);
+    wt_signer_lock(key->signer);
     const uint64_t held = held_leaves(key->signer);
-    unlock(key->signer);
+    wt_signer_unlock(key->signer);
     return held;
 }
 
+wattle_status wattle_key_move_past(const wattle_key *key, const wattle_count *leaf) {
+    wattle_status status = leaf != NULL ? check_stateful(key) : WATTLE_ERR_ARGUMENT;
+    if (status != WATTLE_OK) {
+        return status;
+    }
+    wt_signer *signer = key->signer;
+    wt_signer_lock(signer);
+    /* Whoever used that leaf may have gone on to the rest of its range. */
+    while (signer->range_count > 0 && wattle_count_compare(&signer->ranges[0].first, leaf) <= 0) {
+        drop_first_range(signer);
+    }
+    status = signer->store.move_past != NULL ? signer->store.move_past(signer->store.state, leaf)
+                                             : WATTLE_ERR_OPERATION;
+    wt_signer_unlock(signer);
+    return status;
+}
+
+wattle_status wattle_signature_leaf(wattle_count *leaf, wattle_scheme scheme,
+                                    const uint8_t *signature, size_t signature_len) {
+    if (leaf == NULL || (signature == NULL && signature_len > 0)) {
+        return WATTLE_ERR_ARGUMENT;
+    }
+    wt_scheme found;
+    wattle_status status = wt_scheme_lookup(&found, scheme, WATTLE_IS_STATEFUL);
+    if (status == WATTLE_OK &&
+        !found.family->hypertree->read_index(leaf, scheme, signature, signature_len)) {
+        status = WATTLE_ERR_SIGNATURE;
+    }
+    if (status != WATTLE_OK) {
+        *leaf = wattle_count_of(0);
+    }
+    return status;
+}
+
+wattle_status wattle_key_find_leaf(wattle_count *leaf, const wattle_key *key,
+                                   const uint8_t *signature, size_t signature_len) {
+    enum { HSS_PREFIX_SIZE = 4 };
+    wattle_status status = check_stateful(key);
+    if (status != WATTLE_OK) {
+        return status;
+    }
+    wt_signer *signer = key->signer;
+    const wt_hypertree *own = &signer->trees.key;
+    wattle_scheme form = own->scheme;
+    ptrdiff_t shift = 0;
+    if (own->depth == 1 && WT_FAMILY_ID(form) == WT_FAMILY_ID(WATTLE_LMS)) {
+        if (signature_len == own->signature_size + HSS_PREFIX_SIZE) {
+            form = WATTLE_HSS;
+            shift = HSS_PREFIX_SIZE;
+        } else if (signature_len == own->signature_size - HSS_PREFIX_SIZE) {
+            form = WATTLE_LMS;
+            shift = -HSS_PREFIX_SIZE;
+        }
+    }
+    status = wattle_signature_leaf(leaf, form, signature, signature_len);
+    if (status != WATTLE_OK) {
+        return status;
+    }
+    wt_signer_lock(signer);
+    const bool is_own = signature_len == own->signature_size + (size_t)shift &&
+                        wt_trees_recognise(&signer->trees, signature, shift, leaf);
+    wt_signer_unlock(signer);
+    if (!is_own) {
+        *leaf = wattle_count_of(0);
+    }
+    return is_own ? WATTLE_OK : WATTLE_ERR_SIGNATURE;
+}
+
 void wt_signer_close(wt_signer *signer) {
-    lock(signer);
-    wt_forest_save(&signer->forest, 1);
-    unlock(signer);
+    wt_signer_lock(signer);
+    wt_cache_save_rest(&signer->trees, 1);
+    wt_signer_unlock(signer);
     if (signer->store.close != NULL) {
         signer->store.close(signer->store.state);
     }

@@ -9,6 +9,9 @@
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#ifdef __linux__
+#include <sys/xattr.h>
+#endif
 
 static int outcome(int result) {
     return result == 0 ? 0 : errno;
@@ -136,9 +139,10 @@ static int open_regular(int *fd, struct stat *status, const char *path, int flag
 }
 
 static wt_file_status status_of(const struct stat *status) {
-    return (wt_file_status){.size = (uint64_t)status->st_size,
-                            .frozen = (status->st_mode & 0222) == 0,
-                            .rights = {status->st_uid, status->st_gid, status->st_mode}};
+    return (wt_file_status){
+        .size = (uint64_t)status->st_size,
+        .frozen = (status->st_mode & 0222) == 0,
+        .rights = {.owner = status->st_uid, .group = status->st_gid, .mode = status->st_mode}};
 }
 
 int wt_file_open(wt_file *fd, wt_file_status *status, const char *path) {
@@ -154,6 +158,38 @@ int wt_file_count_names(uint64_t *names, wt_file fd) {
     *names = status.st_nlink;
     return error;
 }
+
+#ifdef __linux__
+static const char acl_name[] = "system.posix_acl_access";
+
+static bool is_without_acl(void) {
+    return errno == ENODATA || errno == ENOTSUP;
+}
+
+static void read_acl(wt_file_rights *rights, int fd) {
+    const ssize_t len = fgetxattr(fd, acl_name, rights->acl, sizeof rights->acl);
+    rights->acl_len = len >= 0 ? (size_t)len : is_without_acl() ? 0 : SIZE_MAX;
+}
+
+/* A list that the new file has inherited from its directory goes too. */
+static bool copy_acl(int fd, const wt_file_rights *rights) {
+    if (rights->acl_len == 0) {
+        return fremovexattr(fd, acl_name) == 0 || is_without_acl();
+    }
+    return rights->acl_len <= sizeof rights->acl &&
+           fsetxattr(fd, acl_name, rights->acl, rights->acl_len, 0) == 0;
+}
+#else
+static void read_acl(wt_file_rights *rights, int fd) {
+    (void)fd;
+    rights->acl_len = 0;
+}
+
+static bool copy_acl(int fd, const wt_file_rights *rights) {
+    (void)fd, (void)rights;
+    return true;
+}
+#endif
 
 static int wait_for_lock(int fd) {
     int error = EINTR;
@@ -172,6 +208,7 @@ static int open_locked(int *fd, wt_file_status *status, const char *path, int fl
         error = error ? error : outcome(lstat(path, &named));
         if (!error && named.st_dev == opened.st_dev && named.st_ino == opened.st_ino) {
             *status = status_of(&named);
+            read_acl(&status->rights, *fd);
             return 0;
         }
         wt_file_close(*fd);
@@ -211,50 +248,76 @@ static int write_at(int fd, const void *bytes, size_t len, uint64_t offset) {
     return 0;
 }
 
-static int create_draft(wt_file_draft *draft, const wt_file_status *like) {
+int wt_file_read_part(void *bytes, size_t size, size_t *len, const char *path, uint64_t offset) {
+    wt_file fd = WT_NO_FILE;
     wt_file_status status;
-    const int error = open_locked(&draft->fd, &status, draft->path, O_CREAT | O_EXCL);
-    draft->pending = true;
+    int error = wt_file_open(&fd, &status, path);
+    const uint64_t rest = status.size > offset ? status.size - offset : 0;
+    *len = rest < size ? (size_t)rest : size;
+    error = error ? error : wt_file_read_at(fd, bytes, *len, offset);
+    wt_file_close(fd);
+    return error;
+}
+
+/* Under a lock, since O_APPEND is not atomic over NFS. */
+int wt_file_append(const char *path, const void *bytes, size_t len, bool sync) {
+    int fd = -1;
+    struct stat status = {0};
+    int error = open_regular(&fd, &status, path, O_WRONLY | O_CREAT);
+    error = error ? error : wait_for_lock(fd);
+    error = error ? error : outcome(fstat(fd, &status));
+    error = error ? error : write_at(fd, bytes, len, (uint64_t)status.st_size);
+    error = error || !sync ? error : sync_to_disk(fd);
+    wt_file_close(fd);
+    return error;
+}
+
+static int create_temp_file(wt_temp_file *temp, const wt_file_status *like) {
+    wt_file_status status;
+    const int error = open_locked(&temp->fd, &status, temp->path, O_CREAT | O_EXCL);
+    temp->pending = true;
     if (error || !like) {
         return error;
     }
-    /* The group's rights must not pass to another group. */
-    const bool same_group = fchown(draft->fd, like->rights.owner, like->rights.group) == 0 ||
-                            fchown(draft->fd, (uid_t)-1, like->rights.group) == 0;
-    (void)fchmod(draft->fd, like->rights.mode & (same_group ? 0666U : 0600U));
+    /* Rights must not pass to another group, nor from those on a list to the whole group. */
+    const bool same_group = fchown(temp->fd, like->rights.owner, like->rights.group) == 0 ||
+                            fchown(temp->fd, (uid_t)-1, like->rights.group) == 0;
+    const bool same_access = same_group && copy_acl(temp->fd, &like->rights);
+    (void)fchmod(temp->fd, like->rights.mode & (same_access ? 0666U : 0600U));
     return 0;
 }
 
-int wt_file_draft_write(wt_file_draft *draft, const uint8_t *bytes, size_t len,
-                        const wt_file_status *like) {
-    int error = draft->fd < 0 ? create_draft(draft, like) : 0;
-    error = error ? error : write_at(draft->fd, bytes, len, 0);
-    return error || draft->unsynced ? error : sync_to_disk(draft->fd);
+int wt_temp_file_write(wt_temp_file *temp, const uint8_t *bytes, size_t len,
+                       const wt_file_status *like) {
+    int error = temp->fd < 0 ? create_temp_file(temp, like) : 0;
+    error = error ? error : write_at(temp->fd, bytes, len, 0);
+    return error || temp->unsynced ? error : sync_to_disk(temp->fd);
 }
 
-static int take_free_name(const wt_file_draft *draft) {
-    if (link(draft->path, draft->target) == 0) {
-        return outcome(unlink(draft->path));
+static int take_free_name(const wt_temp_file *temp) {
+    if (link(temp->path, temp->target) == 0) {
+        return outcome(unlink(temp->path));
     }
     /* These two are one number on Linux only. */
     const bool unsupported = errno == ENOTSUP;
     if (!unsupported && errno != EOPNOTSUPP && errno != EPERM && errno != ENOSYS) {
         return errno;
     }
-    /* A file system without hard links, such as FAT: claim the name, then replace the claim. */
-    const int fd = open(draft->target, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+    /* A file system without hard links, such as FAT: take the name with an empty file,
+     * then replace that. */
+    const int fd = open(temp->target, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
     if (fd < 0) {
         return errno;
     }
     (void)close(fd);
-    return outcome(rename(draft->path, draft->target));
+    return outcome(rename(temp->path, temp->target));
 }
 
-int wt_file_draft_commit(wt_file_draft *draft, bool replace) {
-    const int error = replace ? outcome(rename(draft->path, draft->target)) : take_free_name(draft);
+int wt_temp_file_commit(wt_temp_file *temp, bool replace) {
+    const int error = replace ? outcome(rename(temp->path, temp->target)) : take_free_name(temp);
     if (error) {
         return error;
     }
-    draft->pending = false;
-    return draft->unsynced ? 0 : sync_directory_of(draft->target);
+    temp->pending = false;
+    return temp->unsynced ? 0 : sync_directory_of(temp->target);
 }

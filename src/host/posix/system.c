@@ -46,29 +46,34 @@ uint32_t wt_pages_protect(uint8_t *memory, size_t entries_at, size_t size) {
            (mlock(memory, size) == 0 ? WATTLE_POOL_LOCKED : 0);
 }
 
-#if defined(WT_ARM_KERNELS) && defined(__APPLE__)
+#if defined(__aarch64__) && defined(__APPLE__)
 #include <sys/sysctl.h>
+
+static bool has_feature(const char *name) {
+    int present = 0;
+    size_t size = sizeof present;
+    return sysctlbyname(name, &present, &size, NULL, 0) == 0 && present != 0;
+}
 
 /* Every Arm processor that macOS runs on has SHA-2. */
 unsigned wt_system_arm_features(void) {
-    int has_sha3 = 0;
-    size_t size = sizeof has_sha3;
-    (void)sysctlbyname("hw.optional.armv8_2_sha3", &has_sha3, &size, NULL, 0);
-    return WT_CPU_SHA | (has_sha3 != 0 ? WT_CPU_SHA3 : 0);
+    return WT_CPU_SHA | (has_feature("hw.optional.armv8_2_sha3") ? WT_CPU_SHA3 : 0) |
+           (has_feature("hw.optional.arm.FEAT_DIT") ? WT_CPU_DIT : 0);
 }
-#elif defined(WT_ARM_KERNELS) && (defined(__linux__) || defined(__FreeBSD__))
+#elif defined(__aarch64__) && (defined(__linux__) || defined(__FreeBSD__))
 #include <sys/auxv.h>
 
 unsigned wt_system_arm_features(void) {
     /* Both systems number the bits alike. */
-    enum { SHA2 = 1 << 6, SHA3 = 1 << 17 };
+    enum { SHA2 = 1 << 6, SHA3 = 1 << 17, DIT = 1 << 24 };
     unsigned long bits = 0;
 #ifdef __linux__
     bits = getauxval(AT_HWCAP);
 #else
     (void)elf_aux_info(AT_HWCAP, &bits, sizeof bits);
 #endif
-    return ((bits & SHA2) != 0 ? WT_CPU_SHA : 0) | ((bits & SHA3) != 0 ? WT_CPU_SHA3 : 0);
+    return ((bits & SHA2) != 0 ? WT_CPU_SHA : 0) | ((bits & SHA3) != 0 ? WT_CPU_SHA3 : 0) |
+           ((bits & DIT) != 0 ? WT_CPU_DIT : 0);
 }
 #else
 unsigned wt_system_arm_features(void) {

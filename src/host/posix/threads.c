@@ -15,6 +15,11 @@
 /* The tasks of wattle_parallel() are the caller's, and some C libraries' default is small. */
 enum { STACK_SIZE = 1 << 20 };
 
+uint64_t wt_system_time(void) {
+    const time_t now = time(NULL);
+    return now > 0 ? (uint64_t)now : 0;
+}
+
 void wt_system_pause(unsigned attempt) {
     enum { YIELDS = 16, MOST_DOUBLINGS = 7, FIRST_SLEEP_NS = 16000 };
     if (attempt < YIELDS) {

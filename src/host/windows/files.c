@@ -16,7 +16,7 @@ enum {
 };
 
 struct wt_windows_file {
-    HANDLE handle; /* the lock, a draft, or NULL */
+    HANDLE handle; /* the lock, a temporary file, or NULL */
     bool is_lock;
     uint64_t names;
     size_t len;
@@ -177,7 +177,43 @@ int wt_file_read_at(wt_file fd, void *bytes, size_t len, uint64_t offset) {
     return 0;
 }
 
-/* Counted when the file was opened. A draft is renamed and never linked, so it is no second name.
+int wt_file_read_part(void *bytes, size_t size, size_t *len, const char *path, uint64_t offset) {
+    HANDLE handle = NULL;
+    OVERLAPPED start = {0};
+    DWORD got = 0;
+    start.Offset = (DWORD)offset;
+    start.OffsetHigh = (DWORD)(offset >> 32);
+    int error = open_handle(&handle, path, GENERIC_READ, SHARE_ALL, OPEN_EXISTING, NULL);
+    if (!error) {
+        if (!ReadFile(handle, bytes, (DWORD)size, &got, &start) &&
+            GetLastError() != ERROR_HANDLE_EOF) {
+            error = wt_last_error();
+        }
+        (void)CloseHandle(handle);
+    }
+    *len = got;
+    return error;
+}
+
+/* With no right but to append, the system puts each write at the end. */
+int wt_file_append(const char *path, const void *bytes, size_t len, bool sync) {
+    HANDLE handle = NULL;
+    DWORD written = 0;
+    int error =
+        open_handle(&handle, path, FILE_APPEND_DATA | SYNCHRONIZE, SHARE_ALL, OPEN_ALWAYS, NULL);
+    if (error) {
+        return error;
+    }
+    if ((len > 0 && !WriteFile(handle, bytes, (DWORD)len, &written, NULL)) ||
+        (sync && !FlushFileBuffers(handle))) {
+        error = wt_last_error();
+    }
+    (void)CloseHandle(handle);
+    return error || written == len ? error : ENOSPC;
+}
+
+/* Counted when the file was opened. A temporary file is renamed and never linked, so it is no
+ * second name.
  */
 int wt_file_count_names(uint64_t *names, wt_file fd) {
     *names = fd->names;
@@ -193,22 +229,22 @@ void wt_file_remove(const char *path) {
     }
 }
 
-int wt_file_draft_write(wt_file_draft *draft, const uint8_t *bytes, size_t len,
-                        const wt_file_status *like) {
-    if (draft->fd == WT_NO_FILE) {
-        draft->fd = calloc(1, sizeof *draft->fd);
-        draft->pending = true;
-        const int error = draft->fd ? open_handle(&draft->fd->handle, draft->path, GENERIC_WRITE,
-                                                  SHARE_ALL, CREATE_NEW, like)
-                                    : ENOMEM;
+int wt_temp_file_write(wt_temp_file *temp, const uint8_t *bytes, size_t len,
+                       const wt_file_status *like) {
+    if (temp->fd == WT_NO_FILE) {
+        temp->fd = calloc(1, sizeof *temp->fd);
+        temp->pending = true;
+        const int error = temp->fd ? open_handle(&temp->fd->handle, temp->path, GENERIC_WRITE,
+                                                 SHARE_ALL, CREATE_NEW, like)
+                                   : ENOMEM;
         if (error) {
-            return keep_unless(error, &draft->fd);
+            return keep_unless(error, &temp->fd);
         }
     }
     OVERLAPPED start = {0};
     DWORD written = 0;
-    if (!WriteFile(draft->fd->handle, bytes, (DWORD)len, &written, &start) ||
-        (!draft->unsynced && !FlushFileBuffers(draft->fd->handle))) {
+    if (!WriteFile(temp->fd->handle, bytes, (DWORD)len, &written, &start) ||
+        (!temp->unsynced && !FlushFileBuffers(temp->fd->handle))) {
         return wt_last_error();
     }
     return written == len ? 0 : ENOSPC;
@@ -226,12 +262,12 @@ static int sync_name(const char *path) {
     return error;
 }
 
-int wt_file_draft_commit(wt_file_draft *draft, bool replace) {
+int wt_temp_file_commit(wt_temp_file *temp, bool replace) {
     wt_native_path from;
     wt_native_path to;
-    release_handle(draft->fd);
-    int error = wt_native_path_of(&from, draft->path);
-    error = error ? error : wt_native_path_of(&to, draft->target);
+    release_handle(temp->fd);
+    int error = wt_native_path_of(&from, temp->path);
+    error = error ? error : wt_native_path_of(&to, temp->target);
     if (error) {
         return error;
     }
@@ -240,6 +276,6 @@ int wt_file_draft_commit(wt_file_draft *draft, bool replace) {
     do {
         error = MoveFileExW(from.text, to.text, how) ? 0 : wt_last_error();
     } while (wt_try_again(error, &deadline));
-    draft->pending = error != 0;
-    return error || draft->unsynced ? error : sync_name(draft->target);
+    temp->pending = error != 0;
+    return error || temp->unsynced ? error : sync_name(temp->target);
 }

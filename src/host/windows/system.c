@@ -23,6 +23,22 @@ uint64_t wt_system_epoch(void) {
     return 1;
 }
 
+/* Its generation id can only be asked of a driver, which is too slow for each signature. */
+uint32_t wt_system_vm_generation(void) {
+    return 0;
+}
+
+bool wt_system_watches_vm(void) {
+    return false;
+}
+
+uint64_t wt_system_time(void) {
+    /* Windows counts tenths of microseconds from 1601. */
+    FILETIME now;
+    GetSystemTimeAsFileTime(&now);
+    return ((uint64_t)now.dwHighDateTime << 32 | now.dwLowDateTime) / 10000000 - 11644473600;
+}
+
 unsigned wt_system_arm_features(void) {
     return IsProcessorFeaturePresent(PF_ARM_V8_CRYPTO_INSTRUCTIONS_AVAILABLE) ? WT_CPU_SHA : 0;
 }

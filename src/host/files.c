@@ -23,8 +23,7 @@ void wt_path_directory(char directory[WT_PATH_SIZE], const char *path) {
     directory[len] = '\0';
 }
 
-int wt_file_draft_begin(wt_file_draft *draft, const char *target, const uint8_t *tag,
-                        size_t tag_len) {
+int wt_temp_file_begin(wt_temp_file *temp, const char *target, const uint8_t *tag, size_t tag_len) {
     const char *name = wt_path_name(target);
     uint8_t digest[8];
     wt_sponge sponge;
@@ -39,25 +38,26 @@ int wt_file_draft_begin(wt_file_draft *draft, const char *target, const uint8_t 
     wt_hex(hex, digest, sizeof digest);
     (void)snprintf(temporary, sizeof temporary, ".wattle-%s.tmp", hex);
     wt_path_directory(directory, target);
-    draft->target = target;
-    const int error = wt_path_join(draft->path, directory, temporary, "");
+    temp->target = target;
+    const int error = wt_path_join(temp->path, directory, temporary, "");
     if (!error) {
-        wt_file_remove(draft->path);
+        wt_file_remove(temp->path);
     }
     return error;
 }
 
-void wt_file_draft_end(wt_file_draft *draft) {
-    if (draft->pending) {
-        wt_file_remove(draft->path);
+void wt_temp_file_end(wt_temp_file *temp) {
+    if (temp->pending) {
+        wt_file_remove(temp->path);
     }
-    wt_file_close(draft->fd);
-    draft->fd = WT_NO_FILE;
-    draft->pending = false;
+    wt_file_close(temp->fd);
+    temp->fd = WT_NO_FILE;
+    temp->pending = false;
 }
 
 void wt_hex(char *text, const uint8_t *bytes, size_t len) {
-    for (size_t i = 0; i < len; i++) {
-        (void)snprintf(text + 2 * i, 3, "%02x", bytes[i]);
+    for (size_t i = 0; i < 2 * len; i++) {
+        text[i] = "0123456789abcdef"[i % 2 == 0 ? bytes[i / 2] >> 4 : bytes[i / 2] & 15];
     }
+    text[2 * len] = '\0';
 }

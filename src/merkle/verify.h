@@ -1,2 +1,0 @@
-#include "merkle/merkle.h"
-#define wt_merkle_claim wt_merkle_signature
