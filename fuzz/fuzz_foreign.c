@@ -51,6 +51,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     } else if (data[0] % 4 == 1) {
         found = key_from_embedded(&loaded, &tidy, &query) == KEY_FOUND;
     } else if (data[0] % 4 == 2) {
+        buffer bytes = {0};
+        must(!bytes_of_python(&bytes, &contents) || bytes.len < contents.len);
+        buffer_free(&bytes);
         found = foreign_key(&contents) == NULL && key_from_raw(&loaded, &contents, "", &query);
     } else {
         name_signature(&contents, data[1] & 1);

@@ -58,6 +58,7 @@ static void save_foreign(const wattle_key *key, uint8_t index) {
         must(wattle_base64_encode(text[i], sizeof text[i] - 1, &len, raw, len, 0) == WATTLE_OK);
         text[i][len] = '\0';
     }
+    save("foreign", (uint8_t[]){2, index}, 2, "b'A\\x00\\n'", 10);
     wattle_scheme_info info;
     must(wattle_scheme_describe(&info, wattle_key_scheme(key)) == WATTLE_OK);
     const int len = snprintf(file, sizeof file,

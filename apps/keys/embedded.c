@@ -1,5 +1,5 @@
-/* The branches on characters go the same way for every hex or base64 digit. A list of decimal
- * numbers shows their sizes by its layout alone. */
+/* The branches on characters go the same way for every hex or base64 digit. Decimal numbers and
+ * Python's literals show something of their bytes by their layout alone. */
 #include "keys/embedded.h"
 
 #include "keys/recognise.h"
@@ -9,6 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <wattle/encoding.h>
 
 enum {
     MAX_RUNS = 32,
@@ -296,4 +297,32 @@ key_finding key_from_embedded(loaded_key *loaded, const buffer *tidy, const key_
     }
     buffer_free(&text);
     return finding;
+}
+
+bool bytes_of_python(buffer *bytes, const buffer *contents) {
+    static const char escapes[] = "tnr\\'";
+    const char *at = (const char *)contents->data;
+    if (contents->len < 3 || at[0] != 'b' || (at[1] != '\'' && at[1] != '"') ||
+        memmem(at, contents->len, "\\x", 2) == NULL || !buffer_make(bytes, contents->len)) {
+        return false;
+    }
+    const char quote = at[1];
+    bytes->len = 0;
+    for (at += 2; *at != quote; at++) {
+        uint8_t *byte = &bytes->data[bytes->len++];
+        const char *escape = *at == '\\' && at[1] != '\0' ? strchr(escapes, at[1]) : NULL;
+        size_t got = 0;
+        if (escape != NULL) {
+            *byte = (uint8_t) "\t\n\r\\'"[escape - escapes];
+            at++;
+        } else if (*at != '\\' && *at != '\0') {
+            *byte = (uint8_t)*at;
+        } else if (*at == '\\' && at[1] == 'x' && at[2] != '\0' &&
+                   wattle_hex_decode(byte, 1, &got, at + 2, 2) == WATTLE_OK && got == 1) {
+            at += 3;
+        } else {
+            return false;
+        }
+    }
+    return at + 1 + strspn(at + 1, " \r\n") == (const char *)contents->data + contents->len;
 }

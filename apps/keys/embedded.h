@@ -10,4 +10,8 @@ typedef enum key_finding { KEY_ABSENT, KEY_FOUND, KEY_REFUSED /* and reported */
  * -s a raw key. Different keys are refused. */
 key_finding key_from_embedded(loaded_key *loaded, const buffer *tidy, const key_query *query);
 
+/* The bytes of a file that is one literal as Python prints it, b'\x00A'. False, silently, for any
+ * other file. `bytes` is to be freed in any case. */
+bool bytes_of_python(buffer *bytes, const buffer *contents);
+
 #endif

@@ -134,6 +134,12 @@ static bool from_other(loaded_key *loaded, const buffer *contents, const buffer 
                         query->name, foreign);
     }
     buffer bytes = {0};
+    if (bytes_of_python(&bytes, contents)) {
+        const bool found = from_binary(loaded, &bytes, "text", query);
+        buffer_free(&bytes);
+        return found;
+    }
+    buffer_free(&bytes);
     text_kind kind = TEXT_OTHER;
     const bool ok =
         text_decode(&bytes, &kind, tidy) &&

@@ -36,6 +36,7 @@ def wrappings(raw):
         "openssl text": "key:\n" + textwrap.indent(textwrap.fill(spaced, 45), "    "),
         "decimal": json.dumps({"type": "Buffer", "data": list(raw)}),
         "java": str([byte - 256 * (byte > 127) for byte in raw]),
+        "python": f"{raw!r}\n",
         "spaces": " ".join(map(str, raw)),
     }
 
