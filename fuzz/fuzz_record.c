@@ -1,7 +1,7 @@
 /* The record of used leaves. The input is tried as a file, and then as a share followed by the
  * ranges of a well-framed record. Adding to a record must never free a leaf. */
 #include "fuzz.h"
-#include "keyfile/record.h"
+#include "keyfile/state.h"
 
 enum { SHARE_INPUT = 5 };
 

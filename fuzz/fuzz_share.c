@@ -1,7 +1,7 @@
 /* The file of a stateful key. The input is tried as it is, and as the body of a file with a right
  * checksum. Whatever is accepted must encode to the same bytes. */
 #include "fuzz.h"
-#include "keyfile/share.h"
+#include "keyfile/state.h"
 
 static void try_file(const uint8_t *file, size_t len) {
     wt_share share;

@@ -2,7 +2,7 @@
 #include "fuzz.h"
 #include "host/store.h"
 #include "keyfile/der.h"
-#include "keyfile/record.h"
+#include "keyfile/state.h"
 #include "ledger_sample.h"
 
 #include <stdio.h>

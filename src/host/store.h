@@ -3,7 +3,7 @@
 #define WT_HOST_STORE_H
 
 #include "host/files.h"
-#include "keyfile/record.h"
+#include "keyfile/state.h"
 
 /* The leaves that a key file was given. They never change. */
 typedef struct wt_share_range {

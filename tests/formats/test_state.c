@@ -10,7 +10,7 @@
  *   rival.key    got 42 to 53 on another machine, by two splits from a copy of old.key
  *
  * `record` is the first machine's, and `cache` and `cache1` are those of share.key. */
-#include "keyfile/share.h"
+#include "keyfile/state.h"
 #include "store/scratch.h"
 
 #include "base/bytes.h"

@@ -1,5 +1,5 @@
 /* One key file: its life, and what may be wrong with it. */
-#include "keyfile/share.h"
+#include "keyfile/state.h"
 #include "store/scratch.h"
 
 #include "base/bytes.h"

@@ -1,5 +1,5 @@
 /* Copies, backups and shares, and the record that keeps them apart. */
-#include "keyfile/record.h"
+#include "keyfile/state.h"
 #include "store/scratch.h"
 
 #include "base/bytes.h"
