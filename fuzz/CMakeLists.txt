@@ -15,6 +15,7 @@ target_link_libraries(fuzz_etcd_response PRIVATE wattle_app_etcd)
 target_link_libraries(fuzz_foreign PRIVATE wattle_app_keys)
 target_link_libraries(fuzz_ledger_entry PRIVATE wattle_node_parts)
 target_link_libraries(fuzz_lines PRIVATE wattle_cli_parts)
+target_link_libraries(fuzz_manifest PRIVATE wattle_cli_parts)
 target_link_libraries(fuzz_results PRIVATE wattle_app_compare)
 target_link_libraries(fuzz_text PRIVATE wattle_cli_parts)
 

@@ -19,7 +19,7 @@ static void compare(line_reader *reader, const uint8_t *at, const uint8_t *end) 
         must(outcome == LINE_READ && reader->number == number);
         must(line.len == len && memcmp(line.data, at, len) == 0);
         at = lf != NULL ? lf + 1 : end;
-        must(lines_waiting(reader, SIZE_MAX) <= (size_t)(end - at) && !lines_idle(reader));
+        must(lines_waiting(reader, SIZE_MAX) <= (size_t)(end - at));
     }
     must(lines_next(&line, reader) == LINE_END);
 }

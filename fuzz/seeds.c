@@ -280,11 +280,21 @@ static void save_etcd(void) {
     save("bound_key", NULL, 0, "wattle-etcd 1 x", 15);
 }
 
+static void save_manifest(void) {
+#define DIGITS "00112233445566778899aabbccddeeff00112233445566778899aabbccddeeff"
+    static const char text[] =
+        "# wattle manifest 1\n# key: " DIGITS "\n"
+        "# time: 2027-01-01T00:00:00Z\n# hash: SHA2-256\n# comment: 1.0\n" DIGITS "  ./-\n\\" DIGITS
+        "  a/b\\n\\\\\n";
+    save("manifest", NULL, 0, text, strlen(text));
+}
+
 int main(int argc, char **argv) {
     must(argc == 2);
     corpus = argv[1];
     save_state_files();
     save_results();
+    save_manifest();
     save_ledgers();
     save_log_entry();
     save_sheets();

@@ -38,6 +38,9 @@ _$XDG_STATE_HOME/wattle/records_
 _$XDG_STATE_HOME/wattle/leases_
 	How far each bound key has signed here, to catch a counter that went back.
 
+_FILE.sig_
+	The signature of a file, or of a manifest, as the standard's raw bytes.
+
 _DIR/ledger.db_
 	A ledger's blocks, accounts and queue, in SQLite.
 

@@ -23,13 +23,13 @@ progress progress_begin(const char *activity, bool counts_bytes) {
                       .next_time = now + quiet_seconds};
 }
 
-void progress_update(progress *line, uint64_t done, uint64_t total) {
-    const double now = line->on_terminal ? seconds_now() : 0;
-    if (!line->on_terminal || now < line->next_time) {
-        return;
-    }
+/* The one that has the terminal, while threads work on several. It is guarded by stderr's lock. */
+static const progress *showing;
+
+static void show(progress *line, uint64_t done, uint64_t total, double now) {
     line->next_time = now + seconds_between;
     line->shown = true;
+    showing = line;
     char text[LINE_WIDTH];
     if (line->counts_bytes) {
         (void)snprintf(text, sizeof text, "%s: %" PRIu64 " MiB", line->activity, done >> MIB_SHIFT);
@@ -46,9 +46,24 @@ void progress_update(progress *line, uint64_t done, uint64_t total) {
     (void)fprintf(stderr, "\r%-*s\r", LINE_WIDTH, text);
 }
 
+void progress_update(progress *line, uint64_t done, uint64_t total) {
+    if (!line->on_terminal) {
+        return;
+    }
+    const double now = seconds_now();
+    flockfile(stderr);
+    if (now >= line->next_time && (showing == NULL || showing == line)) {
+        show(line, done, total, now);
+    }
+    funlockfile(stderr);
+}
+
 void progress_end(progress *line) {
     if (line->shown) {
+        flockfile(stderr);
         (void)fprintf(stderr, "\r%*s\r", LINE_WIDTH, "");
+        showing = showing == line ? NULL : showing;
+        funlockfile(stderr);
     }
     line->shown = false;
 }

@@ -16,7 +16,7 @@ typedef struct progress {
 
 progress progress_begin(const char *activity, bool counts_bytes);
 
-/* `total` is zero if it is not known. */
+/* `total` is zero if it is not known. Threads may share a line; of several, one shows at a time. */
 void progress_update(progress *line, uint64_t done, uint64_t total);
 void progress_end(progress *line);
 

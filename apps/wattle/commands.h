@@ -8,6 +8,7 @@ extern const app_command list_command;
 extern const app_command keygen_command;
 extern const app_command sign_command;
 extern const app_command verify_command;
+extern const app_command mu_command;
 extern const app_command encap_command;
 extern const app_command decap_command;
 extern const app_command key_show_command;

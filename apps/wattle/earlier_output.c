@@ -77,21 +77,30 @@ static bool could_be_ciphertext(const buffer *start, uint64_t file_size, const v
     return fits && looks_random(start) && !is_raw_public_key(start);
 }
 
-/* ASCII is none: 32 random bytes are that once in 2^32 files. No secret byte is used as an index.
- */
+/* 32 random bytes are that once in 2^32 files. No secret byte is used as an index. */
+static bool is_ascii(const buffer *bytes) {
+    unsigned all_bits = 0;
+    for (size_t i = 0; i < bytes->len; i++) {
+        all_bits |= bytes->data[i];
+    }
+    return all_bits < 0x80;
+}
+
 static bool could_be_secret(const buffer *start, uint64_t file_size, const void *context) {
     (void)context;
     bool fits = false;
     for (size_t i = 0; !fits && wattle_scheme_at(i) != 0; i++) {
         fits = app_describe(wattle_scheme_at(i)).shared_secret_size == file_size;
     }
-    unsigned all_bits = 0;
-    for (size_t i = 0; fits && i < start->len; i++) {
-        all_bits |= start->data[i];
-    }
-    return all_bits >= 0x80;
+    return fits && !is_ascii(start);
 }
 
+static bool could_be_mu(const buffer *start, uint64_t file_size, const void *context) {
+    (void)context;
+    return file_size == WATTLE_MU_SIZE && !is_ascii(start);
+}
+
+const output_type earlier_mu = {"a mu", could_be_mu, NULL};
 const output_type earlier_signature = {"a signature", could_be_signature, NULL};
 const output_type earlier_ciphertext = {"a ciphertext", could_be_ciphertext, NULL};
 const output_type earlier_secret = {"a shared secret", could_be_secret, NULL};

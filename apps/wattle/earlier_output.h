@@ -5,6 +5,7 @@
 
 #include "kit/output.h"
 
+extern const output_type earlier_mu;
 extern const output_type earlier_signature;
 extern const output_type earlier_ciphertext;
 extern const output_type earlier_secret;

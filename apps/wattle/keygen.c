@@ -48,6 +48,9 @@ static bool read_seed(buffer *seed, const request *asked) {
     if (path != NULL && asked->value[OPT_SEED] != NULL) {
         return app_fail("give --seed or --seed-file, not both");
     }
+    if (asked->info.seed_size == 0) {
+        return app_fail("%s has no seed: libcrypto makes its classical half", asked->info.name);
+    }
     if (path == NULL) {
         app_note("other users of this machine can see --seed; give a real one with --seed-file");
     }

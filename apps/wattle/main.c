@@ -12,13 +12,25 @@ static const app_command compare_command = {.name = "compare",
                                                 "report on the schemes, and advise which to use",
                                             .program = "wattle-compare"};
 
-static const app_command *const commands[] = {
-    &list_command,      &keygen_command,      &sign_command,
-    &verify_command,    &encap_command,       &decap_command,
-    &key_show_command,  &key_public_command,  &key_convert_command,
-    &key_split_command, &key_adopt_command,   &key_log_command,
-    &key_bind_command,  &key_advance_command, &bench_command,
-    &compare_command,   &ledger_command,      NULL};
+static const app_command *const commands[] = {&list_command,
+                                              &keygen_command,
+                                              &sign_command,
+                                              &verify_command,
+                                              &mu_command,
+                                              &encap_command,
+                                              &decap_command,
+                                              &key_show_command,
+                                              &key_public_command,
+                                              &key_convert_command,
+                                              &key_split_command,
+                                              &key_adopt_command,
+                                              &key_log_command,
+                                              &key_bind_command,
+                                              &key_advance_command,
+                                              &bench_command,
+                                              &compare_command,
+                                              &ledger_command,
+                                              NULL};
 
 static const app_program program = {
     .usage = "COMMAND [OPTIONS]",
@@ -26,7 +38,9 @@ static const app_program program = {
     .notes = "Examples:\n"
              "  wattle keygen -s ML-DSA-65 -o release\n"
              "  wattle sign -k release.key app.tar\n"
-             "  wattle verify -p release.pub app.tar\n\n"
+             "  wattle verify -p release.pub app.tar\n"
+             "  wattle sign -k release.key --manifest dist/MANIFEST dist\n"
+             "  wattle verify -p release.pub --manifest dist/MANIFEST\n\n"
              "'wattle help COMMAND' tells more. A file named - is standard input or output.\n"
              "Exit status: 0 done or valid, 1 an invalid signature or chain, 2 anything else.\n"
              "'wattle --version' shows the release, and the back end in use.\n"

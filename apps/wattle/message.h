@@ -14,13 +14,24 @@ bool message_options_parse(message_options *parsed, const request *asked);
 
 /* After it: names the option that the key's scheme lacks. */
 bool message_options_apply(const message_options *parsed, const request *asked,
-                           const wattle_scheme_info *scheme);
+                           const wattle_key *key);
+
+/* The same, and it fills in a pre-hash that the key implies, and refuses a weak one. */
+bool message_options_for_signing(message_options *parsed, const request *asked,
+                                 const wattle_key *key);
 
 /* --lines, and the option that names a signature, each go with one file only. */
 bool message_files_are_counted(const request *asked, option_id signature);
 
-/* Passes a file of any size through the stream. `activity` is for the progress line. */
-bool message_feed(wattle_stream *stream, const char *path, const char *activity);
+typedef struct message_sink {
+    wattle_status (*take)(void *state, const void *piece, size_t len);
+    void *state;
+} message_sink;
+
+message_sink message_sink_of(wattle_stream *stream);
+
+/* Passes a file of any size to the sink, on any thread. `activity` is for the progress line. */
+bool message_feed(message_sink sink, const char *path, const char *activity);
 
 /* For signing with a WATTLE_TWO_PASS scheme. A pipe is spooled to a temporary file. */
 bool message_feed_twice(wattle_stream *stream, const char *path);

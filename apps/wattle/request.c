@@ -15,6 +15,9 @@ const app_option request_options[OPTION_COUNT] = {
     [OPT_OUTPUT] = {"output", 'o', "PATH", "where the result goes"},
     [OPT_SIGNATURE] = {"signature", 0, "SIG", "the signature: raw, hex or base64"},
     [OPT_SECRET] = {"secret", 0, "FILE", "where the shared secret goes"},
+    [OPT_MANIFEST] = {"manifest", 0, "FILE", "one signed list of the files' digests"},
+    [OPT_COMMENT] = {"comment", 0, "TEXT", "with --manifest: a line that is signed too"},
+    [OPT_MU] = {"mu", 0, NULL, "FILE holds the 64 bytes from 'wattle mu'"},
     [OPT_LINES] = {"lines", 0, NULL, "a message a line, and signatures in base64"},
     [OPT_POOL] = {"pool", 0, "N", "with --lines: keep N attempts or leaves ready"},
     [OPT_STATS] = {"stats", 0, NULL, "with --lines: report on the pool at the end"},
@@ -54,6 +57,18 @@ const app_option request_options[OPTION_COUNT] = {
     [OPT_ETCD_TIMEOUT] = APP_OPTION_ETCD_TIMEOUT,
 };
 
+/* An option's value is also the last of its repeats, if it may be repeated. */
+static bool declare_keys(const request *asked, option_id option) {
+    const app_arguments *given = asked->given;
+    bool ok = true;
+    for (size_t i = 0; ok && i < given->repeat_count; i++) {
+        const app_repeat *each = &given->repeats[i];
+        ok = each->option != option || each->value == asked->value[option] ||
+             input_declare(each->value, "the key");
+    }
+    return ok && input_declare(asked->value[option], "the key");
+}
+
 static bool declare_inputs(request *asked, const app_command *chosen) {
     const char *const *value = asked->value;
     asked->phrase = (passphrase){"--passphrase",
@@ -66,15 +81,15 @@ static bool declare_inputs(request *asked, const app_command *chosen) {
                                      value[OPT_NEW_PASSPHRASE_ENV],
                                      value[OPT_NEW_PASSPHRASE_FD],
                                      {0}};
-    bool ok = input_declare(value[OPT_KEY], "the key") &&
-              input_declare(value[OPT_PUBLIC_KEY], "the key") &&
+    bool ok = declare_keys(asked, OPT_KEY) && declare_keys(asked, OPT_PUBLIC_KEY) &&
               input_declare(value[OPT_SIGNATURE], "the signature") &&
               input_declare(value[OPT_SEED_FILE], "the seed") &&
               input_declare(value[OPT_ETCD_CACERT], "etcd's authority") &&
               input_declare(value[OPT_ETCD_CERT], "the certificate for etcd") &&
               input_declare(value[OPT_ETCD_KEY], "the key for etcd") &&
               passphrase_declare(&asked->phrase) && passphrase_declare(&asked->new_phrase);
-    for (size_t i = 0; ok && i < asked->operand_count; i++) {
+    /* Without a role, the command chooses among its operands and declares them itself. */
+    for (size_t i = 0; ok && chosen->operand_role != NULL && i < asked->operand_count; i++) {
         ok = input_declare(asked->operands[i], chosen->operand_role);
     }
     /* Shares are written by the library, without output_plan(). */
@@ -83,7 +98,7 @@ static bool declare_inputs(request *asked, const app_command *chosen) {
 }
 
 int request_serve(const app_arguments *given) {
-    static const char *const standard_input[] = {"-"};
+    static const char *standard_input[] = {"-"};
     const app_command *chosen = given->command;
     request asked = {
         .given = given, .operands = given->operands, .operand_count = given->operand_count};
@@ -110,14 +125,10 @@ bool request_load_key(request *asked, const char *path, key_need need, uint32_t 
     return true;
 }
 
-bool request_prepare_key(request *asked) {
-    wattle_key *prepared = NULL;
-    if (!app_check(wattle_key_prepare(&prepared, asked->loaded.key))) {
-        return false;
-    }
-    wattle_key_free(asked->loaded.key);
-    asked->loaded.key = prepared;
-    return true;
+bool request_excludes(const request *asked, option_id option, const int *others) {
+    const app_option *other = app_first_given(asked->given, others);
+    return asked->value[option] == NULL || other == NULL ||
+           app_fail("give --%s or --%s, not both", request_options[option].name, other->name);
 }
 
 unsigned request_force(const request *asked) {

@@ -13,6 +13,9 @@ typedef enum option_id {
     OPT_OUTPUT,
     OPT_SIGNATURE,
     OPT_SECRET,
+    OPT_MANIFEST,
+    OPT_COMMENT,
+    OPT_MU,
     OPT_LINES,
     OPT_POOL,
     OPT_STATS,
@@ -63,7 +66,7 @@ typedef struct app_session {
     const app_arguments *given;
     bool invalid; /* set with a failure that is a verdict, which makes the exit status 1 */
     const char *value[OPTION_COUNT]; /* NULL for an option not given */
-    const char *const *operands;
+    const char **operands;
     size_t operand_count;
     wattle_scheme scheme; /* from -s, or zero */
     passphrase phrase;
@@ -79,8 +82,8 @@ int request_serve(const app_arguments *given);
 /* `ability` is WATTLE_CAN_SIGN, WATTLE_CAN_ENCAP or zero. */
 bool request_load_key(request *asked, const char *path, key_need need, uint32_t ability);
 
-/* Replaces the loaded key, which is not an opened stateful one, by its prepared form. */
-bool request_prepare_key(request *asked);
+/* Fails if the option was given together with one of these OPTIONS(). */
+bool request_excludes(const request *asked, option_id option, const int *others);
 
 /* OUTPUT_FORCE, if the user gave --force. */
 unsigned request_force(const request *asked);

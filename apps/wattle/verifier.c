@@ -1,26 +1,14 @@
 #include "wattle/verifier.h"
 
-#include "keys/forms.h"
-#include "keys/recognise.h"
 #include "kit/file.h"
 #include "kit/input.h"
-#include "kit/names.h"
 #include "kit/report.h"
 #include "kit/text.h"
+#include "wattle/diagnosis.h"
+#include "wattle/message.h"
 
-verifier verifier_begin(const request *asked, const wattle_options *options) {
-    wattle_key *other_form = lms_key_in_other_form(asked->loaded.key);
-    /* A raw key comes with -s, and a private key's file has the form that it was made in. */
-    return (verifier){.asked = asked,
-                      .options = options,
-                      .other_form = other_form,
-                      .takes_both =
-                          other_form != NULL && asked->scheme == 0 && !asked->loaded.in_store};
-}
-
-void verifier_end(verifier *v) {
-    wattle_key_free(v->other_form);
-}
+#include <inttypes.h>
+#include <string.h>
 
 bool verifier_find_signature(char found[PATH_MAX], const verifier *v, const char *path) {
     const char *named = v->asked->value[OPT_SIGNATURE];
@@ -30,109 +18,180 @@ bool verifier_find_signature(char found[PATH_MAX], const verifier *v, const char
     if (is_stdin(path)) {
         return app_fail("standard input has no FILE.sig; name its signature with --signature");
     }
-    return path_join(found, path, ".sig") && input_check_implied(found, "--signature");
+    return path_join(found, path, ".sig") && !diagnose_absent_signature(path, found) &&
+           input_check_implied(found, "--signature");
 }
 
-static bool fits_other_form(const verifier *v, const given_signature *signature) {
-    return v->other_form != NULL && signature->bytes.len == wattle_signature_size(v->other_form);
-}
-
-const wattle_key *verifier_key_for(const verifier *v, const given_signature *signature) {
-    return v->takes_both && fits_other_form(v, signature) ? v->other_form : v->asked->loaded.key;
-}
-
-static const char *lms_form(const wattle_key *key) {
-    return is_bare_lms(key) ? "a bare LMS signature" : "an HSS signature of one level";
-}
-
-static const char *lms_option(const wattle_key *key) {
-    return is_bare_lms(key) ? "-s LMS" : "-s HSS";
-}
-
-/* Of many lines, only where the form changes. */
-static void tell_form(verifier *v, const given_signature *signature) {
-    const wattle_key *key = verifier_key_for(v, signature);
-    const bool is_news = key != v->last_told || v->asked->value[OPT_LINES] == NULL;
-    if (v->takes_both && is_news && v->asked->value[OPT_QUIET] == NULL) {
-        app_advise("%s is %s; %s accepts only that form", signature->name, lms_form(key),
-                   lms_option(key));
+bool verifier_read_signature(given_signature *signature, char found[PATH_MAX], const verifier *v,
+                             const char *path) {
+    *signature = (given_signature){0};
+    if (!verifier_find_signature(found, v, path) ||
+        !input_read_small(&signature->bytes, found, "the signature")) {
+        return false;
     }
-    v->last_told = key;
+    signature->name = input_name(found);
+    size_t raw_len = 0;
+    for (size_t i = 0; i < v->ring.count && raw_len != signature->bytes.len; i++) {
+        raw_len = v->ring.keys[i].info.signature_size;
+    }
+    return text_unwrap(&signature->bytes, &signature->written_as, raw_len);
 }
 
-static bool explain_other_form(const verifier *v, const given_signature *signature,
-                               const char *subject) {
-    const wattle_scheme_info *info = &v->asked->info;
-    const wattle_scheme scheme = wattle_key_scheme(v->asked->loaded.key);
-    if (!v->takes_both && fits_other_form(v, signature)) {
-        app_error("%s: signature invalid: the %zu bytes%s of %s look like %s, and %s is expected; "
-                  "if that is the signer's form, use %s",
-                  subject, signature->bytes.len, signature->written_as, signature->name,
-                  lms_form(v->other_form), lms_form(v->asked->loaded.key),
-                  lms_option(v->other_form));
-        return true;
-    }
-    if (!has_signature_form(&signature->bytes, scheme) &&
-        has_signature_form(&signature->bytes, other_form(scheme))) {
-        const wattle_scheme_info other = app_describe(other_form(scheme));
-        app_error("%s: signature invalid: the %zu bytes%s of %s look like %s signature, which %s "
-                  "does not take; if that is the signer's form, add -s %s",
-                  subject, signature->bytes.len, signature->written_as, signature->name,
-                  info->abilities & WATTLE_LENGTH_VARIES ? "a padded" : "an unpadded", info->name,
-                  other.name);
-        return true;
-    }
-    return false;
+/* Each key that is tried hashes all the data. */
+static bool could_have_made(const trusted_key *key, const buffer *signature) {
+    return (key->info.abilities & (WATTLE_LENGTH_VARIES | WATTLE_IS_STATEFUL)) ||
+           signature->len == key->info.signature_size;
 }
 
-static const char *inputs_besides_data(uint32_t abilities) {
-    if (abilities & WATTLE_CAN_PREHASH) {
-        return ", the key, the context or the pre-hash";
-    }
-    return abilities & WATTLE_CAN_CONTEXT ? ", the key or the context" : " or the key";
-}
-
-static void explain_invalid(const verifier *v, const given_signature *signature,
-                            const char *subject) {
-    const wattle_scheme_info *info = &v->asked->info;
-    const buffer *bytes = &signature->bytes;
-    const char *fault = *signature->written_as == '\0' ? text_fault(bytes) : NULL;
-    if (fault != NULL) {
-        app_error("%s: signature invalid: %s holds %s", subject, signature->name, fault);
-    } else if (explain_other_form(v, signature, subject)) {
-        return;
-    } else if (info->abilities & WATTLE_IS_STATEFUL) {
-        /* The public key alone does not always fix the length. */
-        app_error("%s: signature invalid: the data or the key is not the signer's, or the %zu "
-                  "bytes%s of %s are not an intact signature of %s",
-                  subject, bytes->len, signature->written_as, signature->name, info->name);
-    } else if (bytes->len == info->signature_size ||
-               has_signature_form(bytes, wattle_key_scheme(v->asked->loaded.key))) {
-        app_error("%s: signature invalid: the data%s is not the signer's, or the signature is "
-                  "damaged",
-                  subject, inputs_besides_data(info->abilities));
-    } else if (info->abilities & WATTLE_LENGTH_VARIES) {
-        app_error("%s: signature invalid: the %zu bytes%s of %s%s are not in the form of a "
-                  "signature of %s, which has at most %zu",
-                  subject, bytes->len, signature->written_as, signature->name,
-                  holds_key_file(bytes) ? " look like a key, and" : "", info->name,
-                  info->signature_size);
-    } else {
-        app_error("%s: signature invalid: %s has %zu bytes%s%s, and a signature of %s has %zu",
-                  subject, signature->name, bytes->len, signature->written_as,
-                  holds_key_file(bytes) ? " that look like a key" : "", info->name,
-                  info->signature_size);
+/* The first key that matches wins, and short of that a failure to check wins over a mismatch. */
+static void take_answer(trial *tried, wattle_status status, trusted_key *key) {
+    if (tried->status != WATTLE_OK && status != WATTLE_ERR_SIGNATURE) {
+        *tried = (trial){status, key};
     }
 }
 
-int verifier_conclude(verifier *v, wattle_status verdict, const given_signature *signature,
-                      const char *subject) {
-    if (verdict == WATTLE_ERR_SIGNATURE) {
-        explain_invalid(v, signature, subject);
-        return APP_EXIT_INVALID;
+trial verifier_try_bytes(const verifier *v, const buffer *signature, wattle_bytes message) {
+    trial tried = {WATTLE_ERR_SIGNATURE, NULL};
+    for (size_t i = 0; i < v->ring.count && tried.status != WATTLE_OK; i++) {
+        trusted_key *key = &v->ring.keys[i];
+        if (could_have_made(key, signature)) {
+            take_answer(&tried,
+                        wattle_verify(key_form_for(key, signature->len), signature->data,
+                                      signature->len, message.data, message.len, v->options),
+                        key);
+        }
     }
-    if (verdict == WATTLE_OK) {
-        tell_form(v, signature);
+    return tried;
+}
+
+typedef struct candidates {
+    size_t count;
+    trusted_key *keys[MAX_TRUSTED_KEYS];
+    wattle_stream *streams[MAX_TRUSTED_KEYS];
+} candidates;
+
+static wattle_status update_all(void *state, const void *piece, size_t len) {
+    const candidates *all = state;
+    wattle_status status = WATTLE_OK;
+    for (size_t i = 0; status == WATTLE_OK && i < all->count; i++) {
+        status = wattle_stream_update(all->streams[i], piece, len);
     }
-    return app_exit_status(app_check(verdict));
+    return status;
+}
+
+bool verifier_try_file(trial *tried, const verifier *v, const buffer *signature, const char *path) {
+    candidates all;
+    all.count = 0;
+    *tried = (trial){WATTLE_ERR_SIGNATURE, NULL};
+    bool ok = true;
+    for (size_t i = 0; ok && i < v->ring.count; i++) {
+        trusted_key *key = &v->ring.keys[i];
+        if (could_have_made(key, signature)) {
+            all.keys[all.count] = key;
+            ok = app_check(wattle_verify_begin(&all.streams[all.count++],
+                                               key_form_for(key, signature->len), signature->data,
+                                               signature->len, v->options));
+        }
+    }
+    ok = ok && message_feed((message_sink){update_all, &all}, path, "verifying");
+    for (size_t i = 0; i < all.count; i++) {
+        if (ok && tried->status != WATTLE_OK) {
+            take_answer(tried, wattle_verify_finish(all.streams[i]), all.keys[i]);
+        }
+        wattle_stream_free(all.streams[i]);
+    }
+    return ok;
+}
+
+typedef struct place_text {
+    char text[PATH_MAX + 32];
+} place_text;
+
+static void describe(place_text *place, sighting where) {
+    const int len = snprintf(place->text, PATH_MAX, "%s", where.file);
+    if (where.line > 0 && len < PATH_MAX) {
+        (void)snprintf(place->text + len, sizeof place->text - PATH_MAX, ": line %" PRIu64,
+                       where.line);
+    }
+}
+
+static int check_leaf(count_text *text, verifier *v, const trusted_key *key,
+                      const buffer *signature, sighting subject) {
+    const wattle_scheme scheme = wattle_key_scheme(key_form_for(key, signature->len));
+    wattle_count leaf;
+    const sighting *rival = NULL;
+    if (!app_check(wattle_signature_leaf(&leaf, scheme, signature->data, signature->len)) ||
+        !seen_leaves_add(&v->seen, &rival, key, &leaf, signature, subject)) {
+        return APP_EXIT_ERROR;
+    }
+    *text = count_to_text(&leaf);
+    if (rival == NULL) {
+        return APP_EXIT_OK;
+    }
+    place_text places[2];
+    describe(&places[0], subject);
+    describe(&places[1], *rival);
+    app_error("%s: leaf %s of %s was used twice, here and for %s; the key's state was copied or "
+              "restored, so trust neither signature, and retire the key",
+              places[0].text, text->digits, key->name, places[1].text);
+    return APP_EXIT_INVALID;
+}
+
+verdict verifier_conclude(verifier *v, trial tried, const given_signature *signature,
+                          sighting subject) {
+    if (tried.status == WATTLE_ERR_SIGNATURE) {
+        place_text place;
+        describe(&place, subject);
+        return (verdict){.status = diagnose_mismatch(&v->ring, signature, place.text)};
+    }
+    if (!app_check(tried.status)) {
+        return (verdict){.status = APP_EXIT_ERROR};
+    }
+    verdict given = {.status = APP_EXIT_OK, .key = tried.key};
+    diagnose_key(tried.key, v->options->prehash);
+    if (v->asked->value[OPT_QUIET] == NULL) {
+        diagnose_form(tried.key, signature, subject.line > 0);
+    }
+    if (tried.key->info.abilities & WATTLE_IS_STATEFUL) {
+        given.status = check_leaf(&given.leaf, v, tried.key, &signature->bytes, subject);
+    }
+    return given;
+}
+
+void verdict_print_details(const verifier *v, const verdict *given, bool with_leaf) {
+    const char *const details[][2] = {{"key ", v->ring.is_choice ? given->key->name : ""},
+                                      {"leaf ", with_leaf ? given->leaf.digits : ""},
+                                      {"", given->key->lapse}};
+    bool any = false;
+    for (size_t i = 0; i < sizeof details / sizeof *details; i++) {
+        if (details[i][1][0] != '\0') {
+            (void)printf("%s%s", any ? ", " : " (", details[i][0]);
+            app_print_escaped(stdout, details[i][1]);
+            any = true;
+        }
+    }
+    (void)puts(any ? ")" : "");
+}
+
+static json_t *text_or_null(const char *text) {
+    return json_of_text(*text != '\0' ? text : NULL);
+}
+
+json_t *verdict_json(json_t *object, const verdict *given) {
+    static const char *const statuses[] = {"valid", "invalid", "error"};
+    static const trusted_key none = {0};
+    const trusted_key *key = given->key != NULL ? given->key : &none;
+    const json_field fields[] = {{"status", json_string(statuses[given->status])},
+                                 {"key", json_of_text(key->name)},
+                                 {"scheme", text_or_null(key->info.name)},
+                                 {"fingerprint", text_or_null(key->fingerprint)},
+                                 {"leaf", text_or_null(given->leaf.digits)},
+                                 {"certificate_in_date", key->loaded.dates.not_after.text[0] != '\0'
+                                                             ? json_boolean(key->lapse[0] == '\0')
+                                                             : json_null()}};
+    if (json_object_update_new(object, JSON_OF_FIELDS(fields)) != 0) {
+        json_decref(object);
+        return NULL;
+    }
+    return object;
 }

@@ -44,38 +44,50 @@ static bool read_signature(given_signature *signature, line_pairs *pairs, wattle
            text_unwrap(&signature->bytes, &signature->written_as, 0);
 }
 
-static int verify_pair(line_pairs *pairs, wattle_bytes line, wattle_bytes text) {
+static verdict verify_pair(line_pairs *pairs, wattle_bytes line, wattle_bytes text) {
     verifier *v = pairs->verifier;
     given_signature signature = {0};
-    int status = APP_EXIT_ERROR;
+    verdict given = {.status = APP_EXIT_ERROR};
     if (read_signature(&signature, pairs, text)) {
-        char subject[PATH_MAX + 32];
         char name[PATH_MAX + 32];
         const uint64_t number = pairs->data.number;
-        (void)snprintf(subject, sizeof subject, "%s: line %" PRIu64, pairs->data.name, number);
         (void)snprintf(name, sizeof name, "line %" PRIu64 " of %s", number, pairs->signatures.name);
         signature.name = name;
-        const wattle_status verdict =
-            wattle_verify(verifier_key_for(v, &signature), signature.bytes.data,
-                          signature.bytes.len, line.data, line.len, v->options);
-        status = verifier_conclude(v, verdict, &signature, subject);
+        given = verifier_conclude(v, verifier_try_bytes(v, &signature.bytes, line), &signature,
+                                  (sighting){pairs->data.name, number});
     }
     if (signature.bytes.data != pairs->decoded.data) {
         buffer_free(&signature.bytes);
     }
-    return status;
+    return given;
+}
+
+static bool print_json_line(uint64_t number, const verdict *given) {
+    json_t *result = verdict_json(json_pack("{sI}", "line", (json_int_t)number), given);
+    const bool ok = (result != NULL || app_fail("out of memory")) &&
+                    json_dumpf(result, stdout, APP_JSON_STYLE) == 0 && putchar('\n') != EOF;
+    json_decref(result);
+    return ok;
 }
 
 /* A reader may be waiting, so it goes out before we could wait. app_finish() reports a failure. */
-static bool tell(const line_pairs *pairs, int status) {
-    if (pairs->verifier->asked->value[OPT_QUIET] != NULL) {
+static bool tell(const line_pairs *pairs, const verdict *given) {
+    const verifier *v = pairs->verifier;
+    if (v->asked->value[OPT_JSON] != NULL) {
+        if (!print_json_line(pairs->data.number, given)) {
+            return false;
+        }
+    } else if (v->asked->value[OPT_QUIET] != NULL) {
         return true;
+    } else if (given->status == APP_EXIT_OK) {
+        (void)printf("line %" PRIu64 ": OK", pairs->data.number);
+        verdict_print_details(v, given, false);
+    } else {
+        (void)printf("line %" PRIu64 ": INVALID\n", pairs->data.number);
     }
-    (void)printf("line %" PRIu64 ": %s\n", pairs->data.number,
-                 status == APP_EXIT_OK ? "OK" : "INVALID");
     const bool more_is_here =
         lines_waiting(&pairs->data, 1) > 0 && lines_waiting(&pairs->signatures, 1) > 0;
-    return (status == APP_EXIT_OK && more_is_here) || fflush(stdout) == 0;
+    return (given->status == APP_EXIT_OK && more_is_here) || fflush(stdout) == 0;
 }
 
 static bool is_blank(wattle_bytes text) {
@@ -116,13 +128,15 @@ static int verify_all(line_pairs *pairs) {
         if (outcome == LINE_END) {
             app_error("%s: line %" PRIu64 " has no signature: %s ends before it", pairs->data.name,
                       pairs->data.number, pairs->signatures.name);
-            return tell(pairs, APP_EXIT_INVALID) ? APP_EXIT_INVALID : APP_EXIT_ERROR;
+            return tell(pairs, &(verdict){.status = APP_EXIT_INVALID}) ? APP_EXIT_INVALID
+                                                                       : APP_EXIT_ERROR;
         }
-        const int status = outcome == LINE_READ ? verify_pair(pairs, line, text) : APP_EXIT_ERROR;
-        if (status == APP_EXIT_ERROR || !tell(pairs, status)) {
+        const verdict given = outcome == LINE_READ ? verify_pair(pairs, line, text)
+                                                   : (verdict){.status = APP_EXIT_ERROR};
+        if (given.status == APP_EXIT_ERROR || !tell(pairs, &given)) {
             return APP_EXIT_ERROR;
         }
-        worst = status > worst ? status : worst;
+        worst = given.status > worst ? given.status : worst;
     }
     const int status = outcome == LINE_END ? check_end(pairs) : APP_EXIT_ERROR;
     return status > worst ? status : worst;

@@ -27,8 +27,10 @@ PROMISED = {
     "list": "--all --json",
     "keygen": f"-o --output= --allow-broken --seed= --seed-file= --force --encrypt {READING}",
     "sign": f"-k --key= -o --output= --pool= --stats --deterministic --allow-broken --force"
-    f" {MESSAGE} {READING} {ETCD}",
-    "verify": f"-p --public-key= --signature= -q --quiet {MESSAGE} {READING}",
+    f" --manifest= --comment= --mu {MESSAGE} {READING} {ETCD}",
+    "verify": f"-p --public-key= --signature= --manifest= --json -q --quiet {MESSAGE} {READING}",
+    "mu": f"-p --public-key= -o --output= --context= --context-hex= --prehash= --allow-broken"
+    f" --force {READING}",
     "encap": f"-p --public-key= -o --output= --secret= --test-seed= --force {READING}",
     "decap": f"-k --key= --secret= --force {READING}",
     "key show": f"--json {READING} {ETCD}",

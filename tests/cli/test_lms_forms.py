@@ -36,7 +36,8 @@ class Forms(StatefulCase):
         for key in ("h.pub", "h.der"):
             for form, told in TOLD.items():
                 line = f"verify -p {key} --signature {form}.sig"
-                self.assertEqual(self.wattle(line, "data", says=[told]), b"data: OK\n")
+                shown = self.wattle(line, "data", says=[told])
+                self.assertRegex(shown, rb"^data: OK \(leaf [01]\)\n$")
                 self.wattle(line, "data", "-q")
                 self.assertEqual(self.message, "")
                 self.wattle(line, "s.pub", status=1)
