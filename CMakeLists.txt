@@ -39,6 +39,11 @@ if(WATTLE_WERROR)
 endif()
 
 add_subdirectory(src)
+if(SKBUILD)
+  # pip is building the Python package, which needs nothing below.
+  add_subdirectory(integrations/python)
+  return()
+endif()
 
 # Unrolled hash kernels take minutes to compile with a sanitizer's full instrumentation.
 set(WATTLE_HASH_KERNEL_FLAGS "" CACHE STRING "More compiler options for the hash kernels, as a list")

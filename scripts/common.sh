@@ -110,7 +110,7 @@ sort_by_language() {
         case $file in
         *.c | *.h | *.cpp) c_files+=("$file") ;;
         *.sh | *.bash | dev | .ci/run) shell_files+=("$file") ;;
-        *.py) python_files+=("$file") ;;
+        *.py | *.pyi) python_files+=("$file") ;;
         esac
     done
 }
@@ -152,6 +152,7 @@ run_tests() {
     local log=$1/Testing/Temporary/LastTest.log report=$1/ctest.txt
     local vectors=${WATTLE_VECTORS:-$root/../shared/vectors}
     find_openssl
+    find_pythons
     (cd "$1" && ctest --parallel "$jobs" --output-on-failure --no-tests=error "${@:2}") |
         tee "$report" || fail "tests"
     # Whole programs, then single cases in cmocka's and in Python's words.

@@ -5,7 +5,7 @@ library_packages=(gcc libc6-dev cmake ninja-build)
 program_packages=("${library_packages[@]}" pkg-config libssl-dev libjansson-dev libsqlite3-dev
     libcsv-dev libsodium-dev libsecp256k1-dev libjs-chart.js libcurl4-openssl-dev)
 cluster_packages=(python3 etcd-server etcd-client)
-test_packages=("${program_packages[@]}" "${cluster_packages[@]}" libcmocka-dev openssl)
+test_packages=("${program_packages[@]}" "${cluster_packages[@]}" libcmocka-dev openssl python3-dev)
 clang_packages=(clang libclang-rt-dev lld)
 aarch64_packages=(gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user)
 cortex_packages=(gcc-arm-none-eabi picolibc-arm-none-eabi qemu-system-arm)
@@ -32,6 +32,7 @@ is_installed() {
     chromium-driver) have chromedriver ;;
     libcmocka-dev) pkg-config --exists cmocka 2>/dev/null ;;
     libclang-rt-dev) compgen -G "$(clang -print-runtime-dir 2>/dev/null)/*fuzzer*" >/dev/null ;;
+    python3-dev) have python3-config ;;
     ninja-build) have ninja ;;
     binutils) have objdump ;;
     llvm) have llvm-symbolizer ;;
@@ -94,24 +95,37 @@ tools_folder=${WATTLE_TOOLS:-${XDG_CACHE_HOME:-${HOME:-/tmp}/.cache}/wattle-dev}
 
 # conda_tool NAME: installs it if need be, and prints the program's path.
 conda_tool() {
-    local packages folder
+    local packages folder program=${1/#python-*/python}
     case $1 in
     openssl) packages=('openssl>=3.5') ;;
     nginx) packages=(nginx curl) ;;
     go) packages=('go-nocgo>=1.24') ;;
     ruff) packages=('ruff>=0.6') ;;
     mypy) packages=('mypy>=1.10') ;;
+    python-oldest) packages=(python=3.10 pip python-build 'scikit-build-core>=1' 'cryptography>=48') ;;
+    python-newest) packages=('python>=3.15' pip) ;;
+    python-pyca) packages=('cryptography>=50') ;;
     zig) packages=(zig=0.15) ;;
     age) packages=('age>=1.3') ;;
     esac
     folder=$tools_folder/$1
-    if [[ ! -x $folder/bin/$1 ]]; then
+    if [[ ! -x $folder/bin/$program ]]; then
         have micromamba || die "$1 comes from conda-forge: please install micromamba first"
         say "installing ${packages[*]} from conda-forge into $folder"
         quietly micromamba create --yes --prefix "$folder" --override-channels \
             --channel conda-forge "${packages[@]}" </dev/null || die "could not install $1"
     fi
-    echo "$folder/bin/$1"
+    echo "$folder/bin/$program"
+}
+
+# Exports the interpreters of tests/python, as far as they are at hand.
+find_pythons() {
+    local python
+    for python in OLDEST=python-oldest NEWEST=python-newest MYPY=mypy; do
+        if [[ -x $tools_folder/${python#*=}/bin/python ]]; then
+            export "WATTLE_PYTHON_${python%=*}=$tools_folder/${python#*=}/bin/python"
+        fi
+    done
 }
 
 # Exports WATTLE_OPENSSL if a program of version 3.5 or later is at hand.
