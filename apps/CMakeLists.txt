@@ -5,7 +5,7 @@ find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 pkg_check_modules(jansson REQUIRED IMPORTED_TARGET GLOBAL jansson)
 
-foreach(folder IN ITEMS kit etcd keys keys/bound wattle ledger ledger/node measure)
+foreach(folder IN ITEMS kit age etcd keys keys/bound wattle ledger ledger/node measure)
   add_subdirectory(${folder})
 endforeach()
 add_dependencies(programs wattle_cli wattle_cluster wattle_ledger wattle_node wattle_measure)

@@ -220,6 +220,25 @@ static void save_results(void) {
     save("results", NULL, 0, json, sizeof json - 1);
 }
 
+static void save_hybrids(void) {
+    static const char *const samples[][2] = {{"age", "data.age"},
+                                             {"age", "armored.age"},
+                                             {"hybrid_key", "identity.txt"},
+                                             {"hybrid_key", "recipient.txt"},
+                                             {"hybrid_key", "rsa.der"},
+                                             {"hybrid_key", "rsa-public.der"},
+                                             {"hybrid_key", "ecdsa.der"}};
+    for (size_t i = 0; i < sizeof samples / sizeof *samples; i++) {
+        static uint8_t bytes[FILE_SIZE];
+        char path[4096];
+        (void)snprintf(path, sizeof path, "%s/%s", HYBRID_SAMPLES, samples[i][1]);
+        FILE *file = fopen(path, "rb");
+        must(file != NULL);
+        save(samples[i][0], NULL, 0, bytes, fread(bytes, 1, sizeof bytes, file));
+        must(fclose(file) == 0);
+    }
+}
+
 static void save_ledgers(void) {
     for (uint8_t choice = 0; choice < 2; choice++) {
         const sample_chain *chain = sample_chain_for(choice);
@@ -295,6 +314,7 @@ int main(int argc, char **argv) {
     save_state_files();
     save_results();
     save_manifest();
+    save_hybrids();
     save_ledgers();
     save_log_entry();
     save_sheets();

@@ -45,7 +45,7 @@ endif()
 
 # `wattle` looks for the others in its own folder.
 set(programs wattle_cli wattle_bench wattle_compare wattle_ledger wattle_ledger_bench wattle_node
-             wattle_cluster)
+             wattle_cluster wattle_bench_peers)
 install(TARGETS ${programs})
 install(FILES wattle.bash RENAME wattle
         DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)

@@ -23,7 +23,7 @@ _wattle() {
     done
     case $before in
     -s | --scheme) choices=$("$program" list | awk '$3 ~ /^[0-9]$/ { print $1 }') ;;
-    --format) choices="pem der raw hex jwk c" ;;
+    --format) choices="pem der raw hex jwk age c" ;;
     --form) choices="seed expanded both" ;;
     --prehash) choices="SHA2-256 SHA2-384 SHA2-512 SHA3-256 SHA3-384 SHA3-512 SHAKE-128 SHAKE-256" ;;
     --encoding) choices="UTF-8 WINDOWS-1252 UTF-16LE" ;;

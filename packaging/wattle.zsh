@@ -29,7 +29,7 @@ compset -P '--[a-z-]##=' && before=${IPREFIX%=}
 case $before in
 (-s|--scheme)
     compadd -M 'm:{a-z}={A-Z}' -- ${(f)"$($program list | awk '$3 ~ /^[0-9]$/ { print $1 }')"} ;;
-(--format) compadd pem der raw hex jwk c ;;
+(--format) compadd pem der raw hex jwk age c ;;
 (--form) compadd seed expanded both ;;
 (--prehash) compadd SHA{2,3}-{256,384,512} SHAKE-{128,256} ;;
 (--encoding) compadd UTF-8 WINDOWS-1252 UTF-16LE ;;

@@ -152,7 +152,11 @@ run_tests() {
     local log=$1/Testing/Temporary/LastTest.log report=$1/ctest.txt
     local vectors=${WATTLE_VECTORS:-$root/../shared/vectors}
     find_openssl
+<<<<<<< HEAD
     find_pythons
+=======
+    [[ ! -x $tools_folder/age/bin/age ]] || export WATTLE_AGE=${WATTLE_AGE:-$tools_folder/age/bin/age}
+>>>>>>> 5c5a8db (Encrypt and decrypt files in the age format)
     (cd "$1" && ctest --parallel "$jobs" --output-on-failure --no-tests=error "${@:2}") |
         tee "$report" || fail "tests"
     # Whole programs, then single cases in cmocka's and in Python's words.

@@ -1,5 +1,6 @@
 #include "keys/load.h"
 
+#include "keys/age_keys.h"
 #include "keys/bundle.h"
 #include "keys/embedded.h"
 #include "keys/foreign.h"
@@ -155,6 +156,10 @@ bool key_parse(loaded_key *loaded, const buffer *contents, const key_query *quer
     /* Before looking for PEM, which a certificate's own fields could contain. */
     if (begins_like_der(contents)) {
         return from_binary(loaded, contents, NULL, query);
+    }
+    /* Before tidying, which would bring a key that is commented out back to life. */
+    if (holds_age_keys(contents)) {
+        return key_from_age(loaded, contents, query);
     }
     buffer tidy;
     if (!text_tidy(&tidy, contents)) {

@@ -20,7 +20,7 @@ typedef struct key_query {
 typedef struct loaded_key {
     wattle_key *key; /* for the caller to free */
     wattle_keyfile_form form;
-    const char *format; /* "pem", "der", "jwk", "raw", "hex", "base64", "text" or "stateful" */
+    const char *format; /* "pem", "der", "jwk", "age", "raw", "hex", "base64", "text", "stateful" */
     bool is_bare;       /* the standard's bytes, whose part only their length tells */
     bool encrypted;
     bool from_certificate;

@@ -1,5 +1,6 @@
 #include "keys/save.h"
 
+#include "keys/age_keys.h"
 #include "keys/encrypted.h"
 #include "keys/jwk.h"
 #include "kit/names.h"
@@ -12,13 +13,13 @@
 #include <wattle/encoding.h>
 
 bool key_format_find(key_format *format, const char *name) {
-    static const char *const names[] = {"pem", "der", "raw", "hex", "jwk", "c"};
+    static const char *const names[] = {"pem", "der", "raw", "hex", "jwk", "age", "c"};
     for (*format = FORMAT_PEM; *format <= FORMAT_C; (*format)++) {
         if (name == NULL || strcasecmp(name, names[*format]) == 0) {
             return true;
         }
     }
-    return app_fail("--format takes pem, der, raw, hex, jwk or c, not '%s'", name);
+    return app_fail("--format takes pem, der, raw, hex, jwk, age or c, not '%s'", name);
 }
 
 const char *key_form_name(wattle_keyfile_form form) {
@@ -110,6 +111,8 @@ bool key_encode(buffer *file, const wattle_key *key, wattle_keyfile_form form, k
         ok = encode_raw(&inner, key, form) && text_make_hex(file, &inner);
     } else if (format == FORMAT_JWK) {
         ok = key_encode_jwk(file, key, form);
+    } else if (format == FORMAT_AGE) {
+        ok = key_encode_age(file, key, form != WATTLE_FORM_PUBLIC);
     } else if (format == FORMAT_C) {
         ok = form == WATTLE_FORM_PUBLIC
                  ? key_encode_c(file, key, "public_key")

@@ -12,6 +12,7 @@ typedef enum key_format {
     FORMAT_RAW,
     FORMAT_HEX,
     FORMAT_JWK,
+    FORMAT_AGE,
     FORMAT_C
 } key_format;
 

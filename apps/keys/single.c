@@ -237,10 +237,11 @@ wattle_key_part key_part_of_length(wattle_scheme scheme, size_t len) {
     if (len == info.public_key_size) {
         return WATTLE_KEY_PUBLIC;
     }
-    if (len == info.secret_key_size) {
-        return WATTLE_KEY_SECRET;
+    /* X-Wing's secret key is its seed. */
+    if (len == info.seed_size) {
+        return WATTLE_KEY_SEED;
     }
-    return len == info.seed_size ? WATTLE_KEY_SEED : 0;
+    return len == info.secret_key_size ? WATTLE_KEY_SECRET : 0;
 }
 
 /* A length is never taken as proof: Kyber and ML-KEM, for one, share theirs. */
@@ -297,6 +298,12 @@ static bool not_a_raw_key(const buffer *bytes, const char *written_as, const key
             "%s: found %zu bytes%s; expected a raw public key of %s, of %d to %d bytes%s",
             query->name, len, written_as, info.name, SHORTEST_STATEFUL_KEY, LONGEST_STATEFUL_KEY,
             *hint != '\0' ? hint : NO_FOREIGN_STATE);
+    }
+    if (info.seed_size == 0 || info.seed_size == info.secret_key_size) {
+        return app_fail(
+            "%s: found %zu bytes%s; expected for %s %zu (public key) or %zu (secret key)%s",
+            query->name, len, written_as, info.name, info.public_key_size, info.secret_key_size,
+            hint);
     }
     return app_fail("%s: found %zu bytes%s; expected for %s %zu (public key), %zu (secret key) or "
                     "%zu (seed)%s",

@@ -89,7 +89,25 @@ bool file_system_syncs_whole(int fd) {
 bool sync_file_system(int fd) {
     return syncfs(fd) == 0;
 }
+
+void start_write_back(int fd, uint64_t offset, size_t len) {
+    (void)sync_file_range(fd, (off_t)offset, (off_t)len, SYNC_FILE_RANGE_WRITE);
+}
+
+void widen_pipe(int fd) {
+    (void)fcntl(fd, F_SETPIPE_SZ, 1 << 20);
+}
 #else
+void start_write_back(int fd, uint64_t offset, size_t len) {
+    (void)fd;
+    (void)offset;
+    (void)len;
+}
+
+void widen_pipe(int fd) {
+    (void)fd;
+}
+
 bool file_system_syncs_whole(int fd) {
     (void)fd;
     return false;

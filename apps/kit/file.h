@@ -21,6 +21,11 @@ void path_folder(char folder[PATH_MAX], const char *path);
 /* Without a sync. It reports nothing: after a failure errno tells why. */
 bool write_all(int fd, const uint8_t *bytes, size_t len);
 
+/* Two hints for long streams, which only Linux takes: to start writing these bytes of a file to its
+ * disk, and to let a pipe hold a mebibyte. */
+void start_write_back(int fd, uint64_t offset, size_t len);
+void widen_pipe(int fd);
+
 /* fsync(), and where that leaves data in the drive's cache (macOS), F_FULLFSYNC. What cannot be
  * synced, such as a pipe, counts as done. It reports nothing: after a failure errno tells why. */
 bool sync_to_disk(int fd);

@@ -42,6 +42,8 @@ typedef struct output {
     const buffer *contents; /* set by the caller before outputs_write() */
     /* Instead, for contents of any size: lends the next piece, which is empty at the end. */
     bool (*next_piece)(void *source, buffer *piece);
+    /* Or writes them itself, and reports its own failure; see staging_is_interrupted(). */
+    bool (*send)(void *source, int fd, const struct output *out);
     void *source;
 } output;
 

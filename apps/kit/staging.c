@@ -16,8 +16,7 @@ bool staging_failed(const output *out) {
 static const int interrupt_signals[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT};
 enum { INTERRUPT_COUNT = sizeof interrupt_signals / sizeof *interrupt_signals };
 
-/* Whether a signal that was deferred is waiting to end the program. */
-static bool is_interrupted(void) {
+bool staging_is_interrupted(void) {
     sigset_t pending;
     bool found = false;
     for (size_t i = 0; i < INTERRUPT_COUNT && sigpending(&pending) == 0; i++) {
@@ -41,12 +40,15 @@ void staging_defer_interrupts(sigset_t *earlier, const output *outputs, size_t c
 }
 
 static bool send_contents(int fd, const output *out) {
+    if (out->send != NULL) {
+        return out->send(out->source, fd, out);
+    }
     if (out->next_piece == NULL) {
         return write_all(fd, out->contents->data, out->contents->len) || staging_failed(out);
     }
     bool ok = true;
     for (buffer piece = {.len = 1}; ok && piece.len > 0;) {
-        ok = (!is_interrupted() || app_fail("%s: interrupted", out->name)) &&
+        ok = (!staging_is_interrupted() || app_fail("%s: interrupted", out->name)) &&
              out->next_piece(out->source, &piece) &&
              (write_all(fd, piece.data, piece.len) || staging_failed(out));
     }

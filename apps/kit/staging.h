@@ -13,6 +13,9 @@ bool staging_failed(const output *out);
  * stalled pipe can still be interrupted. The caller sets the `earlier` mask again. */
 void staging_defer_interrupts(sigset_t *earlier, const output *outputs, size_t count);
 
+/* Whether a signal that was deferred is waiting to end the program. */
+bool staging_is_interrupted(void);
+
 /* Writes the contents, and closes the descriptor in any case. */
 bool staging_send(int fd, const output *out, bool syncs);
 

@@ -1,7 +1,7 @@
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 list(FILTER sources EXCLUDE REGEX "main\\.c$")
 add_library(wattle_cli_parts STATIC ${sources})
-target_link_libraries(wattle_cli_parts PUBLIC wattle_app_keys)
+target_link_libraries(wattle_cli_parts PUBLIC wattle_app_keys wattle_app_age)
 
 add_executable(wattle_cli main.c)
 target_link_libraries(wattle_cli PRIVATE wattle_cli_parts)

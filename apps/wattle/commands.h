@@ -11,6 +11,8 @@ extern const app_command verify_command;
 extern const app_command mu_command;
 extern const app_command encap_command;
 extern const app_command decap_command;
+extern const app_command encrypt_command;
+extern const app_command decrypt_command;
 extern const app_command key_show_command;
 extern const app_command key_public_command;
 extern const app_command key_convert_command;

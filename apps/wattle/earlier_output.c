@@ -1,5 +1,6 @@
 #include "wattle/earlier_output.h"
 
+#include "hybrid/schemes.h"
 #include "keys/forms.h"
 #include "keys/recognise.h"
 #include "kit/names.h"
@@ -42,6 +43,11 @@ static bool fits_signature(const buffer *bytes, wattle_scheme scheme,
     const wattle_scheme_info info = app_describe(scheme);
     if (other_form(scheme) != 0) {
         return has_signature_form(bytes, scheme);
+    }
+    /* ECDSA's two numbers may lose their leading zeros: eight or more, once in 2^40 signatures. */
+    if (WATTLE_FAMILY_OF(scheme) == HYBRID_COMPOSITE_FAMILY &&
+        (info.abilities & WATTLE_LENGTH_VARIES)) {
+        return bytes->len <= info.signature_size && bytes->len + 8 > info.signature_size;
     }
     return bytes->len == info.signature_size && memcmp(info.oid, lms->oid, sizeof info.oid) != 0;
 }

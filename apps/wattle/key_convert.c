@@ -93,8 +93,9 @@ static bool choose_passphrase(passphrase **chosen, request *asked, key_format fo
                         asked->operands[0]);
     }
     return *chosen == NULL || format == FORMAT_PEM || format == FORMAT_DER ||
-           app_fail("jwk, raw and hex keys cannot be encrypted; --no-passphrase writes one in the "
-                    "clear");
+           app_fail(
+               "age, jwk, raw and hex keys cannot be encrypted; --no-passphrase writes one in the "
+               "clear");
 }
 
 /* A second file, in any format, could sign with the same leaves. */

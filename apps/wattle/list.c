@@ -58,8 +58,9 @@ static json_t *all_json(void) {
 }
 
 static void print_table(bool all) {
-    printf("%-26s %-9s %5s %10s %9s  %s\n", "SCHEME", "KIND", "LEVEL", "PUBLIC KEY", "SIG OR CT",
-           "STANDING");
+    const int width = all ? 36 : 26; /* of the longest name */
+    printf("%-*s %-9s %5s %10s %9s  %s\n", width, "SCHEME", "KIND", "LEVEL", "PUBLIC KEY",
+           "SIG OR CT", "STANDING");
     size_t hidden = 0;
     for (size_t i = 0; wattle_scheme_at(i) != 0; i++) {
         const wattle_scheme_info info = app_describe(wattle_scheme_at(i));
@@ -71,7 +72,7 @@ static void print_table(bool all) {
         (void)snprintf(size, sizeof size, "%s%zu",
                        info.abilities & WATTLE_LENGTH_VARIES ? "<=" : "",
                        info.signature_size + info.ciphertext_size);
-        printf("%-26s %-9s %5u %10zu %9s  %s (%s)\n", info.name, kind_of(&info),
+        printf("%-*s %-9s %5u %10zu %9s  %s (%s)\n", width, info.name, kind_of(&info),
                (unsigned)info.level, info.public_key_size, size,
                wattle_standing_name(info.standing), info.specification);
     }

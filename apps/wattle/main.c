@@ -1,4 +1,5 @@
 /* The wattle program: its table of commands. */
+#include "hybrid/schemes.h"
 #include "wattle/commands.h"
 
 /* Separate programs, so that signing never loads what they need. */
@@ -19,6 +20,8 @@ static const app_command *const commands[] = {&list_command,
                                               &mu_command,
                                               &encap_command,
                                               &decap_command,
+                                              &encrypt_command,
+                                              &decrypt_command,
                                               &key_show_command,
                                               &key_public_command,
                                               &key_convert_command,
@@ -34,7 +37,7 @@ static const app_command *const commands[] = {&list_command,
 
 static const app_program program = {
     .usage = "COMMAND [OPTIONS]",
-    .about = "Post-quantum signatures and key exchange.\n",
+    .about = "Post-quantum signatures, key exchange and file encryption.\n",
     .notes = "Examples:\n"
              "  wattle keygen -s ML-DSA-65 -o release\n"
              "  wattle sign -k release.key app.tar\n"
@@ -42,7 +45,7 @@ static const app_program program = {
              "  wattle sign -k release.key --manifest dist/MANIFEST dist\n"
              "  wattle verify -p release.pub --manifest dist/MANIFEST\n\n"
              "'wattle help COMMAND' tells more. A file named - is standard input or output.\n"
-             "Exit status: 0 done or valid, 1 an invalid signature or chain, 2 anything else.\n"
+             "Exit status: 0 done or valid, 1 an invalid signature, file or chain, 2 the rest.\n"
              "'wattle --version' shows the release, and the back end in use.\n"
              "WATTLE_BACKEND=portable|avx2|avx512|neon forces a back end.\n"
              "Wattle is neither independently audited nor FIPS-validated.\n",
@@ -53,5 +56,6 @@ static const app_program program = {
 };
 
 int main(int argc, char **argv) {
+    hybrid_register();
     return app_main(&program, argc, argv);
 }

@@ -16,6 +16,7 @@ typedef enum option_id {
     OPT_MANIFEST,
     OPT_COMMENT,
     OPT_MU,
+    OPT_ARMOR,
     OPT_LINES,
     OPT_POOL,
     OPT_STATS,

@@ -15,6 +15,7 @@ typedef wattle_status hybrid_status;
 #define HYBRID_ERR_DER HYBRID_STATUS(4)
 #define HYBRID_ERR_CURVE HYBRID_STATUS(5)
 #define HYBRID_ERR_RSA HYBRID_STATUS(6)
+#define HYBRID_ERR_TAG HYBRID_STATUS(7)
 
 /* NULL for any other. After hybrid_register(), wattle_status_message() knows these too. */
 static inline const char *hybrid_own_message(hybrid_status status) {
@@ -25,7 +26,8 @@ static inline const char *hybrid_own_message(hybrid_status status) {
         "the classical secret is zero, or not below the order of its curve",
         "the classical half is not the DER that its scheme requires",
         "the classical half names another curve than its scheme",
-        "the RSA half has another size than its scheme, or another exponent than 65537"};
+        "the RSA half has another size than its scheme, or another exponent than 65537",
+        "the message was altered, or is for another key"};
     const unsigned index = (unsigned)status - WATTLE_FIRST_EXTENSION_STATUS;
     return index < sizeof messages / sizeof *messages ? messages[index] : NULL;
 }

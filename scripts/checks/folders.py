@@ -9,10 +9,11 @@ ORDER = ("base", "hash", "merkle", "ntru", "schemes", "api", "bench", "keyfile",
 CHAIN = ("kit", "ledger/chain")
 PROGRAMS = {
     "kit": (),
+    "age": ("kit",),
     "etcd": ("kit",),
     "keys": ("kit",),
     "keys/bound": ("kit", "etcd", "keys"),
-    "wattle": ("kit", "etcd", "keys", "keys/bound"),
+    "wattle": ("kit", "age", "etcd", "keys", "keys/bound"),
     "ledger/chain": ("kit",),
     "ledger/sheet": CHAIN,
     "ledger/store": CHAIN,

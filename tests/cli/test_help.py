@@ -33,6 +33,8 @@ PROMISED = {
     f" --force {READING}",
     "encap": f"-p --public-key= -o --output= --secret= --test-seed= --force {READING}",
     "decap": f"-k --key= --secret= --force {READING}",
+    "encrypt": f"-p --public-key= -o --output= -a --armor --force {READING}",
+    "decrypt": f"-k --key= -o --output= --force {READING}",
     "key show": f"--json {READING} {ETCD}",
     "key public": f"-o --output= --format= --name= --force {READING}",
     "key convert": f"-o --output= --format= --form= --force --encrypt --no-passphrase"

@@ -1,6 +1,6 @@
 /* The drafts' own vectors, and what must not pass beside them. */
+#include "hybrid/hpke.h"
 #include "hybrid/schemes.h"
-#include "hybrid/status.h"
 #include "support/support.h"
 
 #include <jansson.h>
@@ -187,6 +187,31 @@ static void check_x_wing(const json_t *vector, const char *const names[5]) {
     wattle_key_free(key);
 }
 
+static void check_hpke(const json_t *vector) {
+    const json_t *first = json_array_get(json_object_get(vector, "encryptions"), 0);
+    const blob seed = field(vector, "skRm", true);
+    const blob eseed = field(vector, "ikmE", true);
+    const blob info = field(vector, "info", true);
+    const blob aad = field(first, "aad", true);
+    const blob pt = field(first, "pt", true);
+    const blob ct = field(first, "ct", true);
+    const hpke_context context = {{info.data, info.len}, {aad.data, aad.len}};
+    wattle_bytes source = {eseed.data, eseed.len};
+    wattle_key *key = NULL;
+    uint8_t enc[HPKE_ENC_SIZE];
+    blob made;
+    assert_ok(wattle_key_import(&key, HYBRID_X_WING, WATTLE_KEY_SEED, seed.data, seed.len));
+    assert_ok(hpke_seal(enc, made.data, key, &context, (wattle_bytes){pt.data, pt.len},
+                        &(wattle_options){.random = fixed_random, .random_state = &source}));
+    assert_memory_equal(made.data, ct.data, ct.len);
+    assert_ok(hpke_open(made.data, key, &context, enc, (wattle_bytes){ct.data, ct.len}));
+    assert_memory_equal(made.data, pt.data, pt.len);
+    assert_int_equal(hpke_open(made.data, key, &context, enc, (wattle_bytes){ct.data, ct.len - 1}),
+                     HYBRID_ERR_TAG);
+    assert_true(all_zero(made.data, pt.len - 1));
+    wattle_key_free(key);
+}
+
 static void x_wing_gives_the_published_secrets(void **state) {
     static const char *const own[] = {"seed", "pk", "eseed", "ct", "ss"};
     static const char *const hpke[] = {"skRm", "pkRm", "ikmE", "enc", "shared_secret"};
@@ -199,13 +224,19 @@ static void x_wing_gives_the_published_secrets(void **state) {
     json_decref(file);
     file = json_load_file(vectors_path("hpke/hpke-pq.json"), 0, NULL);
     for (size_t i = 0; i < json_array_size(file); i++) {
-        if (json_integer_value(json_object_get(json_array_get(file, i), "kem_id")) == 0x647a) {
-            check_x_wing(json_array_get(file, i), hpke);
+        const json_t *vector = json_array_get(file, i);
+        if (json_integer_value(json_object_get(vector, "kem_id")) != 0x647a) {
+            continue;
+        }
+        check_x_wing(vector, hpke);
+        count++;
+        if (json_integer_value(json_object_get(vector, "kdf_id")) == 1) {
+            check_hpke(vector);
             count++;
         }
     }
     json_decref(file);
-    assert_int_equal(count, 5);
+    assert_int_equal(count, 6);
 }
 
 int main(void) {

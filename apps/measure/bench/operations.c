@@ -1,5 +1,6 @@
 #include "measure/bench/operations.h"
 
+#include <wattle/extension.h>
 #include <wattle/slhdsa.h>
 
 static const struct {
@@ -64,6 +65,10 @@ bool bench_is_hash_based(const bench_scheme *scheme) {
            WATTLE_FAMILY_OF(scheme->id) == WATTLE_FAMILY_OF(WATTLE_SLH_DSA_SHA2_128S);
 }
 
+bool bench_is_hybrid(wattle_scheme scheme) {
+    return WATTLE_FAMILY_OF(scheme) >= WATTLE_FIRST_EXTENSION_FAMILY;
+}
+
 static bool grows_when_prepared(wattle_scheme scheme, wattle_key_part part) {
     return wattle_key_prepared_memory_size(scheme, part) > wattle_key_memory_size(scheme, part);
 }
@@ -74,6 +79,9 @@ bool bench_scheme_has(const bench_scheme *scheme, bench_operation operation) {
     }
     if (bench_is_stateful(scheme)) {
         return bench_plain_form(operation) == operation || operation == BENCH_SIGN_ONLINE;
+    }
+    if (bench_is_hybrid(scheme->id)) {
+        return !bench_is_exchange(operation);
     }
     /* Where preparing adds nothing to a key, these rows would repeat the plain one. */
     const bool with_object = bench_is_prepared(operation) || bench_is_imported(operation);

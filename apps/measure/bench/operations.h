@@ -45,6 +45,7 @@ bool bench_is_prepared(bench_operation operation);
 bool bench_is_imported(bench_operation operation);
 bool bench_is_exchange(bench_operation operation);
 bool bench_needs_secret_key(bench_operation operation);
+bool bench_is_hybrid(wattle_scheme scheme);
 bool bench_is_stateful(const bench_scheme *scheme);
 bool bench_is_hash_based(const bench_scheme *scheme);
 bool bench_scheme_has(const bench_scheme *scheme, bench_operation operation);

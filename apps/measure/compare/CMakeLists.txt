@@ -20,5 +20,5 @@ set_source_files_properties(baselines.c PROPERTIES COMPILE_DEFINITIONS
   "SODIUM_RELEASE=\"${sodium_VERSION}\";SECP256K1_RELEASE=\"${secp256k1_VERSION}\"")
 
 add_executable(wattle_compare main.c)
-target_link_libraries(wattle_compare PRIVATE wattle_app_compare)
+target_link_libraries(wattle_compare PRIVATE wattle_app_compare wattle_hybrid)
 set_target_properties(wattle_compare PROPERTIES OUTPUT_NAME wattle-compare)

@@ -1,4 +1,5 @@
 /* wattle-compare, which `wattle compare` runs. */
+#include "hybrid/schemes.h"
 #include "kit/command.h"
 #include "kit/input.h"
 #include "kit/json.h"
@@ -204,5 +205,6 @@ static int serve(const app_arguments *given) {
 int main(int argc, char **argv) {
     static const app_program program = {
         .only = &command, .options = options, .option_count = OPTION_COUNT, .run = serve};
+    hybrid_register();
     return app_main(&program, argc, argv);
 }

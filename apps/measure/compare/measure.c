@@ -176,8 +176,9 @@ json_t *compare_measure(const bench_request *request, bool quick) {
     for (size_t i = 0; ok && i < request->scheme_count; i++) {
         const bench_scheme scheme = {request->schemes[i], app_describe(request->schemes[i])};
         tell(request, scheme.info.name, "memory");
+        /* A ledger takes no hybrid scheme. */
         ok = add_footprint(document, &bench_wattle, &scheme) &&
-             ((scheme.info.abilities & WATTLE_CAN_SIGN) == 0 ||
+             ((scheme.info.abilities & WATTLE_CAN_SIGN) == 0 || bench_is_hybrid(scheme.id) ||
               add_blocks(document, request, &scheme, how->study_seconds));
     }
     for (size_t i = 0; ok && i < COMPARE_BASELINE_COUNT; i++) {
