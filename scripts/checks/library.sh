@@ -7,14 +7,16 @@ build_programs
 
 # Plain CMake with its default generator, and without the vector back ends: no other build lacks them.
 folder=$root/build/variants/plain
-for left_out in hawk ""; do
+# built_families CMAKE_OPTION...: builds with them, and prints the families that the library holds.
+built_families() {
     quietly cmake -S "$root" -B "$folder" -DWATTLE_PROGRAMS=OFF -DWATTLE_VECTOR=OFF \
-        -DWATTLE_WERROR=ON -DWATTLE_LEAVE_OUT="$left_out"
-    compile "$folder"
-    absent=hawk
-    [[ $(nm "$folder/libwattle.so") != *wt_hawk_* ]] || absent=
-    [[ $absent == "$left_out" ]] || fail "WATTLE_LEAVE_OUT='$left_out' left out '$absent'"
-done
+        -DWATTLE_WERROR=ON -DWATTLE_FAMILIES= -DWATTLE_LEAVE_OUT= "$@" && compile "$folder" &&
+        nm "$folder/libwattle.so" | sed -En 's/.* [dr] wt_([a-z]+)_family$/\1/p' | sort | xargs
+}
+[[ $(built_families "-DWATTLE_FAMILIES=mldsa;lms;hawk" -DWATTLE_LEAVE_OUT=hawk) == "lms mldsa" ]] ||
+    fail "the library has other families than were named"
+[[ $(built_families) == "falcon haetae hawk lms mldsa mlkem slhdsa xmss" ]] ||
+    fail "the library lacks a family"
 
 for library in "$root/build/libwattle.so" "$folder/libwattle.so"; do
     exported=$(nm --dynamic --defined-only --format=just-symbols "$library")

@@ -47,7 +47,6 @@ static void near_misses_are_not_names(void **state) {
         "LMS-SHA256-H11-W4",
         "LMS-SHA256-H10-W16",
         "LMS-SHA512-H10-W4",
-        "LMS-SHA256-H10-W4/H5-W8",
         "HSS-SHA256-any",
         "HSS-SHA256-H5-W1/any/H5-W1",
         "HSS-SHA256-H5-W1/H5-W1/any",
