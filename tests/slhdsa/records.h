@@ -29,8 +29,10 @@ static inline void check_signing_record(record *r) {
                                  &(wt_randomness){deterministic, fixed_random, &hedge}));
     } else {
         wattle_options options = record_options(r);
+        /* NIST pairs every set with every pre-hash, weak ones too. */
+        options.flags = WATTLE_ALLOW_BROKEN;
         if (deterministic) {
-            options.flags = WATTLE_DETERMINISTIC;
+            options.flags |= WATTLE_DETERMINISTIC;
         } else {
             options.random = fixed_random;
             options.random_state = &hedge;
