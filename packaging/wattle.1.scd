@@ -34,6 +34,7 @@ _NAME.key.cache_
 _$XDG_STATE_HOME/wattle/records_
 	The signatures that each stateful key has made, to catch a restored copy.
 	A key without a record does not sign until *wattle key adopt* starts one.
+	Beside each record is the log that *wattle key log* shows.
 
 _$XDG_STATE_HOME/wattle/leases_
 	How far each bound key has signed here, to catch a counter that went back.
