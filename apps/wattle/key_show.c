@@ -25,11 +25,12 @@ static json_t *add_state(json_t *fields, const wattle_file_store_info *share) {
     const count_text first = count_to_text(&share->first);
     const count_text next = count_to_text(&share->next);
     const count_text end = count_to_text(&share->end);
+    json_t *has_record = share->binding_len == 0 ? json_boolean(!share->needs_adopting) : NULL;
     if (wattle_hex_encode(id, sizeof id, share->id, sizeof share->id) != WATTLE_OK ||
-        json_object_update_new(
-            fields, json_pack("{ss ss ss ss ss sb}", "remaining", remaining.digits, "first_leaf",
-                              first.digits, "next_leaf", next.digits, "end_leaf", end.digits,
-                              "share", id, "needs_adopting", share->needs_adopting != 0)) != 0) {
+        json_object_update_new(fields, json_pack("{ss ss ss ss ss so*}", "remaining",
+                                                 remaining.digits, "first_leaf", first.digits,
+                                                 "next_leaf", next.digits, "end_leaf", end.digits,
+                                                 "share", id, "has_record", has_record)) != 0) {
         json_decref(fields);
         return NULL;
     }

@@ -70,7 +70,7 @@ def spawn(command: Sequence[str | Path], **options: Any) -> subprocess.Popen[byt
     return _parent.submit(start).result()
 
 
-_port_claims: list[socket.socket] = []
+_held_ports: list[socket.socket] = []
 
 
 def free_port() -> int:
@@ -80,15 +80,15 @@ def free_port() -> int:
     same number is held until exit, which keeps other users of this module away from it.
     """
     for port in random.SystemRandom().sample(range(15000, 32000), 500):
-        claim = socket.socket(socket.AF_INET, socket.SOCK_DGRAM)
+        holder = socket.socket(socket.AF_INET, socket.SOCK_DGRAM)
         try:
-            claim.bind((HOST, port))
+            holder.bind((HOST, port))
             with socket.socket() as trial:
                 trial.bind((HOST, port))
         except OSError:
-            claim.close()
+            holder.close()
             continue
-        _port_claims.append(claim)
+        _held_ports.append(holder)
         return port
     raise ClusterError("found no free port on loopback")
 

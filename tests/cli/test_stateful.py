@@ -4,6 +4,7 @@ import base64
 import json
 import os
 import shutil
+import struct
 import subprocess
 import unittest
 from pathlib import Path
@@ -246,6 +247,20 @@ class Managing(StatefulCase):
         self.assertEqual((self.sign(env=elsewhere), self.message), (0, ""))
         self.wattle("key adopt h.key --only-copy", says=["damaged"])
         self.assertEqual((self.sign(), self.message), (1, ""))
+
+    def test_the_rights_of_a_listed_user_do_not_pass_to_the_group(self):
+        self.make(LMS)
+        # The owner, one more user, the group, the mask and others, as Linux stores them.
+        entries = ((1, 6, -1), (2, 6, NOBODY), (4, 0, -1), (16, 6, -1), (32, 0, -1))
+        listed = struct.pack("<I", 2) + b"".join(struct.pack("<HHi", *each) for each in entries)
+        try:
+            os.setxattr("h.key", "system.posix_acl_access", listed)
+        except (AttributeError, OSError):
+            listed = None
+        self.sign()
+        self.assertEqual(os.stat("h.key").st_mode & 0o777, 0o660 if listed else 0o600)
+        if listed:
+            self.assertEqual(os.getxattr("h.key", "system.posix_acl_access"), listed)
 
     def test_what_is_read_only_stops_an_ordinary_user(self):
         self.make(LMS)

@@ -147,7 +147,7 @@ class Faults(StatefulCase):
             self.assertTrue(self.status != 0 or os.path.exists("h.pub"))
             if os.path.exists("h.key"):
                 told = self.status != 0 or "record" in self.message
-                if self.show("h.key")["needs_adopting"]:
+                if not self.show("h.key")["has_record"]:
                     self.assertTrue(told)
                     self.wattle("key adopt h.key --only-copy")
                 self.wattle("sign -k h.key data")

@@ -15,7 +15,7 @@ class Adopting(StatefulCase):
         self.make(LMS)
         for job in ("first", "second"):
             self.move_to_machine(job)
-            self.assertTrue(self.show("h.key")["needs_adopting"])
+            self.assertFalse(self.show("h.key")["has_record"])
             for line in (
                 "sign -k h.key data",
                 "sign -k h.key --lines",
@@ -25,7 +25,7 @@ class Adopting(StatefulCase):
                 self.refused(line, "wattle key adopt", "wattle key bind", "stateless")
             self.refused("key adopt h.key", "--only-copy", input=b"yes\n")
         self.wattle("key adopt h.key --only-copy")
-        self.assertFalse(self.show("h.key")["needs_adopting"])
+        self.assertTrue(self.show("h.key")["has_record"])
         self.assertEqual((self.sign(), self.message), (0, ""))
 
     def test_on_a_terminal_it_asks(self):

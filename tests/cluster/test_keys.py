@@ -99,6 +99,39 @@ class Use(BoundCase):
         self.assertEqual(self.show_anyway(*dead.split(), "--etcd-timeout=1")["seen_leaf"], "2")
         self.assertEqual([self.sign("b.key"), self.sign()], [2, 22])
 
+    def test_the_firmware_guides_recipe_gives_each_job_its_own_leaf(self):
+        guide = (Path(__file__).resolve().parents[2] / "docs/firmware.md").read_text()
+        binding, job = re.findall(r"```sh\n(.*?)```", guide.split("Sign in CI")[1], re.S)[:2]
+        variables = {
+            "PATH": f"{os.path.dirname(WATTLE)}:{os.environ['PATH']}",
+            "MEMBERS": self.cluster.endpoints,
+            "CI_PASSPHRASE": "secret",
+        }
+
+        def shell(script, folder):
+            return subprocess.run(
+                ["sh", "-ec", script],
+                cwd=folder,
+                env=os.environ | variables,
+                stdout=subprocess.PIPE,
+                check=True,
+            ).stdout.decode()
+
+        self.wattle(
+            "keygen -s LMS-SHA256-H15-W1 -o firmware --passphrase-env CI_PASSPHRASE", env=variables
+        )
+        variables["CI_KEY"] = shell(binding, ".")
+        for leaf in range(3):
+            os.mkdir(folder := f"job{leaf}")
+            self.move_to_machine(f"{folder}/state")
+            for name in ("ci.key.cache", "firmware.pub"):
+                shutil.copy(name, folder)
+            shutil.copy("data", f"{folder}/app.bin")
+            self.assertRegex(shell(job, folder), rf"seen_leaf\W+{leaf + 1}\n")
+            self.assertEqual(number(read(f"{folder}/app.bin.sig")[:4]), leaf)
+            (row,) = json.loads(read(f"{folder}/signed.json"))
+            self.assertEqual((row["leaf"], row["name"]), (str(leaf), "app.bin"))
+
     def test_an_old_copy_of_the_parent_skips_the_range_or_cannot_bind_it_again(self):
         self.make(LMS)
         shutil.copy("h.key", "old.key")

@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 #include <wattle/pool.h>
 
 static wattle_log_entry entries[1000];
@@ -92,6 +93,26 @@ static void every_way_of_signing_is_logged_for_all_shares(void **state) {
     assert_int_equal(report_count, 0);
 }
 
+static void a_pools_thread_logs_without_waiting_for_a_fill(void **state) {
+    (void)state;
+    create_key("k", SMALL_SCHEME);
+    wattle_key *key = open_key("k");
+    wattle_pool *pool = NULL;
+    assert_ok(wattle_pool_create(&pool, key, &(wattle_pool_options){.capacity = 8}));
+    assert_ok(wattle_pool_fill(pool, WATTLE_POOL_ALL));
+    assert_ok(wattle_pool_sign(signature, sizeof signature, &signature_len, pool, "m", 1, NULL));
+    assert_ok(wattle_pool_start(pool, 0));
+    alarm(60);
+    while (read_log("k") == 0) {
+        usleep(1000);
+    }
+    alarm(0);
+    assert_int_equal(remaining("k"), 24);
+    wattle_pool_free(pool);
+    wattle_key_free(key);
+    assert_int_equal(read_log("k"), 1);
+}
+
 static void a_long_name_keeps_its_end_in_whole_characters(void **state) {
     (void)state;
     char name[2001] = "";
@@ -174,6 +195,7 @@ static void an_entry_has_the_documented_bytes(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {scratch_test(every_way_of_signing_is_logged_for_all_shares),
+                                       scratch_test(a_pools_thread_logs_without_waiting_for_a_fill),
                                        scratch_test(a_long_name_keeps_its_end_in_whole_characters),
                                        scratch_test(damage_or_a_later_version_hides_no_other_entry),
                                        scratch_test(a_log_that_cannot_be_written_is_reported_once),
