@@ -1,4 +1,5 @@
 /* Showing what a stateful key has signed under this account. */
+#include "kit/clock.h"
 #include "kit/input.h"
 #include "kit/report.h"
 #include "kit/rows.h"
@@ -15,15 +16,13 @@ static int print_entry(void *state, const wattle_log_entry *entry) {
     const count_text leaf = count_to_text(&entry->leaf);
     const time_t seconds = (time_t)entry->time;
     struct tm utc;
-    char when[sizeof "2000-01-01T00:00:00Z"];
     char digest[2 * sizeof entry->sha256 + 1] = "";
-    const bool has_time = gmtime_r(&seconds, &utc) != NULL &&
-                          strftime(when, sizeof when, "%Y-%m-%dT%H:%M:%SZ", &utc) > 0;
+    const date_text when = gmtime_r(&seconds, &utc) != NULL ? app_date_of(&utc) : (date_text){""};
     if (!app_check(wattle_hex_encode(digest, sizeof digest, entry->sha256, sizeof entry->sha256))) {
         return 1;
     }
     const json_field fields[] = {{"leaf", json_string(leaf.digits)},
-                                 {"time", json_of_text(has_time ? when : NULL)},
+                                 {"time", json_of_text(*when.text ? when.text : NULL)},
                                  {"sha256", json_string(digest)},
                                  {"name", json_of_text(*entry->name ? entry->name : NULL)}};
     return !rows_add(state, JSON_OF_FIELDS(fields));

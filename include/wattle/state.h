@@ -134,8 +134,7 @@ typedef void wattle_task_fn(void *work, size_t index);
  * outlive it. The callbacks run in the thread that is using the key, and must not use it. */
 typedef struct wattle_state_options {
     uint32_t flags;
-    /* For whole trees, and for a long message's two hashes. Zero is wattle_thread_count(); a build
-     * without host/ has just one. */
+    /* For building whole trees. Zero is wattle_thread_count(), which is 1 without host/. */
     uint32_t threads;
     /* For opening: WATTLE_LMS or WATTLE_HSS makes a one-level key of either kind write its public
      * key and its signatures in that form. Any other scheme must be the key's. */

@@ -37,7 +37,7 @@ static wattle_status sign_stateful(uint8_t *signature, size_t *signature_len,
     if (status != WATTLE_OK) {
         return status;
     }
-    wt_signature_update(&pending, key->signer, message->body, message->body_len);
+    wt_signature_update(&pending, message->body, message->body_len);
     *signature_len = key->scheme.shape.signature_size;
     return wt_signature_finish(&pending, signature, key->signer);
 }

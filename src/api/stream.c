@@ -201,7 +201,7 @@ static wattle_status route_piece(wattle_stream *stream, const uint8_t *piece, si
         return wattle_hasher_update(&stream->hasher, piece, len);
     }
     if (WT_HAS_STATEFUL && stream->signer != NULL) {
-        wt_signature_update(family_state(stream), stream->signer, piece, len);
+        wt_signature_update(family_state(stream), piece, len);
         return WATTLE_OK;
     }
     if (stream->route == WT_STREAM_PURE) {

@@ -7,6 +7,7 @@
 #include "api/stateful/signer.h"
 
 #include "base/secret.h"
+#include "hash/many.h"
 #include "schemes/options.h"
 
 static const wt_level *lowest_level(const wt_hypertree *key) {
@@ -84,52 +85,28 @@ wattle_status wt_signature_begin(wt_pending_signature *pending, uint8_t *signatu
     const wt_randomness randomness = wt_options_randomness(options);
     pending->is_logged = signer->store.log != NULL;
     note_name(&pending->log_entry, options);
-    const wattle_status status = wattle_hasher_begin(&pending->log_hasher, WATTLE_SHA2_256);
-    return status == WATTLE_OK ? take_leaf(pending, signature, signer, &randomness) : status;
+    wt_sha2_begin(&pending->log_hash, &wt_sha256);
+    return take_leaf(pending, signature, signer, &randomness);
 }
 
-typedef struct message_piece {
-    wt_pending_signature *pending;
-    const uint8_t *bytes;
-    size_t len;
-} message_piece;
-
-/* Task 0 is the signature's hash, and task 1 the log's. */
-static void hash_piece(void *work, size_t task) {
-    const message_piece *piece = work;
-    if (task == 0) {
-        wt_tree_hash_update(&piece->pending->hash, piece->bytes, piece->len);
-    } else if (wattle_hasher_update(&piece->pending->log_hasher, piece->bytes, piece->len) !=
-               WATTLE_OK) {
-        piece->pending->is_logged = false;
-    }
-}
-
-void wt_signature_update(wt_pending_signature *pending, const wt_signer *signer,
-                         const uint8_t *piece, size_t len) {
-    enum { WORTH_A_THREAD = 128 * 1024 };
-    message_piece work = {pending, piece, len};
-    /* The caller's own threads are left alone, since outside the lock two calls could overlap. */
-    if (pending->is_logged && len >= WORTH_A_THREAD && signer->options.parallel == NULL) {
-        wt_system_parallel(signer->options.threads, hash_piece, &work, 2);
+void wt_signature_update(wt_pending_signature *pending, const uint8_t *piece, size_t len) {
+    wt_tree_hash *hash = &pending->hash;
+    if (pending->is_logged && hash->is_sha2 && hash->as.sha2.kind == &wt_sha256) {
+        wt_sha2_update_pair(&hash->as.sha2, &pending->log_hash, piece, len);
         return;
     }
-    hash_piece(&work, 0);
-    if (pending->is_logged && len > 0) {
-        hash_piece(&work, 1);
+    wt_tree_hash_update(hash, piece, len);
+    if (pending->is_logged) {
+        wt_sha2_update(&pending->log_hash, piece, len);
     }
 }
 
-static wattle_status log_signature(wt_pending_signature *pending, wt_signer *signer) {
+static void log_signature(wt_pending_signature *pending, wt_signer *signer) {
     wattle_log_entry *entry = &pending->log_entry;
     entry->leaf = pending->index;
     entry->time = wt_system_time();
-    const wattle_status status =
-        wattle_hasher_finish(&pending->log_hasher, entry->sha256, sizeof entry->sha256);
-    if (status == WATTLE_OK) {
-        hand_to_log(signer, entry);
-    }
-    return status;
+    wt_sha2_finish(&pending->log_hash, entry->sha256, sizeof entry->sha256);
+    hand_to_log(signer, entry);
 }
 
 static bool is_valid(const wt_pending_signature *pending, const uint8_t *signature,
@@ -216,7 +193,7 @@ wattle_status wt_signature_finish(wt_pending_signature *pending, uint8_t *signat
         status = complete(pending, signature, digest, NULL, signer);
     }
     if (status == WATTLE_OK && pending->is_logged) {
-        status = log_signature(pending, signer);
+        log_signature(pending, signer);
     }
     wt_wipe(pending, sizeof *pending);
     return status;
@@ -286,8 +263,9 @@ void wt_ready_leaf_note(void *entry, const wt_signer *signer, const wt_message *
     if (signer->store.log != NULL) {
         note->time = wt_system_time();
         note_name(note, options);
-        leaf->is_noted = wattle_hash(note->sha256, sizeof note->sha256, WATTLE_SHA2_256,
-                                     message->body, message->body_len) == WATTLE_OK;
+        wt_sha2_hash(note->sha256, sizeof note->sha256, &wt_sha256, message->body,
+                     message->body_len);
+        leaf->is_noted = true;
     }
 }
 

@@ -99,7 +99,7 @@ typedef struct wt_pending_signature {
     wt_tree_hash hash_before_message;
     /* If the store keeps a log. */
     bool is_logged;
-    wattle_hasher log_hasher;
+    wt_sha2 log_hash;
     wattle_log_entry log_entry;
 } wt_pending_signature;
 
@@ -108,8 +108,7 @@ typedef struct wt_pending_signature {
 wattle_status wt_signature_begin(wt_pending_signature *pending, uint8_t *signature,
                                  wt_signer *signer, const wattle_options *options);
 
-void wt_signature_update(wt_pending_signature *pending, const wt_signer *signer,
-                         const uint8_t *piece, size_t len);
+void wt_signature_update(wt_pending_signature *pending, const uint8_t *piece, size_t len);
 
 /* Completes, checks and logs that signature, and wipes `pending`. After a failure, so must the
  * caller the signature. */
