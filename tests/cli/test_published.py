@@ -1,5 +1,6 @@
 """The published certificates, inconsistent keys and encapsulations, through the program."""
 
+import json
 import unittest
 
 from harness import Case, read, write
@@ -19,6 +20,17 @@ class Published(Case):
         for record in vendors:
             der = self.wattle("key public - --format der", input=bytes.fromhex(record["cert"]))
             self.assertEqual(der.hex(), record["spki"])
+
+    def test_json_web_keys(self):
+        examples = list(VECTORS.glob("jose/*.json"))
+        self.assertEqual(len(examples), 3)
+        for path in examples:
+            example = json.loads(read(path))
+            written = self.wattle("key convert -o - --format jwk", path)
+            self.assertEqual(json.loads(written), example["jwk"])
+            write("signed", bytes.fromhex(example["raw_to_be_signed"]))
+            write("signed.sig", example["jws"].rpartition(".")[2].encode())
+            self.wattle("verify signed -p", path)
 
     def test_falcon_certificates_verify_themselves(self):
         vendors = records("keys/vendors/*.txt", "Falcon")
