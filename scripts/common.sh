@@ -152,11 +152,8 @@ run_tests() {
     local log=$1/Testing/Temporary/LastTest.log report=$1/ctest.txt
     local vectors=${WATTLE_VECTORS:-$root/../shared/vectors}
     find_openssl
-<<<<<<< HEAD
     find_pythons
-=======
     [[ ! -x $tools_folder/age/bin/age ]] || export WATTLE_AGE=${WATTLE_AGE:-$tools_folder/age/bin/age}
->>>>>>> 5c5a8db (Encrypt and decrypt files in the age format)
     (cd "$1" && ctest --parallel "$jobs" --output-on-failure --no-tests=error "${@:2}") |
         tee "$report" || fail "tests"
     # Whole programs, then single cases in cmocka's and in Python's words.
@@ -167,6 +164,8 @@ run_tests() {
             say "the conformance tests were skipped: no data in $vectors (set WATTLE_VECTORS)"
         [[ -n ${WATTLE_OPENSSL:-} ]] ||
             say "the tests against OpenSSL were skipped: no openssl 3.5+ (set WATTLE_OPENSSL)"
+        [[ -d $tools_folder/debian-nginx ]] ||
+            say "the provider was not tested with nginx, curl and Go, which .ci/run installs"
         have chromedriver || say "the report's page was not tested: no chromium and chromedriver"
         [[ -z ${WATTLE_NO_SKIPS:-} ]] || fail "no test may be skipped here"
     fi

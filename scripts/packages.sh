@@ -128,6 +128,20 @@ find_pythons() {
     done
 }
 
+# What the provider is tested with. Debian's nginx is the one on the system's OpenSSL, and is only
+# unpacked, because installing it would start a server.
+provider_tools() {
+    local folder=$tools_folder/debian-nginx as_root=()
+    conda_tool nginx >/dev/null
+    conda_tool go >/dev/null
+    [[ ! -x $folder/usr/sbin/nginx ]] || return 0
+    ((EUID == 0)) || as_root=(sudo)
+    mkdir -p "$folder"
+    apt-cache show nginx &>/dev/null || "${as_root[@]}" apt-get update -qq </dev/null >&2
+    (cd "$folder" && quietly apt-get download nginx && dpkg-deb --extract nginx_*.deb .) ||
+        die "could not unpack Debian's nginx"
+}
+
 # Exports WATTLE_OPENSSL if a program of version 3.5 or later is at hand.
 find_openssl() {
     local program

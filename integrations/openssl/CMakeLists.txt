@@ -2,6 +2,15 @@
 # that CMake finds, and once more for each prefix that is asked for.
 set(WATTLE_PROVIDER_FOR "" CACHE STRING "More OpenSSL prefixes to build the provider for, as a list")
 
+include(config.cmake)
+
+# clang-tidy would read a file once for each OpenSSL that it is compiled for.
+function(wattle_lint_once target name)
+  if(NOT name STREQUAL system)
+    set_target_properties(${target} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+  endif()
+endfunction()
+
 # wattle_provider(NAME SSL_LIBRARY CRYPTO_LIBRARY INCLUDE_FOLDER PROGRAM) makes the targets
 # provider_NAME, which leaves wattle.so and openssl.cnf in provider/NAME, and openssl_NAME, to link.
 function(wattle_provider name ssl crypto headers program)
@@ -21,7 +30,7 @@ function(wattle_provider name ssl crypto headers program)
   target_include_directories(provider_${name} PRIVATE ${here}/..)
   target_include_directories(provider_${name} SYSTEM PRIVATE ${headers})
   target_compile_definitions(provider_${name} PRIVATE _DEFAULT_SOURCE)
-  target_link_libraries(provider_${name} PRIVATE wattle::static ${crypto})
+  target_link_libraries(provider_${name} PRIVATE wattle::static Threads::Threads ${crypto})
   if(NOT APPLE)
     # Only the entry point is exported. The library's handlers for fork() and for the end of a
     # thread may outlive the provider, so its code stays mapped.
@@ -32,23 +41,8 @@ function(wattle_provider name ssl crypto headers program)
                         C_VISIBILITY_PRESET hidden LIBRARY_OUTPUT_DIRECTORY ${folder}
                         OPENSSL_VERSION ${version} OPENSSL_PROGRAM "${program}")
   set_property(GLOBAL APPEND PROPERTY WATTLE_PROVIDERS ${name})
-
-  set(include_system "")
-  set(groups "")
-  if(EXISTS "${program}" AND NOT CMAKE_CROSSCOMPILING)
-    execute_process(COMMAND ${program} version -d OUTPUT_VARIABLE answer ERROR_QUIET)
-    string(REGEX MATCH "\"(.+)\"" answer "${answer}")
-    if(answer AND EXISTS "${CMAKE_MATCH_1}/openssl.cnf")
-      set(include_system ".include \"${CMAKE_MATCH_1}/openssl.cnf\"")
-    endif()
-  endif()
-  if(version VERSION_LESS 3.5)
-    file(READ ${here}/groups.cnf groups)
-  endif()
-  set(module @module@)
-  configure_file(${here}/openssl.cnf.in ${folder}/openssl.cnf.in @ONLY)
-  set(module ${folder}/wattle${CMAKE_SHARED_MODULE_SUFFIX})
-  configure_file(${here}/openssl.cnf.in ${folder}/openssl.cnf @ONLY)
+  wattle_lint_once(provider_${name} ${name})
+  wattle_provider_config(${folder} ${version} "${program}")
 endfunction()
 
 # Builds for the OpenSSL under `prefix`, once however often it is asked, and gives the build's name.
@@ -73,6 +67,7 @@ function(wattle_provider_for result prefix)
 endfunction()
 
 find_package(OpenSSL 3.0 REQUIRED COMPONENTS Crypto SSL)
+find_package(Threads REQUIRED)
 find_program(WATTLE_SYSTEM_OPENSSL openssl HINTS ${OPENSSL_INCLUDE_DIR}/../bin)
 mark_as_advanced(WATTLE_SYSTEM_OPENSSL)
 wattle_provider(system ${OPENSSL_SSL_LIBRARY} ${OPENSSL_CRYPTO_LIBRARY} ${OPENSSL_INCLUDE_DIR}

@@ -1,16 +1,12 @@
 #include "algorithms.h"
 
+#include "hybrid/schemes.h"
 #include "report.h"
 #include "settings.h"
 
 #include <openssl/objects.h>
 #include <stdio.h>
 #include <string.h>
-
-/* What stands before the lower-case name in the ASN.1 modules of RFC 9881, RFC 9909 and ML-KEM. */
-static const struct {
-    const char *family, *prefix;
-} asn1_prefixes[] = {{"ML-DSA", "id-"}, {"SLH-DSA", "id-"}, {"ML-KEM", "id-alg-"}};
 
 /* What the registry cannot tell. OpenSSL 4 knows HSS's OID by its ASN.1 name alone, and CMS looks
  * up a key type's first name. Its builds with LMS tie "LMS" to the same OID. */
@@ -21,6 +17,7 @@ static const struct irregular {
 } irregulars[] = {{WATTLE_HSS, "id-alg-hss-lms-hashsig", "LMS", {NULL}},
                   {WATTLE_XMSS, NULL, "id-alg-xmss-hashsig", {"0.4.0.127.0.15.1.1.13.0"}},
                   {WATTLE_XMSSMT, NULL, "id-alg-xmssmt-hashsig", {"0.4.0.127.0.15.1.1.14.0"}},
+                  {HYBRID_X_WING, NULL, "X-Wing", {NULL}},
                   {WATTLE_FALCON_512, NULL, NULL, {"1.3.9999.3.6", "1.3.9999.3.1"}},
                   {WATTLE_FALCON_1024, NULL, NULL, {"1.3.9999.3.9", "1.3.9999.3.4"}}};
 
@@ -47,24 +44,35 @@ static const algorithm *find(const provider *owner, const wattle_scheme_info *in
     return NULL;
 }
 
-const algorithm *algorithm_for(const provider *owner, wattle_scheme scheme) {
+const algorithm *algorithm_for(const provider *owner, wattle_scheme scheme, wattle_hash_id prehash) {
     wattle_scheme_info info;
-    if (wattle_scheme_describe(&info, scheme) != WATTLE_OK) {
+    if ((prehash != WATTLE_HASH_NONE ? wattle_scheme_describe_prehash(&info, &prehash, scheme)
+                                     : wattle_scheme_describe(&info, scheme)) != WATTLE_OK) {
         (void)fail(owner, WATTLE_ERR_SCHEME, "the key's scheme");
         return NULL;
     }
     const algorithm *found = find(owner, &info);
-    if (found == NULL) {
+    if (found == NULL && info.standing != WATTLE_SUPERSEDED && info.standing != WATTLE_BROKEN) {
+        (void)fail(owner, WATTLE_ERR_SCHEME, "the setting 'only' leaves out this %s key", info.name);
+    } else if (found == NULL) {
         (void)fail(owner, WATTLE_ERR_SCHEME, "%s is offered only with the setting '%s = yes'",
                    info.name, wattle_standing_name(info.standing));
     }
     return found;
 }
 
+/* Appends it, unless the list has it. */
 static void add_name(algorithm *to, const char *name) {
-    const size_t len = strlen(to->names);
-    if (name != NULL && name[0] != '\0' && (len == 0 || strcmp(name, to->name) != 0)) {
-        OPENSSL_strlcat(to->names, len > 0 ? ":" : "", sizeof to->names);
+    const size_t len = name != NULL ? strlen(name) : 0;
+    for (const char *at = to->names; *at != '\0'; at += strspn(at, ":")) {
+        const size_t listed_len = strcspn(at, ":");
+        if (listed_len == len && strncmp(at, name, len) == 0) {
+            return;
+        }
+        at += listed_len;
+    }
+    if (len > 0) {
+        OPENSSL_strlcat(to->names, to->names[0] != '\0' ? ":" : "", sizeof to->names);
         OPENSSL_strlcat(to->names, name, sizeof to->names);
     }
 }
@@ -85,23 +93,26 @@ static algorithm *add(provider *owner, const wattle_scheme_info *info, const cha
         }
     }
     add_name(added, added->name);
-    add_name(added, added->compact_name);
+    /* Nobody runs a name of more than three words together. */
+    if (strlen(info->name) - strlen(added->compact_name) <= 2) {
+        add_name(added, added->compact_name);
+    }
     return added;
 }
 
-/* Gives the algorithm the name that OpenSSL calls short, which is its own if it has no other. */
-static void add_asn1_name(char name[WATTLE_MAX_NAME_SIZE], algorithm *to) {
-    memcpy(name, to->name, WATTLE_MAX_NAME_SIZE);
-    for (size_t i = 0; i < COUNT(asn1_prefixes); i++) {
-        if (strcmp(to->info.family, asn1_prefixes[i].family) == 0) {
-            snprintf(name, WATTLE_MAX_NAME_SIZE, "%s%.80s", asn1_prefixes[i].prefix, to->name);
-            for (char *at = name; *at != '\0'; at++) {
-                /* Not tolower(), whose "I" depends on the program's locale. */
-                *at = (char)(*at >= 'A' && *at <= 'Z' ? *at - 'A' + 'a' : *at);
-            }
-        }
+/* The name in the scheme's ASN.1 module, which OpenSSL calls short; or else its own. */
+static void find_asn1_name(char name[WATTLE_MAX_NAME_SIZE], const algorithm *of) {
+    const bool is_ml_kem = strcmp(of->info.family, "ML-KEM") == 0;
+    const bool is_slh_dsa = strcmp(of->info.family, "SLH-DSA") == 0;
+    const bool is_nist = is_ml_kem || is_slh_dsa || strcmp(of->info.family, "ML-DSA") == 0;
+    const bool is_composite = WATTLE_FAMILY_OF(of->scheme) == HYBRID_COMPOSITE_FAMILY;
+    snprintf(name, WATTLE_MAX_NAME_SIZE, "%s%s%s%.80s", is_nist || is_composite ? "id-" : "",
+             is_ml_kem ? "alg-" : "", is_slh_dsa && of->prehash != WATTLE_HASH_NONE ? "hash-" : "",
+             of->name);
+    for (char *at = name; is_nist && *at != '\0'; at++) {
+        /* Not tolower(), whose "I" depends on the program's locale. */
+        *at = (char)(*at >= 'A' && *at <= 'Z' ? *at - 'A' + 'a' : *at);
     }
-    add_name(to, name);
 }
 
 /* Each OID also names the signature that the key type makes, with no separate digest. */
@@ -114,7 +125,10 @@ static bool add_oid(algorithm *to, const char *oid, const char *short_name, cons
            fail(owner, WATTLE_ERR_KEYFILE_OID, "cannot register %s for %s", oid, to->name);
 }
 
-static bool add_scheme(provider *owner, wattle_scheme scheme, const wattle_scheme_info *info) {
+static bool add_scheme(provider *owner, wattle_scheme scheme, const wattle_scheme_info *info, wattle_hash_id prehash) {
+    if (!setting_wants(owner, info->name)) {
+        return true;
+    }
     struct irregular extra = {0};
     for (size_t i = 0; i < COUNT(irregulars); i++) {
         extra = irregulars[i].scheme == scheme ? irregulars[i] : extra;
@@ -125,8 +139,10 @@ static bool add_scheme(provider *owner, wattle_scheme scheme, const wattle_schem
     }
     char short_name[WATTLE_MAX_NAME_SIZE];
     added->scheme = scheme;
+    added->prehash = prehash;
+    find_asn1_name(short_name, added);
     add_name(added, extra.alias);
-    add_asn1_name(short_name, added);
+    add_name(added, short_name);
     added->oids[0] = ASN1_OBJECT_create(NID_undef, added->info.oid, (int)info->oid_len, NULL, NULL);
     bool ok = added->oids[0] != NULL &&
               OBJ_obj2txt(added->oid_text, sizeof added->oid_text, added->oids[0], 1) > 0 &&
@@ -138,6 +154,21 @@ static bool add_scheme(provider *owner, wattle_scheme scheme, const wattle_schem
         ok = added->oids[i + 1] != NULL && add_oid(added, oid, oid, oid);
     }
     return ok;
+}
+
+/* Under the names that OpenSSL 3.5 gave to these OIDs, though it has no code for them. */
+static bool add_prehash_form(provider *owner, wattle_scheme scheme) {
+    static const char *const hashes[] = {[WATTLE_SHA2_256] = "SHA256", [WATTLE_SHA2_512] = "SHA512",
+        [WATTLE_SHAKE_128] = "SHAKE128", [WATTLE_SHAKE_256] = "SHAKE256"};
+    wattle_scheme_info info;
+    wattle_hash_id hash = WATTLE_HASH_NONE;
+    if (wattle_scheme_describe_prehash(&info, &hash, scheme) != WATTLE_OK) {
+        return true;
+    }
+    const wattle_scheme_info pure = info;
+    snprintf(info.name, sizeof info.name, "%s%.64s-WITH-%s",
+             strcmp(pure.family, "ML-DSA") == 0 ? "HASH-" : "", pure.name, hashes[hash]);
+    return add_scheme(owner, scheme, &info, hash);
 }
 
 static bool add_registry(provider *owner, bool superseded, bool broken) {
@@ -154,7 +185,7 @@ static bool add_registry(provider *owner, bool superseded, bool broken) {
              wattle_scheme_describe(&info, scheme) != WATTLE_OK)) {
             return fail(owner, WATTLE_ERR_KEYFILE_OID, "%s", info.name);
         }
-        if (!add_scheme(owner, scheme, &info)) {
+        if (!add_scheme(owner, scheme, &info, WATTLE_HASH_NONE) || !add_prehash_form(owner, scheme)) {
             return false;
         }
     }
@@ -164,10 +195,12 @@ static bool add_registry(provider *owner, bool superseded, bool broken) {
 bool algorithms_begin(provider *owner) {
     bool superseded = false;
     bool broken = false;
+    hybrid_register();
     if (!setting_flag(&superseded, owner, "superseded") ||
         !setting_flag(&broken, owner, "broken") || !add_registry(owner, superseded, broken)) {
         return false;
     }
+    /* Whatever "only" says: one missing name would make OpenSSL ignore a whole list of groups. */
     for (size_t i = 0; hybrid_kem_at(i) != NULL; i++) {
         wattle_scheme_info info;
         hybrid_kem_describe(&info, hybrid_kem_at(i));
@@ -177,7 +210,7 @@ bool algorithms_begin(provider *owner) {
         }
         added->hybrid = hybrid_kem_at(i);
     }
-    return true;
+    return setting_check_only(owner);
 }
 
 void algorithms_end(provider *owner) {

@@ -1,6 +1,7 @@
 /* Reading SubjectPublicKeyInfo and PKCS#8 from DER. OpenSSL undoes PEM and encryption before, and
  * offers each file to many decoders: for one that is not its own, a decoder succeeds in silence. */
 #include "algorithms.h"
+#include "hybrid/schemes.h"
 #include "operations.h"
 #include "report.h"
 
@@ -52,6 +53,7 @@ static ASN1_STRING *read_sequence(const provider *owner, OSSL_CORE_BIO *in) {
 static int import(const algorithm *of, wattle_bytes der, OSSL_CALLBACK *callback, void *argument) {
     wattle_key *plain = NULL;
     wattle_keyfile_info info;
+    hybrid_use_library(of->owner->library);
     const wattle_status status = wattle_keyfile_read(&plain, &info, der.data, der.len);
     key *found = NULL;
     if (status == WATTLE_OK) {

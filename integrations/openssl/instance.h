@@ -18,7 +18,7 @@
     { 0, NULL }
 
 enum {
-    MAX_ALGORITHMS = 80,
+    MAX_ALGORITHMS = 96,
     MAX_OIDS = 3,
     MAX_NAMES_SIZE = 512,
     MAX_REASONS = 256,
@@ -27,10 +27,12 @@ enum {
 
 typedef struct provider provider;
 
-/* One of OpenSSL's key types: a parameter set, a hybrid, or all the sets of a stateful family. */
+/* One of OpenSSL's key types: a parameter set, its pre-hash form, a hybrid group of TLS, or all the
+ * sets of a stateful family. */
 typedef struct algorithm {
     provider *owner;
-    wattle_scheme scheme; /* zero for a hybrid */
+    wattle_scheme scheme; /* zero for a hybrid group */
+    wattle_hash_id prehash; /* which the keys under one of NIST's pre-hash OIDs imply */
     const hybrid_kem *hybrid;
     wattle_scheme_info info;
     char name[WATTLE_MAX_NAME_SIZE];         /* "ML-DSA-44" */

@@ -1,5 +1,6 @@
 #include "key.h"
 
+#include "hybrid/schemes.h"
 #include "report.h"
 #include "settings.h"
 
@@ -91,6 +92,13 @@ bool key_settle_seed(key *filled, wattle_keyfile_form source) {
     return ok;
 }
 
+/* `status` is that of filling it. */
+static wattle_status imply_prehash(key *filled, wattle_status status) {
+    return status == WATTLE_OK && filled->algorithm->prehash != WATTLE_HASH_NONE
+               ? wattle_key_imply_prehash(filled->own.plain)
+               : status;
+}
+
 bool key_generate(key *empty) {
     const algorithm *of = empty->algorithm;
     if (of->info.abilities & WATTLE_IS_STATEFUL) {
@@ -101,9 +109,11 @@ bool key_generate(key *empty) {
     /* A broken scheme is offered only where the settings ask for it. */
     const wattle_options options = {
         .flags = of->info.abilities & WATTLE_IS_BROKEN ? WATTLE_ALLOW_BROKEN : 0};
-    return check(of, of->hybrid != NULL
+    hybrid_use_library(of->owner->library);
+    const hybrid_status status = of->hybrid != NULL
                          ? hybrid_key_generate(&empty->own.hybrid, of->owner->library, of->hybrid)
-                         : wattle_key_generate(&empty->own.plain, of->scheme, &options));
+                         : wattle_key_generate(&empty->own.plain, of->scheme, &options);
+    return check(of, imply_prehash(empty, status));
 }
 
 bool key_import(key *empty, wattle_key_part part, wattle_bytes bytes) {
@@ -115,12 +125,13 @@ bool key_import(key *empty, wattle_key_part part, wattle_bytes bytes) {
     /* A bare LMS key is a multiple of 8 bytes, and HSS puts 4 before it. */
     const wattle_scheme scheme =
         of->scheme == WATTLE_HSS && bytes.len % 8 == 0 ? WATTLE_LMS : of->scheme;
+    hybrid_use_library(of->owner->library);
     const hybrid_status status =
         of->hybrid != NULL
             ? hybrid_key_import(&empty->own.hybrid, of->owner->library, of->hybrid, part,
                                 bytes.data, bytes.len)
             : wattle_key_import(&empty->own.plain, scheme, part, bytes.data, bytes.len);
-    return status == WATTLE_OK ||
+    return imply_prehash(empty, status) == WATTLE_OK ||
            fail(of->owner, status, "%s %s of %zu bytes", of->info.name, parts[part], bytes.len);
 }
 

@@ -6,9 +6,10 @@
 
 /* A stream would keep a pointer to the test entropy, which its duplicates may outlive. */
 static bool can_stream(const message_use *use) {
-    const uint32_t abilities = use->key->algorithm->info.abilities;
-    return (abilities & WATTLE_CAN_SIGNATURE_LAST) &&
-           !(abilities & (WATTLE_TWO_PASS | WATTLE_IS_STATEFUL)) && use->options.random == NULL &&
+    const algorithm *of = use->key->algorithm;
+    const bool in_one_pass = (of->info.abilities & WATTLE_CAN_SIGNATURE_LAST) &&
+                             !(of->info.abilities & (WATTLE_TWO_PASS | WATTLE_IS_STATEFUL));
+    return (in_one_pass || of->prehash != WATTLE_HASH_NONE) && use->options.random == NULL &&
            !(use->options.flags & (WATTLE_MESSAGE_IS_MU | WATTLE_MESSAGE_IS_ENCODED));
 }
 

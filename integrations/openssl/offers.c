@@ -8,8 +8,9 @@
 /* OpenSSL tells a constructor nothing about the algorithm that it was fetched for, so each place in
  * the list of algorithms needs functions of its own. The places are numbered in octal. */
 #define EIGHT(X, n) X(n##0) X(n##1) X(n##2) X(n##3) X(n##4) X(n##5) X(n##6) X(n##7)
-#define FORTY(X, a, b, c, d, e) EIGHT(X, a) EIGHT(X, b) EIGHT(X, c) EIGHT(X, d) EIGHT(X, e)
-#define EACH_PLACE(X) FORTY(X, 00, 01, 02, 03, 04) FORTY(X, 05, 06, 07, 010, 011)
+#define THIRTY_TWO(X, a, b, c, d) EIGHT(X, a) EIGHT(X, b) EIGHT(X, c) EIGHT(X, d)
+#define EACH_PLACE(X)                                                                              \
+    THIRTY_TWO(X, 00, 01, 02, 03) THIRTY_TWO(X, 04, 05, 06, 07) THIRTY_TWO(X, 010, 011, 012, 013)
 
 #define DEFINE_CONSTRUCTORS(place)                                                                 \
     static void *algorithm_##place(void *owner) {                                                  \

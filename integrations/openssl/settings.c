@@ -47,6 +47,40 @@ bool setting_flag(bool *value, const provider *owner, const char *name) {
                                 "the setting %s is '%s'; expected yes or no", name, text);
 }
 
+/* Moves to the start of a list's next word, and gives its length. */
+static size_t find_word(const char **list) {
+    static const char separators[] = ", \t";
+    *list += strspn(*list, separators);
+    return strcspn(*list, separators);
+}
+
+bool setting_wants(const provider *owner, const char *name) {
+    const char *word = setting_text(owner, "only");
+    for (size_t len; word != NULL && (len = find_word(&word)) > 0; word += len) {
+        if (strncasecmp(word, name, len) == 0) {
+            return true;
+        }
+    }
+    return word == NULL;
+}
+
+bool setting_check_only(const provider *owner) {
+    const char *word = setting_text(owner, "only");
+    for (size_t len; word != NULL && (len = find_word(&word)) > 0; word += len) {
+        size_t i = 0;
+        while (i < owner->algorithm_count &&
+               strncasecmp(word, owner->algorithms[i].info.name, len) != 0) {
+            i++;
+        }
+        if (i == owner->algorithm_count) {
+            return fail(owner, WATTLE_ERR_SCHEME,
+                        "the setting 'only' has '%.*s', with which no offered name begins",
+                        (int)len, word);
+        }
+    }
+    return true;
+}
+
 static const seed_settings *seed_settings_of(const algorithm *of) {
     for (size_t i = 0; i < COUNT(families); i++) {
         if (strcmp(of->info.family, families[i].family) == 0) {
@@ -68,10 +102,9 @@ bool setting_keeps_seed(bool *keeps, const algorithm *of, wattle_keyfile_form so
 
 /* Takes the next word of a list: its row in `formats`, one past them if it is unknown, or -1. */
 static int next_format(const char **list) {
-    static const char separators[] = ", \t";
-    const char *word = *list + strspn(*list, separators);
-    const size_t len = strcspn(word, separators);
-    *list = word + len;
+    const size_t len = find_word(list);
+    const char *word = *list;
+    *list += len;
     size_t row = 0;
     while (row < COUNT(formats) &&
            (strlen(formats[row].name) != len || strncasecmp(word, formats[row].name, len) != 0)) {

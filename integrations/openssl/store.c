@@ -1,7 +1,7 @@
-/* The URI wattle:PATH, which names a stateful key's file, or any other that `wattle` has written.
- */
+/* The URI wattle:PATH, which names a stateful key's file, or any other key file that `wattle` has written. */
 #include "algorithms.h"
 #include "encrypted/encrypted.h"
+#include "hybrid/schemes.h"
 #include "operations.h"
 #include "report.h"
 
@@ -104,7 +104,7 @@ static key *open_stateful(opening *self, bool public_only) {
     if (!check_opening(self, wattle_file_store_describe(&info, self->path, &options))) {
         return NULL;
     }
-    const algorithm *of = algorithm_for(self->owner, info.scheme);
+    const algorithm *of = algorithm_for(self->owner, info.scheme, WATTLE_HASH_NONE);
     if (of == NULL) {
         return NULL;
     }
@@ -163,6 +163,7 @@ static key *open_key(opening *self, bool public_only) {
     wattle_key *plain = NULL;
     wattle_keyfile_info info;
     bool ok = read_file(&file, self);
+    hybrid_use_library(self->owner->library);
     wattle_status status = wattle_keyfile_read(&plain, &info, file.data, ok ? file.len : 0);
     if (status == WATTLE_ERR_KEYFILE_ENCRYPTED) {
         ok = decrypt_file(&file, self);
@@ -174,7 +175,7 @@ static key *open_key(opening *self, bool public_only) {
     }
     ok =
         ok && (status == WATTLE_OK || fail(self->owner, status, "%s: %s", self->path, info.detail));
-    const algorithm *of = ok ? algorithm_for(self->owner, info.scheme) : NULL;
+    const algorithm *of = ok ? algorithm_for(self->owner, info.scheme, wattle_key_prehash(plain)) : NULL;
     if (of == NULL) {
         wattle_key_free(plain);
         return NULL;

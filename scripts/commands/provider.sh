@@ -22,5 +22,6 @@ if (($# == 1)); then
 fi
 configure "$root/build" ${options[@]+"${options[@]}"}
 compile "$root/build" "provider_$name" "handshake_$name"
-say "built the provider in $root/build/provider/$name; to use it, set OPENSSL_CONF to:"
+[[ $name == system ]] || say "$root/build/provider/$name/wattle-handshake times it on that OpenSSL"
+say "to use the provider, set OPENSSL_CONF to:"
 echo "$root/build/provider/$name/openssl.cnf"

@@ -15,6 +15,12 @@ foreach(name IN LISTS names)
   add_executable(provider_calls_${name} calls.c ../store/scratch.c)
   target_link_libraries(provider_calls_${name} PRIVATE test_support openssl_${name})
   add_dependencies(provider_calls_${name} provider_${name})
+  wattle_lint_once(provider_calls_${name} ${name})
+  add_executable(provider_load_${name} load.c)
+  target_link_libraries(provider_load_${name} PRIVATE Threads::Threads openssl_${name})
+  set_target_properties(provider_load_${name} PROPERTIES OUTPUT_NAME load
+                        RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/provider/${name})
+  wattle_lint_once(provider_load_${name} ${name})
   add_test(NAME provider.calls.${version}.${name}
            COMMAND provider_calls_${name} $<TARGET_FILE:provider_${name}>)
 endforeach()
@@ -30,6 +36,7 @@ foreach(script IN LISTS scripts)
   string(REGEX REPLACE ".*/test_([^/]+)\\.py$" "provider.\\1" name ${script})
   add_test(NAME ${name}
            COMMAND ${CMAKE_COMMAND} -E env WATTLE=$<TARGET_FILE:wattle_cli> WATTLE_GO=${go_program}
+                   WATTLE_SYSTEM_NGINX=${system_nginx}
                    ${Python3_EXECUTABLE} -B ${script})
   set_tests_properties(${name} PROPERTIES SKIP_REGULAR_EXPRESSION "^SKIPPED: ")
 endforeach()

@@ -73,6 +73,10 @@ class OpenSSL:
         self.version = tuple(map(int, version.split(".")))
         self.is_recent = self.version >= (3, 5)
         self.work = None
+        self.is_system = self.folder.endswith("/system")
+        self.nginx = self.beside("nginx")
+        if self.is_system:
+            self.nginx = shutil.which(os.environ.get("WATTLE_SYSTEM_NGINX", ""))
 
     def __repr__(self):
         return "OpenSSL {}.{}".format(*self.version)
@@ -101,7 +105,7 @@ os.environ.pop("OPENSSL_CONF", None)
 BUILDS = Path(WATTLE).parent / "provider/builds.txt"
 ALL = [OpenSSL(description) for description in BUILDS.read_text().splitlines()]
 RECENT = [openssl for openssl in ALL if openssl.is_recent]
-NGINX = next((openssl for openssl in RECENT if openssl.beside("nginx")), None)
+NGINX = next((openssl for openssl in RECENT if openssl.nginx), None)
 
 
 def certify(make, kind, name="server"):
@@ -160,7 +164,7 @@ def s_server(openssl, options="", env=None):
     return serving([openssl.program, *line.split()], port, env)
 
 
-def nginx(env=None, workers=1):
+def nginx(openssl, env=None, workers=1, more=""):
     """Says nothing of groups or signatures, and answers with the group that was agreed."""
     port = free_port()
     temporary = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
@@ -174,11 +178,12 @@ def nginx(env=None, workers=1):
             server {{
                 listen 127.0.0.1:{port} ssl;
                 ssl_certificate server.crt; ssl_certificate_key server.key;
+                ssl_protocols TLSv1.2 TLSv1.3; {more}
                 location / {{ return 200 "{GREETING} $ssl_curve"; }}
             }}
         }}""")
     here = os.getcwd()
-    command = [NGINX.beside("nginx"), "-p", here, "-c", f"{here}/nginx.conf", "-e", "stderr"]
+    command = [openssl.nginx, "-p", here, "-c", f"{here}/nginx.conf", "-e", "stderr"]
     return serving(command, port, env)
 
 

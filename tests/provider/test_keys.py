@@ -1,11 +1,14 @@
 """Key files, signatures, encapsulation and settings, through the openssl program."""
 
 import json
+import os
+import re
 import unittest
 from pathlib import Path
 
-from programs import RECENT, Case, wattle
+from programs import HYBRID, RECENT, Case, Log, wattle
 
+X_WING = "MLKEM768-X25519"
 STANDARD = ("ML-DSA-65", "ML-KEM-768", "SLH-DSA-SHA2-128f")
 
 
@@ -30,6 +33,27 @@ class Registry(Case):
                     self.assertEqual(scheme["name"] in words, offered, scheme["name"])
                 self.assertLessEqual({"LMS", "HSS", "XMSS", "XMSSMT"}, words)
 
+    def test_the_systems_policy_still_holds(self):
+        """The administrator's lines stand where the system's file is included."""
+        for openssl in self.each():
+            ours = Path(openssl.folder, "openssl.cnf").read_text()
+            section = re.search(r"alg_section = (.*)", ours)[1]
+            policy = f"[{section}]\ndefault_properties = fips=yes\n"
+            Path("openssl.cnf").write_text(ours.replace("[default]", policy + "[default]", 1))
+            line = "genpkey -algorithm ML-DSA-44"
+            self.assertIn("unsupported", openssl.stock(line, status=1, env=Log(os.getcwd()).env))
+
+    def test_only_some_names(self):
+        wattle("keygen -s Falcon-512 -o other")
+        for openssl in self.each():
+            lines = openssl.ours("list -key-managers", settings="only = ml-dsa-6, HSS").splitlines()
+            ours = "".join(line for line in lines if line.endswith("@ wattle") and "IDs" in line)
+            self.assertEqual(ours.count("IDs"), 5)
+            for name in "ML-DSA-65", "HSS", HYBRID:
+                self.assertIn(name, ours)
+            openssl.refuses("pkey -in wattle:other.key", "leaves out", settings="only = HSS")
+            openssl.refuses("pkey -in wattle:other.key", "has 'MLDAS'", settings="only = MLDAS")
+
     def test_a_scheme_that_is_left_out_says_how_to_get_it(self):
         wattle("keygen -s Dilithium2 -o old")
         for openssl in self.each():
@@ -41,7 +65,7 @@ class Registry(Case):
 
 class WithTheCommandLine(Case):
     def test_signatures_both_ways(self):
-        for scheme in "ML-DSA-44", "Falcon-512", "HAETAE-2", "SLH-DSA-SHA2-128f":
+        for scheme in "ML-DSA-44", "Falcon-512", "HAETAE-2", "MLDSA65-Ed25519-SHA512":
             wattle(f"keygen -s {scheme} -o {scheme}")
             wattle(f"sign -k {scheme}.key message -o {scheme}.sig")
             for openssl in self.each():
@@ -55,6 +79,16 @@ class WithTheCommandLine(Case):
                     did=f"sign {scheme}",
                 )
                 wattle("verify -p new.pub message --signature new.sig")
+
+    def test_x_wing_both_ways(self):
+        for openssl in self.each(RECENT):
+            openssl.ours("genpkey -algorithm X-Wing -out key -outpubkey pub")
+            openssl.ours("pkeyutl -encap -pubin -inkey pub -out ct -secret sent", f"encap {X_WING}")
+            wattle("decap -k key ct --secret received --force")
+            self.assertEqual(read("sent"), read("received"))
+            wattle("encap -p pub -o ct --secret sent --force")
+            openssl.ours("pkeyutl -decap -inkey key -in ct -secret received", f"decap {X_WING}")
+            self.assertEqual(read("sent"), read("received"))
 
     def test_encrypted_files_both_ways(self):
         Path("phrase").write_text("correct horse\n")

@@ -88,6 +88,41 @@ class Stateful(Case):
             openssl.refuses(SIGN, "too few signatures left")
             os.remove("share.key")
 
+            wattle("keygen -s LMS-SHA256-H5-W4 -o root --force")
+            shutil.rmtree("state")
+            openssl.refuses(SIGN, "wattle key adopt")
+            wattle("key adopt root.key --only-copy")
+            openssl.ours(SIGN, did="sign HSS")
+            self.assertIn("through OpenSSL", wattle("key log root.key"))
+
+
+class BeyondStockOpenSSL(Case):
+    def test_composites_and_prehash_forms_issue_certificates(self):
+        for scheme in (
+            "MLDSA65-ECDSA-P256-SHA512",
+            "HASH-ML-DSA-65-WITH-SHA512",
+            "SLH-DSA-SHAKE-128f-WITH-SHAKE128",
+        ):
+            for openssl in self.each():
+                certify(openssl.ours, scheme)
+                self.assertEqual(openssl.work[f"sign {scheme}"], 1)
+                openssl.ours("verify -CAfile server-root.crt server.crt", did=f"verify {scheme}")
+                line = "pkeyutl -sign -rawin -inkey wattle:server.key -in message -out message.sig"
+                openssl.ours(line, did=f"sign {scheme}")
+                wattle("verify -p server.crt message")
+            for openssl in self.each(RECENT[:1]):
+                openssl.ours(f"{CMS_SIGN} -signer server.crt -inkey server.key")
+                openssl.ours(f"{CMS_VERIFY} -CAfile server-root.crt", did=f"verify {scheme}")
+
+    def test_a_prehash_key_signs_the_hash(self):
+        scheme = "HASH-ML-DSA-44-WITH-SHA512"
+        for openssl in self.each():
+            for name, kind in ("hashed", scheme), ("pure", "ML-DSA-44"):
+                openssl.ours(f"genpkey -algorithm {kind} -pkeyopt hexseed:{'07' * 32} -out {name}")
+            openssl.ours("pkeyutl -sign -rawin -inkey hashed -in message -out message.sig")
+            wattle("verify -p pure message --prehash SHA2-512")
+            wattle("verify -p pure message", status=1)
+
 
 class WithStockOpenSSL(Case):
     def test_certificates_and_cms_both_ways(self):

@@ -1,17 +1,20 @@
 """The published certificates, keys and CMS examples of the conformance data."""
 
+import base64
+import json
 import os
 import ssl
 import unittest
 from pathlib import Path
 
-from programs import ALL, Case, give_up
+from programs import ALL, RECENT, Case, give_up
 
 VECTORS = Path(os.environ.get("WATTLE_VECTORS", Path(__file__).parents[3] / "shared/vectors"))
+VECTORS = VECTORS.absolute()
 if not VECTORS.is_dir():
     assert not os.environ.get("WATTLE_REQUIRE_VECTORS"), f"no conformance data in {VECTORS}"
     give_up(f"no conformance data in {VECTORS}")
-KEYS = VECTORS.absolute() / "keys"
+KEYS = VECTORS / "keys"
 # Each OpenSSL reads many files here, so one old and one new will do.
 ENDS = {min(ALL, key=lambda o: o.version), max(ALL, key=lambda o: o.version)}
 
@@ -30,11 +33,30 @@ class Published(Case):
         pems = [p.read_text() for p in files if "BEGIN CERTIFICATE" in p.read_text()]
         pems += vendors_certificates()
         self.assertGreater(len(pems), 40)
-        for openssl in self.each(ENDS):
-            for pem in pems:
-                Path("crt").write_text(pem)
-                openssl.ours("verify -no_check_time -check_ss_sig -CAfile crt crt")
-                self.assertEqual([work.split()[0] for work in openssl.work], ["verify"])
+        self.assert_verify(pems)
+
+    def test_composite_certificates(self):
+        tests = json.loads((VECTORS / "composite/signatures.json").read_text())["tests"]
+        self.assertEqual(len(tests), 21)
+        self.assert_verify([ssl.DER_cert_to_PEM_cert(base64.b64decode(t["x5c"])) for t in tests])
+
+    def assert_verify(self, pems):
+        """They take turns on the OpenSSLs, since each needs a process and a root of its own."""
+        for number, pem in enumerate(pems):
+            openssl = ALL[number % len(ALL)]
+            Path("crt").write_text(pem)
+            openssl.ours("verify -no_check_time -check_ss_sig -CAfile crt crt")
+            self.assertEqual([work.split()[0] for work in openssl.work], ["verify"])
+
+    def test_x_wing(self):
+        # PKCS#8 around a seed of 32 bytes.
+        head = bytes.fromhex("3034020100300d060b2b0601040183e62d81c87a0420")
+        for openssl in self.each(RECENT[:1]):
+            for test in json.loads((VECTORS / "hpke/x-wing.json").read_text()):
+                Path("key").write_bytes(head + bytes.fromhex(test["sk"]))
+                Path("ct").write_bytes(bytes.fromhex(test["ct"]))
+                openssl.ours("pkeyutl -decap -inkey key -in ct -secret ss", "decap MLKEM768-X25519")
+                self.assertEqual(Path("ss").read_bytes().hex(), test["ss"])
 
     def test_ml_kem_certificates(self):
         for openssl in self.each(ENDS):

@@ -33,6 +33,7 @@ GROUPS = {
     "MLKEM768": "ML-KEM-768",
     "MLKEM1024": "ML-KEM-1024",
 }
+SERVERS = [openssl for openssl in ALL if openssl.nginx]
 GO = shutil.which(os.environ.get("WATTLE_GO", ""))
 
 
@@ -149,7 +150,7 @@ class WithNginx(Case):
 
     def test_nginx_on_the_provider_serves_stock_curl(self):
         log = Log(NGINX.folder)
-        with nginx(log.env) as server:
+        with nginx(NGINX, log.env) as server:
             for _ in range(4):
                 self.assertEqual(curl(server), f"{GREETING} {HYBRID}")
         work = {f"encap {HYBRID}": 4, "sign ML-DSA-65": 4, "prepare ML-DSA-65": 1}
@@ -157,14 +158,15 @@ class WithNginx(Case):
 
     def test_stock_nginx_serves_curl_on_the_provider(self):
         log = Log(NGINX.folder)
-        with nginx() as server:
+        with nginx(NGINX) as server:
             self.assertEqual(curl(server, log.env), f"{GREETING} {HYBRID}")
         work = {f"keygen {HYBRID}": 1, f"decap {HYBRID}": 1, "verify ML-DSA-65": 2}
         self.assertEqual(log.counts(), work)
 
 
+@unittest.skipUnless(len(SERVERS) > 1, "nginx is not installed for two OpenSSLs")
 class WithOtherImplementations(Case):
-    """The servers get no options about groups: the provider's openssl.cnf is all that they need."""
+    """nginx gets no options about groups: the provider's openssl.cnf is all that it needs."""
 
     @unittest.skipUnless(GO, "Go is not installed")
     def test_go(self):
@@ -172,24 +174,23 @@ class WithOtherImplementations(Case):
         source = Path(__file__).with_name("client.go")
         env = {"GOTOOLCHAIN": "local", "GOFLAGS": "-gcflags=all=-N", "CGO_ENABLED": "0"}
         subprocess.run([GO, "build", "-o", "client", source], env=os.environ | env, check=True)
-        for openssl in self.each():
-            certify(openssl.stock, "P-256")
+        certify(NGINX.stock, "P-256")
+        for openssl in self.each(SERVERS):
             log = Log(openssl.folder)
-            with s_server(openssl, env=log.env) as server:
+            with nginx(openssl, log.env) as server:
                 answer = run(["./client", f"127.0.0.1:{server.port}", "server-root.crt"])
-            self.assertEqual(answer, "HTTP/1.0 200 ok\n")
+            self.assertEqual(answer, "HTTP/1.1 200 OK\n")
             self.assertEqual(log.counts(), {f"encap {HYBRID}": 1})
 
     @unittest.skipUnless(shutil.which("chromium"), "Chromium is not installed")
     def test_chromium(self):
-        oldest, newest = min(ALL, key=lambda o: o.version), max(ALL, key=lambda o: o.version)
-        certify(oldest.stock, "P-256")
-        oldest.stock("pkey -in server.key -pubout -outform DER -out server.der")
-        oldest.stock("dgst -sha256 -binary -out server.hash server.der")
-        pin = oldest.stock("base64 -in server.hash").strip()
-        for openssl in self.each({oldest, newest}):
+        certify(NGINX.stock, "P-256")
+        NGINX.stock("pkey -in server.key -pubout -outform DER -out server.der")
+        NGINX.stock("dgst -sha256 -binary -out server.hash server.der")
+        pin = NGINX.stock("base64 -in server.hash").strip()
+        for openssl in self.each(SERVERS):
             log = Log(openssl.folder)
-            with s_server(openssl, env=log.env) as server:
+            with nginx(openssl, log.env) as server:
                 page = run(
                     [
                         *("chromium", "--headless", "--disable-gpu", "--disable-quic"),
@@ -202,7 +203,7 @@ class WithOtherImplementations(Case):
                         *("--dump-dom", f"https://127.0.0.1:{server.port}/"),
                     ]
                 )
-            self.assertIn("Protocol  : TLSv1.3", page)
+            self.assertRegex(page, f"{GREETING} ({HYBRID}|0x11ec)")
             self.assertEqual(set(log.counts()), {f"encap {HYBRID}"})
 
 
@@ -210,7 +211,7 @@ class Benchmark(Case):
     def test_every_row_is_measured(self):
         for openssl in self.each():
             folder = (
-                os.path.dirname(WATTLE) if openssl.folder.endswith("system") else openssl.folder
+                os.path.dirname(WATTLE) if openssl.is_system else openssl.folder
             )
             found = json.loads(run([f"{folder}/wattle-handshake", "--rounds", "1", "--json"]))
             ours = [row for row in found["handshakes"] if row["provider"] == "wattle"]
