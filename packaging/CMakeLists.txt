@@ -43,10 +43,26 @@ if(NOT WATTLE_PROGRAMS)
   return()
 endif()
 
-# `wattle` looks for the others in its own folder.
-set(programs wattle_cli wattle_bench wattle_compare wattle_ledger wattle_ledger_bench wattle_node
-             wattle_cluster wattle_bench_peers)
-install(TARGETS ${programs})
+# Every program that is built beside `wattle`, which looks for the others in its own folder.
+function(install_programs folder)
+  get_directory_property(targets DIRECTORY ${folder} BUILDSYSTEM_TARGETS)
+  foreach(target IN LISTS targets)
+    get_target_property(type ${target} TYPE)
+    if(type STREQUAL EXECUTABLE)
+      get_target_property(place ${target} RUNTIME_OUTPUT_DIRECTORY)
+      if(place STREQUAL PROJECT_BINARY_DIR)
+        install(TARGETS ${target})
+        add_dependencies(programs ${target})
+      endif()
+    endif()
+  endforeach()
+  get_directory_property(folders DIRECTORY ${folder} SUBDIRECTORIES)
+  foreach(inner IN LISTS folders)
+    install_programs(${inner})
+  endforeach()
+endfunction()
+install_programs(${PROJECT_SOURCE_DIR}/apps)
+
 install(FILES wattle.bash RENAME wattle
         DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
 install(FILES wattle.zsh RENAME _wattle DESTINATION ${CMAKE_INSTALL_DATADIR}/zsh/site-functions)

@@ -216,7 +216,7 @@ static message_use use_of(operation *self) {
     message_use use = {
         .key = self->key,
         .signing = self->signing,
-        .options = {.context = chosen->context.data, .context_len = chosen->context.len}};
+        .options = {.context = chosen->context.data, .context_len = chosen->context.len, .message_name = "(through OpenSSL)"}};
     /* As in OpenSSL, test entropy overrides "deterministic", and "mu" the encoding. */
     use_test_entropy(&use.options, &chosen->entropy);
     if (chosen->deterministic && !chosen->entropy.is_set) {

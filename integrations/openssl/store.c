@@ -69,15 +69,14 @@ static wattle_status unseal(void *state, uint8_t *output, size_t output_size, si
     return status;
 }
 
-/* OpenSSL has no way to pass on a warning, and the user must hear of an old copy of a key. */
+/* OpenSSL has no way to pass on a warning, and the user must hear of an old copy of a key, or
+ * of a gap in its log. */
 static void report_event(void *state, const wattle_file_store_event *event) {
     const opening *self = state;
     if (!event->failed) {
-        if (event->what == WATTLE_ERR_STORE_BEHIND) {
-            fputs("wattle: warning: this is a restored or copied key file; skipping the leaves "
-                  "that the record shows as used or given away\n",
-                  stderr);
-        }
+        (void)fprintf(stderr, "wattle: warning: %s\n", event->what == WATTLE_ERR_STORE_BEHIND
+              ? "this is a restored or copied key file; skipping the leaves "
+                  "that the record shows as used or given away" : wattle_status_message(event->what));
     } else if (event->what == WATTLE_ERR_RECORD_MISSING) {
         (void)fail(self->owner, event->what, "%s: see 'wattle key adopt --help'", self->path);
     } else {

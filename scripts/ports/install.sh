@@ -2,7 +2,7 @@
 # Wattle as a user gets it, outside the checkout: installed, from the package, and from a git URL.
 source "$(dirname "$0")/../common.sh"
 
-need g++ pkg-config python3 zsh binutils
+need openssl g++ pkg-config python3 zsh binutils
 bash "$root/scripts/commands/package.sh" >/dev/null
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
@@ -37,6 +37,10 @@ check_prefix() (
     rm -f report.html
     quietly wattle compare --quick -s ML-KEM-512 --html report.html
     grep -q ML-KEM-512 report.html || fail "the report"
+    for program in "$root"/build/wattle-*; do
+        [[ ! -x $program || -d $program || -x $prefix/bin/${program##*/} ]] || fail "$program is missing"
+    done
+    quietly wattle bench handshake --rounds 1
     for page in man1/wattle{,-sign,-key-public,-ledger-node}.1 man3/wattle.3; do
         zcat -f "$prefix/share/man/$page"* | grep '^\.SH SEE ALSO' >/dev/null || fail "the page $page"
     done
@@ -45,6 +49,8 @@ check_prefix() (
 
 say "installed, and then moved"
 quietly cmake --install "$root/build" --prefix "$work/first"
+OPENSSL_CONF=first/share/wattle/openssl.cnf openssl list -providers | grep -q Wattle ||
+    fail "the installed provider"
 mv first moved
 check_prefix "$work/moved"
 
@@ -53,6 +59,9 @@ dpkg-deb --extract "$root"/build/packages/*.deb package
 [[ $(dpkg-deb --field "$root"/build/packages/*.deb Depends) == *libssl3* ]] ||
     fail "the package does not name the libraries that it needs"
 check_prefix "$work/package/usr"
+module=$(sed -n 's/^module = "\(.*\)"/\1/p' package/usr/share/wattle/openssl.cnf)
+modules=$(openssl version -m | cut -d'"' -f2)
+cmp "package$module" "package$modules/wattle.so" || fail "the provider's place in the package"
 
 say "from a git URL, of the source archive"
 mkdir source

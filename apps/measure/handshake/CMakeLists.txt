@@ -22,6 +22,3 @@ foreach(name IN LISTS names)
 endforeach()
 
 add_dependencies(programs handshake_system)
-if(WATTLE_INSTALL)
-  install(TARGETS handshake_system)
-endif()
