@@ -223,7 +223,7 @@ static void a_planted_fault_in_the_tree_is_caught(void **state) {
     (void)state;
     make_model_key(&key, 9, 1);
     /* The slopes of the last level get the wrong sign. */
-    for (size_t i = WT_FALCON_EXPANDED(9) - key.n / 4; i < WT_FALCON_EXPANDED(9); i++) {
+    for (size_t i = WT_FALCON_SLOPES_END(9) - key.n / 4; i < WT_FALCON_SLOPES_END(9); i++) {
         key.expanded[i] = -key.expanded[i];
     }
     const verdict found = measure(PLANTED_SIGNATURES, NULL);

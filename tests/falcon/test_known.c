@@ -8,10 +8,10 @@
 static void two_keys_and_their_signatures(void **state) {
     (void)state;
     static const char *const digests[SETS][2] = {
-        {"1cf8db93c531a1c4061fab0b53c2317b", "7e6d33c14549e97a2ebd6ade9ad9da71"},
-        {"284157534a47a61208c4bb33316fbaff", "0dbb3c86ee5157d98d120b1acd299d2f"},
-        {"1cf8db93c531a1c4061fab0b53c2317b", "5f697afd3f9a366791db2f3cbed5ec33"},
-        {"284157534a47a61208c4bb33316fbaff", "60112f8f50a0b89405d356ea8a03e3de"}};
+        {"1cf8db93c531a1c4061fab0b53c2317b", "019f3cee8f4983d741981320784d46a8"},
+        {"284157534a47a61208c4bb33316fbaff", "fd3590642516a427e1c9d7b709d9cce1"},
+        {"1cf8db93c531a1c4061fab0b53c2317b", "3b58ebade9ce31a222bdb4c9eb2305a5"},
+        {"284157534a47a61208c4bb33316fbaff", "bd6fb0b6c3cdad43a3f4b2f4b47527a2"}};
     for (size_t set = 0; set < SETS; set++) {
         wt_sponge sponges[2];
         wt_sponge_begin(&sponges[0], WT_SHAKE128);

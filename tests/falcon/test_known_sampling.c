@@ -44,13 +44,13 @@ static void results_have_the_known_digest(void **state) {
             WT_FALCON_SOUND);
         assert_true(kernels->attempt(s2, work, &sampler, logn, expanded, point,
                                      wt_falcon_norm_bound(logn)));
-        absorb_doubles(&sponge, expanded, WT_FALCON_EXPANDED(logn));
+        absorb_doubles(&sponge, expanded, WT_FALCON_SLOPES_END(logn));
         absorb_doubles(&sponge, work, WT_FALCON_SAMPLING_WORK(logn));
         absorb_doubles(&sponge, sampler.limits, WT_FALCON_QUEUE);
     }
     uint8_t digest[16];
     wt_sponge_squeeze(&sponge, digest, sizeof digest);
-    assert_hex_equal(digest, sizeof digest, "fd9a11d13123e213f0a519ae6c6209fa");
+    assert_hex_equal(digest, sizeof digest, "bf8b3b030d5d780cc73e71a93cf041de");
 }
 
 int main(void) {

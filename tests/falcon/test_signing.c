@@ -114,7 +114,7 @@ static int assert_derivation(const pair *made, uint64_t seed) {
     wt_sponge_hash(input, 64, WT_SHAKE256, made->secret_key, made->info.secret_key_size);
     seeded_fill(&(uint64_t){seed}, input + 64, 48);
     input[112] = (made->info.abilities & WATTLE_LENGTH_VARIES) == 0;
-    input[113] = 1; /* the sampler's version */
+    input[113] = 2; /* the sampler's version */
     wt_sponge_hash(derived, 40 + 48, WT_SHAKE256, input, sizeof input);
     wt_sponge sponge;
     wt_falcon_point point;
@@ -160,7 +160,7 @@ static void a_sample_that_does_not_fit_is_drawn_again(void **state) {
     (void)state;
     pair made;
     make_pair(&made, 3, 3);
-    assert_int_equal(assert_derivation(&made, 1557), 2);
+    assert_int_equal(assert_derivation(&made, 1783), 2);
     free_pair(&made);
 }
 

@@ -1,4 +1,5 @@
 /* Falcon's expanded keys and sampling: their checks, their edges, and the same bits everywhere. */
+#define MODEL_REAL long double
 #include "fourier_model.h"
 #include "samplerz.h"
 #include "signing_kernels.h"
@@ -48,8 +49,8 @@ static void leaves_are_those_of_the_specified_tree(void **state) {
     (void)state;
     for (const model_key *key = keys; key < keys + WT_COUNT(keys); key++) {
         static double zero[2 * MAX_N];
-        static double unused[2 * MAX_N];
-        static double squares[2 * MAX_N];
+        static model_real unused[2 * MAX_N];
+        static model_real squares[2 * MAX_N];
         const size_t n = key->n;
         const double sigma = sigma_of(key->basis.logn);
         secret_coordinates(unused, squares, key, zero);
@@ -202,13 +203,15 @@ static void record_distances(void *state, double pair[2], const double *width) {
 }
 
 /* The exact center - z is a coordinate of the signature in the Gram-Schmidt basis. The model gets
- * that from small integers, so it loses fewer bits than a signer, who starts from the point. */
+ * that from small integers, in long double. Where that type is no wider, its own error dominates.
+ */
 static void centers_have_the_documented_precision(void **state) {
     (void)state;
+    const double slack = LDBL_MANT_DIG > DBL_MANT_DIG ? 1 : 32;
     for (size_t round = 0; round < (is_emulated() ? 4 : 40); round++) {
         static double s[2 * MAX_N];
-        static double lengths[2 * MAX_N];
-        static double squares[2 * MAX_N];
+        static model_real lengths[2 * MAX_N];
+        static model_real squares[2 * MAX_N];
         const model_key *key = &keys[round % 4];
         request r = make_request(600 + round);
         shipped_bits bits;
@@ -222,11 +225,11 @@ static void centers_have_the_documented_precision(void **state) {
         secret_coordinates(lengths, squares, key, s);
         double mean_square = 0;
         for (size_t i = 0; i < 2 * key->n; i++) {
-            const double error = with.distances[i] - lengths[i] / sqrt(squares[i]);
-            assert_true(fabs(error) < 0x1p-38);
+            const double error = (double)(with.distances[i] - lengths[i] / sqrt(squares[i]));
+            assert_true(fabs(error) < 0x1p-44 * slack);
             mean_square += error * error / (double)(2 * key->n);
         }
-        assert_true(sqrt(mean_square) < 0x1.8p-42);
+        assert_true(sqrt(mean_square) < 0x1.8p-47 * slack);
     }
 }
 

@@ -118,6 +118,12 @@ extern const wt_falcon_poly_kernels wt_falcon_poly_portable, wt_falcon_poly_avx2
 
 const wt_falcon_poly_kernels *wt_falcon_poly_current(void);
 
+/* From a value of at most 2q either way, but not 2q, to [0, q). */
+WT_INLINE int16_t wt_falcon_least_residue(int16_t a) {
+    a = (int16_t)(a + (a >> 15 & 2 * WT_FALCON_Q) - WT_FALCON_Q);
+    return (int16_t)(a + (a >> 15 & WT_FALCON_Q));
+}
+
 /* For an i below 32. */
 WT_INLINE unsigned wt_falcon_transform_place(unsigned i) {
     return (i & 1) << 4 | (i & 16) >> 1 | (i & 2) << 1 | (i & 4) >> 1 | (i & 8) >> 3;
@@ -323,7 +329,7 @@ wattle_status wt_falcon_keygen(uint8_t *public_key, uint8_t *secret_key, wattle_
 enum {
     /* Part of what the salt is derived from. Raise it with any change that makes the sampler give
      * another s2 for the same seed, key and point: a new stream, order of trials or rounding. */
-    WT_FALCON_SAMPLER_VERSION = 1,
+    WT_FALCON_SAMPLER_VERSION = 2,
     WT_FALCON_RANDOM_BYTES = 48,
     WT_FALCON_SECRET_BYTES = 48,
     /* This many coefficients name a point as well as SHAKE256's capacity can. */

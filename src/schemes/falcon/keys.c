@@ -6,12 +6,6 @@
 
 enum { Q = WT_FALCON_Q };
 
-/* From a value of at most 2q - 1 either way, to [0, q). */
-WT_INLINE int16_t least_residue(int16_t a) {
-    a = (int16_t)(a + (a >> 15 & 2 * Q) - Q);
-    return (int16_t)(a + (a >> 15 & Q));
-}
-
 static void transform(int16_t *output, const int8_t *input, unsigned logn) {
     for (size_t i = 0; i < (size_t)1 << logn; i++) {
         output[i] = (int16_t)input[i];
@@ -24,7 +18,7 @@ static void transform(int16_t *output, const int8_t *input, unsigned logn) {
 static uint32_t has_zero(const int16_t *values, unsigned logn) {
     int16_t signs = 0;
     for (size_t i = 0; i < (size_t)1 << logn; i++) {
-        signs = (int16_t)(signs | (least_residue(values[i]) - 1));
+        signs = (int16_t)(signs | (wt_falcon_least_residue(values[i]) - 1));
     }
     return (uint16_t)signs >> 15;
 }
@@ -69,7 +63,7 @@ static uint32_t divide(int16_t *quotient, const int8_t *f, const int8_t *g, cons
     kernels->inverse_ntt(quotient, logn);
     wt_classify(quotient, n * sizeof *quotient);
     for (size_t i = 0; i < n; i++) {
-        quotient[i] = least_residue(quotient[i]);
+        quotient[i] = wt_falcon_least_residue(quotient[i]);
     }
     wt_wipe(&other, sizeof other);
     wt_wipe_stack();
@@ -88,7 +82,7 @@ bool wt_falcon_complete_basis(int8_t *big_g, const int8_t *f, const int8_t *g, c
     const uint32_t singular = divide(residues.c, f, g, big_f, logn);
     int16_t margins = 0;
     for (size_t i = 0; i < (size_t)1 << logn; i++) {
-        const int16_t raised = least_residue((int16_t)(residues.c[i] + 127));
+        const int16_t raised = wt_falcon_least_residue((int16_t)(residues.c[i] + 127));
         margins = (int16_t)(margins | (2 * 127 - raised));
         big_g[i] = (int8_t)(raised - 127);
     }

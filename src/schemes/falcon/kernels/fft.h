@@ -76,9 +76,16 @@ WT_INLINE real real_half_power(unsigned bits) {
     ((k)&1) << 6 | ((k)&2) << 4 | ((k)&4) << 2 | ((k)&8) | ((k)&16) >> 2 | ((k)&32) >> 4 | (k) >> 6,
 static const uint8_t reversed_bits[128] = {WT_TABLE128(REVERSED)};
 
+/* Where value v of the lanes' transforms lies. The four that a transpose joins are a quarter of the
+ * polynomial apart, as its results will be, so the whole transform is in place. */
+WT_INLINE size_t lane_place(size_t v, size_t m) {
+    return (v & ~(size_t)3) + (v & 3) * (m / 4);
+}
+
 /* Where the lanes' transforms want coefficients j to j + 3. */
 WT_INLINE size_t reversed_place(size_t j, unsigned logn) {
-    return 4 * ((size_t)reversed_bits[j / 4] >> (WT_FALCON_MAX_LOGN - logn));
+    return lane_place((size_t)reversed_bits[j / 4] >> (WT_FALCON_MAX_LOGN - logn),
+                      (size_t)1 << (logn - 1));
 }
 
 /* Algorithm 2, in place. */
@@ -106,84 +113,119 @@ WT_INLINE void transpose_both(cquad rows[4]) {
     }
 }
 
-/* One layer of the lanes' transforms, between polynomials of `size` values and their halves. */
-WT_INLINE void lane_layer(double *lanes, size_t m, size_t size, bool merging) {
+/* Values j to j + 3 of each quarter of the polynomial. */
+WT_INLINE void load_rows(cquad rows[4], const double *values, size_t m, size_t j) {
+    WT_UNROLL
+    for (size_t i = 0; i < 4; i++) {
+        rows[i] = cquad_load(values, j + i * (m / 4));
+    }
+}
+
+WT_INLINE void store_rows(double *values, size_t m, size_t j, const cquad rows[4]) {
+    WT_UNROLL
+    for (size_t i = 0; i < 4; i++) {
+        cquad_store(values, j + i * (m / 4), rows[i]);
+    }
+}
+
+WT_INLINE void swap_middle_rows(cquad rows[4]) {
+    const cquad second = rows[1];
+    rows[1] = rows[2];
+    rows[2] = second;
+}
+
+/* One layer of the lanes' transforms, between polynomials of `size` values, at least 8, and their
+ * halves. */
+WT_INLINE void lane_layer(double *values, size_t m, size_t size, bool merging) {
     for (size_t j = 0; j < size / 2; j++) {
         const cquad root = cquad_one_root(size, j);
-        for (size_t at = 4 * j; at < m; at += 4 * size) {
-            cquad low = cquad_load(lanes, at);
-            cquad high = cquad_load(lanes, at + 2 * size);
+        double *first = values + 2 * lane_place(j, m);
+        for (size_t at = 0; at < m / 4; at += size) {
+            cquad low = cquad_load(first, at);
+            cquad high = cquad_load(first, at + size / 2);
             if (merging) {
                 merge(&low, &high, root);
             } else {
                 split(&low, &high, root);
             }
-            cquad_store(lanes, at, low);
-            cquad_store(lanes, at + 2 * size, high);
+            cquad_store(first, at, low);
+            cquad_store(first, at + size / 2, high);
         }
     }
 }
 
-static WT_NOINLINE void transform_reversed(double *values, double *lanes, unsigned logn) {
+/* From coefficients that are in their reversed places. */
+static WT_NOINLINE void transform_reversed(double *values, unsigned logn) {
     const size_t m = (size_t)1 << (logn - 1);
-    for (size_t size = 2; size <= m / 4; size *= 2) {
-        lane_layer(lanes, m, size, true);
+    cquad rows[4];
+    for (size_t j = 0; j < m / 4; j += 4) {
+        load_rows(rows, values, m, j);
+        merge(&rows[0], &rows[1], cquad_one_root(2, 0));
+        merge(&rows[2], &rows[3], cquad_one_root(2, 0));
+        merge(&rows[0], &rows[2], cquad_one_root(4, 0));
+        merge(&rows[1], &rows[3], cquad_one_root(4, 1));
+        store_rows(values, m, j, rows);
+    }
+    for (size_t size = 8; size <= m / 4; size *= 2) {
+        lane_layer(values, m, size, true);
     }
     for (size_t j = 0; j < m / 4; j += 4) {
-        cquad rows[4] = {cquad_load(lanes, 4 * j), cquad_load(lanes, 4 * j + 4),
-                         cquad_load(lanes, 4 * j + 8), cquad_load(lanes, 4 * j + 12)};
+        load_rows(rows, values, m, j);
         transpose_both(rows);
         merge(&rows[0], &rows[2], cquad_roots(m / 2, j));
         merge(&rows[1], &rows[3], cquad_roots(m / 2, j));
         merge(&rows[0], &rows[1], cquad_roots(m, j));
         merge(&rows[2], &rows[3], cquad_roots(m, j + m / 4));
-        cquad_store(values, j, rows[0]);
-        cquad_store(values, j + m / 4, rows[2]);
-        cquad_store(values, j + m / 2, rows[1]);
-        cquad_store(values, j + 3 * m / 4, rows[3]);
+        swap_middle_rows(rows);
+        store_rows(values, m, j, rows);
     }
 }
 
-/* Here and below, `scratch` holds n doubles. */
-static void transform_small(double *values, double *scratch, const int8_t *a, unsigned logn) {
+static void transform_small(double *values, const int8_t *a, unsigned logn) {
     const size_t m = (size_t)1 << (logn - 1);
     for (size_t j = 0; j < m; j += 4) {
-        cquad_store(scratch, reversed_place(j, logn),
+        cquad_store(values, reversed_place(j, logn),
                     (cquad){quad_from_int8(a + j), quad_from_int8(a + m + j)});
     }
-    transform_reversed(values, scratch, logn);
+    transform_reversed(values, logn);
 }
 
-static void transform_point(double *values, double *scratch, const uint16_t *a, unsigned logn) {
+static void transform_scaled(double *values, const int16_t *a, real scale, unsigned logn) {
     const size_t m = (size_t)1 << (logn - 1);
     for (size_t j = 0; j < m; j += 4) {
-        cquad_store(scratch, reversed_place(j, logn),
-                    (cquad){quad_from_uint16(a + j), quad_from_uint16(a + m + j)});
+        const cquad coefficients = {quad_from_int16(a + j), quad_from_int16(a + m + j)};
+        cquad_store(values, reversed_place(j, logn), cquad_scale(coefficients, quad_splat(scale)));
     }
-    transform_reversed(values, scratch, logn);
+    transform_reversed(values, logn);
 }
 
-/* Gives m times the polynomial, rounded. */
-static void transform_back(int16_t *a, double *scratch, const double *values, unsigned logn) {
+/* Gives m times the polynomial, rounded. It uses up the values. */
+static void transform_back(int16_t *a, double *values, unsigned logn) {
     const size_t m = (size_t)1 << (logn - 1);
+    cquad rows[4];
     for (size_t j = 0; j < m / 4; j += 4) {
-        cquad rows[4] = {cquad_load(values, j), cquad_load(values, j + m / 2),
-                         cquad_load(values, j + m / 4), cquad_load(values, j + 3 * m / 4)};
+        load_rows(rows, values, m, j);
+        swap_middle_rows(rows);
         split(&rows[0], &rows[1], cquad_roots(m, j));
         split(&rows[2], &rows[3], cquad_roots(m, j + m / 4));
         split(&rows[0], &rows[2], cquad_roots(m / 2, j));
         split(&rows[1], &rows[3], cquad_roots(m / 2, j));
         transpose_both(rows);
-        WT_UNROLL
-        for (size_t i = 0; i < 4; i++) {
-            cquad_store(scratch, 4 * (j + i), rows[i]);
-        }
+        store_rows(values, m, j, rows);
     }
-    for (size_t size = m / 4; size >= 2; size /= 2) {
-        lane_layer(scratch, m, size, false);
+    for (size_t size = m / 4; size >= 8; size /= 2) {
+        lane_layer(values, m, size, false);
+    }
+    for (size_t j = 0; j < m / 4; j += 4) {
+        load_rows(rows, values, m, j);
+        split(&rows[0], &rows[2], cquad_one_root(4, 0));
+        split(&rows[1], &rows[3], cquad_one_root(4, 1));
+        split(&rows[0], &rows[1], cquad_one_root(2, 0));
+        split(&rows[2], &rows[3], cquad_one_root(2, 0));
+        store_rows(values, m, j, rows);
     }
     for (size_t j = 0; j < m; j += 4) {
-        const cquad coefficients = cquad_load(scratch, reversed_place(j, logn));
+        const cquad coefficients = cquad_load(values, reversed_place(j, logn));
         quad_to_int16(a + j, coefficients.re);
         quad_to_int16(a + m + j, coefficients.im);
     }

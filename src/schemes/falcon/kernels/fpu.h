@@ -40,7 +40,7 @@ typedef uint64_t wt_fpu_state;
 #endif
 
 #if WT_NATIVE_FLOAT
-#define WT_FALCON_SIGNING_FOR(backend) WT_AVX2_KERNELS_FOR(wt_falcon_signing, backend)
+#define WT_FALCON_SIGNING_FOR(backend) WT_X86_KERNELS_FOR(wt_falcon_signing, backend)
 #else
 #define WT_FALCON_SIGNING_FOR(backend) ((void)(backend), &wt_falcon_signing_emulated)
 #define WT_FPU_MODE 0

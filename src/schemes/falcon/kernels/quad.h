@@ -23,7 +23,7 @@ WT_INLINE quad quad_load(const double *source);
 WT_INLINE void quad_store(double *target, quad a);
 WT_INLINE quad quad_of(const real lanes[4]);
 WT_INLINE quad quad_from_int8(const int8_t *source);
-WT_INLINE quad quad_from_uint16(const uint16_t *source);
+WT_INLINE quad quad_from_int16(const int16_t *source);
 WT_INLINE quad quad_from_int32(const int32_t *source);
 /* Rounds to nearest. The results fit. */
 WT_INLINE void quad_to_int16(int16_t *target, quad a);

@@ -41,7 +41,7 @@ WT_INLINE quad quad_from_int8(const int8_t *source) {
     return EACH_LANE(CONVERT);
 }
 
-WT_INLINE quad quad_from_uint16(const uint16_t *source) {
+WT_INLINE quad quad_from_int16(const int16_t *source) {
     return EACH_LANE(CONVERT);
 }
 

@@ -14,6 +14,33 @@ WT_INLINE wt_lanes32 load_words(const uint32_t *source) {
     return words;
 }
 
+/* A row has eight columns. Lanes beyond those belong to the row that is `apart` rows further on. */
+WT_INLINE wt_lanes32 load_columns(const wt_falcon_bits *bits, size_t row, size_t column,
+                                  size_t apart) {
+#if WT_LANES32 == 16
+    const __m256i first = _mm256_loadu_si256((const void *)&bits->rows[row][column]);
+    const __m256i second = _mm256_loadu_si256((const void *)&bits->rows[row + apart][column]);
+    return (wt_lanes32)_mm512_inserti64x4(_mm512_castsi256_si512(first), second, 1);
+#else
+    (void)apart;
+    return load_words(&bits->rows[row][column]);
+#endif
+}
+
+WT_INLINE void store_columns(wt_falcon_bits *bits, size_t row, size_t column, size_t apart,
+                             wt_lanes32 words) {
+#if WT_LANES32 == 16
+    _mm256_storeu_si256((void *)&bits->rows[row][column], _mm512_castsi512_si256((__m512i)words));
+    _mm256_storeu_si256((void *)&bits->rows[row + apart][column],
+                        _mm512_extracti64x4_epi64((__m512i)words, 1));
+#else
+    (void)apart;
+    wt_copy(&bits->rows[row][column], &words, sizeof words);
+#endif
+}
+
+static const uint32_t lane_numbers[16] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+
 WT_INLINE wt_lanes32 rotate_left(wt_lanes32 a, unsigned bits) {
 #if WT_LANES32 == 8
     if (bits % 8 == 0) {
@@ -37,11 +64,10 @@ WT_INLINE void quarter_round(wt_lanes32 x[16], size_t a, size_t b, size_t c, siz
     x[b] = rotate_left(x[b] ^ x[c], 7);
 }
 
-/* Blocks `first` + lane and up go to that column of the rows; `first` is a multiple of 8. */
-WT_INLINE void chacha_blocks(uint32_t rows[16][8], const uint32_t key[8], uint64_t first,
+/* Of the 16 blocks from `first`, which is a multiple of 16, those from `lane` on. */
+WT_INLINE void chacha_blocks(wt_falcon_bits *bits, const uint32_t key[8], uint64_t first,
                              size_t lane) {
     static const uint32_t expand_32_byte_k[4] = {0x61707865, 0x3320646e, 0x79622d32, 0x6b206574};
-    static const uint32_t lane_numbers[8] = {0, 1, 2, 3, 4, 5, 6, 7};
     wt_lanes32 start[16];
     wt_lanes32 x[16];
     WT_UNROLL
@@ -67,17 +93,15 @@ WT_INLINE void chacha_blocks(uint32_t rows[16][8], const uint32_t key[8], uint64
     }
     WT_UNROLL
     for (size_t i = 0; i < 16; i++) {
-        const wt_lanes32 sum = x[i] + start[i];
-        wt_copy(&rows[i][lane], &sum, sizeof sum);
+        store_columns(bits, lane / 8 * 16 + i, lane % 8, 16, x[i] + start[i]);
     }
 }
 
 static WT_NOINLINE void draw_bits(wt_falcon_bits *bits, wt_falcon_sampler *sampler) {
-    for (size_t row = 0; row < WT_COUNT(bits->rows); row += 16, sampler->block += 8) {
-        for (size_t lane = 0; lane < 8; lane += WT_LANES32) {
-            chacha_blocks(bits->rows + row, sampler->key, sampler->block, lane);
-        }
+    for (size_t lane = 0; lane < 16; lane += WT_LANES32) {
+        chacha_blocks(bits, sampler->key, sampler->block, lane);
     }
+    sampler->block += 16;
 }
 
 /* ---- The natural logarithm, without a division or a table look-up ---- */
@@ -183,14 +207,18 @@ WT_INLINE wt_lanes32 base_sample(wt_lanes32 top, wt_lanes32 middle, wt_lanes32 l
 
 /* Fills the queue behind its first WT_FALCON_WINDOW places. */
 static WT_NOINLINE void make_trials(wt_falcon_sampler *sampler, const wt_falcon_bits *bits) {
-    WT_ALIGNED int32_t candidates[WT_FALCON_BATCH];
-    WT_ALIGNED int32_t bases[WT_FALCON_BATCH];
+    /* Sixteen lanes go past the end of the batch. */
+    WT_ALIGNED int32_t candidates[WT_FALCON_BATCH + 8];
+    WT_ALIGNED int32_t bases[WT_FALCON_BATCH + 8];
     const uint32_t zero = wt_opaque(0);
     for (size_t i = 0; i < WT_FALCON_BATCH; i += WT_LANES32) {
         const size_t k = i / 8;
-        const wt_lanes32 half = load_words(&bits->rows[28 + k / 2][i % 8]) >> (16 * (k % 2));
-        const wt_lanes32 z0 = base_sample(half & 0x3ff, load_words(&bits->rows[4 * k][i % 8]) >> 1,
-                                          load_words(&bits->rows[4 * k + 1][i % 8]) >> 1, zero);
+        wt_lanes32 half = load_columns(bits, 28 + k / 2, i % 8, 0) >> (16 * (k % 2));
+        if (WT_LANES32 == 16) {
+            half >>= (load_words(lane_numbers) & 8) * 2;
+        }
+        const wt_lanes32 z0 = base_sample(half & 0x3ff, load_columns(bits, 4 * k, i % 8, 4) >> 1,
+                                          load_columns(bits, 4 * k + 1, i % 8, 4) >> 1, zero);
         /* z0 + 1 if b is set, and otherwise -z0. */
         const wt_lanes32 z = (z0 ^ ((half >> 10 & 1) - 1)) + 1;
         wt_copy(candidates + i, &z, sizeof z);

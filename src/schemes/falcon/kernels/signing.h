@@ -1,4 +1,4 @@
-/* The kernels behind trapdoor.c. They are one source, walk.h, over three kinds
+/* The kernels behind trapdoor.c. They are one source, walk.h, over several kinds
  * of arithmetic, and do the same binary64 operations in the same order. They need rounding to
  * nearest (fpu.h), and leave secrets in their working memory and on the stack.
  *
@@ -26,8 +26,9 @@ enum {
     WT_FALCON_AT_SLOPES = 5   /* n/4 for each of logn - 1 levels: see tree.h */
 };
 
-/* In doubles. */
-#define WT_FALCON_EXPANDED(logn) ((size_t)(4 * WT_FALCON_AT_SLOPES - 1 + (logn)) << ((logn)-2))
+/* In doubles. Behind the slopes lie the transforms modulo q of -F and of f, as n int16_t each. */
+#define WT_FALCON_SLOPES_END(logn) ((size_t)(4 * WT_FALCON_AT_SLOPES - 1 + (logn)) << ((logn)-2))
+#define WT_FALCON_EXPANDED(logn) (WT_FALCON_SLOPES_END(logn) + ((size_t)1 << ((logn)-1)))
 #define WT_FALCON_SAMPLING_WORK(logn) ((size_t)2 << (logn))
 
 /* The most stack that an optimised kernel uses, in bytes. */
@@ -52,9 +53,9 @@ typedef struct wt_falcon_signing {
                         const double *offset);
 } wt_falcon_signing;
 
-/* The first two exist only where fpu.h trusts the processor. */
+/* The first three exist only where fpu.h trusts the processor. */
 extern const wt_falcon_signing wt_falcon_signing_portable, wt_falcon_signing_avx2,
-    wt_falcon_signing_emulated;
+    wt_falcon_signing_avx512, wt_falcon_signing_emulated;
 
 /* IEEE 754 binary64 in integers, rounded to nearest even, for processors whose floating point is
  * missing, wider or not constant-time. Values are bit patterns. Inputs are zero or normal, no

@@ -118,6 +118,23 @@ static void weigh_leaves(double *widths, double *offsets, unsigned logn) {
     }
 }
 
+/* Back ends give congruent values, of at most 3q / 2. This makes them equal, and at most q / 2. */
+static void center_residues(int16_t *a, unsigned logn) {
+    wt_classify(a, sizeof *a << logn);
+    for (size_t i = 0; i < (size_t)1 << logn; i++) {
+        a[i] =
+            (int16_t)(wt_falcon_least_residue((int16_t)(a[i] + WT_FALCON_Q / 2)) - WT_FALCON_Q / 2);
+    }
+}
+
+static void transform_modulo_q(int16_t *a_hat, int sign, const int8_t *a, unsigned logn) {
+    for (size_t i = 0; i < (size_t)1 << logn; i++) {
+        a_hat[i] = (int16_t)(sign * a[i]);
+    }
+    wt_falcon_poly_current()->ntt(a_hat, logn);
+    center_residues(a_hat, logn);
+}
+
 static wt_falcon_flaw expand(double *expanded, const wt_falcon_basis *basis) {
     const unsigned logn = basis->logn;
     const size_t n = (size_t)1 << logn;
@@ -134,10 +151,10 @@ static wt_falcon_flaw expand(double *expanded, const wt_falcon_basis *basis) {
     double *d = offsets;
     double *over_d = offsets + n / 2;
 
-    transform_small(f, slopes, basis->f, logn);
-    transform_small(g, slopes, basis->g, logn);
-    transform_small(big_f, slopes, basis->big_f, logn);
-    transform_small(big_g, slopes, basis->big_g, logn);
+    transform_small(f, basis->f, logn);
+    transform_small(g, basis->g, logn);
+    transform_small(big_f, basis->big_f, logn);
+    transform_small(big_g, basis->big_g, logn);
     if (!solves_ntru(f, g, big_f, big_g, n / 2)) {
         return WT_FALCON_NOT_NTRU;
     }
@@ -157,6 +174,9 @@ static wt_falcon_flaw expand(double *expanded, const wt_falcon_basis *basis) {
         return WT_FALCON_TOO_LONG;
     }
     weigh_leaves(widths, offsets, logn);
+    int16_t *modular = (void *)(expanded + WT_FALCON_SLOPES_END(logn));
+    transform_modulo_q(modular, -1, basis->big_f, logn);
+    transform_modulo_q(modular + n, 1, basis->f, logn);
     return WT_FALCON_SOUND;
 }
 

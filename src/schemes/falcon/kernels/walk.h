@@ -161,8 +161,28 @@ static real walk_subtree(double *t, wt_falcon_sampler *sampler, unsigned logn,
     return w.norm;
 }
 
+/* Algorithm 10, line 3: t = (-cF / q, cf / q), end to end. Moving t by integers moves z with it and
+ * leaves t - z, so the products are taken modulo q. They are then exact, and t is below 1/2, which
+ * keeps six more bits of every center. */
+static WT_NOINLINE void make_target(double *t, unsigned logn, const double *expanded,
+                                    const uint16_t *point) {
+    const wt_falcon_poly_kernels *modulo_q = wt_falcon_poly_current();
+    const int16_t *modular = (const void *)(expanded + WT_FALCON_SLOPES_END(logn));
+    const real scale = real_mul(REAL(OVER_Q), real_half_power(logn - 1));
+    wt_falcon_poly c_hat;
+    wt_falcon_poly product;
+    wt_copy(c_hat.c, point, sizeof *point << logn);
+    modulo_q->ntt(c_hat.c, logn);
+    for (size_t i = 0; i < 2; i++) {
+        modulo_q->multiply(product.c, c_hat.c, modular + (i << logn), logn);
+        modulo_q->inverse_ntt(product.c, logn);
+        center_residues(product.c, logn);
+        transform_scaled(t + (i << logn), product.c, scale, logn);
+    }
+}
+
 /* Algorithm 10, lines 3 and 6 to 9. Since fG - gF = q, the dual g* / d stands in for F and G:
- * t0 = c dual - t1 root, and s2 = q e1 dual - e0 f for the error e0 of the moved target. */
+ * s2 = q e1 dual - e0 f for the error e0 of the moved target. */
 static bool attempt(int16_t *s2, double *work, wt_falcon_sampler *sampler, unsigned logn,
                     const double *expanded, const uint16_t *point, uint32_t bound) {
     const size_t n = (size_t)1 << logn;
@@ -173,15 +193,7 @@ static bool attempt(int16_t *s2, double *work, wt_falcon_sampler *sampler, unsig
     double *t0 = work;
     double *t1 = work + n;
 
-    transform_point(t0, t1, point, logn);
-    for (size_t j = 0; j < n / 2; j += 4) {
-        const cquad c = cquad_scale(cquad_load(t0, j), over_m);
-        const cquad target = cquad_scale(cquad_mul(c, cquad_load(f, j)), QUAD(OVER_Q));
-        cquad_store(t1, j, target);
-        cquad_store(
-            t0, j,
-            cquad_sub(cquad_mul(c, cquad_load(dual, j)), cquad_mul(target, cquad_load(root, j))));
-    }
+    make_target(work, logn, expanded, point);
     real norm = walk_subtree(t1, sampler, logn, expanded, true);
     for (size_t j = 0; j < n / 2; j += 4) {
         const cquad shift = cquad_mul(cquad_load(t1, j), cquad_load(root, j));
@@ -202,7 +214,7 @@ static bool attempt(int16_t *s2, double *work, wt_falcon_sampler *sampler, unsig
                                       cquad_mul(cquad_load(t0, j), cquad_load(f, j)));
         cquad_store(t0, j, cquad_scale(value, over_m));
     }
-    transform_back(s2, t1, t0, logn);
+    transform_back(s2, t0, logn);
     return true;
 }
 
