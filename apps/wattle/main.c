@@ -2,6 +2,8 @@
 #include "hybrid/schemes.h"
 #include "wattle/commands.h"
 
+#include <wattle/threads.h>
+
 /* Separate programs, so that signing never loads what they need. */
 static const app_command bench_command = {
     .name = "bench", .summary = "measure the schemes on this machine", .program = "wattle-bench"};
@@ -57,5 +59,6 @@ static const app_program program = {
 
 int main(int argc, char **argv) {
     hybrid_register();
+    wattle_use_threads(0);
     return app_main(&program, argc, argv);
 }

@@ -17,4 +17,9 @@ WATTLE_API uint32_t wattle_thread_count(void);
  * started, the caller does all the work. */
 WATTLE_API void wattle_parallel(uint32_t threads, wattle_task_fn *task, void *work, size_t count);
 
+/* Lets each SLH-DSA call that this thread makes from now on use up to `threads` threads, to make,
+ * import or prepare a key or to sign; zero means wattle_thread_count(). The results are the same.
+ * Returns the number before. Every thread begins with one, as do tasks that run side by side. */
+WATTLE_API uint32_t wattle_use_threads(uint32_t threads);
+
 #endif

@@ -28,6 +28,7 @@ void wt_cpu_hide(unsigned features);
 /* The build defines WT_X86_KERNELS or WT_ARM_KERNELS when it compiles that processor's kernel
  * files. These macros drop the others' names, so that nothing refers to them. */
 #ifdef WT_X86_KERNELS
+#define WT_HAS_X86_KERNELS 1
 #define WT_X86_KERNEL(address) (address)
 #define WT_VECTOR_KERNEL(x86, arm) (x86)
 #define WT_PICK(backend, portable, avx2, avx512, neon)                                             \
@@ -35,11 +36,13 @@ void wt_cpu_hide(unsigned features);
      : (backend) == WATTLE_BACKEND_AVX2 ? (avx2)                                                   \
                                         : (portable))
 #elif defined(WT_ARM_KERNELS)
+#define WT_HAS_X86_KERNELS 0
 #define WT_X86_KERNEL(address) NULL
 #define WT_VECTOR_KERNEL(x86, arm) (arm)
 #define WT_PICK(backend, portable, avx2, avx512, neon)                                             \
     ((backend) == WATTLE_BACKEND_NEON ? (neon) : (portable))
 #else
+#define WT_HAS_X86_KERNELS 0
 #define WT_X86_KERNEL(address) NULL
 #define WT_VECTOR_KERNEL(x86, arm) NULL
 #define WT_PICK(backend, portable, avx2, avx512, neon) ((void)(backend), (portable))

@@ -46,4 +46,8 @@ void wt_system_parallel(uint32_t threads, void (*task)(void *work, size_t index)
         task(work, i);
     }
 }
+
+uint32_t wt_system_call_threads(void) {
+    return 1;
+}
 #endif

@@ -44,4 +44,7 @@ void wt_system_pause(unsigned attempt);
 void wt_system_parallel(uint32_t threads, void (*task)(void *work, size_t index), void *work,
                         size_t count);
 
+/* The `threads` for that call, in work that has no option for them: see wattle_use_threads(). */
+uint32_t wt_system_call_threads(void);
+
 #endif

@@ -12,7 +12,7 @@ static const char *raw_name(const wt_merkle_engines *engines) {
     static const char *const names[][5] = {
         {"sha256-x1", NULL, "sha256-x4", "sha256-x8", "sha256-x16"},
         {"sha512-x1", NULL, "sha512-x4", "sha512-x8", NULL},
-        {"keccak-x1", "keccak-x2", "keccak-x4", "keccak-x8", NULL}};
+        {"keccak-x1", "keccak-x2", "keccak-x4", "keccak-x8", "keccak-x16"}};
     const wt_merkle_engine *engine = wt_merkle_widest(engines);
     if (engine == engines->special && engines->core == WT_CORE_SHA256) {
         return "sha256-ni-x4";

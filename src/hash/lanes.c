@@ -8,11 +8,8 @@ size_t wt_blocks_to_absorb_var(size_t len) {
 }
 
 void wt_lanes_begin(wt_lanes *lanes) {
-    for (unsigned i = 0; i < WT_KECCAK_MAX_LANES; i++) {
-        lanes->order[i] = &lanes->slots[i];
-    }
     lanes->busy = 0;
-    lanes->most_busy = 0;
+    lanes->used = 0;
     lanes->jobs = NULL;
     lanes->fans = NULL;
     lanes->keccak = wt_keccak_current();
@@ -21,7 +18,7 @@ void wt_lanes_begin(wt_lanes *lanes) {
 
 void wt_lanes_end(wt_lanes *lanes) {
     wt_wipe_stack();
-    wt_wipe(lanes->slots, lanes->most_busy * sizeof lanes->slots[0]);
+    wt_wipe(lanes->places, lanes->used * sizeof lanes->places[0]);
 }
 
 void wt_lanes_open(wt_lanes *lanes, wt_job *job, wt_output output, wt_sponge_kind kind) {
@@ -85,40 +82,48 @@ static bool fill_block(const wt_keccak_kernels *keccak, wt_job *job) {
 }
 
 /* Adds a fresh block to the output. True if that completes it. */
-WT_INLINE bool deliver(wt_job *job) {
-    const wt_output *output = &job->output;
+WT_INLINE bool deliver(const wt_output *output, size_t *have, const uint8_t *block, size_t rate) {
     if (output->sampler != NULL) {
-        job->have = output->sampler(output->data, job->have, job->sponge.state);
-    } else if (job->have < output->want) {
-        const size_t taken = wt_min(output->want - job->have, job->sponge.rate);
-        wt_move((uint8_t *)output->data + job->have, job->sponge.state, taken);
-        job->have += taken;
+        *have = output->sampler(output->data, *have, block);
+    } else if (*have < output->want) {
+        const size_t taken = wt_min(output->want - *have, rate);
+        wt_move((uint8_t *)output->data + *have, block, taken);
+        *have += taken;
     }
-    return job->have >= output->want;
+    return *have >= output->want;
 }
 
-static void start_from_fan(wt_lanes *lanes, wt_job *slot) {
+WT_INLINE void add_slot(wt_lanes *lanes) {
+    const unsigned i = lanes->used++;
+    lanes->order[i] = &lanes->slots[i];
+    lanes->slots[i].state = lanes->places[i].state;
+}
+
+static void start_from_fan(wt_lanes *lanes) {
+    if (lanes->busy == lanes->used) {
+        add_slot(lanes);
+    }
+    wt_slot *slot = lanes->order[lanes->busy++];
+    uint8_t *state = slot->state;
     wt_fan *fan = lanes->fans;
     const unsigned index = fan->started++;
     if (fan->started == fan->count) {
         lanes->fans = fan->next;
     }
-    /* A slot's sponge only squeezes, so its state and its rate are all that count. Copying zeros
-     * spares a call. */
+    /* Copying zeros spares a call. */
     static const uint8_t zeros[WT_KECCAK_BYTES];
-    wt_sponge *sponge = &slot->sponge;
     const uint8_t rate = (uint8_t)fan->kind;
     const uint64_t suffix = (unsigned)fan->kind >> 8;
-    sponge->rate = rate;
-    wt_copy(sponge->state + 32, zeros, WT_KECCAK_BYTES - 32);
-    wt_copy(sponge->state, fan->seed, 32);
+    slot->rate = rate;
+    wt_copy(state + 32, zeros, WT_KECCAK_BYTES - 32);
+    wt_copy(state, fan->seed, 32);
     if (fan->seed_len == 64) {
-        wt_copy(sponge->state + 32, fan->seed + 32, 32);
+        wt_copy(state + 32, fan->seed + 32, 32);
     }
     const uint64_t nonce =
         (fan->nonce + index * fan->nonce_step) & ((1U << 8 * fan->nonce_len) - 1);
-    wt_store_le(sponge->state + fan->seed_len, nonce | suffix << 8 * fan->nonce_len, 8);
-    sponge->state[rate - 1] = 0x80;
+    wt_store_le(state + fan->seed_len, nonce | suffix << 8 * fan->nonce_len, 8);
+    state[rate - 1] = 0x80;
     slot->output = fan->output;
     slot->output.data = (uint8_t *)fan->output.data + index * fan->stride;
     slot->have = 0;
@@ -133,16 +138,16 @@ static void start_last_sponges(wt_lanes *lanes, unsigned room) {
     if (fan->next == NULL && fan->started > 0 && left < room &&
         lanes->busy + left <= WT_KECCAK_MAX_LANES) {
         while (lanes->fans != NULL) {
-            start_from_fan(lanes, lanes->order[lanes->busy++]);
+            start_from_fan(lanes);
         }
     }
 }
 
 /* Within each fan, so that its sponges end together. */
 static void put_laggards_first(wt_lanes *lanes) {
-    wt_job **order = lanes->order;
+    wt_slot **order = lanes->order;
     for (unsigned i = 1; i < lanes->busy; i++) {
-        wt_job *slot = order[i];
+        wt_slot *slot = order[i];
         unsigned at = i;
         for (; at > 0 && order[at - 1]->fan == slot->fan && order[at - 1]->blocks > slot->blocks;
              at--) {
@@ -155,7 +160,7 @@ static void put_laggards_first(wt_lanes *lanes) {
 /* Starts fans' sponges until `room` are under way, and returns how many of them get a lane. */
 static unsigned fill_slots(wt_lanes *lanes, unsigned room) {
     while (lanes->busy < room && lanes->fans != NULL) {
-        start_from_fan(lanes, lanes->order[lanes->busy++]);
+        start_from_fan(lanes);
     }
     if (lanes->fans != NULL) {
         start_last_sponges(lanes, room);
@@ -163,20 +168,17 @@ static unsigned fill_slots(wt_lanes *lanes, unsigned room) {
     if (lanes->busy > room) {
         put_laggards_first(lanes);
     }
-    if (lanes->busy > lanes->most_busy) {
-        lanes->most_busy = lanes->busy;
-    }
     return lanes->busy < room ? lanes->busy : room;
 }
 
 static void deliver_slots(wt_lanes *lanes, unsigned permuted) {
-    wt_job **order = lanes->order;
+    wt_slot **order = lanes->order;
     const unsigned busy = lanes->busy;
     unsigned kept = 0;
     for (unsigned i = 0; i < busy; i++) {
-        wt_job *slot = order[i];
+        wt_slot *slot = order[i];
         slot->blocks += i < permuted;
-        if (i < permuted && deliver(slot)) {
+        if (i < permuted && deliver(&slot->output, &slot->have, slot->state, slot->rate)) {
             slot->fan->finished++;
         } else if (kept++ != i) {
             order[i] = order[kept - 1];
@@ -223,7 +225,7 @@ static void advance(wt_lanes *lanes) {
         jobs > keccak->cheap_lanes ? keccak->lanes : wt_lanes_worth_using(keccak, lanes->ahead);
     const unsigned slots = fill_slots(lanes, width - jobs);
     for (unsigned i = 0; i < slots; i++) {
-        states[jobs + i] = lanes->order[i]->sponge.state;
+        states[jobs + i] = lanes->order[i]->state;
     }
     if (jobs + slots == 0) {
         return;
@@ -234,7 +236,7 @@ static void advance(wt_lanes *lanes) {
     for (unsigned i = 0; i < jobs; i++) {
         wt_job *job = chosen[i];
         job->sponge.position = 0;
-        if (job->sponge.squeezing && deliver(job)) {
+        if (job->sponge.squeezing && deliver(&job->output, &job->have, job->sponge.state, job->sponge.rate)) {
             job->done = true;
             unlink_job(lanes, job);
         }
@@ -263,8 +265,64 @@ void wt_lanes_wait(wt_lanes *lanes, wt_job *job) {
     }
 }
 
+/* Sixteen sliced lanes cost as much as eleven others, and going in and out as much as three. */
+enum { FEWEST_TO_STAY = 12, FEWEST_TO_ENTER = 14 };
+
+/* Up to a full load, the sponges at the front of the queue that have this rate. One of another rate
+ * under way makes it none: the taint check could not keep their secrets apart in sliced bytes. */
+static unsigned count_alike(const wt_lanes *lanes, unsigned rate) {
+    unsigned count = lanes->busy;
+    for (const wt_fan *fan = lanes->fans; fan != NULL && (uint8_t)fan->kind == rate;
+         fan = fan->next) {
+        count += fan->count - fan->started;
+    }
+    for (unsigned i = 0; i < lanes->busy; i++) {
+        count = lanes->order[i]->rate == rate ? count : 0;
+    }
+    return count < WT_KECCAK_MAX_SQUEEZED ? count : WT_KECCAK_MAX_SQUEEZED;
+}
+
+typedef struct fan_wait {
+    wt_lanes *lanes;
+    const wt_fan *fan;
+} fan_wait;
+
+static bool read_slots(void *reader) {
+    const fan_wait *wait = reader;
+    wt_lanes *lanes = wait->lanes;
+    lanes->ahead.total -= wt_min(lanes->ahead.total, lanes->busy);
+    deliver_slots(lanes, lanes->busy);
+    return lanes->busy >= FEWEST_TO_STAY && wait->fan->finished < wait->fan->count;
+}
+
+/* Runs the wide kernel if that pays, and returns whether it did. */
+static WT_NOINLINE bool squeeze_together(wt_lanes *lanes, const wt_fan *awaited) {
+    const unsigned rate = lanes->busy > 0 ? lanes->order[0]->rate : (uint8_t)lanes->fans->kind;
+    const unsigned count = count_alike(lanes, rate);
+    if (count < FEWEST_TO_ENTER) {
+        return false;
+    }
+    while (lanes->busy < count) {
+        start_from_fan(lanes);
+    }
+    uint8_t *states[WT_KECCAK_MAX_SQUEEZED];
+    for (unsigned i = 0; i < count; i++) {
+        states[i] = lanes->order[i]->state;
+    }
+    while (lanes->used < WT_KECCAK_MAX_SQUEEZED) {
+        add_slot(lanes);
+    }
+    fan_wait wait = {lanes, awaited};
+    lanes->keccak->squeeze(&(wt_squeezing){lanes->places, states, count, rate, read_slots, &wait});
+    return true;
+}
+
+/* Only this wait takes the wide kernel. Beside a job a sponge costs less still, and a fan that is
+ * not awaited may never be needed. */
 void wt_lanes_wait_fan(wt_lanes *lanes, const wt_fan *fan) {
     while (fan->finished < fan->count) {
-        advance(lanes);
+        if (lanes->keccak->squeeze == NULL || !squeeze_together(lanes, fan)) {
+            advance(lanes);
+        }
     }
 }

@@ -3,7 +3,8 @@
  * A job is one sponge with any input, such as the hash of a public key. Its permutations depend on
  * each other, so jobs get their lanes first. A fan is a row of sponges over one seed and a counter,
  * such as a row of the matrix; fans fill the other lanes, in the order they were added. Work only
- * advances inside a wait, and whatever has been added advances along with what is awaited.
+ * advances inside a wait, and whatever has been added advances along with what is awaited. While a
+ * fan is awaited and enough sponges of its kind are ready, they go to a wider kernel without jobs.
  *
  * Jobs, fans, inputs and outputs are the caller's, and must stay in place until they are done or
  * the scheduler is ended. A job that has absorbed a secret is the caller's to wipe.
@@ -28,13 +29,11 @@ typedef struct wt_job {
     WT_ALIGNED wt_sponge sponge;
     bool open; /* more input may follow */
     bool done;
-    unsigned blocks; /* that a fan's sponge has given */
     const uint8_t *input;
     size_t input_len;
     wt_output output;
     size_t have;
     struct wt_job *next;
-    struct wt_fan *fan;
 } wt_job;
 
 /* Sponge i absorbs seed || (nonce + i * nonce_step), and writes at output.data + i * stride. */
@@ -63,12 +62,23 @@ typedef struct wt_hash_work {
 /* Permutations at the rate of SHAKE256 and SHA3-256. Absorbing gives the first output block. */
 size_t wt_blocks_to_absorb_var(size_t len);
 
+/* A fan's sponge that is under way. */
+typedef struct wt_slot {
+    uint8_t *state;
+    wt_output output;
+    size_t have;
+    wt_fan *fan;
+    unsigned rate;
+    unsigned blocks; /* that it has given */
+} wt_slot;
+
 typedef struct wt_lanes {
-    wt_job slots[WT_KECCAK_MAX_LANES];
-    wt_job
-        *order[WT_KECCAK_MAX_LANES]; /* the `busy` slots, most urgent first, then the free ones */
+    wt_keccak_place places[WT_KECCAK_MAX_SQUEEZED];
+    wt_slot slots[WT_KECCAK_MAX_SQUEEZED];
+    /* The `busy` slots, most urgent first, then the free ones. */
+    wt_slot *order[WT_KECCAK_MAX_SQUEEZED];
     unsigned busy;
-    unsigned most_busy;
+    unsigned used; /* slots that have had a place, and places that may hold secrets */
     wt_job *jobs;
     wt_fan *fans; /* those with sponges still to start */
     const wt_keccak_kernels *keccak;
@@ -92,6 +102,11 @@ WT_INLINE unsigned wt_lanes_worth_using(const wt_keccak_kernels *keccak, wt_hash
 WT_INLINE void wt_hash_work_advance(wt_hash_work *ahead, size_t lanes) {
     ahead->chain -= ahead->chain > 0;
     ahead->total -= wt_min(ahead->total, lanes);
+}
+
+/* How many fans' sponges are worth having ready, for work that can be started ahead of need. */
+WT_INLINE unsigned wt_lanes_demand(const wt_lanes *lanes) {
+    return lanes->keccak->squeeze != NULL ? WT_KECCAK_MAX_SQUEEZED : lanes->keccak->lanes;
 }
 
 /* Drops unfinished work, and wipes the fans' states and the stack below the caller. */

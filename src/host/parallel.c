@@ -3,6 +3,18 @@
 
 #include <stdatomic.h>
 
+static _Thread_local uint32_t call_threads = 1;
+
+uint32_t wt_system_call_threads(void) {
+    return call_threads;
+}
+
+uint32_t wattle_use_threads(uint32_t threads) {
+    const uint32_t before = call_threads;
+    call_threads = threads;
+    return before;
+}
+
 typedef struct queue {
     wattle_task_fn *task;
     void *work;
@@ -40,7 +52,11 @@ static void lead(void *state) {
 void wt_system_parallel(uint32_t threads, wattle_task_fn *task, void *work, size_t count) {
     queue tasks = {.task = task, .work = work, .count = count};
     const size_t most = wt_min(count, WATTLE_MAX_THREADS);
-    lead(&(team){&tasks, wt_min(threads == 0 && most > 1 ? wattle_thread_count() : threads, most)});
+    const size_t size = wt_min(threads == 0 && most > 1 ? wattle_thread_count() : threads, most);
+    /* The cores are taken, so the tasks start no threads of their own. */
+    const uint32_t before = wattle_use_threads(size > 1 ? 1 : call_threads);
+    lead(&(team){&tasks, size});
+    call_threads = before;
 }
 
 void wattle_parallel(uint32_t threads, wattle_task_fn *task, void *work, size_t count) {

@@ -1,5 +1,7 @@
 /* Subtrees. Leaves are made a chunk at a time and hashed level by level, which fills the lanes;
  * above a chunk, a stack holds one waiting node for each height. */
+#include "base/secret.h"
+#include "base/system.h"
 #include "merkle/batch.h"
 
 /* A FORS leaf costs little more than a node, so the idle lanes at the top of a chunk count, and its
@@ -128,5 +130,67 @@ void wt_merkle_build(const wt_merkle_subtree *subtrees, size_t count) {
         const wt_merkle_subtree *next = subtrees + done;
         done += next->tree->fors ? build_fors_trees(next, count - done)
                                  : build_other_trees(next, count - done);
+    }
+}
+
+/* Threads take pieces: subtrees of the subtrees, so that few trees still keep many threads busy. */
+enum { MAX_PIECES = 64 };
+
+typedef struct piece_work {
+    const wt_merkle_subtree *subtrees;
+    unsigned split; /* each subtree is 2^split pieces */
+    uint8_t roots[MAX_PIECES * 32];
+} piece_work;
+
+static void build_piece(void *shared, size_t index) {
+    piece_work *work = shared;
+    const wt_merkle_subtree *whole = &work->subtrees[index >> work->split];
+    const size_t n = whole->tree->key->n;
+    wt_merkle_subtree piece = *whole;
+    piece.height -= work->split;
+    const uint32_t offset = (uint32_t)(index & ((1U << work->split) - 1)) << piece.height;
+    piece.first += offset;
+    piece.root = work->roots + index * n;
+    if ((piece.path_leaf ^ piece.first) >> piece.height != 0) {
+        piece.path = NULL;
+    }
+    if (piece.row != NULL) {
+        piece.row =
+            piece.row_height < piece.height ? piece.row + (offset >> piece.row_height) * n : NULL;
+    }
+    const bool dit = wt_dit_set();
+    wt_merkle_build(&piece, 1);
+    wt_dit_restore(dit);
+}
+
+static WT_NOINLINE void build_in_pieces(const wt_merkle_subtree *subtrees, size_t count,
+                                        unsigned lowest, uint32_t threads) {
+    piece_work work = {.subtrees = subtrees};
+    while (count << (work.split + 1) <= MAX_PIECES && subtrees->height - work.split > lowest) {
+        work.split++;
+    }
+    wt_system_parallel(threads, build_piece, &work, count << work.split);
+    for (size_t i = 0; i < count; i++) {
+        const wt_merkle_subtree *subtree = &subtrees[i];
+        uint8_t *nodes = work.roots + (i << work.split) * subtree->tree->key->n;
+        for (unsigned above = work.split + 1; above-- > 0;) {
+            const unsigned height = subtree->height - above;
+            if (above < work.split) {
+                wt_merkle_parents(nodes, nodes, subtree->tree, height, subtree->first >> height,
+                                  (size_t)1 << above);
+            }
+            deliver(subtree, nodes, height, subtree->first >> height, (size_t)1 << above);
+        }
+    }
+}
+
+void wt_merkle_build_in_threads(const wt_merkle_subtree *subtrees, size_t count) {
+    /* Lower pieces would leave lanes idle, and be done before a thread has started. */
+    const unsigned lowest = count > 0 && subtrees->tree->fors ? 8 : 3;
+    const uint32_t threads = wt_system_call_threads();
+    if (threads == 1 || count == 0 || count > MAX_PIECES || subtrees->height < lowest) {
+        wt_merkle_build(subtrees, count);
+    } else {
+        build_in_pieces(subtrees, count, lowest + 1, threads);
     }
 }

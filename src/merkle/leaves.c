@@ -6,7 +6,13 @@ enum { SLICE_CHAINS = 32 };
 
 typedef struct leaf_group {
     /* Public values only. The first few of the next key may lie past those of the group. */
-    WT_ALIGNED uint8_t values[WT_GROUP_BYTES + (WT_MERKLE_LANES - 1) * WT_MERKLE_MAX_N];
+    union {
+        WT_ALIGNED uint8_t values[WT_GROUP_BYTES + (WT_MERKLE_LANES - 1) * WT_MERKLE_MAX_N];
+        struct {
+            uint8_t slices[WT_MERKLE_LANES][SLICE_CHAINS * 32];
+            wt_merkle_carry carry;
+        };
+    };
     wt_batch walks;
     wt_one_time_key keys[WT_MERKLE_LANES];
     size_t count;
@@ -25,16 +31,15 @@ WT_INLINE void push_chains(wt_batch *walks, const wt_one_time_key *one, wt_slice
 /* LMS hashes all of a key's values into one, which needs a key for every lane to be fast. */
 static WT_NOINLINE void make_leaves_in_slices(leaf_group *group) {
     const wt_merkle_key *key = group->keys->tree->key;
-    wt_merkle_carry carry;
     for (unsigned first = 0; first < key->chains; first += SLICE_CHAINS) {
         const wt_slice slice = {first, (unsigned)wt_min(SLICE_CHAINS, key->chains - first)};
         for (size_t i = 0; i < group->count; i++) {
             wt_one_time_key *one = &group->keys[i];
-            one->values = group->values + i * SLICE_CHAINS * key->n;
+            one->values = group->slices[i];
             push_chains(&group->walks, one, slice, one->values);
         }
         wt_batch_flush(&group->walks);
-        wt_group_hash_slice(&carry, group->keys, group->count, slice);
+        wt_group_hash_slice(&group->carry, group->keys, group->count, slice);
     }
     group->done = 0;
 }

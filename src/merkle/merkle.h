@@ -5,7 +5,7 @@
  * height 0, and the nodes of each height count from 0 at the left of the whole tree. Arguments are
  * not checked. Calls keep no state and change only their outputs, so threads may share a key. A
  * call that takes several jobs shares lanes among neighbours with equal parameters, whatever their
- * keys; it accepts any number and any mixture. On x86-64 a call takes at most 38 KiB of stack. */
+ * keys; it accepts any number and any mixture. On x86-64 a call takes at most 42 KiB of stack. */
 #ifndef WT_MERKLE_MERKLE_H
 #define WT_MERKLE_MERKLE_H
 
@@ -187,6 +187,10 @@ typedef struct wt_merkle_subtree {
 /* Memory use does not grow with the height. Small subtrees of equal height share lanes, so pass all
  * layers of a hypertree in one call. */
 void wt_merkle_build(const wt_merkle_subtree *subtrees, size_t count);
+
+/* The same for subtrees that are alike and of one height, with n at most 32, on as many threads as
+ * the calling thread has asked for (wattle_use_threads()). It takes 3 KiB more of stack. */
+void wt_merkle_build_in_threads(const wt_merkle_subtree *subtrees, size_t count);
 
 typedef struct wt_merkle_signing {
     const wt_merkle_tree *tree;

@@ -119,7 +119,7 @@ void wt_fors_sign(uint8_t *signature, uint8_t *public_key, const wt_merkle_tree 
     }
     wt_batch_flush(&secrets);
     wt_batch_wipe(&secrets);
-    wt_merkle_build(subtrees, trees);
+    wt_merkle_build_in_threads(subtrees, trees);
     wt_batch joins;
     wt_fors_begin_joins(&joins, tree->key, trees);
     wt_fors_push_roots(&joins, tree, roots, public_key);

@@ -122,6 +122,10 @@ void wt_group_walk(wt_batch *batch, const wt_one_time_key *group, size_t count, 
             }
         }
     }
+    if (part == WT_CHAIN_BELOW_DIGIT) {
+        /* Those values are secret, and the engines ran a frame deeper than the caller's. */
+        wt_batch_wipe(batch);
+    }
 }
 
 /* RFC 8391 Algorithm 8, a level of every L-tree at a time. */

@@ -2,10 +2,11 @@
 #include "support/support.h"
 
 #include "hash/lanes.h"
+#include "support/stack.h"
 
 #include <string.h>
 
-enum { MAX_JOBS = 12, MAX_FANS = 3, MAX_SPONGES = 11, MAX_BYTES = 700 };
+enum { MAX_JOBS = 12, MAX_FANS = 3, MAX_SPONGES = 19, MAX_BYTES = 700 };
 
 /* FIPS 202, Algorithms 5 and 6. */
 static void round_constants_follow_their_definition(void **state) {
@@ -205,9 +206,80 @@ static void ending_wipes_the_fans_states(void **state) {
     wt_lanes_begin(&lanes);
     wt_lanes_add_fan(&lanes, &fan);
     wt_lanes_wait_fan(&lanes, &fan);
-    assert_false(all_zero(lanes.slots, sizeof lanes.slots));
+    assert_false(all_zero(lanes.places, sizeof lanes.places));
     wt_lanes_end(&lanes);
-    assert_true(all_zero(lanes.slots, sizeof lanes.slots));
+    assert_true(all_zero(lanes.places, sizeof lanes.places));
+}
+
+static unsigned wide_blocks;
+
+/* A wide kernel for any processor, which counts its blocks. */
+static void note_squeeze(const wt_squeezing *work) {
+    do {
+        wt_keccak_portable.permute(work->states, work->count);
+        wide_blocks += work->count;
+    } while (work->read(work->reader));
+}
+
+/* How many blocks of two fans the wide kernel gives, with three to each sponge. */
+static unsigned wide_blocks_for(unsigned first, wt_sponge_kind second_kind, unsigned second) {
+    static const uint8_t seed[32];
+    static uint8_t output[2][MAX_SPONGES][3 * WT_SHAKE128_RATE];
+    wt_keccak_kernels noting = wt_keccak_portable;
+    noting.lanes = noting.cheap_lanes = 4;
+    noting.squeeze = note_squeeze;
+    wide_blocks = 0;
+    wt_lanes lanes;
+    wt_lanes_begin(&lanes);
+    lanes.keccak = &noting;
+    wt_fan fans[2];
+    for (size_t i = 0; i < 2; i++) {
+        const wt_sponge_kind kind = i == 0 ? WT_SHAKE128 : second_kind;
+        fans[i] = (wt_fan){kind, seed, 32, 1, .nonce_step = 1, .count = i == 0 ? first : second,
+                           .output = wt_output_bytes(output[i][0], 3U * (uint8_t)kind),
+                           .stride = sizeof output[i][0]};
+        wt_lanes_add_fan(&lanes, &fans[i]);
+    }
+    wt_lanes_wait_fan(&lanes, &fans[1]);
+    wt_lanes_wait_fan(&lanes, &fans[0]);
+    assert_fan(&fans[0]);
+    assert_fan(&fans[1]);
+    return wide_blocks;
+}
+
+static void only_a_full_load_of_one_kind_goes_wide(void **state) {
+    (void)state;
+    const unsigned used = WT_KECCAK_MAX_SQUEEZED == 16 ? 3 : 0;
+    assert_int_equal(wide_blocks_for(7, WT_SHAKE128, 7), 14 * used);
+    assert_int_equal(wide_blocks_for(10, WT_SHAKE128, 10), 16 * used);
+    assert_int_equal(wide_blocks_for(16, WT_SHAKE256, 4), 16 * used);
+    assert_int_equal(wide_blocks_for(6, WT_SHAKE128, 6), 0);
+    assert_int_equal(wide_blocks_for(8, WT_SHAKE256, 8), 0);
+}
+
+static uint8_t secret_seed[32];
+
+static void choose_seed(uint8_t number) {
+    memset(secret_seed, 0x35 + number * 0x4d, sizeof secret_seed);
+}
+
+static wattle_status run_a_wide_fan(void) {
+    static uint8_t output[MAX_SPONGES][300];
+    wt_fan fan = {WT_SHAKE256, secret_seed, 32, 1, .nonce_step = 1, .count = MAX_SPONGES,
+                  .output = wt_output_bytes(output[0], sizeof output[0]), .stride = sizeof output[0]};
+    wt_lanes lanes;
+    wt_lanes_begin(&lanes);
+    wt_lanes_add_fan(&lanes, &fan);
+    wt_lanes_wait_fan(&lanes, &fan);
+    wt_lanes_end(&lanes);
+    return WATTLE_OK;
+}
+
+/* No search for bytes finds them once they are sliced. */
+static void a_fan_leaves_its_seed_on_the_stack_in_no_form(void **state) {
+    (void)state;
+    const size_t left = bytes_left_of_key(run_a_wide_fan, choose_seed);
+    assert_true(left == 0 || !frames_are_real);
 }
 
 int main(void) {
@@ -216,6 +288,8 @@ int main(void) {
                                        cmocka_unit_test(mixtures_in_other_processors_lanes),
                                        cmocka_unit_test(a_hint_spreads_fans_over_the_cheap_lanes),
                                        cmocka_unit_test(the_last_sponges_take_turns),
-                                       cmocka_unit_test(ending_wipes_the_fans_states)};
+                                       cmocka_unit_test(only_a_full_load_of_one_kind_goes_wide),
+cmocka_unit_test(a_fan_leaves_its_seed_on_the_stack_in_no_form),
+cmocka_unit_test(ending_wipes_the_fans_states)};
     return run_on_each_backend(tests);
 }

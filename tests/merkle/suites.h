@@ -111,7 +111,8 @@ static inline void join_in_halves(const wt_merkle_jobs *jobs) {
 static inline bool double_the_lanes(sample *samples, size_t count) {
     static wt_merkle_engine wide[2];
     static wt_merkle_engines engines[2];
-    if (wattle_backend_current() != WATTLE_BACKEND_AVX2 || samples->key.chain_engines == engines) {
+    if (wattle_backend_current() != WATTLE_BACKEND_AVX2 || samples->key.chain_engines == engines ||
+        samples->key.chain_engines->vector->lanes == WT_MERKLE_LANES) {
         return false;
     }
     for (size_t i = 0; i < 2; i++) {

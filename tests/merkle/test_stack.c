@@ -1,10 +1,10 @@
 /* What the layer leaves on the stack, and how much of it it takes. */
-#include "merkle/merkle.h"
+#include "merkle/batch.h"
 #include "merkle/model.h"
 #include "merkle/suites.h"
 #include "support/stack.h"
 
-enum { STACK_LIMIT = 38 * KIB, LEAVES = 16 };
+enum { STACK_LIMIT = 42 * KIB, LEAVES = 16 };
 
 static sample one;
 static uint8_t digest[WT_MERKLE_MAX_N];
@@ -73,7 +73,42 @@ static void calls_stay_small_and_leave_no_secret(void **state) {
     }
 }
 
+static void choose_seed(uint8_t number) {
+    memset(one.key.secret_seed, 0x35 + number * 0x4d, one.key.n);
+}
+
+static const wt_merkle_engine *real_engine;
+
+/* Drops the results, so that nothing public depends on the seed. */
+static void walk_to_zeros(const wt_merkle_jobs *jobs) {
+    real_engine->run[WT_MERKLE_WALK](jobs);
+    for (size_t lane = 0; lane < real_engine->lanes && jobs->steps > 0; lane++) {
+        memset(jobs->to[lane], 0, jobs->parameters->n);
+    }
+}
+
+/* No search for bytes finds them once they are sliced, so this compares what two seeds leave. */
+static void keccak_leaves_no_secret_in_any_form(void **state) {
+    (void)state;
+    uint64_t seed = 2;
+    for (const suite *shape = suites; shape < suites + WT_COUNT(suites); shape++) {
+        make_sample(&one, shape, &seed);
+        real_engine = wt_merkle_widest(one.key.chain_engines);
+        if (!frames_are_real || shape->hash == WT_MERKLE_SHA2 || real_engine->lanes == 1) {
+            continue;
+        }
+        wt_merkle_engine dropping = *real_engine;
+        dropping.run[WT_MERKLE_WALK] = walk_to_zeros;
+        const wt_merkle_engines engines = {WT_CORE_KECCAK, one.key.chain_engines->single, &dropping,
+                                           &dropping, NULL};
+        assert_int_equal(bytes_left_of_key(sign, choose_seed), 0);
+        one.key.chain_engines = &engines;
+        assert_int_equal(bytes_left_of_key(build, choose_seed), 0);
+    }
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(calls_stay_small_and_leave_no_secret)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(calls_stay_small_and_leave_no_secret),
+                                       cmocka_unit_test(keccak_leaves_no_secret_in_any_form)};
     return run_on_each_backend(tests);
 }

@@ -3,6 +3,8 @@
 #include "merkle/model.h"
 #include "merkle/suites.h"
 
+#include <wattle/threads.h>
+
 enum { MANY = 21, TALL = 11, PATH_BYTES = WT_MERKLE_MAX_HEIGHT * WT_MERKLE_MAX_N };
 
 static void parents_match_the_model_in_place(void **state) {
@@ -98,14 +100,18 @@ static wt_merkle_subtree any_subtree(const wt_merkle_tree *tree, unsigned height
 }
 
 /* Freeing checks the guard bytes around each output. */
-static void build_and_check(const wt_merkle_subtree *subtrees, size_t count) {
-    wt_merkle_build(subtrees, count);
+static void check_and_free(const wt_merkle_subtree *subtrees, size_t count) {
     for (size_t i = 0; i < count; i++) {
         check_subtree(&subtrees[i]);
         test_free(subtrees[i].root);
         test_free(subtrees[i].path);
         test_free(subtrees[i].row);
     }
+}
+
+static void build_and_check(const wt_merkle_subtree *subtrees, size_t count) {
+    wt_merkle_build(subtrees, count);
+    check_and_free(subtrees, count);
 }
 
 static void small_subtrees_are_built_side_by_side(void **state) {
@@ -137,6 +143,40 @@ static void tall_subtrees_span_several_chunks(void **state) {
     make_sample(&one, &(suite){WT_MERKLE_LMS, WT_MERKLE_SHA2, 24, 1}, &seed);
     const wt_merkle_subtree subtree = any_subtree(&one.tree, 9, 5, &seed);
     build_and_check(&subtree, 1);
+}
+
+/* With rows below, at and above the roots of the pieces, and with trees too low to split. */
+static void threads_build_the_same_subtrees(void **state) {
+    (void)state;
+    uint64_t seed = 7;
+    sample one;
+    make_sample(&one, &(suite){WT_MERKLE_SLH, WT_MERKLE_SHA2, 16, 4}, &seed);
+    assert_int_equal(wattle_use_threads(3), 1);
+    for (unsigned height = 2; height <= TALL; height++) {
+        one.tree.fors = height > 6;
+        wt_merkle_subtree subtrees[4];
+        for (unsigned i = 0; i < WT_COUNT(subtrees); i++) {
+            subtrees[i] = any_subtree(&one.tree, height, i < 3 ? height - i : 0, &seed);
+        }
+        wt_merkle_build_in_threads(subtrees, WT_COUNT(subtrees));
+        check_and_free(subtrees, WT_COUNT(subtrees));
+    }
+    assert_int_equal(wattle_use_threads(1), 3);
+}
+
+static void note_threads(void *counts, size_t index) {
+    ((uint32_t *)counts)[index] = wattle_use_threads(1);
+}
+
+static void tasks_start_no_threads_of_their_own(void **state) {
+    (void)state;
+    uint32_t counts[3] = {0};
+    wattle_use_threads(5);
+    wattle_parallel(2, note_threads, counts, WT_COUNT(counts));
+    assert_memory_equal(counts, ((uint32_t[]){1, 1, 1}), sizeof counts);
+    wattle_parallel(2, note_threads, counts, 1);
+    assert_int_equal(counts[0], 5);
+    assert_int_equal(wattle_use_threads(1), 5);
 }
 
 static void check_fors(const wt_merkle_tree *tree, unsigned trees, unsigned height,
@@ -216,6 +256,8 @@ int main(void) {
                                        cmocka_unit_test(paths_of_unequal_height_climb_together),
                                        cmocka_unit_test(small_subtrees_are_built_side_by_side),
                                        cmocka_unit_test(tall_subtrees_span_several_chunks),
+                                       cmocka_unit_test(threads_build_the_same_subtrees),
+                                       cmocka_unit_test(tasks_start_no_threads_of_their_own),
                                        cmocka_unit_test(fors_matches_the_model),
                                        cmocka_unit_test(fors_keys_are_recovered_together)};
     return run_on_each_backend(tests);

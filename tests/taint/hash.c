@@ -1,6 +1,7 @@
 /* Hashing secret input: one stream, pieces and lanes. */
 #include "base/cpu.h"
 #include "hash/aes.h"
+#include "hash/lanes.h"
 #include "hash/many.h"
 #include "taint.h"
 
@@ -39,6 +40,19 @@ TAINT_CASE(hashes) {
         require_ok(wattle_hash_many(digests, size, hash, messages, MESSAGES));
         require_secret_digests(MESSAGES, size);
     }
+}
+
+/* Enough sponges for the widest kernel, and some for the others. */
+TAINT_CASE(fans) {
+    wt_fan fan = {WT_SHAKE256, secret, 64, 2, .nonce_step = 1, .count = MESSAGES,
+                  .output = wt_output_bytes(digests, 64), .stride = 64};
+    wt_lanes lanes;
+    wt_classify(secret, sizeof secret);
+    wt_lanes_begin(&lanes);
+    wt_lanes_add_fan(&lanes, &fan);
+    wt_lanes_wait_fan(&lanes, &fan);
+    wt_lanes_end(&lanes);
+    require_secret_digests(MESSAGES, 64);
 }
 
 TAINT_CASE(sha256_without_its_instructions) {

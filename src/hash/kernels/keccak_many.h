@@ -57,7 +57,7 @@ static void keccak_mix(uint8_t *state, const uint8_t *input, size_t len) {
 }
 
 #define WT_KECCAK_PAIR_KERNELS                                                                     \
-    { WATTLE_BACKEND_NEON, 2, 2, wt_keccak_absorb_portable, keccak_permute, keccak_mix }
+    { WATTLE_BACKEND_NEON, 2, 2, wt_keccak_absorb_portable, keccak_permute, keccak_mix, NULL }
 #endif
 
 #endif

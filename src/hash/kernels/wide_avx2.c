@@ -2,6 +2,7 @@
 #define WT_LANES32 8
 #define WT_LANES64 4
 #include "hash/kernels/keccak_many.h"
+#include "hash/kernels/keccak_sliced.h"
 
 #define WT_SHA2_BITS 256
 #include "hash/kernels/sha2_blocks.h"
@@ -21,7 +22,7 @@ static void keccak_mix(uint8_t *state, const uint8_t *input, size_t len) {
 }
 
 const wt_keccak_kernels wt_keccak_avx2 = {WATTLE_BACKEND_AVX2, 4,         4, wt_keccak_absorb_avx2,
-                                          keccak_permute,      keccak_mix};
+                                          keccak_permute, keccak_mix, wt_sliced_squeeze};
 
 const wt_sha2_lanes wt_sha256_lanes_avx2 = {8, wt_sha256_many};
 const wt_sha2_kernels wt_sha256_avx2 = {wt_sha256_one};

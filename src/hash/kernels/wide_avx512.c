@@ -23,9 +23,9 @@ static void keccak_mix(uint8_t *state, const uint8_t *input, size_t len) {
 }
 
 const wt_keccak_kernels wt_keccak_avx512 = {
-    WATTLE_BACKEND_AVX512, 8, 4, wt_keccak_absorb_avx512, keccak_permute, keccak_mix};
+    WATTLE_BACKEND_AVX512, 8, 4, wt_keccak_absorb_avx512, keccak_permute, keccak_mix, NULL};
 const wt_keccak_kernels wt_keccak_full_width = {
-    WATTLE_BACKEND_AVX512, 8, 8, wt_keccak_absorb_avx512, keccak_permute, keccak_mix};
+    WATTLE_BACKEND_AVX512, 8, 8, wt_keccak_absorb_avx512, keccak_permute, keccak_mix, NULL};
 
 const wt_sha2_lanes wt_sha256_lanes_avx512 = {16, wt_sha256_many};
 const wt_sha2_kernels wt_sha256_avx512 = {wt_sha256_one};

@@ -9,7 +9,7 @@
 /* Buffers grow with the widest engine of the build. WT_MERKLE_KERNEL_STACK bounds the stack that
  * one call of an engine takes in an optimised build. */
 #ifdef WT_X86_KERNELS
-enum { WT_MERKLE_LANES = 16, WT_MERKLE_KERNEL_STACK = 10240 };
+enum { WT_MERKLE_LANES = 16, WT_MERKLE_KERNEL_STACK = 11776 };
 #elif defined(WT_ARM_KERNELS)
 enum { WT_MERKLE_LANES = 4, WT_MERKLE_KERNEL_STACK = 6144 };
 #else
@@ -18,7 +18,7 @@ enum { WT_MERKLE_LANES = 1, WT_MERKLE_KERNEL_STACK = 2048 };
 
 /* Room for an unfinished hash of every lane, which only an engine touches. */
 typedef struct wt_merkle_carry {
-    WT_ALIGNED uint8_t words[25 * 4 * WT_MERKLE_LANES];
+    WT_ALIGNED uint8_t words[25 * 8 * WT_MERKLE_LANES];
 } wt_merkle_carry;
 
 /* The first `count` lanes hold jobs, and the spare ones pointers that are safe to use. An engine

@@ -19,13 +19,18 @@ WT_INLINE wt_stream lms_begin(wt_words *state, const wt_merkle_jobs *jobs) {
 }
 
 /* Appendix A derives the secret by a step like any other, with j = 0xff: the step before 0. */
+WT_INLINE wt_stream lms_begin_step(wt_words *state, const wt_merkle_jobs *jobs) {
+    wt_stream stream = lms_begin(state, jobs);
+    wt_stream_number(
+        &stream, jobs->seeded ? wt_splat(WT_LMS_SEED) : wt_address_word(jobs, WT_ADDRESS_STEP), 1);
+    return stream;
+}
+
 WT_INLINE void lms_walk_sized(const wt_merkle_jobs *jobs, size_t n) {
     wt_words value[WT_VALUE_WORDS];
     wt_words state[WT_STATE_WORDS];
     wt_load_chain_start(value, jobs, n);
-    wt_stream prefix = lms_begin(state, jobs);
-    wt_stream_number(
-        &prefix, jobs->seeded ? wt_splat(WT_LMS_SEED) : wt_address_word(jobs, WT_ADDRESS_STEP), 1);
+    const wt_stream prefix = lms_begin_step(state, jobs);
     const unsigned steps = jobs->steps + (jobs->seeded ? 1 : 0);
     if (steps > 0) {
         wt_stream_chain(value, &prefix, n, steps);
@@ -107,15 +112,14 @@ WT_INLINE wt_stream xmss_begin_prf(const xmss_work *work, const wt_merkle_jobs *
     return xmss_begin(work->state, jobs, domain, work->seed, n, rate);
 }
 
-/* Ends a PRF's input with the address, `steps` further along the chain. */
-WT_INLINE void xmss_finish_prf(wt_stream *stream, const wt_merkle_jobs *jobs, unsigned steps,
+/* The address, `steps` further along the chain. */
+WT_INLINE void xmss_put_address(wt_stream *stream, const wt_merkle_jobs *jobs, unsigned steps,
                                unsigned field) {
     WT_UNROLL
     for (size_t i = 0; i < WT_ADDRESS_WORDS; i++) {
         wt_stream_number(stream, wt_address_word(jobs, i) + (i == WT_ADDRESS_STEP ? steps : 0), 4);
     }
     wt_stream_number(stream, wt_splat(field), 4);
-    wt_stream_finish(stream);
 }
 
 /* Algorithm 2's loop body with one input, and Algorithm 7 with two. The result replaces the first
@@ -124,7 +128,8 @@ WT_INLINE void xmss_masked_hash(const xmss_work *work, const wt_merkle_jobs *job
                                 unsigned inputs, size_t n, size_t rate) {
     for (unsigned field = 0; field <= inputs; field++) {
         wt_stream prf = xmss_begin_prf(work, jobs, WT_XMSS_PRF, n, rate);
-        xmss_finish_prf(&prf, jobs, steps, field);
+        xmss_put_address(&prf, jobs, steps, field);
+        wt_stream_finish(&prf);
         wt_words *target = work->fields[field];
         WT_UNROLL
         for (size_t i = 0; i < n / WT_WORD_BYTES; i++) {
@@ -148,7 +153,8 @@ WT_INLINE void xmss_walk_sized(const xmss_work *work, const wt_merkle_jobs *jobs
         wt_load_seed(value, jobs, false, n);
         wt_stream prf = xmss_begin_prf(work, jobs, WT_XMSS_PRF_KEYGEN, n, rate);
         wt_stream_value(&prf, value, n);
-        xmss_finish_prf(&prf, jobs, 0, 0);
+        xmss_put_address(&prf, jobs, 0, 0);
+        wt_stream_finish(&prf);
         WT_UNROLL
         for (size_t i = 0; i < n / WT_WORD_BYTES; i++) {
             value[i] = work->state[i];

@@ -103,11 +103,15 @@ static unsigned polys_of(const wt_haetae_run *run) {
 
 _Static_assert(sizeof(wt_haetae_gaussians) >= 2 * sizeof(wt_haetae_poly), "y has room");
 
+static wt_haetae_stream *stream_of(const wt_haetae_hyperball *ball, unsigned number) {
+    return &ball->streams[number & (ball->lead.streams - 1)];
+}
+
 /* As many as have both a state and an output free. */
 static void start_streams(wt_haetae_run *run, wt_haetae_hyperball *ball) {
-    while (ball->started - ball->used < WT_HAETAE_STREAMS &&
-           ball->started - ball->first < WT_HAETAE_OUTPUTS) {
-        wt_haetae_stream *stream = &ball->streams[ball->started % WT_HAETAE_STREAMS];
+    while (ball->started - ball->used < ball->lead.streams &&
+           ball->started - ball->first < ball->lead.outputs) {
+        wt_haetae_stream *stream = stream_of(ball, ball->started);
         const size_t want = (size_t)WT_HAETAE_N + (ball->next_poly < DROPPED_SAMPLES ? 1U : 0U);
         stream->fan = wt_haetae_secret_fan(ball->seed, ball->started, 1,
                                            (wt_output){stream, want, take_block}, 0);
@@ -122,7 +126,12 @@ static void start_streams(wt_haetae_run *run, wt_haetae_hyperball *ball) {
     }
 }
 
-void wt_haetae_hyperball_begin(wt_haetae_run *run, wt_haetae_hyperball *ball) {
+void wt_haetae_hyperball_begin(wt_haetae_run *run, wt_haetae_hyperball *ball, void *room,
+                               wt_haetae_lead lead) {
+    ball->outputs = room;
+    ball->y = room;
+    ball->streams = (void *)(ball->outputs + lead.outputs);
+    ball->lead = lead;
     ball->kernels = wt_haetae_signing_current();
     ball->first = 0;
     ball->used = 0;
@@ -135,7 +144,7 @@ void wt_haetae_hyperball_begin(wt_haetae_run *run, wt_haetae_hyperball *ball) {
 static void move_ahead_to_front(wt_haetae_hyperball *ball) {
     for (unsigned number = ball->used; ball->first < ball->used && number < ball->started;
          number++) {
-        wt_haetae_stream *stream = &ball->streams[number % WT_HAETAE_STREAMS];
+        wt_haetae_stream *stream = stream_of(ball, number);
         wt_haetae_gaussians *front = &ball->outputs[number - ball->used];
         if (stream->has_signs) {
             wt_copy(front, stream->output, sizeof *front);
@@ -164,7 +173,7 @@ bool wt_haetae_hyperball_draw(wt_haetae_run *run, wt_haetae_hyperball *ball) {
     move_ahead_to_front(ball);
     start_streams(run, ball);
     for (size_t i = 0; i < polys; i++) {
-        const wt_haetae_stream *stream = &ball->streams[ball->used++ % WT_HAETAE_STREAMS];
+        const wt_haetae_stream *stream = stream_of(ball, ball->used++);
         wt_lanes_wait_fan(&run->lanes, &stream->fan);
         squares.low += stream->squares.low;
         squares.high += stream->squares.high;
@@ -178,7 +187,7 @@ bool wt_haetae_hyperball_draw(wt_haetae_run *run, wt_haetae_hyperball *ball) {
 }
 
 uint8_t wt_haetae_hyperball_coins(const wt_haetae_hyperball *ball) {
-    const wt_haetae_stream *next = &ball->streams[ball->used % WT_HAETAE_STREAMS];
+    const wt_haetae_stream *next = stream_of(ball, ball->used);
     if (next->has_signs) {
         return next->output->signs[0];
     }

@@ -8,10 +8,6 @@
 
 #include "schemes/haetae/haetae.h"
 
-/* A stream's samples take twice the room of the polynomial that they give, and decide how much
- * stack signing needs. There are places for one mask and three more streams in the largest set. */
-enum { WT_HAETAE_STREAMS = 8, WT_HAETAE_OUTPUTS = WT_HAETAE_MAX_POLYS + 3 };
-
 typedef struct wt_haetae_stream {
     wt_fan fan;
     const wt_haetae_signing_kernels *kernels;
@@ -22,14 +18,32 @@ typedef struct wt_haetae_stream {
     uint8_t pending[WT_HAETAE_CANDIDATES * WT_HAETAE_CANDIDATE];
 } wt_haetae_stream;
 
+/* How far streams run ahead. A stream's samples take twice the room of the polynomial that they
+ * give, and decide how much memory signing needs. */
+typedef struct wt_haetae_lead {
+    unsigned streams; /* under way; a power of two */
+    unsigned outputs; /* of those, and of the finished streams of the next mask */
+} wt_haetae_lead;
+
+/* What a stack has room for: one mask and three more streams in the largest set. */
+enum { WT_HAETAE_STACK_STREAMS = 8, WT_HAETAE_STACK_OUTPUTS = WT_HAETAE_MAX_POLYS + 3 };
+
+#define WT_HAETAE_ROOM(streams, outputs)                                                           \
+    ((outputs) * sizeof(wt_haetae_gaussians) + (streams) * sizeof(wt_haetae_stream))
+
+/* The lead that keeps the lanes full. */
+WT_INLINE wt_haetae_lead wt_haetae_full_lead(const wt_haetae_run *run) {
+    const unsigned streams = wt_lanes_demand(&run->lanes);
+    return (wt_haetae_lead){streams, streams + run->params->l + run->params->k - 1};
+}
+
 typedef struct wt_haetae_hyperball {
     /* The next mask's streams come first. Once it is drawn, their place holds y, and as many more
      * polynomials for the caller's use. */
-    union {
-        wt_haetae_gaussians outputs[WT_HAETAE_OUTPUTS];
-        wt_haetae_poly y[2 * WT_HAETAE_MAX_POLYS];
-    };
-    wt_haetae_stream streams[WT_HAETAE_STREAMS];
+    wt_haetae_gaussians *outputs;
+    wt_haetae_poly *y;
+    wt_haetae_stream *streams;
+    wt_haetae_lead lead;
     const wt_haetae_signing_kernels *kernels;
     uint8_t seed[WT_HAETAE_HASH]; /* the caller's to fill in */
     unsigned first;               /* the number of the stream that has the first output */
@@ -38,7 +52,9 @@ typedef struct wt_haetae_hyperball {
     unsigned next_poly; /* of its mask, for the next stream to start */
 } wt_haetae_hyperball;
 
-void wt_haetae_hyperball_begin(wt_haetae_run *run, wt_haetae_hyperball *ball);
+/* `room` has WT_HAETAE_ROOM() bytes for that lead. The caller wipes it, and the ball. */
+void wt_haetae_hyperball_begin(wt_haetae_run *run, wt_haetae_hyperball *ball, void *room,
+                               wt_haetae_lead lead);
 
 /* The next l + k polynomials, in ball->y. False in the rare case that rounding took them out of the
  * ball. */

@@ -2,6 +2,7 @@
 #include "schemes/haetae/hyperball.h"
 
 #include "base/secret.h"
+#include "base/system.h"
 #include "schemes/room.h"
 
 /* One attempt in five or six is accepted, so a real key fails with a chance below 2^-256. The
@@ -162,27 +163,52 @@ static WT_NOINLINE bool make_attempts(wt_haetae_hyperball *ball, wt_haetae_chall
     return false;
 }
 
-/* `a` is the matrix with s behind it. `unfinished` is the same if it is still being sampled, or
- * NULL. */
-static WT_NOINLINE wattle_status sign_expanded(const wt_haetae_entry *a,
-                                               wt_haetae_entry *unfinished, const request *asked) {
+typedef struct signing {
+    const request *asked;
+    const wt_haetae_entry *a;    /* the matrix, with s behind it */
+    wt_haetae_entry *unfinished; /* the same if it is still being sampled, or NULL */
+    wt_haetae_lead lead;
+} signing;
+
+/* `room` is the masks'. */
+static WT_NOINLINE wattle_status sign_in(void *room, const void *arguments) {
+    const signing *work = arguments;
+    const request *asked = work->asked;
     wt_haetae_run *run = asked->run;
     wt_haetae_challenge c; /* mu stays in it from one attempt to the next */
     wt_haetae_hyperball ball;
     /* Until the masks start, their place is free. */
-    wattle_status status =
-        derive_seeds(wt_haetae_mu_of(&c, run->params), ball.seed, (void *)ball.y, asked);
+    wattle_status status = derive_seeds(wt_haetae_mu_of(&c, run->params), ball.seed, room, asked);
     if (status == WATTLE_OK) {
-        wt_haetae_hyperball_begin(run, &ball);
-        if (unfinished != NULL) {
-            wt_haetae_finish_matrix(run, unfinished, asked->key.public_key);
+        wt_haetae_hyperball_begin(run, &ball, room, work->lead);
+        if (work->unfinished != NULL) {
+            wt_haetae_finish_matrix(run, work->unfinished, asked->key.public_key);
         }
-        status = make_attempts(&ball, &c, a, asked) ? WATTLE_OK : WATTLE_ERR_KEY_RANGE;
+        status = make_attempts(&ball, &c, work->a, asked) ? WATTLE_OK : WATTLE_ERR_KEY_RANGE;
     }
     wt_lanes_end(&run->lanes);
     wt_wipe(&ball, sizeof ball);
     wt_wipe(&c, sizeof c);
     return status;
+}
+
+static WT_NOINLINE wattle_status sign_on_stack(signing *work) {
+    WT_ALIGNED uint8_t room[WT_HAETAE_ROOM(WT_HAETAE_STACK_STREAMS, WT_HAETAE_STACK_OUTPUTS)];
+    work->lead = (wt_haetae_lead){WT_HAETAE_STACK_STREAMS, WT_HAETAE_STACK_OUTPUTS};
+    const wattle_status status = sign_in(room, work);
+    wt_wipe(room, sizeof room);
+    return status;
+}
+
+/* The masks go to the heap where the stack has too little room to keep the lanes full. */
+static wattle_status sign_expanded(const wt_haetae_entry *a, wt_haetae_entry *unfinished,
+                                   const request *asked) {
+    signing work = {asked, a, unfinished, wt_haetae_full_lead(asked->run)};
+    if (!WT_HAS_SYSTEM || !asked->key.may_allocate ||
+        work.lead.outputs <= WT_HAETAE_STACK_OUTPUTS) {
+        return sign_on_stack(&work);
+    }
+    return wt_with_room(WT_HAETAE_ROOM(work.lead.streams, work.lead.outputs), sign_in, &work);
 }
 
 /* `room` is the matrix, s, then the rows' fans. */

@@ -26,7 +26,7 @@ static void ht_sign(uint8_t *sig, uint8_t (*roots)[WT_SLH_MAX_N], const wt_slh_p
         }
         idx = wt_slh_above(params, idx);
     }
-    wt_merkle_build(xmss, built);
+    wt_merkle_build_in_threads(xmss, built);
     for (unsigned j = 0; j <= params->d; j++) {
         /* A verifier computes each of these from the signature. */
         wt_declassify(roots[j], params->n);

@@ -21,6 +21,7 @@ static void assert_none_among(const uint64_t *sorted, size_t count, const void *
 static void assert_hyperball_gone(void) {
     static uint64_t sorted[STACK / 2];
     static wt_haetae_hyperball ball;
+    static WT_ALIGNED uint8_t room[WT_HAETAE_ROOM(1, WT_HAETAE_MAX_POLYS)];
     size_t count = 0;
     for (size_t at = 0; at + 8 <= STACK; at += 2) {
         memcpy(&sorted[count], stack + at, 8);
@@ -40,7 +41,7 @@ static void assert_hyperball_gone(void) {
     wt_haetae_run masks;
     wt_haetae_begin(&masks, job.scheme);
     memcpy(ball.seed, seed, sizeof ball.seed);
-    wt_haetae_hyperball_begin(&masks, &ball);
+    wt_haetae_hyperball_begin(&masks, &ball, room, (wt_haetae_lead){1, WT_HAETAE_MAX_POLYS});
     const size_t polys = masks.params->l + masks.params->k;
     for (size_t attempt = 0; attempt < 20; attempt++) {
         wt_haetae_hyperball_draw(&masks, &ball);
