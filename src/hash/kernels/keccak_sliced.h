@@ -13,7 +13,7 @@
 
 enum { WT_SLICED_LANES = 16, WT_SLICES = 4 };
 
-typedef uint64_t wt_slice_bits __attribute__((vector_size(32), may_alias));
+typedef uint64_t wt_slice_bits __attribute__((vector_size(32)));
 
 typedef struct wt_sliced_word {
     wt_slice_bits slices[WT_SLICES];

@@ -108,18 +108,18 @@ void haetae(void **state) {
     for (size_t set = 0; set < 3; set++) {
         wattle_key *keys[2];
         uint8_t seeds[64];
-        begin(keys, schemes[set], 48 * KIB);
+        begin(keys, schemes[set], 52 * KIB);
         assert_sponge_gone(seeds, WT_SHAKE256, (wattle_bytes){job.random, 32}, (wattle_bytes){0},
                            32);
         assert_small_polys_gone();
         assert_key_transforms_gone();
         for (size_t i = 0; i < 2; i++) {
             job.key = keys[i];
-            run_secret(sign, 48 * KIB);
+            run_secret(sign, 52 * KIB);
             assert_hyperball_gone();
             assert_small_polys_gone();
             assert_message_gone();
-            run_secret(verify, (i == 0 ? 44 : 28) * KIB);
+            run_secret(verify, (i == 0 ? 50 : 30) * KIB);
             assert_message_gone();
             wattle_key_free(keys[i]);
         }

@@ -41,13 +41,13 @@ void hawk(void **state) {
     for (size_t set = 0; set < 2; set++) {
         const wt_hawk_params *params = wt_hawk_params_at(set);
         wattle_key *keys[2];
-        begin(keys, params->scheme, 42 * KIB);
+        begin(keys, params->scheme, 44 * KIB);
         assert_hawk_key_gone(params);
-        run_secret(import_secret, 42 * KIB);
+        run_secret(import_secret, 44 * KIB);
         assert_hawk_key_gone(params);
         for (size_t i = 0; i < 2; i++) {
             job.key = keys[i];
-            run_secret(sign, 42 * KIB);
+            run_secret(sign, 44 * KIB);
             assert_hawk_key_gone(params);
             assert_hawk_streams_gone(params);
             assert_in_range(run(verify), KIB, (i == 0 ? 40 : 20) * KIB);

@@ -36,14 +36,14 @@ void ml_kem(void **state) {
         uint8_t derived[64];
         uint8_t unused[64];
         uint8_t seeds[64];
-        begin(keys, schemes[k - 2], 32 * KIB);
+        begin(keys, schemes[k - 2], 36 * KIB);
         const wattle_bytes m = {job.random, 32};
         assert_sponge_gone(seeds, WT_SHA3_512, m, (wattle_bytes){&k, 1}, 32);
         assert_noise_gone(seeds + 32);
         const uint8_t *z = job.secret_key + job.info.secret_key_size - 32;
         for (size_t i = 0; i < 4; i++) {
             job.key = keys[i / 2];
-            run_secret(i % 2 == 0 ? encap : decap, 32 * KIB);
+            run_secret(i % 2 == 0 ? encap : decap, 36 * KIB);
             assert_false(on_stack(job.random, sizeof job.random));
             assert_sponge_gone(derived, WT_SHA3_512, m, (wattle_bytes){z - 32, 32}, 0);
             assert_memory_equal(derived, job.shared, 32);
@@ -88,7 +88,7 @@ void kyber(void **state) {
         wattle_key *keys[2];
         uint8_t input[64];
         uint8_t derived[64];
-        begin(keys, schemes[set], 32 * KIB);
+        begin(keys, schemes[set], 36 * KIB);
         assert_ok(wattle_hash(derived, 64, g, job.random, 32));
         assert_false(on_stack_in_any_order(derived + 32, 32));
         assert_aes_gone(derived + 32);
@@ -97,7 +97,7 @@ void kyber(void **state) {
         assert_ok(wattle_hash(derived, 64, g, input, 64));
         for (size_t i = 0; i < 4; i++) {
             job.key = keys[i / 2];
-            run_secret(i % 2 == 0 ? encap : decap, 32 * KIB);
+            run_secret(i % 2 == 0 ? encap : decap, 36 * KIB);
             assert_false(on_stack_in_any_order(job.random, 64) ||
                          on_stack_in_any_order(input, 32) || on_stack_in_any_order(derived, 64) ||
                          on_stack_in_any_order(job.shared, 32));
