@@ -15,27 +15,14 @@ static const app_command compare_command = {.name = "compare",
                                                 "report on the schemes, and advise which to use",
                                             .program = "wattle-compare"};
 
-static const app_command *const commands[] = {&list_command,
-                                              &keygen_command,
-                                              &sign_command,
-                                              &verify_command,
-                                              &mu_command,
-                                              &encap_command,
-                                              &decap_command,
-                                              &encrypt_command,
-                                              &decrypt_command,
-                                              &key_show_command,
-                                              &key_public_command,
-                                              &key_convert_command,
-                                              &key_split_command,
-                                              &key_adopt_command,
-                                              &key_log_command,
-                                              &key_bind_command,
-                                              &key_advance_command,
-                                              &bench_command,
-                                              &compare_command,
-                                              &ledger_command,
-                                              NULL};
+static const app_command *const commands[] = {
+    &list_command,      &keygen_command,      &sign_command,
+    &verify_command,    &mu_command,          &encap_command,
+    &decap_command,     &encrypt_command,     &decrypt_command,
+    &key_show_command,  &key_public_command,  &key_convert_command,
+    &key_split_command, &key_adopt_command,   &key_log_command,
+    &key_bind_command,  &key_advance_command, &bench_command,
+    &compare_command,   &ledger_command,      NULL};
 
 static const app_program program = {
     .usage = "COMMAND [OPTIONS]",

@@ -44,7 +44,8 @@ static const algorithm *find(const provider *owner, const wattle_scheme_info *in
     return NULL;
 }
 
-const algorithm *algorithm_for(const provider *owner, wattle_scheme scheme, wattle_hash_id prehash) {
+const algorithm *algorithm_for(const provider *owner, wattle_scheme scheme,
+                               wattle_hash_id prehash) {
     wattle_scheme_info info;
     if ((prehash != WATTLE_HASH_NONE ? wattle_scheme_describe_prehash(&info, &prehash, scheme)
                                      : wattle_scheme_describe(&info, scheme)) != WATTLE_OK) {
@@ -53,7 +54,8 @@ const algorithm *algorithm_for(const provider *owner, wattle_scheme scheme, watt
     }
     const algorithm *found = find(owner, &info);
     if (found == NULL && info.standing != WATTLE_SUPERSEDED && info.standing != WATTLE_BROKEN) {
-        (void)fail(owner, WATTLE_ERR_SCHEME, "the setting 'only' leaves out this %s key", info.name);
+        (void)fail(owner, WATTLE_ERR_SCHEME, "the setting 'only' leaves out this %s key",
+                   info.name);
     } else if (found == NULL) {
         (void)fail(owner, WATTLE_ERR_SCHEME, "%s is offered only with the setting '%s = yes'",
                    info.name, wattle_standing_name(info.standing));
@@ -125,7 +127,8 @@ static bool add_oid(algorithm *to, const char *oid, const char *short_name, cons
            fail(owner, WATTLE_ERR_KEYFILE_OID, "cannot register %s for %s", oid, to->name);
 }
 
-static bool add_scheme(provider *owner, wattle_scheme scheme, const wattle_scheme_info *info, wattle_hash_id prehash) {
+static bool add_scheme(provider *owner, wattle_scheme scheme, const wattle_scheme_info *info,
+                       wattle_hash_id prehash) {
     if (!setting_wants(owner, info->name)) {
         return true;
     }
@@ -158,8 +161,10 @@ static bool add_scheme(provider *owner, wattle_scheme scheme, const wattle_schem
 
 /* Under the names that OpenSSL 3.5 gave to these OIDs, though it has no code for them. */
 static bool add_prehash_form(provider *owner, wattle_scheme scheme) {
-    static const char *const hashes[] = {[WATTLE_SHA2_256] = "SHA256", [WATTLE_SHA2_512] = "SHA512",
-        [WATTLE_SHAKE_128] = "SHAKE128", [WATTLE_SHAKE_256] = "SHAKE256"};
+    static const char *const hashes[] = {[WATTLE_SHA2_256] = "SHA256",
+                                         [WATTLE_SHA2_512] = "SHA512",
+                                         [WATTLE_SHAKE_128] = "SHAKE128",
+                                         [WATTLE_SHAKE_256] = "SHAKE256"};
     wattle_scheme_info info;
     wattle_hash_id hash = WATTLE_HASH_NONE;
     if (wattle_scheme_describe_prehash(&info, &hash, scheme) != WATTLE_OK) {
@@ -185,7 +190,8 @@ static bool add_registry(provider *owner, bool superseded, bool broken) {
              wattle_scheme_describe(&info, scheme) != WATTLE_OK)) {
             return fail(owner, WATTLE_ERR_KEYFILE_OID, "%s", info.name);
         }
-        if (!add_scheme(owner, scheme, &info, WATTLE_HASH_NONE) || !add_prehash_form(owner, scheme)) {
+        if (!add_scheme(owner, scheme, &info, WATTLE_HASH_NONE) ||
+            !add_prehash_form(owner, scheme)) {
             return false;
         }
     }

@@ -11,7 +11,8 @@ void algorithms_end(provider *owner);
 /* `oid` is the contents of a DER OBJECT IDENTIFIER. */
 bool algorithm_has_oid(const algorithm *of, wattle_bytes oid);
 
-/* The key type for a scheme's keys with that implied hash, or none. NULL, with an error, if it is not offered. */
+/* The key type for a scheme's keys with that implied hash, or none. NULL, with an error, if it is
+ * not offered. */
 const algorithm *algorithm_for(const provider *owner, wattle_scheme scheme, wattle_hash_id prehash);
 
 /* As OpenSSL counts them, for a NIST security category. */

@@ -31,7 +31,7 @@ typedef struct provider provider;
  * sets of a stateful family. */
 typedef struct algorithm {
     provider *owner;
-    wattle_scheme scheme; /* zero for a hybrid group */
+    wattle_scheme scheme;   /* zero for a hybrid group */
     wattle_hash_id prehash; /* which the keys under one of NIST's pre-hash OIDs imply */
     const hybrid_kem *hybrid;
     wattle_scheme_info info;

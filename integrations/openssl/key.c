@@ -110,9 +110,9 @@ bool key_generate(key *empty) {
     const wattle_options options = {
         .flags = of->info.abilities & WATTLE_IS_BROKEN ? WATTLE_ALLOW_BROKEN : 0};
     hybrid_use_library(of->owner->library);
-    const hybrid_status status = of->hybrid != NULL
-                         ? hybrid_key_generate(&empty->own.hybrid, of->owner->library, of->hybrid)
-                         : wattle_key_generate(&empty->own.plain, of->scheme, &options);
+    const hybrid_status status =
+        of->hybrid != NULL ? hybrid_key_generate(&empty->own.hybrid, of->owner->library, of->hybrid)
+                           : wattle_key_generate(&empty->own.plain, of->scheme, &options);
     return check(of, imply_prehash(empty, status));
 }
 

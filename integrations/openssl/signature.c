@@ -213,10 +213,11 @@ static int digest_verify_init(void *context, const char *digest, void *keydata,
 
 static message_use use_of(operation *self) {
     choices *chosen = &self->chosen;
-    message_use use = {
-        .key = self->key,
-        .signing = self->signing,
-        .options = {.context = chosen->context.data, .context_len = chosen->context.len, .message_name = "(through OpenSSL)"}};
+    message_use use = {.key = self->key,
+                       .signing = self->signing,
+                       .options = {.context = chosen->context.data,
+                                   .context_len = chosen->context.len,
+                                   .message_name = "(through OpenSSL)"}};
     /* As in OpenSSL, test entropy overrides "deterministic", and "mu" the encoding. */
     use_test_entropy(&use.options, &chosen->entropy);
     if (chosen->deterministic && !chosen->entropy.is_set) {

@@ -1,4 +1,5 @@
-/* The URI wattle:PATH, which names a stateful key's file, or any other key file that `wattle` has written. */
+/* The URI wattle:PATH, which names a stateful key's file, or any other key file that `wattle` has
+ * written. */
 #include "algorithms.h"
 #include "encrypted/encrypted.h"
 #include "hybrid/schemes.h"
@@ -74,9 +75,11 @@ static wattle_status unseal(void *state, uint8_t *output, size_t output_size, si
 static void report_event(void *state, const wattle_file_store_event *event) {
     const opening *self = state;
     if (!event->failed) {
-        (void)fprintf(stderr, "wattle: warning: %s\n", event->what == WATTLE_ERR_STORE_BEHIND
-              ? "this is a restored or copied key file; skipping the leaves "
-                  "that the record shows as used or given away" : wattle_status_message(event->what));
+        (void)fprintf(stderr, "wattle: warning: %s\n",
+                      event->what == WATTLE_ERR_STORE_BEHIND
+                          ? "this is a restored or copied key file; skipping the leaves "
+                            "that the record shows as used or given away"
+                          : wattle_status_message(event->what));
     } else if (event->what == WATTLE_ERR_RECORD_MISSING) {
         (void)fail(self->owner, event->what, "%s: see 'wattle key adopt --help'", self->path);
     } else {
@@ -174,7 +177,8 @@ static key *open_key(opening *self, bool public_only) {
     }
     ok =
         ok && (status == WATTLE_OK || fail(self->owner, status, "%s: %s", self->path, info.detail));
-    const algorithm *of = ok ? algorithm_for(self->owner, info.scheme, wattle_key_prehash(plain)) : NULL;
+    const algorithm *of =
+        ok ? algorithm_for(self->owner, info.scheme, wattle_key_prehash(plain)) : NULL;
     if (of == NULL) {
         wattle_key_free(plain);
         return NULL;

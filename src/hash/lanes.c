@@ -236,7 +236,8 @@ static void advance(wt_lanes *lanes) {
     for (unsigned i = 0; i < jobs; i++) {
         wt_job *job = chosen[i];
         job->sponge.position = 0;
-        if (job->sponge.squeezing && deliver(&job->output, &job->have, job->sponge.state, job->sponge.rate)) {
+        if (job->sponge.squeezing &&
+            deliver(&job->output, &job->have, job->sponge.state, job->sponge.rate)) {
             job->done = true;
             unlink_job(lanes, job);
         }

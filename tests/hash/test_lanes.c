@@ -235,7 +235,12 @@ static unsigned wide_blocks_for(unsigned first, wt_sponge_kind second_kind, unsi
     wt_fan fans[2];
     for (size_t i = 0; i < 2; i++) {
         const wt_sponge_kind kind = i == 0 ? WT_SHAKE128 : second_kind;
-        fans[i] = (wt_fan){kind, seed, 32, 1, .nonce_step = 1, .count = i == 0 ? first : second,
+        fans[i] = (wt_fan){kind,
+                           seed,
+                           32,
+                           1,
+                           .nonce_step = 1,
+                           .count = i == 0 ? first : second,
                            .output = wt_output_bytes(output[i][0], 3U * (uint8_t)kind),
                            .stride = sizeof output[i][0]};
         wt_lanes_add_fan(&lanes, &fans[i]);
@@ -265,8 +270,14 @@ static void choose_seed(uint8_t number) {
 
 static wattle_status run_a_wide_fan(void) {
     static uint8_t output[MAX_SPONGES][300];
-    wt_fan fan = {WT_SHAKE256, secret_seed, 32, 1, .nonce_step = 1, .count = MAX_SPONGES,
-                  .output = wt_output_bytes(output[0], sizeof output[0]), .stride = sizeof output[0]};
+    wt_fan fan = {WT_SHAKE256,
+                  secret_seed,
+                  32,
+                  1,
+                  .nonce_step = 1,
+                  .count = MAX_SPONGES,
+                  .output = wt_output_bytes(output[0], sizeof output[0]),
+                  .stride = sizeof output[0]};
     wt_lanes lanes;
     wt_lanes_begin(&lanes);
     wt_lanes_add_fan(&lanes, &fan);
@@ -283,13 +294,14 @@ static void a_fan_leaves_its_seed_on_the_stack_in_no_form(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(round_constants_follow_their_definition),
-                                       cmocka_unit_test(mixtures_of_jobs_and_fans),
-                                       cmocka_unit_test(mixtures_in_other_processors_lanes),
-                                       cmocka_unit_test(a_hint_spreads_fans_over_the_cheap_lanes),
-                                       cmocka_unit_test(the_last_sponges_take_turns),
-                                       cmocka_unit_test(only_a_full_load_of_one_kind_goes_wide),
-cmocka_unit_test(a_fan_leaves_its_seed_on_the_stack_in_no_form),
-cmocka_unit_test(ending_wipes_the_fans_states)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(round_constants_follow_their_definition),
+        cmocka_unit_test(mixtures_of_jobs_and_fans),
+        cmocka_unit_test(mixtures_in_other_processors_lanes),
+        cmocka_unit_test(a_hint_spreads_fans_over_the_cheap_lanes),
+        cmocka_unit_test(the_last_sponges_take_turns),
+        cmocka_unit_test(only_a_full_load_of_one_kind_goes_wide),
+        cmocka_unit_test(a_fan_leaves_its_seed_on_the_stack_in_no_form),
+        cmocka_unit_test(ending_wipes_the_fans_states)};
     return run_on_each_backend(tests);
 }

@@ -46,7 +46,9 @@ def main(seconds):
     asks = "ssl_verify_client on; ssl_client_certificate server-root.crt;"
     with nginx(NGINX, served.env, WORKERS, asks) as server:
         command = [f"{NGINX.folder}/load", str(server.port), str(seconds + 5)]
-        with subprocess.Popen(command, env=os.environ | asked.env, stdout=subprocess.PIPE) as client:
+        with subprocess.Popen(
+            command, env=os.environ | asked.env, stdout=subprocess.PIPE
+        ) as client:
             wait_until(lambda: len(workers_of(server)) == WORKERS, "no workers")
             old = workers_of(server)
             assert_steady([client.pid, server.pid, *old], seconds / 2)

@@ -210,9 +210,7 @@ class WithOtherImplementations(Case):
 class Benchmark(Case):
     def test_every_row_is_measured(self):
         for openssl in self.each():
-            folder = (
-                os.path.dirname(WATTLE) if openssl.is_system else openssl.folder
-            )
+            folder = os.path.dirname(WATTLE) if openssl.is_system else openssl.folder
             found = json.loads(run([f"{folder}/wattle-handshake", "--rounds", "1", "--json"]))
             ours = [row for row in found["handshakes"] if row["provider"] == "wattle"]
             kinds = ["P-256", "ML-DSA-65"] if openssl.is_recent else ["P-256"]

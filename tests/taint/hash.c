@@ -44,8 +44,14 @@ TAINT_CASE(hashes) {
 
 /* Enough sponges for the widest kernel, and some for the others. */
 TAINT_CASE(fans) {
-    wt_fan fan = {WT_SHAKE256, secret, 64, 2, .nonce_step = 1, .count = MESSAGES,
-                  .output = wt_output_bytes(digests, 64), .stride = 64};
+    wt_fan fan = {WT_SHAKE256,
+                  secret,
+                  64,
+                  2,
+                  .nonce_step = 1,
+                  .count = MESSAGES,
+                  .output = wt_output_bytes(digests, 64),
+                  .stride = 64};
     wt_lanes lanes;
     wt_classify(secret, sizeof secret);
     wt_lanes_begin(&lanes);

@@ -124,7 +124,8 @@ static bool hand_over(const settings *s) {
 }
 
 static bool act(settings *s) {
-    return settle(s) && (s->given->value[AGAINST] == NULL || loads_peers ? measure(s) : hand_over(s));
+    return settle(s) &&
+           (s->given->value[AGAINST] == NULL || loads_peers ? measure(s) : hand_over(s));
 }
 
 static const app_command command = {

@@ -16,7 +16,7 @@
 #endif
 
 /* Iota only touches bits 0, 1, 3, 7, 15, 31 and 63, and so never slice 2. */
-#define BYTE_IF(constant, bit) ((uint64_t)(constant) >> (bit) & 1 ? UINT64_C(0xff) : 0)
+#define BYTE_IF(constant, bit) ((uint64_t)(constant) >> (bit)&1 ? UINT64_C(0xff) : 0)
 #define SLICED_CONSTANT(c)                                                                         \
     {{BYTE_IF(c, 0)},                                                                              \
      {BYTE_IF(c, 1)},                                                                              \
@@ -45,8 +45,8 @@ WT_INLINE size_t plus(size_t x, size_t step) {
 WT_INLINE void chi(pass *work, size_t k, size_t y, const wt_slice_bits row[5]) {
     WT_UNROLL
     for (size_t x = 0; x < 5; x++) {
-        wt_slice_bits bits = row[x] ^ (wt_slice_bits)_mm256_andnot_si256(
-                                          (__m256i)row[plus(x, 1)], (__m256i)row[plus(x, 2)]);
+        wt_slice_bits bits = row[x] ^ (wt_slice_bits)_mm256_andnot_si256((__m256i)row[plus(x, 1)],
+                                                                         (__m256i)row[plus(x, 2)]);
         if (x == 0 && y == 0 && k != 2) {
             bits ^= (wt_slice_bits)_mm256_broadcastsi128_si256(
                 _mm_load_si128((const void *)(*work->constant)[k == 3 ? 2 : k]));

@@ -21,8 +21,9 @@ static void keccak_mix(uint8_t *state, const uint8_t *input, size_t len) {
     wt_keccak_mix(state, input, len);
 }
 
-const wt_keccak_kernels wt_keccak_avx2 = {WATTLE_BACKEND_AVX2, 4,         4, wt_keccak_absorb_avx2,
-                                          keccak_permute, keccak_mix, wt_sliced_squeeze};
+const wt_keccak_kernels wt_keccak_avx2 = {
+    WATTLE_BACKEND_AVX2, 4, 4, wt_keccak_absorb_avx2, keccak_permute, keccak_mix,
+    wt_sliced_squeeze};
 
 const wt_sha2_lanes wt_sha256_lanes_avx2 = {8, wt_sha256_many};
 const wt_sha2_kernels wt_sha256_avx2 = {wt_sha256_one};

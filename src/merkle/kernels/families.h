@@ -114,7 +114,7 @@ WT_INLINE wt_stream xmss_begin_prf(const xmss_work *work, const wt_merkle_jobs *
 
 /* The address, `steps` further along the chain. */
 WT_INLINE void xmss_put_address(wt_stream *stream, const wt_merkle_jobs *jobs, unsigned steps,
-                               unsigned field) {
+                                unsigned field) {
     WT_UNROLL
     for (size_t i = 0; i < WT_ADDRESS_WORDS; i++) {
         wt_stream_number(stream, wt_address_word(jobs, i) + (i == WT_ADDRESS_STEP ? steps : 0), 4);

@@ -42,7 +42,8 @@ static WT_NOINLINE void run_in_fours(void (*run)(const wt_merkle_jobs *),
     }
 }
 
-/* ---- Sliced blocks, in which byte i of a word is bytes 2i and 2i + 1 of each half of a slice ---- */
+/* ---- Sliced blocks, in which byte i of a word is bytes 2i and 2i + 1 of each half of a slice ----
+ */
 
 typedef uint8_t slice_bytes __attribute__((vector_size(32)));
 typedef wt_sliced_word sliced_value[MAX_N / 8];

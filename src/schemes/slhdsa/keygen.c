@@ -13,8 +13,8 @@ static void compute_public(uint8_t *pk, const wt_slh_params *params, const uint8
     wt_merkle_key seeds;
     wt_merkle_key_slh(&seeds, params->hash, params->n, pk, seed);
     const wt_merkle_tree top = wt_slh_xmss_tree(&seeds, params->d - 1, 0);
-    wt_merkle_build_in_threads(&(wt_merkle_subtree){.tree = &top, .height = params->h_prime, .root = pk_root},
-                    1);
+    wt_merkle_build_in_threads(
+        &(wt_merkle_subtree){.tree = &top, .height = params->h_prime, .root = pk_root}, 1);
     wt_declassify(pk_root, n);
     wt_wipe(&seeds, sizeof seeds);
 }
