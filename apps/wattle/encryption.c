@@ -69,10 +69,10 @@ const app_command decrypt_command = {
     .name = "decrypt",
     .summary = "decrypt a file in the age format",
     .usage = "-k KEY [-k KEY]... [FILE] [-o OUT]",
-    .help = "Decrypts FILE, or standard input, with a key file of MLKEM768-X25519 or a file of\n"
-            "age's post-quantum identities. If it was altered or cut, or is for other keys,\n"
-            "the exit status is 1 and OUT is not written. A pipe may by then have got the\n"
-            "authentic start of it.\n\n"
+    .help = "Decrypts FILE, or standard input, with a key file of MLKEM768-X25519 or a file\n"
+            "of age's post-quantum identities. If it was altered or cut, or is for other\n"
+            "keys, the exit status is 1 and OUT is not written. A pipe may by then have got\n"
+            "the authentic start of it.\n\n"
             "Examples:\n"
             "  wattle decrypt -k inbox.key report.pdf.age -o report.pdf\n"
             "  wattle decrypt -k inbox.key docs.tar.age | tar x\n",

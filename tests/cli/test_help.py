@@ -23,6 +23,7 @@ ETCD = "--etcd= --etcd-cacert= --etcd-cert= --etcd-key= --etcd-timeout="
 READING = f"-s --scheme= {PASSPHRASE}"
 MESSAGE = "--lines --context= --context-hex= --prehash="
 SPENDING = f"-k --key= --from= --wait= --allow-broken --json {READING}"
+SHEET = "--csv= --to-column= --amount-column= --encoding= --as-written"
 PROMISED = {
     "list": "--all --json",
     "keygen": f"-o --output= --allow-broken --seed= --seed-file= --force --encrypt {READING}",
@@ -45,10 +46,10 @@ PROMISED = {
     "key bind": f"-o --output= -n --count= {ETCD}",
     "key advance": f"--to= {ETCD}",
     "bench": "-s --scheme= --operation= --against= --parts --quick --time= --json --csv",
-    "compare": "-s --scheme= --quick --for= --level= --bandwidth= --html= --json --measure",
-    "ledger init": "--csv= -s --scheme= --layout= --allow-broken --json",
+    "compare": "-s --scheme= --quick --for= --level= --bandwidth= --html= --json --measure --force",
+    "ledger init": f"{SHEET} -s --scheme= --layout= --allow-broken --json",
     "ledger address": f"--json {READING}",
-    "ledger send": f"--to= --amount= --csv= {SPENDING}",
+    "ledger send": f"--to= --amount= --dry-run {SHEET} {SPENDING}",
     "ledger rekey": f"--new-key= {SPENDING} {NEW_PASSPHRASE}",
     "ledger seal": "--transactions= --threads= --json",
     "ledger status": "--json",
@@ -57,8 +58,8 @@ PROMISED = {
     "ledger transactions": "--account= --block= --pending --json",
     "ledger export": "-o --output= --first= --last= --force",
     "ledger import": "--threads= --json",
-    "ledger verify": "--threads= --json",
-    "ledger node": f"--log= --once --leave --transactions= --keep= --poll= --threads= --json"
+    "ledger verify": "--allow-repeats --threads= --json",
+    "ledger node": f"--log= --once --accept-history --leave --transactions= --keep= --poll= --threads= --json"
     f" {ETCD}",
     "ledger bench": "-s --scheme= --layout= --key-generations= --transactions= --validations="
     " --senders= --seconds= --threads= --allow-broken --json",

@@ -13,7 +13,7 @@ static const wattle_scheme schemes[] = {WATTLE_FALCON_512, WATTLE_FALCON_1024, W
 
 static struct {
     bool refuses;
-    size_t last_size;
+    size_t sizes[2]; /* of the blocks that are held, which go back last first */
     size_t given;
     size_t released;
 } heap;
@@ -29,14 +29,13 @@ void *__wrap_wt_system_allocate(size_t size) {
     if (heap.refuses) {
         return NULL;
     }
-    heap.last_size = size;
-    heap.given++;
+    assert_in_range(heap.given - heap.released, 0, 1);
+    heap.sizes[heap.given++ - heap.released] = size;
     return memset(__real_wt_system_allocate(size), 0xa5, size);
 }
 
 void __wrap_wt_system_release(void *memory) {
-    assert_true(all_zero(memory, heap.last_size));
-    heap.released++;
+    assert_true(all_zero(memory, heap.sizes[heap.given - ++heap.released]));
     __real_wt_system_release(memory);
 }
 /* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,readability-identifier-naming)
@@ -81,7 +80,7 @@ static void keys_in_the_callers_memory_need_no_heap(void **state) {
         heap.given = heap.released = 0;
         assert_ok(generate_raw(&raw, scheme));
         assert_ok(sign_raw(&raw, scheme));
-        assert_in_range(heap.given, 1, 2);
+        assert_in_range(heap.given, 1, 3);
         assert_int_equal(heap.released, heap.given);
 
         heap.refuses = true;

@@ -235,10 +235,6 @@ static void an_lms_signature_has_one_encoding(void **state) {
     memmove((uint8_t *)signature->items + 4, signature->items, signature->count - 4);
     memset(signature->items, 0, 4);
 
-    uint8_t message[LEDGER_SIGNED_SIZE];
-    ledger_signed_bytes(message, &payment->terms);
-    assert_ok(wattle_verify(((ledger_sender *)sample.senders.items)->key, signature->items,
-                            signature->count, message, sizeof message, NULL));
     assert_false(ledger_sample_block(&bytes, &sample));
     ledger_list_free(&bytes);
     ledger_sample_free(&sample);

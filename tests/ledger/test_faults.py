@@ -92,7 +92,9 @@ class Faults(LedgerCase):
         self.ledger("seal c", status=2, preexec_fn=limit(os.path.getsize("c/ledger.db")))
         self.assertEqual(self.json("verify c")["height"], 0)
         self.assertEqual(self.json("seal c")["block"]["transactions"], 40)
-        self.ledger("export c -o earlier", status=2, says=["too large"], preexec_fn=limit(9000))
+        self.ledger(
+            "export c -o earlier --force", status=2, says=["too large"], preexec_fn=limit(9000)
+        )
         self.assertEqual(read("earlier"), b"kept")
         self.assertEqual([name for name in os.listdir() if name.startswith(".wattle")], [])
 

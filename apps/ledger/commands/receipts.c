@@ -212,12 +212,10 @@ static bool warn_of_twins(ledger_store *store, const receipt *receipts, size_t c
 
 /* NULL if a node is at work on the queue. */
 static const char *hindrance(const ledger_store *store, const replica *folder) {
-    static const char stopped[] = "the node stopped";
     if (folder->log[0] == '\0') {
         return "the folder has no node, so they wait for 'wattle ledger seal'";
     }
-    if (strncmp(folder->trouble, stopped, strlen(stopped)) != 0 &&
-        !replica_is_locked(store->folder)) {
+    if (!replica_has_stopped(folder) && !replica_is_locked(store->folder)) {
         return "no node is running on the folder; 'wattle ledger node' starts one";
     }
     return folder->trouble[0] != '\0' ? folder->trouble : NULL;

@@ -20,7 +20,7 @@ static json_t *describe_node(const ledger_store *store, const replica *folder) {
                          "node_trouble");
     }
     const bool running = replica_is_locked(store->folder);
-    const bool troubled = running && folder->trouble[0] != '\0';
+    const bool troubled = (running || replica_has_stopped(folder)) && folder->trouble[0] != '\0';
     return json_pack("{so sI sI sb so}", "log", json_of_text(folder->log), "log_entries",
                      (json_int_t)folder->place.entries, "log_refused",
                      (json_int_t)folder->refused_entries, "node_running", running, "node_trouble",

@@ -87,7 +87,7 @@ bool node_stop(node *self, bool data_lost, const char *sign, ...) {
     (void)vsnprintf(self->history.doubt, sizeof self->history.doubt, sign, arguments);
     va_end(arguments);
     (void)snprintf(trouble, sizeof trouble,
-                   "the node stopped, and needs an operator's --accept-history: %.900s",
+                   REPLICA_STOPPED ", and needs an operator's --accept-history: %.900s",
                    self->history.doubt);
     store_end(store);
     (void)(store_begin(store, STORE_WRITE) && replica_write_history(store, &self->history) &&

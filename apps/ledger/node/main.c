@@ -28,7 +28,7 @@ enum { LEAST_KEPT_ENTRIES = 2, MOST_POLL_MS = 60 * 1000 };
 static const app_option options[OPTION_COUNT] = {
     [LOG] = {"log", 0, "NAME", "the name in etcd (default: DIR's own, or main)"},
     [ONCE] = {"once", 0, NULL, "catch up, commit what is queued, and stop"},
-    [ACCEPT] = {"accept-history", 0, NULL, "after a restore: put lost blocks back, and stop"},
+    [ACCEPT] = {"accept-history", 0, NULL, "after a restore: put back lost blocks, stop"},
     [LEAVE] = {"leave", 0, NULL, "make DIR an ordinary ledger; needs no etcd"},
     [TRANSACTIONS] = {"transactions", 0, "N", "at most this many in a block (default 1000)"},
     [KEEP] = {"keep", 0, "N", "keep in etcd only the last N entries' blocks"},

@@ -4,10 +4,21 @@
 
 #define SQL_LEAF(leaf) SQL_HASH(&(leaf)->key_id), SQL_BYTES(&(leaf)->number, sizeof(wattle_count))
 
-/* The library cannot yet tell a signature's leaf. */
 used_leaves leaves_of_entry(const ledger_entry *entry, const ledger_rules *rules) {
-    (void)rules;
-    return (used_leaves){.id = entry->id};
+    const ledger_transaction *transaction = &entry->transaction;
+    const ledger_hash *key_ids[LEDGER_ROLES] = {&entry->signer_id, &transaction->terms.target};
+    const wattle_scheme schemes[LEDGER_ROLES] = {entry->signer.scheme,
+                                                 transaction->keys[LEDGER_TARGET].scheme};
+    used_leaves leaves = {.id = entry->id};
+    for (size_t role = 0; role < ledger_signature_count(&transaction->terms); role++) {
+        const wattle_bytes signature = transaction->signatures[role];
+        used_leaf *leaf = &leaves.each[leaves.count];
+        leaf->key_id = *key_ids[role];
+        leaves.count += ledger_rules_is_stateful(rules, schemes[role]) &&
+                        wattle_signature_leaf(&leaf->number, schemes[role], signature.data,
+                                              signature.len) == WATTLE_OK;
+    }
+    return leaves;
 }
 
 bool leaves_note(sql_database *database, const used_leaves *leaves, bool is_sealed) {

@@ -6,6 +6,8 @@
 
 #include "ledger/store/store.h"
 
+#include <string.h>
+
 enum { REPLICA_NAME_SIZE = 65, REPLICA_TROUBLE_SIZE = 1024 };
 
 typedef struct replica_place {
@@ -58,6 +60,13 @@ bool replica_has_refused(ledger_store *store, bool *refused, const ledger_hash *
 
 /* Fails if the folder follows a log, where a block from anywhere else would be a fork. */
 bool replica_allows_local_block(ledger_store *store);
+
+/* How `trouble` begins when it outlasts the node, because only an operator can end it. */
+#define REPLICA_STOPPED "the node stopped"
+
+static inline bool replica_has_stopped(const replica *folder) {
+    return strncmp(folder->trouble, REPLICA_STOPPED, strlen(REPLICA_STOPPED)) == 0;
+}
 
 /* Takes the folder for this process's node, until the process ends. */
 bool replica_lock(const char *folder);

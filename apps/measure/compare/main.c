@@ -29,7 +29,7 @@ static const app_option options[OPTION_COUNT] = {
     [HTML] = {"html", 0, "FILE", "the page (default wattle-report.html)"},
     [JSON] = {"json", 0, NULL, "print JSON of the measurements, and no summary"},
     [MEASURE] = {"measure", 0, NULL, "with saved results: measure this machine too"},
-    [FORCE] = {"force", 0, NULL, "let the page replace a file that is no such page"},
+    [FORCE] = {"force", 0, NULL, "let the page replace any file"},
 };
 
 enum { MOST_FILES = 8, DEFAULT_MEGABITS = 100, MOST_MEGABITS = 1000 * 1000 };

@@ -48,8 +48,13 @@ static wattle_status draw_randomness(signer *s) {
     return next_input(s, SAMPLER_RANDOM);
 }
 
-/* Lines 7 and 8: h, and t = (f h0 + F h1, g h0 + G h1) modulo 2. The products spill deeper than
- * wt_wipe_stack() reaches from here, so sample_x(), which wipes deeper still, must follow. */
+/* A product's table fills all that wt_wipe_stack() reaches, and its spills lie beyond. */
+static WT_NOINLINE void wipe_below_products(void) {
+    uint8_t below[2 * WT_WIPED_STACK];
+    wt_wipe(below, sizeof below);
+}
+
+/* Lines 7 and 8: h, and t = (f h0 + F h1, g h0 + G h1) modulo 2. */
 static void compute_t(signer *s) {
     const wt_hawk_params *params = s->params;
     const size_t size = wt_hawk_degree(params) / 8;
@@ -60,6 +65,7 @@ static void compute_t(signer *s) {
         s->kernels->add_bit_product(s->t + at, s->secret_key + params->seed_size + at, s->h + size,
                                     params->logn);
     }
+    wipe_below_products();
 }
 
 /* Lines 10 to 12: whether the sampled x is short enough. */

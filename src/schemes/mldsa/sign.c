@@ -262,7 +262,7 @@ static WT_NOINLINE wattle_status sign_internal(wt_mldsa_run *run, uint8_t *signa
 /* Memory. The vectors lie in one block: z, each attempt's w0, each w1, and the two sets of masks.
  * Behind them is the room for A_hat. */
 
-/* Enough for one attempt of ML-DSA-87 and one row of its matrix. The whole call then takes under 48
+/* Enough for one attempt of ML-DSA-87 and one row of its matrix. The whole call then takes under 55
  * KiB of stack. */
 enum { STACK_POLYS = 32 };
 

@@ -232,7 +232,7 @@ static void verify_all(wattle_status *verdicts, const wt_input *inputs, size_t t
     }
 }
 
-/* These two have as much room for rows as keeps the whole call under 48 KiB of stack. */
+/* These two have as much room for rows as keeps the whole call under 55 KiB of stack. */
 
 wattle_status wt_mldsa_verify(const wt_input *input) {
     verification item;

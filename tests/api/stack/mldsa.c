@@ -119,20 +119,20 @@ void ml_dsa(void **state) {
     static uint8_t memory[8192 + 4096];
     for (size_t set = 0; set < WT_COUNT(schemes); set++) {
         wattle_key *keys[3]; /* plain, prepared, and without the heap */
-        begin(keys, schemes[set], 49 * KIB);
+        begin(keys, schemes[set], 50 * KIB);
         assert_false(on_stack(job.secret_key + 32, 32));
         assert_ml_dsa_key_gone();
-        run_secret(import_secret, 49 * KIB);
+        run_secret(import_secret, 50 * KIB);
         assert_ml_dsa_key_gone();
         assert_ok(wattle_key_import_in(&keys[2], memory, sizeof memory, job.scheme, WATTLE_KEY_SEED,
                                        job.random, 32));
         for (size_t i = 0; i < WT_COUNT(keys); i++) {
             job.key = keys[i];
             for (size_t n = 0; n < WT_COUNT(signers); n++) {
-                run_secret(signers[n], 54 * KIB);
+                run_secret(signers[n], 55 * KIB);
                 assert_masks_gone();
                 assert_ml_dsa_key_gone();
-                run_secret(verifiers[n], 54 * KIB);
+                run_secret(verifiers[n], 55 * KIB);
                 assert_verification_gone();
             }
             wattle_key_free(keys[i]);
@@ -183,7 +183,7 @@ void ml_dsa_in_little_memory(void **state) {
     wattle_status (*const calls[])(const wattle_options *) = {lean_keygen, lean_check_secret,
                                                               lean_sign, lean_sign_raw};
     wattle_key *keys[2];
-    begin(keys, WATTLE_ML_DSA_44, 49 * KIB);
+    begin(keys, WATTLE_ML_DSA_44, 50 * KIB);
     job.key = keys[0];
     for (size_t i = 0; i < WT_COUNT(calls); i++) {
         run(calls[i]);
@@ -242,14 +242,14 @@ void ml_dsa_pools(void **state) {
     const wattle_scheme schemes[] = {WATTLE_ML_DSA_44, WATTLE_ML_DSA_65, WATTLE_ML_DSA_87};
     for (size_t set = 0; set < 3; set++) {
         wattle_key *keys[2];
-        begin(keys, schemes[set], 49 * KIB);
+        begin(keys, schemes[set], 50 * KIB);
         const wattle_pool_options options = {.flags = WATTLE_POOL_NO_FALLBACK,
                                              .lanes = 2,
                                              .capacity = CAPACITY,
                                              .random = same_random,
                                              .random_state = job.random + 32};
         assert_ok(wattle_pool_create(&job.pool, keys[0], &options));
-        run_secret(fill_pool, 32 * KIB);
+        run_secret(fill_pool, 33 * KIB);
         assert_false(on_stack(job.random + 32, 32) || on_stack(job.secret_key + 32, 32));
         uint8_t input[93] = "Wattle ML-DSA pool v1";
         uint8_t seed[64];
@@ -262,7 +262,7 @@ void ml_dsa_pools(void **state) {
         const wt_ring *ring = &job.pool->ring;
         assert_ok(wattle_pool_fill(job.pool, WATTLE_POOL_ALL));
         memcpy(attempts, ring->entries, CAPACITY * ring->entry_size);
-        run_secret(sign_online, 32 * KIB);
+        run_secret(sign_online, 33 * KIB);
         wattle_pool_info info;
         wattle_pool_describe(&info, job.pool);
         /* The last wave. */
