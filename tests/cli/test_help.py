@@ -118,6 +118,7 @@ class Help(Case):
                 longest = max(promised.split(), key=len).rstrip("=")
                 self.refused(f"{name} {longest[:-1]}", f"'wattle {name}' has no option")
                 repeatable = {"--scheme=", "--operation=", "--against="}
+                repeatable |= {"--key="} if name == "decrypt" else set()
                 for option in sorted(set(re.findall(r"\S+=", promised)) - repeatable)[:1]:
                     self.refused(f"{name} {option}1 {option}1", "is given twice")
 
