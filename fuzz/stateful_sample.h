@@ -82,8 +82,13 @@ static inline wattle_status load_cache(void *state, uint32_t part, uint8_t *byte
 }
 
 static inline wattle_store store_of(sample *kept) {
-    return (wattle_store){kept,       create,     load, reserve, remaining,
-                          save_cache, load_cache, NULL, {0}};
+    return (wattle_store){.state = kept,
+                          .create = create,
+                          .load = load,
+                          .reserve = reserve,
+                          .remaining = remaining,
+                          .save_cache = save_cache,
+                          .load_cache = load_cache};
 }
 
 static inline int sevens(void *state, uint8_t *output, size_t len) {

@@ -50,7 +50,7 @@ etcd_outcome etcd_has_default_token(etcd_client *client, bool *has) {
     /* What a restore without any option makes. */
     const uint64_t lone = default_member_id("http://localhost:2380");
     *has = outcome == ETCD_OK && found.cluster_id == cluster_id_of(&lone, 1);
-    uint64_t ids[ETCD_MAX_MEMBERS];
+    uint64_t ids[ETCD_MAX_MEMBERS] = {0};
     for (size_t i = 0; i < found.count; i++) {
         ids[i] = default_member_id(found.members[i].peer_urls);
         *has |= ids[i] == found.members[i].id;

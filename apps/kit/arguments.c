@@ -166,10 +166,12 @@ static bool misused(const app_arguments *given, const char *problem, const char 
 }
 
 /* By the name that the usage line has for it. */
-static bool missing_option(const app_arguments *given, const app_option *option) {
-    const char letter[] = {'-', option->letter, '\0'};
-    const spelling form = long_form(option);
-    const bool by_letter = option->letter != 0 && strstr(given->command->usage, form.text) == NULL;
+static bool missing_option(const app_arguments *given, size_t index) {
+    /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a table with a count is there. */
+    const app_option option = given->options[index];
+    const char letter[] = {'-', option.letter, '\0'};
+    const spelling form = long_form(&option);
+    const bool by_letter = option.letter != 0 && strstr(given->command->usage, form.text) == NULL;
     return misused(given, "missing ", by_letter ? letter : form.text);
 }
 
@@ -193,7 +195,7 @@ bool app_arguments_are_complete(const app_arguments *given) {
     }
     for (size_t i = 0; i < given->option_count; i++) {
         if (is_among(command->needs, i) && given->value[i] == NULL) {
-            return missing_option(given, &given->options[i]);
+            return missing_option(given, i);
         }
     }
     return given->operand_count <= named ||

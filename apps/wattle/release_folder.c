@@ -133,7 +133,7 @@ static bool visit(search *walk, const ancestor *parent) {
                manifest_add(walk->found, walk->name);
     }
     struct dirent **children = NULL;
-    const int count = scandir(walk->path, &children, is_child, NULL);
+    const int count = scandir(walk->path, &children, is_child, alphasort);
     bool ok = count >= 0 || app_fail("%s%s: cannot list the folder: %s", walk->folder->typed,
                                      walk->name, strerror(errno));
     const size_t len = strlen(walk->path);

@@ -128,7 +128,7 @@ static int check_leaf(count_text *text, verifier *v, const trusted_key *key,
     if (rival == NULL) {
         return APP_EXIT_OK;
     }
-    place_text places[2];
+    place_text places[2] = {0};
     describe(&places[0], subject);
     describe(&places[1], *rival);
     app_error("%s: leaf %s of %s was used twice, here and for %s; the key's state was copied or "
@@ -140,7 +140,7 @@ static int check_leaf(count_text *text, verifier *v, const trusted_key *key,
 verdict verifier_conclude(verifier *v, trial tried, const given_signature *signature,
                           sighting subject) {
     if (tried.status == WATTLE_ERR_SIGNATURE) {
-        place_text place;
+        place_text place = {0};
         describe(&place, subject);
         return (verdict){.status = diagnose_mismatch(&v->ring, signature, place.text)};
     }

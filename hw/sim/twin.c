@@ -16,7 +16,8 @@ void twin_start(twin *t, uint64_t seed) {
 
 void twin_load_key(twin *t) {
     assert_true(wt_mldsa_family.prepared_size(WATTLE_ML_DSA_44, true) <= sizeof t->prepared);
-    t->key = (wt_key){WATTLE_ML_DSA_44, t->public_key, t->secret_key, NULL};
+    t->key = (wt_key){
+        .scheme = WATTLE_ML_DSA_44, .public_key = t->public_key, .secret_key = t->secret_key};
     wt_mldsa_family.prepare(t->prepared, &t->key);
     t->key.prepared = t->prepared;
     t->loaded = t->spent = 0;

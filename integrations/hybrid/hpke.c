@@ -24,7 +24,8 @@ static size_t put_labeled(uint8_t *at, const char *label, wattle_bytes rest) {
 
 static bool labeled_extract(uint8_t *prk, wattle_bytes salt, const char *label, wattle_bytes ikm) {
     uint8_t labeled[LABELED_SIZE];
-    return hkdf_extract(prk, salt, (wattle_bytes){labeled, put_labeled(labeled, label, ikm)});
+    const size_t len = put_labeled(labeled, label, ikm);
+    return hkdf_extract(prk, salt, (wattle_bytes){labeled, len});
 }
 
 static bool labeled_expand(uint8_t *okm, uint8_t len, const uint8_t *prk, const char *label,

@@ -7,7 +7,7 @@
 #include <string.h>
 
 #define FOR_EACH_PARAM(param, params)                                                              \
-    for (const OSSL_PARAM *param = (params); (param) != NULL && (param)->key != NULL; (param)++)
+    for (const OSSL_PARAM *(param) = (params); (param) != NULL && (param)->key != NULL; (param)++)
 
 static inline bool param_is(const OSSL_PARAM *param, const char *name) {
     return strcmp(param->key, name) == 0;

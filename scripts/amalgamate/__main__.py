@@ -16,7 +16,8 @@ from preprocess import PASTED_CONSTANT, translation_units
 ROOT = Path(__file__).resolve().parents[2]
 PUBLIC_HEADER = ROOT / "include/wattle/boot.h"
 SHARED_CALLS = ("wattle_boot_update", "wattle_boot_finish")
-NOTICE = """/* Wattle {version}: the small verifier for {family}, written by `./dev amalgamate {family}`.
+NOTICE = """\
+/* Wattle {version}: the small verifier for {family}, written by `./dev amalgamate {family}`.
  * Change the library's source rather than this file. Wattle is neither independently audited nor
  * FIPS-validated.
  *

@@ -77,7 +77,7 @@ static void advance(lane_set *set, size_t digest_len, const wt_sha2_kind *kind,
     for (unsigned i = 0; i < set->busy; i++) {
         blocks = wt_min(blocks, set->lanes[i].blocks);
     }
-    if (set->busy == 1) {
+    if (set->busy == 1 || kernels->many == NULL) {
         kind->kernels()->one(set->states, set->inputs[0], blocks);
     } else {
         kernels->many(set->states, set->inputs, set->busy, blocks);

@@ -15,6 +15,7 @@ void *wt_system_allocate(size_t size) {
     }
     uint8_t *memory = wt_align_pointer(block + 1);
     memory[-1] = (uint8_t)(memory - block);
+    /* cppcheck-suppress memleak */
     return memory;
 }
 

@@ -165,17 +165,18 @@ static void build_piece(void *shared, size_t index) {
 
 static WT_NOINLINE void build_in_pieces(const wt_merkle_subtree *subtrees, size_t count,
                                         unsigned lowest, uint32_t threads) {
-    piece_work work = {.subtrees = subtrees};
-    while (count << (work.split + 1) <= MAX_PIECES && subtrees->height - work.split > lowest) {
-        work.split++;
+    unsigned split = 0;
+    while (count << (split + 1) <= MAX_PIECES && subtrees->height - split > lowest) {
+        split++;
     }
-    wt_system_parallel(threads, build_piece, &work, count << work.split);
+    piece_work work = {.subtrees = subtrees, .split = split};
+    wt_system_parallel(threads, build_piece, &work, count << split);
     for (size_t i = 0; i < count; i++) {
         const wt_merkle_subtree *subtree = &subtrees[i];
-        uint8_t *nodes = work.roots + (i << work.split) * subtree->tree->key->n;
-        for (unsigned above = work.split + 1; above-- > 0;) {
+        uint8_t *nodes = work.roots + (i << split) * subtree->tree->key->n;
+        for (unsigned above = split + 1; above-- > 0;) {
             const unsigned height = subtree->height - above;
-            if (above < work.split) {
+            if (above < split) {
                 wt_merkle_parents(nodes, nodes, subtree->tree, height, subtree->first >> height,
                                   (size_t)1 << above);
             }

@@ -109,7 +109,7 @@ class Files(EncryptionCase):
         early, late = peaks_after(24), peaks_after(100)
         first.stdin.close()
         self.assertEqual((first.wait(60), second.wait(60)), (0, 0))
-        for before, after in zip(early, late):
+        for before, after in zip(early, late, strict=False):
             self.assertLess(after - before, 16_000)
 
     def test_an_interrupt_of_a_stalled_pipe_leaves_nothing(self):

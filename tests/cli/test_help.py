@@ -59,8 +59,8 @@ PROMISED = {
     "ledger export": "-o --output= --first= --last= --force",
     "ledger import": "--threads= --json",
     "ledger verify": "--allow-repeats --threads= --json",
-    "ledger node": f"--log= --once --accept-history --leave --transactions= --keep= --poll= --threads= --json"
-    f" {ETCD}",
+    "ledger node": f"--log= --once --accept-history --leave --transactions= --keep= --poll="
+    f" --threads= --json {ETCD}",
     "ledger bench": "-s --scheme= --layout= --key-generations= --transactions= --validations="
     " --senders= --seconds= --threads= --allow-broken --json",
 }

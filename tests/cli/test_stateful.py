@@ -42,7 +42,7 @@ class Signing(StatefulCase):
             self.assertEqual(one_level + raw["LMS"], raw["HSS"])
             made = [self.wattle(f"sign -k h.key data -o - -s {s}") for s in ("LMS", "HSS")]
             self.assertEqual((made[0][:4], made[1][:8]), (bytes(4), bytes(4) + one_level))
-            for form, signature in zip(raw, made):
+            for form, signature in zip(raw, made, strict=True):
                 write("data.sig", signature)
                 for name, key in raw.items():
                     self.wattle(f"verify -s {name} -p - data", input=key, status=int(name != form))

@@ -121,16 +121,16 @@ class Use(BoundCase):
             "keygen -s LMS-SHA256-H15-W1 -o firmware --passphrase-env CI_PASSPHRASE", env=variables
         )
         variables["CI_KEY"] = shell(binding, ".")
-        for leaf in range(3):
-            os.mkdir(folder := f"job{leaf}")
+        for turn in range(3):
+            os.mkdir(folder := f"job{turn}")
             self.move_to_machine(f"{folder}/state")
             for name in ("ci.key.cache", "firmware.pub"):
                 shutil.copy(name, folder)
             shutil.copy("data", f"{folder}/app.bin")
-            self.assertRegex(shell(job, folder), rf"seen_leaf\W+{leaf + 1}\n")
-            self.assertEqual(number(read(f"{folder}/app.bin.sig")[:4]), leaf)
+            self.assertRegex(shell(job, folder), rf"seen_leaf\W+{turn + 1}\n")
+            self.assertEqual(number(read(f"{folder}/app.bin.sig")[:4]), turn)
             (row,) = json.loads(read(f"{folder}/signed.json"))
-            self.assertEqual((row["leaf"], row["name"]), (str(leaf), "app.bin"))
+            self.assertEqual((row["leaf"], row["name"]), (str(turn), "app.bin"))
 
     def test_an_old_copy_of_the_parent_skips_the_range_or_cannot_bind_it_again(self):
         self.make(LMS)

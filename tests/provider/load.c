@@ -13,7 +13,7 @@
 enum { THREADS = 4 };
 
 static SSL_CTX *context;
-static const char *port;
+static char *port;
 static time_t deadline;
 static atomic_ulong fetched;
 
@@ -27,10 +27,11 @@ static void require(bool ok, const char *what) {
 
 static void fetch(void) {
     static const char request[] = "GET / HTTP/1.0\r\n\r\n";
+    char host[] = "127.0.0.1";
     char page[1024] = "";
     size_t len = 0;
     BIO *connection = BIO_new_ssl_connect(context);
-    require(connection != NULL && BIO_set_conn_hostname(connection, "127.0.0.1") == 1 &&
+    require(connection != NULL && BIO_set_conn_hostname(connection, host) == 1 &&
                 BIO_set_conn_port(connection, port) == 1 && BIO_puts(connection, request) > 0,
             "shake hands");
     for (size_t got = 0; BIO_read_ex(connection, page + len, sizeof page - 1 - len, &got) == 1;) {

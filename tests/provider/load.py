@@ -1,5 +1,6 @@
 """load.py [SECONDS]: a client's threads and nginx's forked workers, all on the provider and all
-with ML-DSA certificates, shake hands for a minute. Halfway, nginx reloads. Nothing may fail or grow.
+with ML-DSA certificates, shake hands for a minute. Halfway, nginx reloads. Nothing may fail
+or grow.
 """
 
 import collections

@@ -11,7 +11,7 @@ static int compare(const void *a, const void *b) {
 
 bool take_turns(timed_work *all, size_t work_count, size_t rounds, size_t count) {
     double(*means)[SIDES][MOST_ROUNDS] = calloc(work_count, sizeof *means);
-    bool ok = means != NULL || app_check(WATTLE_ERR_MEMORY);
+    bool ok = means != NULL || app_fail("out of memory");
     /* The first round warms the caches and prepares the keys, and does not count. */
     for (size_t round = 0; ok && round <= rounds; round++) {
         for (size_t i = 0; ok && i < work_count; i++) {

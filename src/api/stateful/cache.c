@@ -55,7 +55,7 @@ static void add_record(wt_partial_tree *partial, uint8_t *part, size_t *offset,
 static size_t lay_out_rest(wt_level_trees *levels, uint8_t *part, const wt_hypertree *key) {
     size_t offset = HEADER_SIZE;
     for (unsigned level = 0; level < key->depth; level++) {
-        wt_level_trees measured;
+        wt_level_trees measured = {0};
         wt_level_trees *own = levels != NULL ? &levels[level] : &measured;
         const wt_partial_tree upper = upper_part(key, level);
         const wt_partial_tree root_only = {

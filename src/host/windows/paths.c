@@ -55,7 +55,7 @@ bool wt_try_again(int error, ULONGLONG *deadline) {
 
 int wt_native_path_of(wt_native_path *native, const char *path) {
     wchar_t given[WT_PATH_SIZE];
-    wchar_t *full = native->text + SHARE_PREFIX; /* behind the longest prefix */
+    wchar_t *full = &native->text[SHARE_PREFIX]; /* behind the longest prefix */
     if (MultiByteToWideChar(CP_UTF8, MB_ERR_INVALID_CHARS, path, -1, given, WT_PATH_SIZE) == 0) {
         return wt_last_error();
     }

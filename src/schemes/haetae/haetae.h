@@ -257,6 +257,7 @@ typedef struct wt_haetae_challenge {
 extern const uint8_t wt_haetae_all_even[WT_HAETAE_N];
 
 WT_INLINE uint8_t *wt_haetae_w1_of(wt_haetae_challenge *challenge, size_t i) {
+    /* cppcheck-suppress ctuuninitvar ; only its address is taken */
     return challenge->transcript + i * WT_HAETAE_HIGH_BYTES;
 }
 
