@@ -73,14 +73,15 @@ static void try_public_key(const sample *s, const uint8_t *bytes, size_t len, bo
 
 static void try_secret_key(const sample *s, const uint8_t *bytes, size_t len, bool changed) {
     wattle_key *key = NULL;
-    must((wattle_key_import(&key, s->params->scheme, WATTLE_KEY_SECRET, bytes, len) == WATTLE_OK) ==
-         !changed);
+    const wattle_status imported =
+        wattle_key_import(&key, s->params->scheme, WATTLE_KEY_SECRET, bytes, len);
+    must((imported == WATTLE_OK) == !changed);
     wattle_key_free(key);
     uint8_t signature[LARGEST];
     size_t signature_len = 0;
-    const wattle_status status = wattle_sign_raw(signature, LARGEST, &signature_len,
-                                                 s->params->scheme, bytes, len, "", 0, &options);
-    must(status == WATTLE_OK || (changed && status == WATTLE_ERR_KEY_EQUATION));
+    /* Deterministic signing checks the key in full. */
+    must(wattle_sign_raw(signature, LARGEST, &signature_len, s->params->scheme, bytes, len, "", 0,
+                         &options) == imported);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

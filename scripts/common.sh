@@ -72,7 +72,8 @@ sanitized_variant() {
         -DWATTLE_TESTS=ON -DWATTLE_FUZZ=ON \
         "-DWATTLE_HASH_KERNEL_FLAGS=-O2;-fsanitize-trap=undefined;-fno-sanitize=fuzzer-no-link"
 }
-export ASAN_OPTIONS=handle_sigill=1${ASAN_OPTIONS:+:$ASAN_OPTIONS}
+# libcrypto's PBKDF2 allocates millions of times, so ASan keeps little of each allocation.
+export ASAN_OPTIONS=handle_sigill=1:malloc_context_size=4:quarantine_size_mb=16:${ASAN_OPTIONS:-}
 
 build_programs() {
     need "${program_packages[@]}"

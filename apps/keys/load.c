@@ -142,8 +142,10 @@ static bool from_other(loaded_key *loaded, const buffer *contents, const buffer 
     }
     buffer_free(&bytes);
     text_kind kind = TEXT_OTHER;
+    /* A broken PEM line is made of base64url's own letters. */
+    const bool is_broken_pem = memmem(tidy->data, tidy->len, "KEY-----", 8) != NULL;
     const bool ok =
-        text_decode(&bytes, &kind, tidy) &&
+        (is_broken_pem || text_decode(&bytes, &kind, tidy)) &&
         (kind == TEXT_HEX || kind == TEXT_BASE64
              ? from_decoded(loaded, &bytes, kind == TEXT_HEX ? "hex" : "base64", tidy, query)
              : from_undecoded(loaded, contents, tidy, kind, query));
