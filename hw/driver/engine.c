@@ -2,8 +2,6 @@
 
 #include "registers.h"
 
-#include <stdbool.h>
-
 /* The secret key of FIPS 204, Algorithm 24. */
 enum { TR_AT = 64, TR_SIZE = 64, S1_AT = 128, S2_AT = S1_AT + 384, T0_AT = S2_AT + 384 };
 enum { S_BITS = 3, T0_BITS = 13, LARGEST_S_FIELD = 4, POLYNOMIALS = 4, COLUMNS = 256 };
@@ -56,7 +54,7 @@ static wattle_engine_status await_turn(const wattle_engine *engine) {
     return await(engine, &status, 0);
 }
 
-/* After a load. A reset meanwhile has dropped the key, and what was loaded with it. */
+/* A reset has dropped the key, and what was loaded with it. */
 static wattle_engine_status await_keyed(const wattle_engine *engine) {
     uint32_t shown = 0;
     const wattle_engine_status status = await(engine, &shown, 0);
@@ -64,7 +62,7 @@ static wattle_engine_status await_keyed(const wattle_engine *engine) {
                                                                      : status;
 }
 
-wattle_engine_status wattle_engine_open(wattle_engine *engine, const wattle_engine_bus *bus) {
+wattle_engine_status wattle_engine_attach(wattle_engine *engine, const wattle_engine_bus *bus) {
     if (engine == NULL || bus == NULL || bus->read == NULL || bus->write == NULL) {
         return WATTLE_ENGINE_ERR_ARGUMENT;
     }
@@ -75,7 +73,12 @@ wattle_engine_status wattle_engine_open(wattle_engine *engine, const wattle_engi
     const uint32_t configuration = get(engine, ENGINE_CONFIG);
     engine->lanes = configuration & 0xff;
     engine->capacity = configuration >> 8 & 0xff;
-    return wattle_engine_zeroise(engine);
+    return WATTLE_ENGINE_OK;
+}
+
+wattle_engine_status wattle_engine_open(wattle_engine *engine, const wattle_engine_bus *bus) {
+    const wattle_engine_status status = wattle_engine_attach(engine, bus);
+    return status == WATTLE_ENGINE_OK ? wattle_engine_zeroise(engine) : status;
 }
 
 wattle_engine_status wattle_engine_zeroise(const wattle_engine *engine) {
@@ -147,18 +150,15 @@ unsigned wattle_engine_level(const wattle_engine *engine) {
 }
 
 /* `input` is padded to whole words. */
-static wattle_engine_status request(uint8_t *signature, const wattle_engine *engine,
-                                    uint32_t command, const uint8_t *input, uint32_t len) {
-    uint32_t shown = 0;
-    wattle_engine_status status = await_turn(engine);
-    if (status != WATTLE_ENGINE_OK) {
-        return status;
-    }
+static wattle_engine_status through_registers(uint8_t *signature, const wattle_engine *engine,
+                                              uint32_t command, const uint8_t *input,
+                                              uint32_t len) {
     for (uint32_t at = 0; at < len; at += 4) {
         put(engine, ENGINE_MESSAGE + at, word_at(input + at));
     }
     put(engine, ENGINE_COMMAND, command | len << 8);
-    status = await(engine, &shown, ENGINE_READY);
+    uint32_t shown = 0;
+    const wattle_engine_status status = await(engine, &shown, ENGINE_READY);
     for (size_t at = 0; status == WATTLE_ENGINE_OK && at < WATTLE_ENGINE_SIGNATURE_SIZE; at += 4) {
         const uint32_t word = get(engine, ENGINE_SIGNATURE);
         for (size_t i = 0; i < 4; i++) {
@@ -167,6 +167,24 @@ static wattle_engine_status request(uint8_t *signature, const wattle_engine *eng
     }
     /* A reset meanwhile has made the later reads fail. */
     return status == WATTLE_ENGINE_OK ? verdict_of(engine, get(engine, ENGINE_STATUS)) : status;
+}
+
+static wattle_engine_status request(uint8_t *signature, const wattle_engine *engine,
+                                    uint32_t command, const uint8_t *input, uint32_t len) {
+    /* Without a key the stream would only stall. */
+    const wattle_engine_status status = await_keyed(engine);
+    if (status != WATTLE_ENGINE_OK) {
+        return status;
+    }
+    if (engine->bus.exchange == NULL) {
+        return through_registers(signature, engine, command, input, len);
+    }
+    if (engine->bus.exchange(engine->bus.state, signature, input, len, command == ENGINE_SIGN_MU) ==
+        WATTLE_ENGINE_SIGNATURE_SIZE) {
+        return WATTLE_ENGINE_OK;
+    }
+    const wattle_engine_status cause = await_keyed(engine);
+    return cause != WATTLE_ENGINE_OK ? cause : WATTLE_ENGINE_ERR_TIMEOUT;
 }
 
 static wattle_engine_status conclude(uint8_t *signature, size_t size, wattle_engine_status status) {
@@ -226,7 +244,7 @@ const char *wattle_engine_status_message(wattle_engine_status status) {
     case WATTLE_ENGINE_ERR_ABSENT:
         return "no engine of this version answers on the bus";
     case WATTLE_ENGINE_ERR_TIMEOUT:
-        return "the engine stays busy";
+        return "the engine stays busy, or its DMA gives no answer";
     case WATTLE_ENGINE_ERR_ARGUMENT:
         return "an argument is NULL or has the wrong length";
     case WATTLE_ENGINE_ERR_MESSAGE_LENGTH:

@@ -3,6 +3,7 @@
 #ifndef WATTLE_ENGINE_H
 #define WATTLE_ENGINE_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -32,6 +33,11 @@ typedef struct wattle_engine_bus {
     uint32_t (*read)(void *state, uint32_t offset);
     void (*write)(void *state, uint32_t offset, uint32_t value);
     void *state;
+    /* A DMA on the engine's streams, or NULL to sign through the registers. It sends the packet with
+     * `tuser` as `is_mu`, stores the packet that answers, and returns that one's length: zero if it
+     * is empty, or does not end in time. */
+    size_t (*exchange)(void *state, uint8_t answer[WATTLE_ENGINE_SIGNATURE_SIZE],
+                       const uint8_t *packet, size_t len, bool is_mu);
 } wattle_engine_bus;
 
 typedef struct wattle_engine {
@@ -44,6 +50,10 @@ typedef struct wattle_engine {
 
 /* Finds the engine, and zeroises it. */
 WATTLE_ENGINE_CALL wattle_engine_open(wattle_engine *engine, const wattle_engine_bus *bus);
+
+/* Finds the engine, and leaves it as it is: for a program that only signs, and so needs only the
+ * first page of the registers. */
+WATTLE_ENGINE_CALL wattle_engine_attach(wattle_engine *engine, const wattle_engine_bus *bus);
 
 /* Returns once the key and all attempts are erased. */
 WATTLE_ENGINE_CALL wattle_engine_zeroise(const wattle_engine *engine);

@@ -1,31 +1,35 @@
-// From a message to the challenges of a wave of attempts: mu (FIPS 204, Algorithm 7, line 6), and in
-// every lane the commitment hash and SampleInBall (lines 15 and 16).
+// From a message to each attempt's commitment hash and the bytes of its challenge (FIPS 204,
+// Algorithm 7, lines 6, 15 and 16), a wave of LANES attempts at a time.
+//
+// It hashes the next wave while this one is judged, and waits before that wave's commitments until
+// the wave is spent. Until then nothing depends on it, so a wave that is not needed stays unused.
 module wattle_challenger #(
     parameter ROUNDS = 1,
-    parameter LANES = 1,
-    parameter DRAWS = 1
+    parameter LANES = 1
 ) (
     input                       clk,
-    input                       idle,  // stops all work, and zeroes the sponges
+    input                       idle,  // stops all work, and leaves nothing secret in the sponges
+    input                       begin_message,
     input                       begin_mu,
     input      [         511:0] tr,
     input      [         575:0] message,  // M', or mu
     input      [           6:0] message_len,
     output                      mu_done,
     output     [         511:0] mu,
-    input                       begin_wave,
-    output     [           2:0] block,
-    input      [LANES*1088-1:0] blocks,  // a cycle after `block`
-    output                      wave_done,  // the rest is valid from the next cycle on
-    output     [     LANES-1:0] complete,
+    input                       spend,
+    // The queue gives a block of w1 in three parts, each a cycle after its entry is named.
+    output                      next_wave,  // from here on, entries are of the wave after
+    output     [           4:0] entry,
+    input      [ LANES*384-1:0] parts,
     output reg [ LANES*256-1:0] commitments,
-    output     [LANES*39*8-1:0] positions,
-    output     [  LANES*39-1:0] signs
+    output                      wave_done,
+    output     [LANES*1088-1:0] challenges  // with `wave_done`
 );
   localparam [31:0] LAST_BEAT = 24 / ROUNDS - 1;
-  // mu || w1 is 6 blocks and 16 bytes. The eighth permutation is the challenge's.
+  // mu || w1 is 6 blocks and 16 bytes. The eighth permutation is the challenge's, and the one that
+  // makes mu takes its place before the first wave.
   localparam [2:0] LAST_BLOCK = 6, CHALLENGE = 7;
-  localparam [1:0] RESTING = 0, HASHING_MESSAGE = 1, HASHING_WAVE = 2, SAMPLING = 3;
+  localparam [4:0] ZERO_ENTRY = 20;
 
   // FIPS 202, Algorithms 5 and 6: seven bits of one shift register for each round.
   function [7*24-1:0] round_constants(input [7:0] start);
@@ -41,82 +45,79 @@ module wattle_challenger #(
   endfunction
   localparam [7*24-1:0] CONSTANTS = round_constants(1);
 
-  reg [1:0] phase;
+  reg hashing, in_wave, makes_mu, is_spent;
   reg [4:0] beat;
   reg [2:0] permutation;
   reg [7*ROUNDS-1:0] constants;
-  wire [LANES-1:0] sampled;
 
-  wire hashing = phase == HASHING_MESSAGE || phase == HASHING_WAVE;
   wire last_beat = beat == LAST_BEAT[4:0];
-  wire between = phase == HASHING_WAVE && last_beat && !idle;
-  wire absorbs = between && permutation < LAST_BLOCK;
+  wire waits = last_beat && permutation == LAST_BLOCK && !is_spent && !idle;
+  wire between = hashing && last_beat && !waits && !idle;
   wire commits = between && permutation == LAST_BLOCK;
-  wire [4:0] next_beat = hashing && !last_beat ? beat + 1 : 0;
-  wire keeps = hashing && !idle;
+  wire begins_wave = between && permutation == CHALLENGE;
+  wire [4:0] next_beat = waits ? beat : hashing && !last_beat ? beat + 1 : 0;
+  wire [2:0] next_block = permutation + 1;
+  wire [4:0] part = beat + 3 - LAST_BEAT[4:0];
 
-  assign mu_done = phase == HASHING_MESSAGE && last_beat;
-  assign wave_done = phase == SAMPLING && &sampled;
-  assign block = phase == HASHING_WAVE ? permutation + 1 : 0;
+  assign mu_done = begins_wave && makes_mu;
+  assign wave_done = begins_wave && in_wave;
+  assign next_wave = commits;
+  assign entry = hashing && part < 3 && permutation != LAST_BLOCK ? 3 * {2'd0, next_block} + part
+                                                                  : ZERO_ENTRY;
 
   integer b;
   always @(posedge clk) begin
     beat <= next_beat;
     for (b = 0; b <= LAST_BEAT; b = b + 1)
       if (next_beat == b[4:0]) constants <= CONSTANTS[7*ROUNDS*b+:7*ROUNDS];
-    if (between) permutation <= permutation + 1;
-    if (between && permutation == CHALLENGE) phase <= SAMPLING;
-    if (mu_done || wave_done || idle) phase <= RESTING;
-    if (begin_mu) phase <= HASHING_MESSAGE;
-    if (begin_wave) begin
-      phase <= HASHING_WAVE;
-      permutation <= 0;
-    end
+    if (between) permutation <= next_block;
+    if (begins_wave) {in_wave, makes_mu} <= 2'b10;
+    is_spent <= spend || (is_spent && !commits);
+    if (idle) {hashing, is_spent, beat} <= 0;
+    if (begin_message || begin_mu)
+      {hashing, in_wave, makes_mu, permutation} <= {2'b10, begin_message, CHALLENGE};
   end
 
-  // What every lane absorbs, with SHAKE's padding.
-  reg [1087:0] shared_block;
+  // What all lanes absorb. tr and mu are known a cycle ahead, and go in by way of the parts.
+  wire stages_mu = hashing && beat == LAST_BEAT[4:0] - 1 && permutation == CHALLENGE && !makes_mu;
+  wire stages = stages_mu || !hashing;
+  wire [511:0] staged = hashing ? message[511:0] : tr;
+  wire pads_w1 = between && permutation == LAST_BLOCK - 1;
+  reg [1087:0] shared;
   integer n;
 
   always @* begin
-    shared_block = 0;
-    if (begin_mu) begin
-      shared_block[511:0] = tr;
-      for (n = 0; n < 72; n = n + 1)
-        shared_block[512+8*n+:8] =
+    shared = 0;
+    for (n = 0; n < 72; n = n + 1)
+      if (begin_message)
+        shared[512+8*n+:8] =
             n[6:0] < message_len ? message[8*n+:8] : n[6:0] == message_len ? 8'h1f : 8'h00;
-    end else if (begin_wave) begin
-      shared_block[511:0] = message[511:0];
-    end else if (absorbs && permutation == LAST_BLOCK - 1) begin
-      shared_block[8*16+:8] = 8'h1f;
-    end else if (commits) begin
-      shared_block[8*32+:8] = 8'h1f;
-    end
-    if (begin_mu || commits || (absorbs && permutation == LAST_BLOCK - 1)) shared_block[1087] = 1;
+    if (pads_w1) shared[8*16+:8] = 8'h1f;
+    if (commits) shared[8*32+:8] = 8'h1f;
+    shared[1087] = begin_message || pads_w1 || commits;
   end
+
+  wire keeps = hashing && !idle && (!begins_wave || makes_mu);
+  wire [2:0] keep = {keeps && !commits && !begins_wave, keeps && !commits, keeps};
 
   genvar l;
   generate
     for (l = 0; l < LANES; l = l + 1) begin : lanes
-      /* verilator lint_off UNUSEDSIGNAL */
-      wire [1087:0] rate;
-      wire [511:0] digest;
-      /* verilator lint_on UNUSEDSIGNAL */
+      wire [383:0] newest = parts[384*l+:384];
+      reg [767:0] earlier;
+
+      always @(posedge clk) begin
+        earlier <= {newest, earlier[767:384]};
+        if (stages) earlier[511:0] <= staged;
+        if (commits) commitments[256*l+:256] <= challenges[1088*l+:256];
+      end
 
       wattle_sponge #(.ROUNDS(ROUNDS)) sponge (
-          .clk(clk), .advance(idle || hashing || begin_mu || begin_wave), .constants(constants),
-          .keep_digest(keeps), .keep_rest(keeps && !commits), .shared_block(shared_block),
-          .use_own_block(begin_wave || absorbs), .own_block(blocks[1088*l+:1088]),
-          .rate(rate), .digest(digest));
-      wattle_sampler #(.DRAWS(DRAWS)) sampler (
-          .clk(clk), .run(phase == SAMPLING), .hold(phase == RESTING), .bytes(rate[1087:64]),
-          .done(sampled[l]), .complete(complete[l]), .positions(positions[39*8*l+:39*8]));
-
-      assign signs[39*l+:39] = rate[38:0];
-      always @(posedge clk) if (commits) commitments[256*l+:256] <= digest[255:0];
-      if (l == 0) begin : first
-        assign mu = digest;
-      end
+          .clk(clk), .advance(!waits), .constants(constants), .keep(keep),
+          .block(shared ^ {newest[319:0], earlier} & {1088{between || begin_message}}),
+          .rate(challenges[1088*l+:1088]));
     end
   endgenerate
+
+  assign mu = challenges[511:0];
 endmodule

@@ -1,79 +1,82 @@
-// Holds the response, and gives it out as the 605 words of sigEncode (FIPS 204, Algorithms 26 and
-// 20). It encodes one coefficient in each cycle, ahead of a reader that takes a word in every second.
-// Nothing leaves the memory unless `ready` is high.
+// Holds the response, and gives it out as sigEncode (FIPS 204, Algorithm 26), in beats of BYTES.
+// Nothing leaves it unless `ready` is high.
+//
+// The signature is a row of words as wide as z is read, with the commitment at the end of the first.
+// A beat is a window on two neighbours.
 module wattle_encoder #(
-    parameter WIDTH = 1
+    parameter WIDTH = 1,
+    parameter BYTES = 4
 ) (
-    input                    clk,
-    input                    wipe,  // for 256 / WIDTH cycles or more, and not while ready
-    input                    write,
-    input  [7:$clog2(WIDTH)] write_at,
-    input  [ 4*WIDTH*19-1:0] write_row,
-    input                    ready,
-    input  [          255:0] commitment,
-    output                   valid,
-    output [           31:0] word,
-    input                    take,
-    output                   takes_last
+    input                   clk,
+    input                   wipe,  // for 256 / WIDTH cycles or more, and not while ready
+    input                   z_write,
+    input  [           7:0] z_column,
+    input  [4*WIDTH*18-1:0] z,
+    input                   hints_write,
+    input  [   4*WIDTH-1:0] hints,
+    input                   ready,
+    input  [         255:0] commitment,
+    output                  valid,
+    output [   8*BYTES-1:0] beat,
+    output                  is_last,
+    input                   take
 );
-  localparam LOW = $clog2(WIDTH);
-  localparam [9:0] Z_WORD = 8, HINT_WORD = Z_WORD + 576, LAST_WORD = HINT_WORD + 20;
-  localparam [31:0] COLUMNS = WIDTH - 1;
+  function integer common_divisor(input integer a, input integer b, input integer c);
+    integer d;
+    for (d = 1; d <= a; d = d + 1) if (a % d == 0 && b % d == 0 && c % d == 0) common_divisor = d;
+  endfunction
 
-  reg primed;  // the memory's output is coefficient `index`
-  reg [10:0] index;  // polynomial and column; 1,024 at the end
-  reg [9:0] words;
-  reg [63:0] bits;
-  reg [6:0] held;
-  reg [6:0] hint_count;
-  reg [80*8-1:0] hint_columns;
-  reg [31:0] hint_ends;
-  reg [7:LOW] wipe_at;
+  localparam SPAN = 1 << $clog2(WIDTH), WORD = 9 * SPAN, WORD_BITS = 8 * WORD;
+  localparam HEAD = (32 + WORD - 1) / WORD, TAIL = (84 + WORD - 1) / WORD;
+  // The window moves in steps of this many bytes.
+  localparam GRAIN = common_divisor(32, WORD, BYTES);
+  localparam [31:0] Z_AT = HEAD, HINTS_AT = Z_AT + 2304 / WORD, LAST_BEAT = 2419 / BYTES;
+  localparam [31:0] GRAINS = WORD / GRAIN, STEP = BYTES / GRAIN, FIRST_GRAIN = (HEAD * WORD - 32) / GRAIN;
 
-  wire in_z = words >= Z_WORD && words < HINT_WORD;
-  wire [6:0] left = take && in_z ? held - 32 : held;
-  wire pushes = primed && !index[10] && left <= 64 - 18;
-  wire [10:0] next_index = index + {10'd0, pushes};
-  wire [4*WIDTH*19-1:0] row;
+  reg [8:0] index;  // of the later word
+  reg [4:0] grain;
+  reg [9:0] beats;
+  reg [WORD_BITS-1:0] earlier, later;
+  reg [2*WORD_BITS-1:0] window;
 
-  wattle_ram #(.WIDTH(4 * WIDTH * 19), .DEPTH(256 / WIDTH)) response (
-      .clk(clk), .write(write || wipe), .write_at(wipe ? wipe_at : write_at),
-      .write_data(wipe ? {4 * WIDTH * 19{1'b0}} : write_row),
-      .read_at(next_index[7:LOW]), .read_data(row));
+  wire [WORD_BITS-1:0] z_word;
+  wire [84*8-1:0] hint_bytes;
+  wire hints_done;
+  wire [4:0] next_grain = grain + STEP[4:0];
+  wire advances = index == 0 || (take && next_grain >= GRAINS[4:0]);
+  wire [8:0] next_index = !ready ? 0 : index + {8'd0, advances};
+  /* verilator lint_off UNUSEDSIGNAL */
+  wire [8:0] z_index = next_index - Z_AT[8:0];
+  wire [(HEAD+1)*WORD_BITS+255:0] head = {{WORD_BITS{1'b0}}, commitment, {HEAD * WORD_BITS{1'b0}}} >> 256;
+  wire [TAIL*WORD_BITS+671:0] tail = {{TAIL * WORD_BITS{1'b0}}, hint_bytes};
+  /* verilator lint_on UNUSEDSIGNAL */
 
-  reg [17:0] z;
-  reg hint;
-  reg [31:0] hint_word;
-  wire [4:0] hint_at = words[4:0] - HINT_WORD[4:0];
-  integer c, n;
+  wattle_response #(.WIDTH(WIDTH), .SPAN(SPAN)) held_z (
+      .clk(clk), .wipe(wipe), .write(z_write), .first_column(z_column), .row(z),
+      .word_at(z_index[7-$clog2(SPAN):0]), .word(z_word));
+  wattle_hints #(.WIDTH(WIDTH), .COLUMNS(4 * SPAN)) held_hints (
+      .clk(clk), .wipe(wipe), .write(hints_write), .row(hints), .ready(ready), .done(hints_done),
+      .bytes(hint_bytes));
 
+  integer n;
   always @* begin
-    {hint, z} = 0;
-    for (c = 0; c < 4 * WIDTH; c = c + 1)
-      if ({index[7:0] & COLUMNS[7:0], index[9:8]} == c[9:0]) {hint, z} = row[19*c+:19];
-    hint_word = 0;
-    for (n = 0; n < 20; n = n + 1) if (hint_at == n[4:0]) hint_word = hint_columns[32*n+:32];
-    for (n = 0; n < 4; n = n + 1) if ({hint_at, n[1:0]} >= hint_count) hint_word[8*n+:8] = 0;
+    later = {WORD_BITS{ready && index >= Z_AT[8:0] && index < HINTS_AT[8:0]}} & z_word;
+    for (n = 0; n < HEAD; n = n + 1)
+      later = later | {WORD_BITS{ready && index == n[8:0]}} & head[WORD_BITS*n+:WORD_BITS];
+    for (n = 0; n < TAIL; n = n + 1)
+      later = later | {WORD_BITS{ready && index == HINTS_AT[8:0] + n[8:0]}} & tail[WORD_BITS*n+:WORD_BITS];
+    window = {later, earlier};
+    for (n = $clog2(GRAINS) - 1; n >= 0; n = n - 1) if (grain[n]) window = window >> (8 * GRAIN << n);
   end
 
-  assign valid = !in_z || held >= 32;
-  assign takes_last = take && words == LAST_WORD;
-  assign word = words < Z_WORD ? commitment[{words[2:0], 5'd0}+:32]
-              : in_z ? bits[31:0] : words == LAST_WORD ? hint_ends : hint_word;
+  assign valid = ready && index != 0 && (index < HINTS_AT[8:0] || hints_done);
+  assign beat = window[8*BYTES-1:0];
+  assign is_last = beats == LAST_BEAT[9:0];
 
-  integer h;
   always @(posedge clk) begin
-    wipe_at <= wipe ? wipe_at + 1 : 0;
-    primed <= 1;
     index <= next_index;
-    bits <= (take && in_z ? bits >> 32 : bits) | (pushes ? {46'd0, z} << {left[5:1], 1'b0} : 64'd0);
-    held <= pushes ? left + 18 : left;
-    if (take) words <= words + 1;
-    if (pushes) begin
-      for (h = 0; h < 80; h = h + 1) if (hint_count == h[6:0]) hint_columns[8*h+:8] <= index[7:0];
-      hint_count <= hint_count + {6'd0, hint};
-      if (&index[7:0]) hint_ends <= {1'b0, hint_count + {6'd0, hint}, hint_ends[31:8]};
-    end
-    if (!ready) {primed, index, words, bits, held, hint_count} <= 0;
+    if (advances || !ready) earlier <= later;
+    if (take) {grain, beats} <= {advances ? next_grain - GRAINS[4:0] : next_grain, beats + 10'd1};
+    if (!ready) {grain, beats} <= {FIRST_GRAIN[4:0], 10'd0};
   end
 endmodule

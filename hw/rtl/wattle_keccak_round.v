@@ -3,6 +3,7 @@
 module wattle_keccak_round (
     input  [1599:0] given,
     input  [   6:0] constant,  // bit j goes to bit 2^j - 1 of the first lane
+    input           keep_capacity,  // or zero it, with the spare input of chi's LUTs
     output [1599:0] result
 );
   // Algorithm 2.
@@ -40,8 +41,8 @@ module wattle_keccak_round (
         wire [63:0] mixed = (a[LANE] ^ lowest_pair[x]) ^ upper_pair;
         assign a[LANE] = given[64*LANE+:64];
         assign b[y+5*((2*x+3*y)%5)] = mixed << OFFSET | mixed >> 64 - OFFSET;
-        assign result[64*LANE+:64] =
-            b[LANE] ^ (~b[RIGHT+5*y] & b[SECOND+5*y]) ^ (LANE == 0 ? iota : 64'd0);
+        assign result[64*LANE+:64] = {64{LANE < 17 || keep_capacity}}
+            & (b[LANE] ^ (~b[RIGHT+5*y] & b[SECOND+5*y]) ^ (LANE == 0 ? iota : 64'd0));
       end
     end
   endgenerate

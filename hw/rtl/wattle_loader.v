@@ -1,24 +1,32 @@
 // Cuts the 1,344 words of an attempt into its 3,072 coefficients, one in each cycle: w1, w0, then y.
 //
-// It also finds the coefficient of w0 or y that is nearest to its bound. Nearly every attempt that
-// is rejected is rejected there.
-module wattle_loader (
+// It also finds the row with the coefficient of w0 or y that is nearest to its bound. Nearly every
+// attempt that is rejected is rejected there.
+module wattle_loader #(
+    parameter WIDTH = 1
+) (
     input             clk,
     input             restart,
     input             put,
     input      [31:0] word,
     output            ready,  // for a word
     output            draining,
-    // The words of w1, by their place in the SHAKE256 blocks of mu || w1.
+    output            begun,
+    // The words of w1, by their place in the SHAKE256 blocks of mu || w1. A block is three entries
+    // of 12, 12 and 10 words.
     output            hashed_write,
-    output reg [ 2:0] hashed_block,
-    output reg [ 5:0] hashed_column,
+    output reg [ 4:0] hashed_entry,
+    output reg [ 3:0] hashed_column,
     output            write,
-    output reg [11:0] index,  // part, polynomial, column
-    output     [17:0] value,
+    output     [ 1:0] part,
+    output     [ 1:0] polynomial,
+    output reg [ 7:0] row,
+    output reg [ 2:0] place,  // in the row
+    output     [17:0] value,  // of w1, whether each coefficient of the row so far is zero
     output reg        commit,  // the attempt is whole
-    output reg [ 7:0] riskiest_column
+    output reg [ 7:0] riskiest_row
 );
+  localparam [31:0] LAST_PLACE = WIDTH - 1;
   localparam [10:0] W1_WORDS = 192, WORDS = 1344;
   localparam [1:0] W1 = 0, Y = 2;
   localparam [17:0] GAMMA_GAP = 131072 - 95232;
@@ -26,6 +34,9 @@ module wattle_loader (
   reg [48:0] bits;
   reg [5:0] held;
   reg [10:0] words;
+  reg [11:0] index;  // part, polynomial, column
+  reg [1:0] third;
+  reg [7:0] zeros;
   reg [17:0] least_room;
 
   wire in_w1 = index[11:10] == W1;
@@ -36,7 +47,10 @@ module wattle_loader (
   wire [17:0] room = {1'b0, bits[16:0] ^ {17{bits[17]}}} + (index[11:10] == Y ? GAMMA_GAP : 18'd0);
 
   assign write = held >= size;
-  assign value = in_w1 ? {12'd0, bits[5:0]} : bits[17:0];
+  assign {part, polynomial} = index[11:8];
+  // wattle_judge says why 78 comes off.
+  assign value = in_w1 ? {10'd0, zeros | {7'd0, bits[5:0] == 0} << place} : bits[17:0] - 18'd78;
+  assign begun = words != 0;
   assign ready = left < 18 && words != WORDS;
   assign draining = write || commit;
   assign hashed_write = put && words < W1_WORDS;
@@ -47,14 +61,17 @@ module wattle_loader (
     held <= put ? left + 32 : left;
     commit <= write && index == {Y, 10'h3ff};
     if (put) words <= words + 1;
-    if (hashed_write) begin
-      hashed_column <= hashed_column == 33 ? 0 : hashed_column + 1;
-      if (hashed_column == 33) hashed_block <= hashed_block + 1;
+    if (hashed_write) hashed_column <= hashed_column + 1;
+    if (hashed_write && hashed_column == (third == 2 ? 9 : 11))
+      {hashed_entry, hashed_column, third} <= {hashed_entry + 5'd1, 4'd0, third == 2 ? 2'd0 : third + 2'd1};
+    if (write) begin
+      {index, place, zeros} <= {index + 12'd1, place + 3'd1, value[7:0]};
+      if (place == LAST_PLACE[2:0]) {row, place, zeros} <= {row + 8'd1, 11'd0};
+      if (&index[7:0]) {row, place, zeros} <= 0;
     end
-    if (write) index <= index + 1;
     if (write && !in_w1 && room < least_room) begin
       least_room <= room;
-      riskiest_column <= index[7:0];
+      riskiest_row <= row;
     end
     if (restart || commit) begin
       bits <= 0;
@@ -62,10 +79,11 @@ module wattle_loader (
       words <= 0;
       index <= 0;
       commit <= 0;
-      hashed_block <= 0;
-      hashed_column <= 16;
+      {row, place, zeros} <= 0;
+      // mu has the first 16 words.
+      {hashed_entry, hashed_column, third} <= {5'd1, 4'd4, 2'd1};
       least_room <= ~18'd0;
-      riskiest_column <= 0;
+      riskiest_row <= 0;
     end
   end
 endmodule

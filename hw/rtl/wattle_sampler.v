@@ -1,86 +1,102 @@
 // SampleInBall (FIPS 204, Algorithm 29), as the positions of the challenge's 39 terms.
 //
-// Term t has sign bit t and starts at position 217 + t. The step for i and j then only swaps those
-// two positions among the terms, which is an exclusive or with i ^ j.
+// Term t has sign bit t. Step t puts it at j, and moves any term that was there to i = 217 + t.
 //
 // It draws from the first block alone. That falls short with probability below 2^-140, and the
 // attempt is then passed over.
 module wattle_sampler #(
-    parameter DRAWS = 1  // bytes in each cycle
+    parameter DRAWS = 1  // bytes in each cycle: 1, 2, 4 or 8
 ) (
     input                 clk,
-    input                 run,  // low starts it afresh
-    input                 hold,  // keeps the result while `run` is low
-    input      [  1023:0] bytes,
-    output                done,  // the positions are final from the next cycle on
-    output                complete,
+    input                 run,
+    input                 restart,  // the next bytes are another challenge's
+    input      [8*DRAWS-1:0] bytes,
+    output                enough,  // these end it, and the positions are final two cycles on
     output reg [39*8-1:0] positions
 );
   localparam TERMS = 39;
-  localparam [8:0] FIRST = 256 - TERMS;
+  localparam [7:0] FIRST = 217;  // 256 - TERMS
 
-  reg [7:0] used;  // bytes
-  reg [8:0] next;  // the i of the next step; 256 or more after the last
+  reg [5:0] count;  // of steps
 
-  // The first stage: which bytes are accepted. Each is compared with every i that it may meet, so
-  // that only a one-hot count of those accepted so far ripples from byte to byte.
-  wire [8*DRAWS-1:0] drawn = bytes[{used[6:0], 3'd0}+:8*DRAWS];
-  reg [8*DRAWS-1:0] step_i, step_j, swap, accepted_i, accepted_swap;
-  reg [DRAWS:0] taken, accepts;
-  reg [8:0] i, after;
+  // The first stage: which bytes are accepted. at_least[k] says that k of them have been so far.
+  reg [DRAWS:0] at_least, was;
+  reg [8*DRAWS-1:0] accepted;
+  reg [DRAWS-1:0] wanted;
+  reg [8:0] excess;
+  reg [5:0] after;
   integer d, k;
 
   always @* begin
-    taken = 1;
-    {accepted_i, after} = 0;
+    at_least = 1;
+    {accepted, after} = 0;
     for (d = 0; d < DRAWS; d = d + 1) begin
-      accepts = 0;
+      excess = {1'b0, bytes[8*d+:8]} - {1'b0, FIRST + {2'd0, count}};
+      was = at_least;
       for (k = 0; k <= d; k = k + 1) begin
-        i = next + k[8:0];
-        accepts[k] = taken[k] && !i[8] && drawn[8*d+:8] <= i[7:0];
-        accepted_i[8*d+:8] = accepted_i[8*d+:8] | {8{taken[k]}} & i[7:0];
+        at_least[k+1] = was[k+1] || (was[k] && (excess[8] || (excess[7:3] == 0 && excess[2:0] <= k[2:0])));
+        accepted[8*k+:8] = accepted[8*k+:8] | {8{at_least[k+1] && !was[k+1]}} & bytes[8*d+:8];
       end
-      accepted_swap[8*d+:8] = {8{|accepts}} & (accepted_i[8*d+:8] ^ drawn[8*d+:8]);
-      taken = taken & ~accepts | accepts << 1;
     end
-    for (k = 0; k <= DRAWS; k = k + 1) after = after | {9{taken[k]}} & next + k[8:0];
+    was = at_least & ~(at_least >> 1);
+    for (k = 0; k <= DRAWS; k = k + 1) after = after | {6{was[k]}} & count + k[5:0];
+    for (k = 0; k < DRAWS; k = k + 1) wanted[k] = at_least[k+1] && count < TERMS - k[5:0];
   end
 
-  assign complete = next[8];
-  assign done = complete || used[7];
+  assign enough = after >= TERMS;
 
-  // The second stage: the swaps.
-  reg [39*8-1:0] moved;
-  reg [5:0] own;
-  integer s, t;
+  // The second stage: steps first_step + k, for each k that is `taken`. Within the cycle a term may
+  // move more than once, so this works backwards to where each ends up.
+  reg [5:0] first_step;
+  reg [8*DRAWS-1:0] j, moved_to, put_at, by_term;
+  reg [DRAWS-1:0] taken, finds_old;
+  reg [7:0] i;
+  integer s, later, stage;
 
   always @* begin
-    moved = positions;
-    for (s = 0; s < DRAWS; s = s + 1)
-      for (t = 0; t < TERMS; t = t + 1) begin
-        own = FIRST[5:0] + t[5:0];
-        if (moved[8*t+:8] == step_j[8*s+:8] || step_i[8*s+:6] == own)
-          moved[8*t+:8] = moved[8*t+:8] ^ swap[8*s+:8];
+    {moved_to, put_at} = 0;
+    finds_old = taken;
+    for (s = DRAWS - 1; s >= 0; s = s - 1) begin
+      i = FIRST + s[7:0] + {2'd0, first_step};
+      moved_to[8*s+:8] = i | 8'hc0;
+      put_at[8*s+:8] = j[8*s+:8];
+      for (later = DRAWS - 1; later > s; later = later - 1) begin
+        if (taken[later] && j[8*later+:8] == i) moved_to[8*s+:8] = moved_to[8*later+:8];
+        if (taken[later] && j[8*later+:8] == j[8*s+:8]) begin
+          put_at[8*s+:8] = moved_to[8*later+:8];
+          finds_old[later] = 0;
+        end
       end
+    end
+    by_term = put_at;
+    for (stage = 0; (1 << stage) < DRAWS; stage = stage + 1)
+      if (first_step[stage]) by_term = by_term << (8 << stage) | by_term >> 8 * DRAWS - (8 << stage);
   end
 
-  integer term;
+  function [7:0] move(input [7:0] position);
+    reg hit, any;
+    integer n;
+    begin
+      {move, any} = 0;
+      for (n = 0; n < DRAWS; n = n + 1) begin
+        hit = finds_old[n] && position == j[8*n+:8];
+        any = any || hit;
+        move = move | {8{hit}} & moved_to[8*n+:8];
+      end
+      if (!any) move = position;
+    end
+  endfunction
+
+  integer t;
 
   always @(posedge clk) begin
-    step_i <= accepted_i;
-    step_j <= drawn;
-    swap <= run && !done ? accepted_swap : 0;
     if (run) begin
-      positions <= moved;
-      if (!done) begin
-        used <= used + DRAWS[7:0];
-        next <= after;
-      end
-    end else if (!hold) begin
-      used <= 0;
-      next <= FIRST;
-      for (term = 0; term < TERMS; term = term + 1)
-        positions[8*term+:8] <= FIRST[7:0] + term[7:0];
+      count <= after;
+      {first_step, j, taken} <= {count, accepted, wanted};
+      // A term whose step has not come takes anything.
+      for (t = 0; t < TERMS; t = t + 1)
+        positions[8*t+:8] <= t[5:0] < first_step ? move(positions[8*t+:8]) : by_term[8*(t%DRAWS)+:8];
     end
+    if (restart) count <= 0;
   end
 endmodule

@@ -24,10 +24,13 @@ module wattle_tiled_ram #(
   genvar t;
   generate
     for (t = 0; t < TILES; t = t + 1) begin : tile
-      wattle_ram #(.WIDTH(WIDTH), .DEPTH(1 << TILE_BITS)) ram (
+      localparam LEFT = DEPTH - (t << TILE_BITS);
+      localparam OWN_BITS = LEFT > 1 << TILE_BITS ? TILE_BITS : LEFT > 1 ? $clog2(LEFT) : 1;
+
+      wattle_ram #(.WIDTH(WIDTH), .DEPTH(LEFT > 1 << TILE_BITS ? 1 << TILE_BITS : LEFT > 1 ? LEFT : 2)) ram (
           .clk(clk), .write(write && write_at[BITS-1:TILE_BITS] == t),
-          .write_at(write_at[TILE_BITS-1:0]), .write_data(write_data),
-          .read_at(read_at[TILE_BITS-1:0]), .read_data(words[t]));
+          .write_at(write_at[OWN_BITS-1:0]), .write_data(write_data),
+          .read_at(read_at[OWN_BITS-1:0]), .read_data(words[t]));
     end
   endgenerate
 endmodule

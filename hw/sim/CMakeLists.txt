@@ -12,7 +12,7 @@ if(CMAKE_SYSTEM_PROCESSOR STREQUAL riscv32)
 endif()
 
 # These compile without Verilator, and each configuration links them to its own model.
-set(programs run serve test_protocol test_rejections)
+set(programs run serve test_protocol test_rejections test_streams)
 foreach(name IN ITEMS twin ${programs})
   add_library(sim_${name} OBJECT ${name}.c)
   target_link_libraries(sim_${name} PUBLIC test_support wattle_feeder)

@@ -25,19 +25,31 @@ static void must(int status, const char *what) {
     }
 }
 
-/* Without those of the pipes, where a board has one load or store. */
+/* Without those of the pipes, where a board has one load or store, or starts a DMA. */
 static uint32_t instructions(void) {
     uint32_t retired = 0;
     __asm__ volatile("csrr %0, minstret" : "=r"(retired));
     return retired - spent_on_link;
 }
 
-static uint32_t cross_link(uint16_t writes, uint32_t offset, uint32_t value) {
+static void receive(void *bytes, size_t len) {
+    for (size_t at = 0; at < len;) {
+        const ssize_t got = read(replies, (uint8_t *)bytes + at, len - at);
+        must(got <= 0, "the link");
+        at += (size_t)got;
+    }
+}
+
+/* `packet` and `answer` are those of an exchange. */
+static uint32_t cross_link(link_access access, const uint8_t *packet, uint8_t *answer) {
     const uint32_t start = instructions();
-    const link_access access = {start - last_access, writes, (uint16_t)offset, value};
+    uint32_t value = 0;
+    access.instructions = start - last_access;
     must(write(requests, &access, sizeof access) != (ssize_t)sizeof access ||
-             (!writes && read(replies, &value, sizeof value) != (ssize_t)sizeof value),
+             (packet != NULL && write(requests, packet, access.offset) != (ssize_t)access.offset),
          "the link");
+    receive(&value, access.kind == LINK_WRITE ? 0 : sizeof value);
+    receive(answer, answer == NULL ? 0 : WATTLE_ENGINE_SIGNATURE_SIZE);
     last_access = start;
     spent_on_link += instructions() - start;
     return value;
@@ -45,12 +57,20 @@ static uint32_t cross_link(uint16_t writes, uint32_t offset, uint32_t value) {
 
 static uint32_t read_word(void *state, uint32_t offset) {
     (void)state;
-    return cross_link(0, offset, 0);
+    return cross_link((link_access){.kind = LINK_READ, .offset = offset}, NULL, NULL);
 }
 
 static void write_word(void *state, uint32_t offset, uint32_t value) {
     (void)state;
-    (void)cross_link(1, offset, value);
+    (void)cross_link((link_access){.kind = LINK_WRITE, .offset = offset, .value = value}, NULL,
+                     NULL);
+}
+
+static size_t exchange(void *state, uint8_t *answer, const uint8_t *packet, size_t len,
+                       bool is_mu) {
+    (void)state;
+    return cross_link((link_access){.kind = LINK_EXCHANGE, .offset = (uint32_t)len, .value = is_mu},
+                      packet, answer);
 }
 
 static int fixed_entropy(void *state, uint8_t *output, size_t len) {
@@ -133,7 +153,7 @@ int main(int argc, char **argv) {
     static uint8_t memory[8192];
     uint32_t calls = 0;
     const wattle_options options = {.random = fixed_entropy, .random_state = &calls};
-    const wattle_engine_bus bus = {read_word, write_word, NULL};
+    const wattle_engine_bus bus = {read_word, write_word, NULL, exchange};
     wattle_key *key = NULL;
     uint8_t public_key[1312];
     size_t len = 0;

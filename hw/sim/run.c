@@ -1,9 +1,10 @@
-/* run COUNT: signs that many messages of every length with a full queue, each compared with the
- * software. Prints the public key, then for each signature a line of JSON. */
+/* run COUNT: signs that many messages of every length through the streams with a full queue, each
+ * compared with the software. Prints the public key, then for each signature a line of JSON. */
 #include "../driver/registers.h"
 #include "support/support.h"
 #include "twin.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -21,21 +22,21 @@ static void sign_one(size_t len) {
     uint8_t message[WATTLE_ENGINE_MAX_MESSAGE_SIZE];
     seeded_fill(&t.seed, message, len);
     twin_load_new(&t, t.engine.capacity - 1 - (t.loaded - t.spent));
-    uint64_t start = model_now();
+    const model_times *edges = model_clock();
+    const uint64_t start = edges->now;
     twin_load_new(&t, 1);
-    const uint64_t loading = model_now() - start;
+    const uint64_t loading = edges->now - start;
 
     const size_t spent = t.spent;
-    start = model_now();
     twin_sign(&t, (wattle_bytes){message, len}, (wattle_bytes){0});
-    const uint64_t whole = model_now() - start;
     assert_true(t.place > 0);
-    const uint64_t cycles = model_ready_at() - model_commanded_at();
-    assert_int_equal(t.engine.bus.read(NULL, ENGINE_CYCLES), cycles);
+    const uint64_t verdict = edges->ready - edges->commanded;
+    assert_int_equal(t.engine.bus.read(NULL, ENGINE_CYCLES), verdict);
 
-    printf("{\"cycles\": %llu, \"transfer\": %llu, \"loading\": %llu, \"spent\": %zu, ",
-           (unsigned long long)cycles, (unsigned long long)(whole - cycles),
-           (unsigned long long)loading, t.spent - spent);
+    /* The cycles of the first and of the last beat both count. */
+    printf("{\"wait\": %" PRIu64 ", \"verdict\": %" PRIu64 ", \"loading\": %" PRIu64
+           ", \"spent\": %zu, ",
+           edges->last_out - edges->first_in + 1, verdict, loading, t.spent - spent);
     print_hex("message", message, len);
     printf(", ");
     print_hex("signature", t.signature, sizeof t.signature);

@@ -1,8 +1,30 @@
-/* Serves the engine's bus on standard input and output. */
+/* Serves the engine's bus and DMA on standard input and output. */
 #include "link.h"
 #include "model.h"
 
 #include <stdio.h>
+
+static bool reply(const void *bytes, size_t len) {
+    return fwrite(bytes, len, 1, stdout) == 1 && fflush(stdout) == 0;
+}
+
+static bool serve(const wattle_engine_bus *bus, const link_access *access) {
+    if (access->kind == LINK_WRITE) {
+        bus->write(NULL, access->offset, access->value);
+        return true;
+    }
+    if (access->kind == LINK_READ) {
+        const uint32_t value = bus->read(NULL, access->offset);
+        return reply(&value, sizeof value);
+    }
+    uint8_t packet[2 + WATTLE_ENGINE_MAX_MESSAGE_SIZE];
+    uint8_t answer[WATTLE_ENGINE_SIGNATURE_SIZE] = {0};
+    if (access->offset > sizeof packet || fread(packet, access->offset, 1, stdin) != 1) {
+        return false;
+    }
+    const uint32_t len = (uint32_t)bus->exchange(NULL, answer, packet, access->offset, access->value);
+    return reply(&len, sizeof len) && reply(answer, sizeof answer);
+}
 
 int main(void) {
     /* Longer pauses are cut short, which can only make the firmware wait more. */
@@ -11,13 +33,8 @@ int main(void) {
     link_access access;
     while (fread(&access, sizeof access, 1, stdin) == 1) {
         model_idle(access.instructions < LONGEST_PAUSE ? access.instructions : LONGEST_PAUSE);
-        if (access.writes) {
-            bus->write(NULL, access.offset, access.value);
-        } else {
-            const uint32_t value = bus->read(NULL, access.offset);
-            if (fwrite(&value, sizeof value, 1, stdout) != 1 || fflush(stdout) != 0) {
-                return 1;
-            }
+        if (!serve(bus, &access)) {
+            return 1;
         }
     }
     return ferror(stdin);

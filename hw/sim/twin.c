@@ -1,6 +1,6 @@
 #include "twin.h"
 
-#include "schemes/mldsa/mldsa.h"
+#include "../driver/registers.h"
 #include "support/support.h"
 
 #include <string.h>
@@ -10,7 +10,8 @@ void twin_start(twin *t, uint64_t seed) {
     const wattle_options options = {.random = seeded_random, .random_state = &t->seed};
     assert_ok(wattle_key_generate_raw(t->public_key, sizeof t->public_key, t->secret_key,
                                       sizeof t->secret_key, WATTLE_ML_DSA_44, &options));
-    assert_ok(wattle_engine_open(&t->engine, model_start()));
+    t->bus = model_start();
+    assert_ok(wattle_engine_open(&t->engine, t->bus));
     twin_load_key(t);
 }
 
@@ -48,7 +49,40 @@ void twin_load_new(twin *t, size_t count) {
     }
 }
 
-static void compare_with_software(twin *t, wattle_engine_status status, const uint8_t *mu) {
+void twin_load_wave(twin *t, uint32_t y_field) {
+    enum { W0_AT = 768, W0_BITS = 1024 * 18 };
+    for (size_t i = 0; i < t->engine.lanes; i++) {
+        uint8_t attempt[WATTLE_ENGINE_ATTEMPT_SIZE];
+        twin_make_attempt(t, attempt);
+        memset(attempt + W0_AT, 0, sizeof attempt - W0_AT);
+        for (size_t bit = 0; bit < 8 * (sizeof attempt - W0_AT); bit++) {
+            const uint32_t field = bit < W0_BITS ? TWIN_PASSING : y_field;
+            attempt[W0_AT + bit / 8] |= (uint8_t)((field >> bit % 18 & 1) << bit % 8);
+        }
+        twin_load(t, attempt);
+    }
+}
+
+void twin_use_streams(twin *t, bool streams) {
+    t->engine.bus.exchange = streams ? t->bus->exchange : NULL;
+}
+
+void twin_assert_error(const twin *t, uint32_t error) {
+    while (t->bus->read(NULL, ENGINE_STATUS) & ENGINE_BUSY) {
+    }
+    assert_int_equal(ENGINE_ERROR(t->bus->read(NULL, ENGINE_STATUS)), error);
+    t->bus->write(NULL, ENGINE_COMMAND, ENGINE_CLEAR);
+    assert_int_equal(ENGINE_ERROR(t->bus->read(NULL, ENGINE_STATUS)), 0);
+}
+
+void twin_assert_blank(const twin *t) {
+    assert_int_equal(t->bus->read(NULL, ENGINE_STATUS) & ~(uint32_t)ENGINE_BUSY, 0);
+    assert_int_equal(t->bus->read(NULL, ENGINE_SIGNATURE), 0);
+    twin_assert_error(t, ENGINE_OUT_OF_TURN);
+    assert_int_equal(model_bytes_held(""), 0);
+}
+
+void twin_compare(twin *t, wattle_engine_status status, const uint8_t *mu) {
     uint8_t expected[WATTLE_ENGINE_SIGNATURE_SIZE] = {0};
     const size_t first = t->spent;
     t->place = 0;
@@ -73,14 +107,14 @@ void twin_sign(twin *t, wattle_bytes message, wattle_bytes context) {
                                              .body_len = message.len,
                                              .context = context.data,
                                              .context_len = context.len});
-    compare_with_software(t,
+    twin_compare(t,
                           wattle_engine_sign(t->signature, sizeof t->signature, &t->engine,
                                              message.data, message.len, context.data, context.len),
                           mu);
 }
 
 void twin_sign_mu(twin *t, const uint8_t *mu) {
-    compare_with_software(
+    twin_compare(
         t, wattle_engine_sign_mu(t->signature, sizeof t->signature, &t->engine, mu, WATTLE_MU_SIZE),
         mu);
 }

@@ -12,6 +12,7 @@ typedef struct twin {
     WT_ALIGNED uint8_t prepared[64 * 1024];
     uint8_t public_key[TWIN_PUBLIC_KEY_SIZE];
     uint8_t secret_key[WATTLE_ENGINE_SECRET_KEY_SIZE];
+    const wattle_engine_bus *bus;
     wattle_engine engine;
     wt_key key;
     uint64_t seed;
@@ -33,6 +34,25 @@ void twin_load_key(twin *t);
 void twin_make_attempt(twin *t, uint8_t *attempt);
 void twin_load(twin *t, const uint8_t *attempt);
 void twin_load_new(twin *t, size_t count);
+
+/* Through the DMA, as at the start, or through the registers. */
+void twin_use_streams(twin *t, bool streams);
+
+/* A packed field is gamma1 less the coefficient. Of y, one of 90 fails if c * s1 has 12 or more
+ * there: seldom in the one row that is screened, and surely in some other. */
+enum { TWIN_PASSING = 1 << 17, TWIN_FAILING_THE_SCREEN = 0, TWIN_FAILING_LATER = 90 };
+
+/* A wave of attempts with w0 = 0, and this in every field of y. */
+void twin_load_wave(twin *t, uint32_t y_field);
+
+/* For a request that the test made itself, and whose result it left in `signature`. */
+void twin_compare(twin *t, wattle_engine_status status, const uint8_t *mu);
+
+/* Once the engine rests: asserts that it shows this error, and clears it. */
+void twin_assert_error(const twin *t, uint32_t error);
+
+/* That it holds no key, attempt or response. */
+void twin_assert_blank(const twin *t);
 
 /* These assert that both spend the same attempts, and give the same bytes or both run out. */
 void twin_sign(twin *t, wattle_bytes message, wattle_bytes context);

@@ -1,6 +1,7 @@
 """Simulates and synthesises engines that `./dev hw` has built, and prints what they take."""
 
 import argparse
+import json
 import math
 import os
 import subprocess
@@ -17,16 +18,27 @@ from synthesis import synthesise
 Figures = dict[str, float]
 
 ASSUMED_HERTZ = 40e6
+# Only a full run is long enough to judge a mean by.
 LIMITS = {
-    "compact": {"mean": 4000, "luts": 40000, "depth": 20},
-    "fast": {"mean": 600, "logic_elements": 149760, "blocks": 720, "depth": 20},
+    "compact": {"verdict_mean": 4000, "luts": 40000, "depth": 20},
+    "fast": {
+        "wait_mean": 170,
+        "verdict_mean": 120,
+        "logic_elements": 149760,
+        "blocks": 720,
+        "depth": 20,
+    },
 }
+SPANS = ("wait", "verdict")
+STATISTICS = ("mean", "median", "p99")
 HEADINGS = {
-    "mean": "Cycles: mean",
-    "median": "median",
-    "p99": "p99",
-    "transfer": "Bus: request",
-    "loading": "attempt",
+    "wait_mean": "Wait: mean",
+    "wait_median": "Wait: median",
+    "wait_p99": "Wait: p99",
+    "verdict_mean": "Verdict: mean",
+    "verdict_median": "Verdict: median",
+    "verdict_p99": "Verdict: p99",
+    "loading": "Loading an attempt",
     "spent": "Attempts",
     "luts": "LUTs",
     "flip_flops": "Flip-flops",
@@ -38,13 +50,23 @@ HEADINGS = {
 
 
 def summarise(signed: list[Line]) -> Figures:
-    cycles = sorted(line["cycles"] for line in signed)
-    return {
-        "mean": mean(cycles),
-        "median": cycles[math.ceil(len(cycles) / 2) - 1],
-        "p99": cycles[math.ceil(len(cycles) * 99 / 100) - 1],
-        **{name: mean(line[name] for line in signed) for name in ("transfer", "loading", "spent")},
+    figures = {}
+    for span in SPANS:
+        cycles = sorted(line[span] for line in signed)
+        figures[f"{span}_mean"] = mean(cycles)
+        figures[f"{span}_median"] = cycles[math.ceil(len(cycles) / 2) - 1]
+        figures[f"{span}_p99"] = cycles[math.ceil(len(cycles) * 99 / 100) - 1]
+    return figures | {name: mean(line[name] for line in signed) for name in ("loading", "spent")}
+
+
+def record(path: Path, figures: dict[str, Figures]) -> None:
+    """For `wattle study latency`, which cannot simulate."""
+    engines = {
+        name: {span: {s: round(own[f"{span}_{s}"]) for s in STATISTICS} for span in SPANS}
+        for name, own in figures.items()
     }
+    text = json.dumps({"format_version": 1, "engines": engines}, indent=2)
+    path.write_text(text + "\n", encoding="utf-8")
 
 
 def print_table(rows: dict[str, dict[str, str]]) -> None:
@@ -67,7 +89,8 @@ def describe(engine: Engine, figures: Figures) -> dict[str, str]:
 
 def describe_system(figures: Figures, counts: Line) -> dict[str, str]:
     """One processor makes the attempts, loads them, and asks for each signature."""
-    request = counts["through_driver"]
+    # The emulator does not count the cycles that the processor waits for the DMA.
+    request = counts["through_driver"] + round(figures["wait_mean"])
     whole = figures["spent"] * counts["attempt_loaded"] + request
     return {
         "Per attempt, loaded": f"{counts['attempt_loaded']:,}",
@@ -99,7 +122,7 @@ def report_firmware(image: Path, folder: Path, figures: dict[str, Figures], whol
 
 def misses(name: str, figures: Figures) -> list[str]:
     return [
-        f"{name}: {HEADINGS[figure]} is {figures[figure]:,.0f}, above its limit of {limit:,}"
+        f"{name}: {HEADINGS[figure]} is {figures[figure]:,.1f}, above its limit of {limit:,}"
         for figure, limit in LIMITS.get(name, {}).items()
         if figures.get(figure, 0) > limit
     ]
@@ -112,6 +135,7 @@ def main() -> str | None:
     parser.add_argument("--signatures", type=int, required=True)
     parser.add_argument("--firmware", type=Path)
     parser.add_argument("--short", action="store_true", help="no synthesis, no software's counts")
+    parser.add_argument("--record", type=Path, help="a file for the cycles")
     asked = parser.parse_args()
     engines = read_engines(asked.engines)
 
@@ -125,11 +149,16 @@ def main() -> str | None:
     print(
         f"{asked.signatures:,} signatures of each engine equal the software's, and OpenSSL "
         "verified them.\n"
-        "Cycles are from the request to a ready signature; those on the bus come on top.\n"
+        "The wait is the cycles from the first beat in to the last beat out, and the verdict\n"
+        "those from the last beat in to a ready signature.\n"
     )
     print_table({engine.name: describe(engine, figures[engine.name]) for engine in engines})
     if asked.firmware:
         report_firmware(asked.firmware, asked.programs, figures, not asked.short)
+    if asked.record:
+        record(asked.record, figures)
+    if asked.short:
+        return None
     return "\n".join(miss for name in figures for miss in misses(name, figures[name])) or None
 
 

@@ -37,7 +37,8 @@ if [[ $mode == explore ]]; then
     exec "${report[@]}" --signatures 200
 fi
 
-tests=("${names[@]/%/_test_rejections}" "${names[@]/%/_test_protocol}")
+tests=("${names[@]/%/_test_rejections}" "${names[@]/%/_test_protocol}"
+    "${names[@]/%/_test_streams}")
 compile "$folder" "${names[@]/%/_serve}" "${tests[@]}"
 say "running the directed tests"
 printf '%s\n' "${tests[@]/#/$programs/}" | in_parallel env || fail "the directed tests"
@@ -51,7 +52,7 @@ report+=(--firmware "$firmware/hw/sim/board")
 
 if [[ $mode == report ]]; then
     say "simulating and synthesising: about ten minutes of processor time"
-    exec "${report[@]}" --signatures 1000
+    exec "${report[@]}" --signatures 1000 --record "$root/hw/recorded.json"
 fi
 need clang clang-tidy
 quietly clang-tidy --quiet --header-filter='^$' -p "$folder" "$root/hw/sim/model.cpp" \
