@@ -1,7 +1,9 @@
 # The tests for another processor or system, in place of ../CMakeLists.txt: those that need no
 # library. `./dev ports` chooses among them.
 file(GLOB support CONFIGURE_DEPENDS ../support/*.c)
-list(FILTER support EXCLUDE REGEX "/stack\\.c$")
+if(WIN32)
+  list(FILTER support EXCLUDE REGEX "/stack\\.c$")
+endif()
 add_library(test_support STATIC ${support} runner/cmocka.c)
 target_include_directories(test_support PUBLIC .. runner)
 target_compile_definitions(test_support PUBLIC _DEFAULT_SOURCE PROJECT_ROOT="${PROJECT_SOURCE_DIR}")
