@@ -55,6 +55,22 @@ class Measure(Case):
             measure.print_table([row])
         self.assertRegex(read("table").decode(), r"Transactions in the load +90\n")
 
+    def test_links_hold_the_traffic_back(self):
+        limits = "--nodes", "4", "--delay", "5", "--bandwidth", "4", "--transactions", "80"
+        (row,) = json.loads(self.finish(self.start("-s", "ML-DSA-44", *limits, "--json"), 0))["results"]
+        self.assertEqual((row["nodes"], row["delay_ns"], row["megabits_per_second"]), (4, 5e6, 4))
+        # No machine is fast enough to beat the links: base64 up and down, and two round trips.
+        least = 2 * row["block_bytes"] * 4 / 3 * 8 / 4e6 + 4 * 0.005
+        self.assertGreater(row["propagation_ns"], least * 1e9)
+        added = row["predicted_propagation_ns"] - row["unlimited_propagation_ns"]
+        self.assertTrue(least < added / 1e9 < least + 0.05)
+
+    def test_limits_of_the_options(self):
+        for words in ("--nodes", "1"), ("--bandwidth", "0"), ("--delay", "-5"), ("--delay", "nan"):
+            self.finish(self.start(*words), 2)
+            self.assertIn(f"{words[0]} takes a number from".encode(), self.errors)
+            os.rmdir("scratch")
+
     def test_an_interruption_stops_everything(self):
         run = self.start("-s", "ML-DSA-44")
         wait_for("a node", lambda: any(b"wattle-ledger-node" in line for line in self.servers()))
