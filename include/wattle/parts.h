@@ -20,4 +20,9 @@ WATTLE_CHECKED wattle_status wattle_part_run(wattle_scheme scheme, size_t index,
 WATTLE_CHECKED wattle_status wattle_part_run_hashing(wattle_scheme scheme, const char *operation,
                                                      size_t repeats);
 
+/* With zero, the whole process does without the processor's SHA-256 instructions, until this is
+ * called again. Call it while no other thread uses the library. Returns nonzero if the current back
+ * end uses them now. */
+WATTLE_API int wattle_part_use_sha(int allowed);
+
 #endif

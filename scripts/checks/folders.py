@@ -24,6 +24,7 @@ PROGRAMS = {
     "measure/handshake": ("kit", "measure/bench"),
     "measure/ledger": (*CHAIN, "measure/bench"),
     "measure/compare": (*CHAIN, "measure/bench", "measure/ledger"),
+    "measure/study": (*CHAIN, "measure/bench", "measure/ledger", "measure/compare"),
 }
 
 

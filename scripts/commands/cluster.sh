@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# ./dev cluster [-s SCHEME]... [--transactions N] [--allow-broken] [--json]
+# ./dev cluster [-s SCHEME]... [--nodes N] [--delay MS] [--bandwidth MBIT/S] [--json]
 source "$(dirname "$0")/../common.sh"
 
 need "${cluster_packages[@]}"

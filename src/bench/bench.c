@@ -79,3 +79,8 @@ wattle_status wattle_part_run_hashing(wattle_scheme scheme, const char *operatio
     }
     return bench->run_hashing(scheme, operation, repeats) ? WATTLE_OK : WATTLE_ERR_OPERATION;
 }
+
+int wattle_part_use_sha(int allowed) {
+    wt_cpu_hide(allowed ? 0 : WT_CPU_SHA);
+    return wt_backend() != WATTLE_BACKEND_PORTABLE && wt_cpu_has(WT_CPU_SHA);
+}

@@ -47,6 +47,7 @@ PROMISED = {
     "key advance": f"--to= {ETCD}",
     "bench": "-s --scheme= --operation= --against= --parts --quick --time= --json --csv",
     "compare": "-s --scheme= --quick --for= --level= --bandwidth= --html= --json --measure --force",
+    "study": "--quick --json --csv --html= --force --vectors=",
     "ledger init": f"{SHEET} -s --scheme= --layout= --allow-broken --json",
     "ledger address": f"--json {READING}",
     "ledger send": f"--to= --amount= --dry-run {SHEET} {SPENDING}",

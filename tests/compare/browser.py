@@ -45,9 +45,14 @@ class Browser:
         with direct.open(request, timeout=120) as response:
             return json.load(response)["value"]
 
+    def emulate(self, **features):
+        listed = [{"name": name.replace("_", "-"), "value": value} for name, value in features.items()]
+        self.call("/goog/cdp/execute", cmd="Emulation.setEmulatedMedia", params={"features": listed})
+
     def open(self, path, width):
         metrics = {"width": width, "height": 900, "deviceScaleFactor": 1, "mobile": False}
         self.call("/goog/cdp/execute", cmd="Emulation.setDeviceMetricsOverride", params=metrics)
+        self.call("/url", url="about:blank")
         self.call("/url", url=Path(path).resolve().as_uri())
 
     def evaluate(self, expression):

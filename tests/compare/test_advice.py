@@ -24,7 +24,8 @@ class Advice(CompareTest):
         self.assertEqual(self.advise("firmware"), ["ML-DSA-44"])
         self.assertIn("Falcon-512 is 2.2 times as good", self.advice)
         self.assertIn("take LMS-SHA256-H10-W4, which is stateful", self.advice)
-        self.assertEqual(self.advise("handshake"), ["ML-KEM-512", "ML-DSA-44"])
+        self.assertEqual(self.advise("handshake"), ["ML-KEM-768", "ML-DSA-44"])
+        self.assertIn("use it as the hybrid group X25519MLKEM768", self.advice)
         # 18 us of work, and 1,568 bytes at 100 Mbit/s.
         self.assertIn("143 us: 18.0 us of work", self.advice)
         self.assertEqual(self.advise("realtime"), ["ML-DSA-44"])
@@ -33,7 +34,9 @@ class Advice(CompareTest):
     def test_the_figures_decide(self):
         fast = without("LMS-SHA256-H10-W4") + rows("LMS-SHA256-H10-W4", 56, 2508, verify=20)
         self.assertEqual(self.advise("firmware", results=fast), ["LMS-SHA256-H10-W4"])
-        self.assertIn("It is stateful", self.advice)
+        brief = " ".join(self.compare("r.json").stdout.split())
+        self.assertIn("It is stateful: a key signs 1,024 times", brief)
+        self.assertIn("If the signer cannot keep state, take ML-DSA-44", brief)
         slow = without("Falcon-512") + rows("Falcon-512", 897, 666, verify=500)
         self.assertEqual(self.advise("ledger", results=slow), ["ML-DSA-44"])
         self.assertEqual(self.advise("ledger", "--bandwidth", "1", results=slow), ["Falcon-512"])
@@ -42,6 +45,16 @@ class Advice(CompareTest):
         block = {"layout": "compact", "transactions": 10, "block_bytes": 8000, "validate_ns": 1e7}
         self.advise("ledger", "-s", "Falcon-512", ledger=[{"scheme": "Falcon-512", **block}])
         self.assertIn("1,000 transactions a second, bound by validation", self.advice)
+
+    def test_the_deployed_group_is_named_at_any_level(self):
+        self.advise("handshake", "-s", "ML-KEM-512")
+        self.assertIn("The deployed one is X25519MLKEM768", self.advice)
+        self.advise("handshake", results=rows("ML-KEM-1024", 1568, 1568, keygen=1, encap=1, decap=1))
+        self.assertIn("SecP384r1MLKEM1024", self.advice)
+
+    def test_a_ledger_takes_no_hybrid(self):
+        results = rows("MLDSA65-Ed25519-SHA512", 1984, 3373, verify=80)
+        self.assertEqual(self.advise("ledger", results=results), ["none"])
 
     def test_a_pre_standard_scheme_must_be_twice_as_good(self):
         for sign, expected in ((5, "Falcon-512"), (5.01, "ML-DSA-44")):

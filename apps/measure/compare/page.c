@@ -19,21 +19,37 @@ static bool could_be_page(const buffer *start, uint64_t file_size, const void *c
 
 const output_type compare_page_type = {"a comparison page", could_be_page, NULL};
 
-static json_t *advise_on_everything(const json_t *run, compare_question question) {
+static bool add_advice(json_t *all, const json_t *run, const compare_question *question,
+                       bool only_by_link) {
+    json_t *advice = compare_advise(run, question);
+    bool ok = advice != NULL;
+    for (size_t i = 0; ok && i < json_array_size(advice); i++) {
+        json_t *pick = json_array_get(advice, i);
+        ok = (only_by_link && compare_figure(pick, "megabits_per_second") == 0) ||
+             json_array_append(all, pick) == 0;
+    }
+    json_decref(advice);
+    return ok;
+}
+
+/* The page chooses among these, so that advice is worked out in one place. */
+static json_t *advise_on_everything(const json_t *run, const compare_question *asked) {
+    static const int links[] = {1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000, 10000};
     json_t *all = json_array();
-    if (compare_is_of_cluster(run)) {
-        return all;
-    }
-    question.use = NULL;
-    for (question.level = 1; question.level <= COMPARE_HIGHEST_LEVEL; question.level++) {
-        json_t *advice = compare_advise(run, &question);
-        if (json_array_extend(all, advice) != 0) {
-            json_decref(all);
-            all = NULL;
+    bool ok = true;
+    for (int level = 1; !compare_is_of_cluster(run) && level <= COMPARE_HIGHEST_LEVEL; level++) {
+        compare_question question = {.level = level,
+                                     .megabits_per_second = asked->megabits_per_second};
+        ok = ok && add_advice(all, run, &question, false);
+        for (size_t i = 0; ok && i < sizeof links / sizeof *links; i++) {
+            question.megabits_per_second = links[i];
+            ok = links[i] == asked->megabits_per_second || add_advice(all, run, &question, true);
         }
-        json_decref(advice);
     }
-    return all;
+    if (!ok) {
+        json_decref(all);
+    }
+    return ok ? all : NULL;
 }
 
 /* In JSON these characters occur only inside strings, where an escape means the same. Without them
@@ -48,11 +64,7 @@ static void write_inert(FILE *stream, const char *json) {
     }
 }
 
-bool compare_make_page(buffer *page, json_t *runs, const compare_question *question) {
-    json_t *data =
-        json_pack("{ss ss? si si sO so}", "version", wattle_version(), "use", question->use,
-                  "level", question->level, "megabits_per_second", question->megabits_per_second,
-                  "runs", runs, "advice", advise_on_everything(json_array_get(runs, 0), *question));
+bool compare_fill_page(buffer *page, json_t *data) {
     char *json = json_dumps(data, JSON_COMPACT | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(9));
     json_decref(data);
     char *text = NULL;
@@ -70,4 +82,13 @@ bool compare_make_page(buffer *page, json_t *runs, const compare_question *quest
     free(text);
     free(json);
     return ok;
+}
+
+bool compare_make_page(buffer *page, json_t *runs, const compare_question *question) {
+    return compare_fill_page(
+        page, json_pack("{ss ss? si si sb sO so}", "version", wattle_version(), "use",
+                        question->use, "level", question->level, "megabits_per_second",
+                        question->megabits_per_second, "names_schemes", question->names_schemes,
+                        "runs", runs, "advice",
+                        advise_on_everything(json_array_get(runs, 0), question)));
 }

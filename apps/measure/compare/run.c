@@ -8,6 +8,7 @@
 #include "measure/ledger/study.h"
 
 #include <string.h>
+#include <wattle/state.h>
 
 enum { MOST_TEXT_BYTES = 1000, MOST_NOTES = 1000 };
 
@@ -34,7 +35,7 @@ static const char *const cluster_names[] = {
     "nodes",          "members",         "transactions",      "transactions_per_second",
     "latency_p50_ns", "latency_most_ns", "transaction_bytes", "upload_bytes",
     "download_bytes", "peer_bytes",      "build_ns",          "upload_ns",
-    "download_ns",    "check_ns",        "store_ns",          NULL};
+    "download_ns",    "check_ns",        "store_ns", "propagation_ns", "predicted_propagation_ns", "delay_ns", "megabits_per_second", NULL};
 
 typedef struct reading {
     const char *source;
@@ -64,6 +65,19 @@ bool compare_text_is(const json_t *object, const char *name, const char *value) 
 
 bool compare_is_of_cluster(const json_t *run) {
     return json_is_true(json_object_get(run, "of_cluster"));
+}
+
+const json_t *compare_block_of(const json_t *scheme, const char **layout) {
+    const json_t *blocks = json_object_get(scheme, "ledger");
+    *layout = ledger_layout_name(compare_layouts[0]);
+    for (size_t i = COMPARE_LAYOUT_COUNT; i-- > 0;) {
+        const char *name = ledger_layout_name(compare_layouts[i]);
+        const json_t *block = json_object_get(blocks, name);
+        if (block != NULL && json_object_get(block, "estimated") == NULL) {
+            *layout = name;
+        }
+    }
+    return json_object_get(blocks, *layout);
 }
 
 static bool bad_field(const reading *r, const char *name, const char *expected) {
@@ -180,6 +194,13 @@ static bool is_shown(const json_t *row) {
     return shown;
 }
 
+/* Of a stateful key; zero for any other. */
+static double signatures_of(wattle_scheme scheme) {
+    wattle_count leaves;
+    return wattle_scheme_leaves(&leaves, scheme) == WATTLE_OK ? (double)wattle_count_clamp(&leaves)
+                                                              : 0;
+}
+
 /* Standing and level come from this build, never from a file: a scheme may have fallen since. */
 static json_t *new_scheme(const char *name) {
     for (size_t i = 0; i < COMPARE_BASELINE_COUNT; i++) {
@@ -194,10 +215,10 @@ static json_t *new_scheme(const char *name) {
     }
     const wattle_scheme_info info = app_describe(id);
     const bool stateful = (info.abilities & WATTLE_IS_STATEFUL) != 0;
-    return json_pack("{ss si ss sb sb}", "standing", wattle_standing_name(info.standing), "level",
+    return json_pack("{ss si ss sb sb sb sf}", "standing", wattle_standing_name(info.standing), "level",
                      (int)info.level, "kind",
                      info.abilities & WATTLE_CAN_SIGN ? "signature" : "kem", "stateful", stateful,
-                     "hash_based", bench_is_hash_based(&(bench_scheme){id, info}));
+                     "hash_based", bench_is_hash_based(&(bench_scheme){id, info}), "hybrid", bench_is_hybrid(id), "signatures", signatures_of(id));
 }
 
 static bool read_row(reading *r, const json_t *row, row_reader *read) {
@@ -225,8 +246,8 @@ static bool read_list(reading *r, const json_t *document, const char *list, row_
     return ok;
 }
 
-/* Where the ledger was not run: the block from the sizes, and its time from the signatures alone.
- */
+/* Where a layout was not run: the block from the sizes, and its time from the signatures alone. A
+ * ledger takes no hybrid scheme. */
 static bool estimate_blocks(json_t *scheme) {
     const double batched = compare_figure(scheme, "times", "verify-batch", "ns");
     const double verify_ns =
@@ -234,7 +255,7 @@ static bool estimate_blocks(json_t *scheme) {
     const double mean = compare_figure(scheme, "mean_signature_bytes");
     const double signature = mean > 0 ? mean : compare_figure(scheme, "signature_bytes");
     const double key = compare_figure(scheme, "public_key_bytes");
-    if (json_object_get(scheme, "ledger") != NULL || verify_ns == 0 || signature == 0 ||
+    if (json_is_true(json_object_get(scheme, "hybrid")) || verify_ns == 0 || signature == 0 ||
         signature + key > WATTLE_MAX_KEYFILE_SIZE) {
         return true;
     }
@@ -242,7 +263,8 @@ static bool estimate_blocks(json_t *scheme) {
     for (size_t i = 0; ok && i < COMPARE_LAYOUT_COUNT; i++) {
         const size_t bytes = ledger_study_block_bytes(compare_layouts[i], LEDGER_STUDY_TRANSACTIONS,
                                                       (size_t)key, (size_t)signature);
-        ok = set(member(scheme, "ledger"), ledger_layout_name(compare_layouts[i]),
+        const char *layout = ledger_layout_name(compare_layouts[i]);
+        ok = json_object_get(member(scheme, "ledger"), layout) != NULL || set(member(scheme, "ledger"), layout,
                  json_pack("{si sf sf sb}", "transactions", LEDGER_STUDY_TRANSACTIONS,
                            "block_bytes", (double)bytes, "validate_ns",
                            verify_ns * LEDGER_STUDY_TRANSACTIONS, "estimated", true));

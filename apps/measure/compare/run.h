@@ -2,7 +2,8 @@
  * is worked out from runs, whether they were measured now or saved earlier.
  *
  *   {label, cpu, backend, compiler, version, date, noisy, notes: [...],
- *    schemes: {NAME: {standing, level, kind, stateful, hash_based, FIGURES of size and memory,
+ *    schemes: {NAME: {standing, level, kind, stateful, hash_based, signatures (of a stateful key),
+ *                     FIGURES of size and memory,
  *                     times: {OPERATION: FIGURES}, portable: {OPERATION: FIGURES},
  *                     ledger: {LAYOUT: FIGURES}, cluster: FIGURES}}}
  *
@@ -25,6 +26,9 @@ json_t *compare_run_from(const json_t *document, const char *source);
 
 /* Such a run has no figures but `cluster`, so no advice comes from it. */
 bool compare_is_of_cluster(const json_t *run);
+
+/* The block that says most of a scheme: the compact one, unless only the other was measured. */
+const json_t *compare_block_of(const json_t *scheme, const char **layout);
 
 /* The figure at a path of names; zero if it is absent. */
 #define compare_figure(object, ...) compare_figure_at(object, (const char *[]){__VA_ARGS__, NULL})

@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-enum { NAME_WIDTH = 25, LINE_WIDTH = 100 };
+enum { NAME_WIDTH = 25 };
 
 static void print_conditions(FILE *stream, const json_t *run) {
     static const char *const parts[][2] = {{"label", ": "},
@@ -49,7 +49,8 @@ static void print_scheme(FILE *stream, const char *name, const json_t *scheme, b
         (void)fprintf(stream, " %8s",
                       format_time(compare_figure(scheme, "times", operations[i], "ns")).text);
     }
-    const json_t *block = json_object_get(json_object_get(scheme, "ledger"), "compact");
+    const char *layout = NULL;
+    const json_t *block = compare_block_of(scheme, &layout);
     const double count = compare_figure(block, "transactions");
     if (signs) {
         const double ns = count > 0 ? compare_figure(block, "validate_ns") * 1000 / count : 0;
@@ -126,22 +127,10 @@ void compare_print_run(FILE *stream, const json_t *run) {
 }
 
 /* Advice names only schemes that this build knows, so it needs no escaping. */
-static void print_item(FILE *stream, const char *text) {
-    enum { INDENT = 4, ROOM = LINE_WIDTH - INDENT };
-    (void)fputs("  - ", stream);
-    while (strlen(text) > ROOM) {
-        const char *space = memrchr(text, ' ', ROOM + 1);
-        const size_t len = space != NULL ? (size_t)(space - text) : ROOM;
-        (void)fprintf(stream, "%.*s\n%*s", (int)len, text, INDENT, "");
-        text += len + (space != NULL);
-    }
-    (void)fprintf(stream, "%s\n", text);
-}
-
-static void print_items(FILE *stream, const char *heading, const json_t *sentences) {
+static void print_items(FILE *stream, const char *heading, const json_t *sentences, int indent) {
     for (size_t i = 0; i < json_array_size(sentences); i++) {
         (void)fputs(i == 0 ? heading : "", stream);
-        print_item(stream, json_string_value(json_array_get(sentences, i)));
+        compare_print_item(stream, json_string_value(json_array_get(sentences, i)), indent);
     }
 }
 
@@ -163,12 +152,14 @@ void compare_print_advice(FILE *stream, const json_t *advice, const json_t *run,
             (void)fprintf(stream, " (no %s here fits)\n",
                           compare_text_is(pick, "kind", "kem") ? "KEM" : "signature scheme");
         }
+        print_items(stream, "", json_object_get(pick, "cautions"), question->use != NULL ? 11 : 13);
         if (question->use != NULL) {
-            print_items(stream, "Why:\n", json_object_get(pick, "reasons"));
-            print_items(stream, "The trade-off:\n", json_object_get(pick, "trade_offs"));
+            print_items(stream, "Why:\n", json_object_get(pick, "reasons"), 2);
+            print_items(stream, "The trade-off:\n", json_object_get(pick, "trade_offs"), 2);
         }
     }
     if (question->use == NULL) {
-        (void)fputs("The page, or --for USE, gives the reasons and the trade-offs.\n", stream);
+        (void)fputs("Levels 1, 3 and 5 are as hard to break as AES-128, -192 and -256; 2 is as SHA-256.\n"
+                    "The page, or --for USE, gives the reasons and the trade-offs.\n", stream);
     }
 }

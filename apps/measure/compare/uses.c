@@ -5,6 +5,7 @@
 
 #include <math.h>
 #include <stdio.h>
+#include <string.h>
 
 static double time_of(const json_t *scheme, const char *operation) {
     return compare_figure(scheme, "times", operation, "ns");
@@ -20,7 +21,8 @@ static double sending_ns(double bytes, double bits_per_second) {
 }
 
 static compare_merit for_ledger(const json_t *scheme, double bits_per_second) {
-    const json_t *block = json_object_get(json_object_get(scheme, "ledger"), "compact");
+    const char *layout = NULL;
+    const json_t *block = compare_block_of(scheme, &layout);
     const double count = compare_figure(block, "transactions");
     compare_merit merit = {0};
     if (count > 0) {
@@ -29,10 +31,10 @@ static compare_merit for_ledger(const json_t *scheme, double bits_per_second) {
         const double validate_ns = compare_figure(block, "validate_ns") / count;
         merit.cost = fmax(link_ns, validate_ns);
         (void)snprintf(merit.figures, sizeof merit.figures,
-                       "%s transactions a second, bound by %s (each has %s bytes and %s in %s)",
+                       "%s transactions a second, bound by %s (each has %s bytes in a %s block, and %s in %s)",
                        compare_count(1e9 / merit.cost).text,
                        link_ns >= validate_ns ? "the link" : "validation",
-                       compare_count(bytes).text,
+                       compare_count(bytes).text, layout,
                        json_object_get(block, "estimated") != NULL ? "verifies" : "validates",
                        format_time(validate_ns).text);
     }
@@ -97,11 +99,28 @@ static compare_merit for_realtime(const json_t *scheme, double bits_per_second) 
     return merit;
 }
 
+static const char *caution_for_key_exchange(const char *name) {
+    if (strcmp(name, "ML-KEM-768") == 0) {
+        return "In TLS, use it as the hybrid group X25519MLKEM768, which browsers, Go and OpenSSL 3.5 "
+               "offer by default.";
+    }
+    return strcmp(name, "ML-KEM-1024") == 0
+               ? "In TLS, use it as the hybrid group SecP384r1MLKEM1024. Most peers offer only "
+                 "X25519MLKEM768, of level 3."
+               : "No hybrid group of TLS has it. The deployed one is X25519MLKEM768, on ML-KEM-768.";
+}
+
+static const char *caution_for_authentication(const char *name) {
+    (void)name;
+    return "Public certificate authorities do not issue such certificates yet, so it suits peers "
+           "that you control.";
+}
+
 const compare_role compare_roles[] = {
     {.use = "ledger",
      .kind = "signature",
-     .measure = "transactions a second in compact blocks, bound by the link or by one core",
-     .judge = for_ledger},
+     .measure = "transactions a second, bound by the link or by one core",
+     .judge = for_ledger, .uses_link = true},
     {.use = "firmware",
      .kind = "signature",
      .measure = "bytes of key and signature, and time to verify, with equal weight",
@@ -111,12 +130,12 @@ const compare_role compare_roles[] = {
     {.use = "handshake",
      .kind = "kem",
      .measure = "delay of a fresh key, an encapsulation and a decapsulation, with their bytes",
-     .judge = for_key_exchange,
+     .judge = for_key_exchange, .uses_link = true, .deployed = "ML-KEM-768", .caution = caution_for_key_exchange,
      .needs_standard = "other implementations must speak it too"},
     {.use = "handshake",
      .kind = "signature",
      .measure = "delay of signing and verifying, with the bytes of key and signature",
-     .judge = for_authentication,
+     .judge = for_authentication, .uses_link = true, .caution = caution_for_authentication,
      .needs_standard = "other implementations must speak it too"},
     {.use = "realtime",
      .kind = "signature",

@@ -7,7 +7,7 @@
 
 typedef struct compare_merit {
     double cost;       /* the lower the better; zero if a figure that it needs is missing */
-    char figures[200]; /* those behind the cost, as a phrase */
+    char figures[256]; /* those behind the cost, as a phrase */
 } compare_merit;
 
 /* One choice that a use calls for. */
@@ -16,6 +16,11 @@ typedef struct compare_role {
     const char *kind; /* "signature" or "kem" */
     const char *measure;
     compare_merit (*judge)(const json_t *scheme, double bits_per_second);
+    bool uses_link;
+    /* The scheme that others already speak, which wins at any level that it has; or NULL. */
+    const char *deployed;
+    /* What must be known before using the scheme of this name; or NULL. */
+    const char *(*caution)(const char *name);
     /* Why no pre-standard scheme will do, or NULL if one may. */
     const char *needs_standard;
     /* The use's signatures are few, and its keys and verifiers long-lived. */

@@ -1,6 +1,6 @@
 #include "measure/compare/words.h"
 
-#include <stdio.h>
+#include <string.h>
 
 figure_text compare_count(double number) {
     figure_text words = {"-"};
@@ -18,4 +18,17 @@ figure_text compare_count(double number) {
     }
     *at = '\0';
     return words;
+}
+
+void compare_print_item(FILE *stream, const char *text, int indent) {
+    enum { LINE_WIDTH = 100 };
+    const size_t room = (size_t)(LINE_WIDTH - indent - 2);
+    (void)fprintf(stream, "%*s- ", indent, "");
+    while (strlen(text) > room) {
+        const char *space = memrchr(text, ' ', room + 1);
+        const size_t len = space != NULL ? (size_t)(space - text) : room;
+        (void)fprintf(stream, "%.*s\n%*s", (int)len, text, indent + 2, "");
+        text += len + (space != NULL);
+    }
+    (void)fprintf(stream, "%s\n", text);
 }

@@ -24,6 +24,7 @@ const asShort = (count) => scaled(count, ["", " k", " M", " G"]);
 const asBytes = (bytes) => scaled(bytes, [" B", " kB", " MB", " GB"]);
 const asRatio = (ratio) => scaled(ratio, ["×"]);
 const asCount = (count) => (count >= 10 ? Math.round(count).toLocaleString("en") : asShort(count));
+const marked = (text, estimated) => (estimated && text !== "–" ? `≈\u00a0${text}` : text);
 
 // Standard schemes go unmarked.
 function nameWithTags(name, scheme) {
@@ -45,6 +46,6 @@ function table(columns, rows) {
 
 // Nothing, if it would have neither table nor chart.
 function section(id, title, explanation, ...parts) {
-  const made = element("section", { id }, element("h2", {}, title), paragraph(explanation), ...parts);
+  const made = element("section", { id }, element("h2", {}, title), explanation && paragraph(explanation), ...parts);
   return made.querySelector("table, canvas, .card") ? made : null;
 }
