@@ -18,14 +18,17 @@ static const app_command study_command = {.name = "study",
                                           .summary = "run a published study, beside its figures",
                                           .program = "wattle-study"};
 
-static const app_command *const commands[] = {
-    &list_command,      &keygen_command,      &sign_command,
-    &verify_command,    &mu_command,          &encap_command,
-    &decap_command,     &encrypt_command,     &decrypt_command,
-    &key_show_command,  &key_public_command,  &key_convert_command,
-    &key_split_command, &key_adopt_command,   &key_log_command,
-    &key_bind_command,  &key_advance_command, &bench_command,
-    &compare_command, &study_command, &ledger_command,      NULL};
+static const app_command *const commands[] = {&list_command,        &keygen_command,
+                                              &sign_command,        &verify_command,
+                                              &mu_command,          &encap_command,
+                                              &decap_command,       &encrypt_command,
+                                              &decrypt_command,     &key_show_command,
+                                              &key_public_command,  &key_convert_command,
+                                              &key_split_command,   &key_adopt_command,
+                                              &key_log_command,     &key_bind_command,
+                                              &key_advance_command, &bench_command,
+                                              &compare_command,     &study_command,
+                                              &ledger_command,      NULL};
 
 static const app_program program = {
     .usage = "COMMAND [OPTIONS]",

@@ -33,9 +33,9 @@ typedef struct wattle_engine_bus {
     uint32_t (*read)(void *state, uint32_t offset);
     void (*write)(void *state, uint32_t offset, uint32_t value);
     void *state;
-    /* A DMA on the engine's streams, or NULL to sign through the registers. It sends the packet with
-     * `tuser` as `is_mu`, stores the packet that answers, and returns that one's length: zero if it
-     * is empty, or does not end in time. */
+    /* A DMA on the engine's streams, or NULL to sign through the registers. It sends the packet
+     * with `tuser` as `is_mu`, stores the packet that answers, and returns that one's length: zero
+     * if it is empty, or does not end in time. */
     size_t (*exchange)(void *state, uint8_t answer[WATTLE_ENGINE_SIGNATURE_SIZE],
                        const uint8_t *packet, size_t len, bool is_mu);
 } wattle_engine_bus;

@@ -49,8 +49,8 @@ struct Beat {
 };
 
 Beat offered_beat() {
-    Beat beat{{}, engine->signature_tkeep, engine->signature_tlast != 0,
-              engine->signature_tvalid != 0};
+    Beat beat{
+        {}, engine->signature_tkeep, engine->signature_tlast != 0, engine->signature_tvalid != 0};
     std::memcpy(beat.data.data(), &engine->signature_tdata, beat_size);
     return beat;
 }

@@ -22,7 +22,8 @@ static bool serve(const wattle_engine_bus *bus, const link_access *access) {
     if (access->offset > sizeof packet || fread(packet, access->offset, 1, stdin) != 1) {
         return false;
     }
-    const uint32_t len = (uint32_t)bus->exchange(NULL, answer, packet, access->offset, access->value);
+    const uint32_t len =
+        (uint32_t)bus->exchange(NULL, answer, packet, access->offset, access->value);
     return reply(&len, sizeof len) && reply(answer, sizeof answer);
 }
 

@@ -64,7 +64,8 @@ static void only_the_public_registers_can_be_read(void **state) {
         if (offset != ENGINE_ID && offset != ENGINE_CONFIG && offset != ENGINE_STATUS &&
             offset != ENGINE_CYCLES && offset != ENGINE_STREAM) {
             assert_int_equal(get(offset), 0);
-            twin_assert_error(&t, offset == ENGINE_SIGNATURE ? ENGINE_OUT_OF_TURN : ENGINE_BAD_ACCESS);
+            twin_assert_error(&t,
+                              offset == ENGINE_SIGNATURE ? ENGINE_OUT_OF_TURN : ENGINE_BAD_ACCESS);
         }
     }
 }
@@ -167,7 +168,8 @@ static void a_write_without_strobes_is_ignored(void **state) {
     t.loaded = t.spent = 0;
     twin_load_wave(&t, TWIN_PASSING);
     assert_int_equal(model_write_bytes(ENGINE_COMMAND, ENGINE_ZEROISE, 0), OKAY);
-    twin_compare(&t, wattle_engine_sign_mu(t.signature, sizeof t.signature, &engine, text, 64), text);
+    twin_compare(&t, wattle_engine_sign_mu(t.signature, sizeof t.signature, &engine, text, 64),
+                 text);
     assert_int_equal(t.place, 1);
 }
 
@@ -184,7 +186,8 @@ static void the_first_page_signs_and_loads_nothing(void **state) {
     const wattle_engine_bus page = {t.bus->read, write_first_page, NULL, NULL};
     wattle_engine engine;
     assert_ok(wattle_engine_attach(&engine, &page));
-    twin_compare(&t, wattle_engine_sign_mu(t.signature, sizeof t.signature, &engine, text, 64), text);
+    twin_compare(&t, wattle_engine_sign_mu(t.signature, sizeof t.signature, &engine, text, 64),
+                 text);
     assert_int_equal(t.place, 1);
     await_rest();
     /* No address there is an alias of KEY or ATTEMPT. */

@@ -108,9 +108,9 @@ void twin_sign(twin *t, wattle_bytes message, wattle_bytes context) {
                                              .context = context.data,
                                              .context_len = context.len});
     twin_compare(t,
-                          wattle_engine_sign(t->signature, sizeof t->signature, &t->engine,
-                                             message.data, message.len, context.data, context.len),
-                          mu);
+                 wattle_engine_sign(t->signature, sizeof t->signature, &t->engine, message.data,
+                                    message.len, context.data, context.len),
+                 mu);
 }
 
 void twin_sign_mu(twin *t, const uint8_t *mu) {

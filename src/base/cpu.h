@@ -22,7 +22,8 @@ enum {
 /* A feature counts only if the operating system also saves its registers. */
 bool wt_cpu_has(unsigned features);
 
-/* For tests and benchmarks, which so reach the kernels of lesser processors. It replaces the last such call. */
+/* For tests and benchmarks, which so reach the kernels of lesser processors. It replaces the last
+ * such call. */
 void wt_cpu_hide(unsigned features);
 
 /* The build defines WT_X86_KERNELS or WT_ARM_KERNELS when it compiles that processor's kernel

@@ -3,9 +3,27 @@
 #include "bench/bench.h"
 #include "bench/floor.h"
 
-enum { NTT, INVERSE_NTT, DOT, UNIFORM, NOISE, ENCODE_U, DECODE_U, ENCODE_V, DECODE_V, ENCODE_M, DECODE_M,
-       /* From here on they hash. */
-       MATRIX, NOISE_ETA1, NOISE_ETA2, PKE_KEYGEN, PKE_ENCRYPT, PKE_DECRYPT, PARTS };
+enum {
+    NTT,
+    INVERSE_NTT,
+    DOT,
+    UNIFORM,
+    NOISE,
+    ENCODE_U,
+    DECODE_U,
+    ENCODE_V,
+    DECODE_V,
+    ENCODE_M,
+    DECODE_M,
+    /* From here on they hash. */
+    MATRIX,
+    NOISE_ETA1,
+    NOISE_ETA2,
+    PKE_KEYGEN,
+    PKE_ENCRYPT,
+    PKE_DECRYPT,
+    PARTS
+};
 
 static const char *part_name(wattle_scheme scheme, size_t index) {
     static const char *const names[PARTS] = {

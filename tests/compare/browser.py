@@ -46,8 +46,12 @@ class Browser:
             return json.load(response)["value"]
 
     def emulate(self, **features):
-        listed = [{"name": name.replace("_", "-"), "value": value} for name, value in features.items()]
-        self.call("/goog/cdp/execute", cmd="Emulation.setEmulatedMedia", params={"features": listed})
+        listed = [
+            {"name": name.replace("_", "-"), "value": value} for name, value in features.items()
+        ]
+        self.call(
+            "/goog/cdp/execute", cmd="Emulation.setEmulatedMedia", params={"features": listed}
+        )
 
     def open(self, path, width):
         metrics = {"width": width, "height": 900, "deviceScaleFactor": 1, "mobile": False}

@@ -49,7 +49,9 @@ class Advice(CompareTest):
     def test_the_deployed_group_is_named_at_any_level(self):
         self.advise("handshake", "-s", "ML-KEM-512")
         self.assertIn("The deployed one is X25519MLKEM768", self.advice)
-        self.advise("handshake", results=rows("ML-KEM-1024", 1568, 1568, keygen=1, encap=1, decap=1))
+        self.advise(
+            "handshake", results=rows("ML-KEM-1024", 1568, 1568, keygen=1, encap=1, decap=1)
+        )
         self.assertIn("SecP384r1MLKEM1024", self.advice)
 
     def test_a_ledger_takes_no_hybrid(self):

@@ -61,7 +61,10 @@ class Page(CompareTest):
         self.assertEqual(
             self.lines("speed", "ML-DSA-44")[0][1:5], ["20 µs", "40 k", "50 µs", "100 k"]
         )
-        self.assertEqual(self.lines("ledger", "ML-DSA-44")[0][1:4], [f"≈\xa0{text}" for text in ("2.5 MB", "5.14 MB", "20 ms")])
+        self.assertEqual(
+            self.lines("ledger", "ML-DSA-44")[0][1:4],
+            [f"≈\xa0{text}" for text in ("2.5 MB", "5.14 MB", "20 ms")],
+        )
         self.assertEqual(self.lines("vector", "ML-DSA-44")[0][1:3], ["60 µs", "3×"])
         self.assertIn(
             ["ML-DSA-44", "block size", "5.1 MB", "≈\xa05.14 MB"], self.lines("published", "ML")

@@ -26,7 +26,9 @@ class Studies(CompareTest):
         }
 
     def test_the_list_and_mistakes(self):
-        self.assertEqual([row["name"] for row in json.loads(self.wattle("study", "--json").stdout)], NAMES)
+        self.assertEqual(
+            [row["name"] for row in json.loads(self.wattle("study", "--json").stdout)], NAMES
+        )
         Path("notes").write_text("mine")
         for words, cause in (
             (["merkel"], "the nearest name is merkle"),
@@ -45,8 +47,12 @@ class Studies(CompareTest):
         self.assertEqual(tables["sizes"]["Dilithium5"]["total"], 2592 + 4864 + 4595)
         self.assertEqual(cycles["published_total"], 107000 + 262000 + 99000)
         for row in tables["times"].values():
-            self.assertAlmostEqual(row["total"], row["keygen"] + row["sign"] + row["verify"], delta=2)
-        lines = csv.DictReader(self.wattle("study", NAMES[0], "--quick", "--csv").stdout.splitlines())
+            self.assertAlmostEqual(
+                row["total"], row["keygen"] + row["sign"] + row["verify"], delta=2
+            )
+        lines = csv.DictReader(
+            self.wattle("study", NAMES[0], "--quick", "--csv").stdout.splitlines()
+        )
         cells = {(line["table"], line["row"], line["column"]): line["value"] for line in lines}
         self.assertEqual(cells["sizes", "Dilithium2", "signature"], "2420")
         text = self.wattle("study", NAMES[0], "--quick").stdout
@@ -59,11 +65,15 @@ class Studies(CompareTest):
         for row in blocks.values():
             self.assertGreater(row["peak_memory"], 1e6)
             self.assertGreaterEqual(row["costliest_verify"], row["verify"])
-            self.assertAlmostEqual((row["published_block"] or row["block"]) / row["block"], 1, delta=0.1)
+            self.assertAlmostEqual(
+                (row["published_block"] or row["block"]) / row["block"], 1, delta=0.1
+            )
 
     def test_kyber(self):
         tables = self.study("kyber")
-        self.assertTrue(tables["vectors"]["Kyber512"]["first_secret"].startswith("8a627b20f82f8d9d"))
+        self.assertTrue(
+            tables["vectors"]["Kyber512"]["first_secret"].startswith("8a627b20f82f8d9d")
+        )
         self.assertEqual(tables["sizes"]["Kyber512"]["ake_reply"], 1536)
         self.assertEqual(tables["trials"]["Kyber1024-90s"]["altered_ciphertexts"], 100)
         speed = tables["speed_portable"]
@@ -71,7 +81,9 @@ class Studies(CompareTest):
         for row in speed.values():
             self.assertTrue(all(row[name] for name in tables["sizes"]), row)
         vectors = self.wattle("study", "kyber", "--vectors", "kyber512").stdout.encode()
-        self.assertEqual(hashlib.sha256(vectors).hexdigest(), tables["vectors"]["Kyber512"]["sha256"])
+        self.assertEqual(
+            hashlib.sha256(vectors).hexdigest(), tables["vectors"]["Kyber512"]["sha256"]
+        )
 
     def test_merkle(self):
         tables = self.study("merkle")

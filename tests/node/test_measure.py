@@ -57,7 +57,9 @@ class Measure(Case):
 
     def test_links_hold_the_traffic_back(self):
         limits = "--nodes", "4", "--delay", "5", "--bandwidth", "4", "--transactions", "80"
-        (row,) = json.loads(self.finish(self.start("-s", "ML-DSA-44", *limits, "--json"), 0))["results"]
+        (row,) = json.loads(self.finish(self.start("-s", "ML-DSA-44", *limits, "--json"), 0))[
+            "results"
+        ]
         self.assertEqual((row["nodes"], row["delay_ns"], row["megabits_per_second"]), (4, 5e6, 4))
         # No machine is fast enough to beat the links: base64 up and down, and two round trips.
         least = 2 * row["block_bytes"] * 4 / 3 * 8 / 4e6 + 4 * 0.005

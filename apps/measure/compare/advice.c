@@ -162,8 +162,9 @@ static void warn_of_state(advice *given) {
         say(&given->cautions, "If the signer cannot keep state, take %s: %s.",
             mention(given, stateless), stateless->merit.figures);
     } else {
-        say(&given->cautions, "If the signer cannot keep state, take ML-DSA or SLH-DSA, which these "
-                              "results lack at this level.");
+        say(&given->cautions,
+            "If the signer cannot keep state, take ML-DSA or SLH-DSA, which these "
+            "results lack at this level.");
     }
 }
 
@@ -180,7 +181,8 @@ static void weigh_standing(advice *given) {
     } else if (beats(&f->pre_standard, chosen)) {
         const candidate *other = &f->pre_standard;
         const char *needs_standard = given->role->needs_standard;
-        say(&given->trade_offs, "%s is %.1f times as good, with %s. But it is pre-standard, and %s.",
+        say(&given->trade_offs,
+            "%s is %.1f times as good, with %s. But it is pre-standard, and %s.",
             mention(given, other), chosen->merit.cost / other->merit.cost, other->merit.figures,
             needs_standard != NULL ? needs_standard
                                    : "that is worth the risk only from twice as good");

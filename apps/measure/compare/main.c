@@ -59,7 +59,9 @@ static bool take_question(compare_question *question, const app_arguments *given
     uint64_t megabits = DEFAULT_MEGABITS;
     const bool ok = app_given_number(&level, given, LEVEL, 1, COMPARE_HIGHEST_LEVEL) &&
                     app_given_number(&megabits, given, BANDWIDTH, 1, MOST_MEGABITS);
-    *question = (compare_question){.level = (int)level, .megabits_per_second = (int)megabits, .names_schemes = given->value[SCHEME] != NULL};
+    *question = (compare_question){.level = (int)level,
+                                   .megabits_per_second = (int)megabits,
+                                   .names_schemes = given->value[SCHEME] != NULL};
     return ok && (given->value[FOR] == NULL || take_use(question, given->value[FOR]));
 }
 

@@ -86,9 +86,9 @@ bool compare_fill_page(buffer *page, json_t *data) {
 
 bool compare_make_page(buffer *page, json_t *runs, const compare_question *question) {
     return compare_fill_page(
-        page, json_pack("{ss ss? si si sb sO so}", "version", wattle_version(), "use",
-                        question->use, "level", question->level, "megabits_per_second",
-                        question->megabits_per_second, "names_schemes", question->names_schemes,
-                        "runs", runs, "advice",
-                        advise_on_everything(json_array_get(runs, 0), question)));
+        page,
+        json_pack("{ss ss? si si sb sO so}", "version", wattle_version(), "use", question->use,
+                  "level", question->level, "megabits_per_second", question->megabits_per_second,
+                  "names_schemes", question->names_schemes, "runs", runs, "advice",
+                  advise_on_everything(json_array_get(runs, 0), question)));
 }

@@ -5,8 +5,8 @@
 #include "kit/output.h"
 #include "measure/compare/advice.h"
 
-/* `runs` is a list with at least one. The advice covers every use, level and link of the first, and the
- * page opens on the question's. */
+/* `runs` is a list with at least one. The advice covers every use, level and link of the first, and
+ * the page opens on the question's. */
 bool compare_make_page(buffer *page, json_t *runs, const compare_question *question);
 
 /* The same page around other data, such as a study's. It takes that over. */

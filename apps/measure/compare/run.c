@@ -31,11 +31,26 @@ static const char *const footprint_names[] = {
 static const char *const block_names[] = {"transactions", "senders",     "threads",
                                           "block_bytes",  "validate_ns", "validate_cached_ns",
                                           "refuse_ns",    NULL};
-static const char *const cluster_names[] = {
-    "nodes",          "members",         "transactions",      "transactions_per_second",
-    "latency_p50_ns", "latency_most_ns", "transaction_bytes", "upload_bytes",
-    "download_bytes", "peer_bytes",      "build_ns",          "upload_ns",
-    "download_ns",    "check_ns",        "store_ns", "propagation_ns", "predicted_propagation_ns", "delay_ns", "megabits_per_second", NULL};
+static const char *const cluster_names[] = {"nodes",
+                                            "members",
+                                            "transactions",
+                                            "transactions_per_second",
+                                            "latency_p50_ns",
+                                            "latency_most_ns",
+                                            "transaction_bytes",
+                                            "upload_bytes",
+                                            "download_bytes",
+                                            "peer_bytes",
+                                            "build_ns",
+                                            "upload_ns",
+                                            "download_ns",
+                                            "check_ns",
+                                            "store_ns",
+                                            "propagation_ns",
+                                            "predicted_propagation_ns",
+                                            "delay_ns",
+                                            "megabits_per_second",
+                                            NULL};
 
 typedef struct reading {
     const char *source;
@@ -215,10 +230,11 @@ static json_t *new_scheme(const char *name) {
     }
     const wattle_scheme_info info = app_describe(id);
     const bool stateful = (info.abilities & WATTLE_IS_STATEFUL) != 0;
-    return json_pack("{ss si ss sb sb sb sf}", "standing", wattle_standing_name(info.standing), "level",
-                     (int)info.level, "kind",
+    return json_pack("{ss si ss sb sb sb sf}", "standing", wattle_standing_name(info.standing),
+                     "level", (int)info.level, "kind",
                      info.abilities & WATTLE_CAN_SIGN ? "signature" : "kem", "stateful", stateful,
-                     "hash_based", bench_is_hash_based(&(bench_scheme){id, info}), "hybrid", bench_is_hybrid(id), "signatures", signatures_of(id));
+                     "hash_based", bench_is_hash_based(&(bench_scheme){id, info}), "hybrid",
+                     bench_is_hybrid(id), "signatures", signatures_of(id));
 }
 
 static bool read_row(reading *r, const json_t *row, row_reader *read) {
@@ -264,7 +280,8 @@ static bool estimate_blocks(json_t *scheme) {
         const size_t bytes = ledger_study_block_bytes(compare_layouts[i], LEDGER_STUDY_TRANSACTIONS,
                                                       (size_t)key, (size_t)signature);
         const char *layout = ledger_layout_name(compare_layouts[i]);
-        ok = json_object_get(member(scheme, "ledger"), layout) != NULL || set(member(scheme, "ledger"), layout,
+        ok = json_object_get(member(scheme, "ledger"), layout) != NULL ||
+             set(member(scheme, "ledger"), layout,
                  json_pack("{si sf sf sb}", "transactions", LEDGER_STUDY_TRANSACTIONS,
                            "block_bytes", (double)bytes, "validate_ns",
                            verify_ns * LEDGER_STUDY_TRANSACTIONS, "estimated", true));

@@ -159,7 +159,9 @@ void compare_print_advice(FILE *stream, const json_t *advice, const json_t *run,
         }
     }
     if (question->use == NULL) {
-        (void)fputs("Levels 1, 3 and 5 are as hard to break as AES-128, -192 and -256; 2 is as SHA-256.\n"
-                    "The page, or --for USE, gives the reasons and the trade-offs.\n", stream);
+        (void)fputs(
+            "Levels 1, 3 and 5 are as hard to break as AES-128, -192 and -256; 2 is as SHA-256.\n"
+            "The page, or --for USE, gives the reasons and the trade-offs.\n",
+            stream);
     }
 }

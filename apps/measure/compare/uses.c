@@ -30,13 +30,13 @@ static compare_merit for_ledger(const json_t *scheme, double bits_per_second) {
         const double link_ns = sending_ns(bytes, bits_per_second);
         const double validate_ns = compare_figure(block, "validate_ns") / count;
         merit.cost = fmax(link_ns, validate_ns);
-        (void)snprintf(merit.figures, sizeof merit.figures,
-                       "%s transactions a second, bound by %s (each has %s bytes in a %s block, and %s in %s)",
-                       compare_count(1e9 / merit.cost).text,
-                       link_ns >= validate_ns ? "the link" : "validation",
-                       compare_count(bytes).text, layout,
-                       json_object_get(block, "estimated") != NULL ? "verifies" : "validates",
-                       format_time(validate_ns).text);
+        (void)snprintf(
+            merit.figures, sizeof merit.figures,
+            "%s transactions a second, bound by %s (each has %s bytes in a %s block, and %s in %s)",
+            compare_count(1e9 / merit.cost).text,
+            link_ns >= validate_ns ? "the link" : "validation", compare_count(bytes).text, layout,
+            json_object_get(block, "estimated") != NULL ? "verifies" : "validates",
+            format_time(validate_ns).text);
     }
     return merit;
 }
@@ -101,13 +101,15 @@ static compare_merit for_realtime(const json_t *scheme, double bits_per_second) 
 
 static const char *caution_for_key_exchange(const char *name) {
     if (strcmp(name, "ML-KEM-768") == 0) {
-        return "In TLS, use it as the hybrid group X25519MLKEM768, which browsers, Go and OpenSSL 3.5 "
+        return "In TLS, use it as the hybrid group X25519MLKEM768, which browsers, Go and OpenSSL "
+               "3.5 "
                "offer by default.";
     }
     return strcmp(name, "ML-KEM-1024") == 0
                ? "In TLS, use it as the hybrid group SecP384r1MLKEM1024. Most peers offer only "
                  "X25519MLKEM768, of level 3."
-               : "No hybrid group of TLS has it. The deployed one is X25519MLKEM768, on ML-KEM-768.";
+               : "No hybrid group of TLS has it. The deployed one is X25519MLKEM768, on "
+                 "ML-KEM-768.";
 }
 
 static const char *caution_for_authentication(const char *name) {
@@ -120,7 +122,8 @@ const compare_role compare_roles[] = {
     {.use = "ledger",
      .kind = "signature",
      .measure = "transactions a second, bound by the link or by one core",
-     .judge = for_ledger, .uses_link = true},
+     .judge = for_ledger,
+     .uses_link = true},
     {.use = "firmware",
      .kind = "signature",
      .measure = "bytes of key and signature, and time to verify, with equal weight",
@@ -130,12 +133,17 @@ const compare_role compare_roles[] = {
     {.use = "handshake",
      .kind = "kem",
      .measure = "delay of a fresh key, an encapsulation and a decapsulation, with their bytes",
-     .judge = for_key_exchange, .uses_link = true, .deployed = "ML-KEM-768", .caution = caution_for_key_exchange,
+     .judge = for_key_exchange,
+     .uses_link = true,
+     .deployed = "ML-KEM-768",
+     .caution = caution_for_key_exchange,
      .needs_standard = "other implementations must speak it too"},
     {.use = "handshake",
      .kind = "signature",
      .measure = "delay of signing and verifying, with the bytes of key and signature",
-     .judge = for_authentication, .uses_link = true, .caution = caution_for_authentication,
+     .judge = for_authentication,
+     .uses_link = true,
+     .caution = caution_for_authentication,
      .needs_standard = "other implementations must speak it too"},
     {.use = "realtime",
      .kind = "signature",

@@ -165,7 +165,8 @@ static void add_speed(study_report *report, const json_t *run, const char *path,
         {"row", "Their row", UNIT_TEXT, NULL},
         {"published", "Kyber512, published", UNIT_CYCLES, in_cycles ? chart : NULL}};
     for (size_t set = 0; set < SETS; set++) {
-        columns[2 + set] = (study_column){schemes[set], schemes[set], unit, set == 0 ? chart : NULL};
+        columns[2 + set] =
+            (study_column){schemes[set], schemes[set], unit, set == 0 ? chart : NULL};
     }
     char title[64];
     (void)snprintf(title, sizeof title, "test_speed: %s on the %s back end",
@@ -204,16 +205,19 @@ static bool run(study_report *report) {
         }
     }
     add_sizes(report, ids);
-    report_difference(report, "The designers' figures are from another processor, for their "
-                              "reference code and their AVX2 code. Wattle carries three rows of each.");
+    report_difference(report,
+                      "The designers' figures are from another processor, for their "
+                      "reference code and their AVX2 code. Wattle carries three rows of each.");
     report_difference(report, "Wattle's cycles are those of the time-stamp counter, which ticks at "
                               "a fixed rate and not at the core's. Only x86-64 has them.");
-    report_difference(report, "Wattle's K-PKE key generation also hashes the public key, and its "
-                              "noise rows run one sponge alone, which a whole operation never does.");
+    report_difference(report,
+                      "Wattle's K-PKE key generation also hashes the public key, and its "
+                      "noise rows run one sponge alone, which a whole operation never does.");
     report_difference(report, "Wattle's operations check their inputs, wipe their secrets and ask "
                               "the system for randomness.");
-    report_difference(report, "The designers try each key exchange once, and alter a random byte of "
-                              "a ciphertext. Wattle repeats both, and steps through the bytes.");
+    report_difference(report,
+                      "The designers try each key exchange once, and alter a random byte of "
+                      "a ciphertext. Wattle repeats both, and steps through the bytes.");
     if (widest == WATTLE_BACKEND_PORTABLE) {
         report_difference(report, "This run has no vector back end, so it has no table for one.");
     }

@@ -30,7 +30,8 @@ static void surf_next_block(surf *source) {
         for (size_t i = 0; i < WORDS; i++) {
             const uint32_t before = state[(i + WORDS - 1) % WORDS];
             const unsigned by = rotations[i % 4];
-            state[i] += ((before ^ key[i]) + round * 0x9e3779b9U) ^ (before << by | before >> (32 - by));
+            state[i] +=
+                ((before ^ key[i]) + round * 0x9e3779b9U) ^ (before << by | before >> (32 - by));
         }
         for (size_t i = 0; round % 16 == 0 && i < 8; i++) {
             source->words[i] ^= state[4 + i];

@@ -19,14 +19,22 @@ typedef struct kyber_record {
     uint8_t received[KYBER_SEED];
 } kyber_record;
 
-typedef enum kyber_trial { KYBER_ROUND_TRIP, KYBER_WRONG_KEY, KYBER_ALTERED, KYBER_UAKE, KYBER_AKE, KYBER_TRIALS } kyber_trial;
+typedef enum kyber_trial {
+    KYBER_ROUND_TRIP,
+    KYBER_WRONG_KEY,
+    KYBER_ALTERED,
+    KYBER_UAKE,
+    KYBER_AKE,
+    KYBER_TRIALS
+} kyber_trial;
 
 /* Fails unless the two sides agree, or with a wrong key or an altered ciphertext, differ. */
 bool kyber_run_trial(wattle_scheme scheme, kyber_trial trial, size_t number);
 
 /* Computes the designers' file of vectors, and gives its first record and its SHA-256. It also
  * writes the file, unless `stream` is NULL. */
-bool kyber_make_vectors(kyber_record *first, uint8_t digest[32], FILE *stream, wattle_scheme scheme);
+bool kyber_make_vectors(kyber_record *first, uint8_t digest[32], FILE *stream,
+                        wattle_scheme scheme);
 
 /* Lower case, with a zero byte after it. */
 void kyber_hex(char *text, const uint8_t *bytes, size_t len);

@@ -43,12 +43,11 @@ static bool time_offline(bench_summary *ns, const char *name, const bench_effort
     bench_task task = {.state = &work, .before = spend, .call = refill};
     bench_clock clock = {0};
     study_progress(name, "offline");
-    const bool ok = app_find_scheme(&scheme, name) &&
-                    app_check(wattle_key_generate(&key, scheme, NULL)) &&
-                    app_check(wattle_pool_create(
-                        &work.pool, key, &(wattle_pool_options){.flags = WATTLE_POOL_NO_FALLBACK})) &&
-                    refill(&work, 0) && bench_clock_start(&clock) &&
-                    bench_run_rounds(&task, 1, &plan, &clock);
+    const bool ok =
+        app_find_scheme(&scheme, name) && app_check(wattle_key_generate(&key, scheme, NULL)) &&
+        app_check(wattle_pool_create(&work.pool, key,
+                                     &(wattle_pool_options){.flags = WATTLE_POOL_NO_FALLBACK})) &&
+        refill(&work, 0) && bench_clock_start(&clock) && bench_run_rounds(&task, 1, &plan, &clock);
     *ns = task.ns;
     bench_clock_free(&clock);
     wattle_pool_free(work.pool);
@@ -59,10 +58,11 @@ static bool time_offline(bench_summary *ns, const char *name, const bench_effort
 static bench_summary summary_of(const json_t *run, const char *scheme, const char *operation) {
     const json_t *times =
         json_object_get(json_object_get(json_object_get(run, scheme), "times"), operation);
-    return (bench_summary){(size_t)compare_figure(times, "samples"), compare_figure(times, "mean_ns"),
-                           compare_figure(times, "p10_ns"),          compare_figure(times, "p50_ns"),
-                           compare_figure(times, "p90_ns"),          compare_figure(times, "p99_ns"),
-                           compare_figure(times, "p999_ns")};
+    return (bench_summary){
+        (size_t)compare_figure(times, "samples"), compare_figure(times, "mean_ns"),
+        compare_figure(times, "p10_ns"),          compare_figure(times, "p50_ns"),
+        compare_figure(times, "p90_ns"),          compare_figure(times, "p99_ns"),
+        compare_figure(times, "p999_ns")};
 }
 
 static void add_distribution(study_report *report, const char *scheme, const char *way,
@@ -131,12 +131,10 @@ static void add_engine_cycles(study_report *report, const json_t *recorded, cons
 }
 
 static void add_cycles(study_report *report, const json_t *run) {
-    static const study_column columns[] = {{"signer", "Signer", UNIT_TEXT, NULL},
-                                           {"mean", "Mean", UNIT_CYCLES, "Mean cycles"},
-                                           {"p50", "Median", UNIT_CYCLES, NULL},
-                                           {"p99", "99%", UNIT_CYCLES, NULL},
-                                           {"source", "Figures", UNIT_TEXT, NULL},
-                                           {0}};
+    static const study_column columns[] = {
+        {"signer", "Signer", UNIT_TEXT, NULL},  {"mean", "Mean", UNIT_CYCLES, "Mean cycles"},
+        {"p50", "Median", UNIT_CYCLES, NULL},   {"p99", "99%", UNIT_CYCLES, NULL},
+        {"source", "Figures", UNIT_TEXT, NULL}, {0}};
     json_t *recorded = json_loads((const char *)study_engine_figures, 0, NULL);
     report->failed |= recorded == NULL;
     report_table(report, "cycles", "Cycles, beside the hardware", columns);
@@ -160,12 +158,15 @@ static bool run(study_report *report) {
     const bool ok = measured != NULL && add_distributions(report, measured);
     add_cycles(report, measured);
     json_decref(measured);
-    report_difference(report, "The published engine signs with a smaller scheme from 2015. Wattle's "
-                              "engine and pools sign with standard ML-DSA.");
-    report_difference(report, "The engine's cycles were recorded by './dev hw' over 1,000 simulated "
-                              "signatures. It has not been placed, routed or run on a board.");
-    report_difference(report, "Offline is the time to replace the attempts that one online signature "
-                              "spent. Ordinary signing starts from the key's raw bytes.");
+    report_difference(report,
+                      "The published engine signs with a smaller scheme from 2015. Wattle's "
+                      "engine and pools sign with standard ML-DSA.");
+    report_difference(report,
+                      "The engine's cycles were recorded by './dev hw' over 1,000 simulated "
+                      "signatures. It has not been placed, routed or run on a board.");
+    report_difference(report,
+                      "Offline is the time to replace the attempts that one online signature "
+                      "spent. Ordinary signing starts from the key's raw bytes.");
     report_difference(report, "A processor's cycle is some 100 times shorter than the FPGA's at 40 "
                               "MHz, so compare cycles only between engines.");
     return ok;

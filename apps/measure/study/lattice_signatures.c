@@ -40,9 +40,10 @@ static bool add_sizes(study_report *report, const json_t *run) {
     report_table(report, "sizes", "Sizes in bytes", columns);
     for (const char *const *name = schemes; *name != NULL; name++) {
         wattle_scheme id = 0;
-        json_t *footprint = app_find_scheme(&id, *name)
-                                ? compare_footprint(&bench_wattle, &(bench_scheme){id, app_describe(id)})
-                                : NULL;
+        json_t *footprint =
+            app_find_scheme(&id, *name)
+                ? compare_footprint(&bench_wattle, &(bench_scheme){id, app_describe(id)})
+                : NULL;
         if (footprint == NULL) {
             return false;
         }
@@ -107,16 +108,17 @@ static void add_cycles(study_report *report, const json_t *run) {
 }
 
 static bool run(study_report *report) {
-    json_t *measured = study_measure(
-        report,
-        &(study_request){.schemes = schemes,
-                         .operations = 1U << BENCH_KEYGEN | 1U << BENCH_SIGN | 1U << BENCH_VERIFY});
+    json_t *measured =
+        study_measure(report, &(study_request){.schemes = schemes,
+                                               .operations = 1U << BENCH_KEYGEN | 1U << BENCH_SIGN |
+                                                             1U << BENCH_VERIFY});
     const bool ok = measured != NULL && add_sizes(report, measured);
     add_times(report, measured);
     add_cycles(report, measured);
     json_decref(measured);
-    report_difference(report, "The study ran liboqs on another processor, so its cycles give scale, "
-                              "and are no like-for-like comparison.");
+    report_difference(report,
+                      "The study ran liboqs on another processor, so its cycles give scale, "
+                      "and are no like-for-like comparison.");
     report_difference(report, "Wattle's cycles are those of the time-stamp counter, which ticks at "
                               "a fixed rate and not at the core's. Only x86-64 has them.");
     report_difference(report, "Every call starts from raw key bytes and checks them. Signing and "

@@ -61,7 +61,8 @@ static void add_blocks(study_report *report, const outcome *outcomes) {
         {"costliest_verify", "Verifying, costliest", UNIT_NS, "One verification"},
         {"costliest_input", "The costliest input", UNIT_TEXT, NULL},
         {0}};
-    report_table(report, "blocks", "A block of 1,000 payments, each with both public keys", columns);
+    report_table(report, "blocks", "A block of 1,000 payments, each with both public keys",
+                 columns);
     for (size_t i = 0; i < STUDY_COUNT(schemes); i++) {
         const outcome *each = &outcomes[i];
         if (each->scheme == 0) {
@@ -91,8 +92,9 @@ static void add_differences(study_report *report, const outcome *outcomes) {
                               "some bytes for each payment.");
     report_difference(report, "Peak memory is that of a process that makes the keys, and signs and "
                               "validates the block, with a cache of prepared keys.");
-    report_difference(report, "The costliest verification is Wattle's addition. It is the slowest of "
-                              "some hundred inputs, valid and shaped, and no proven bound.");
+    report_difference(report,
+                      "The costliest verification is Wattle's addition. It is the slowest of "
+                      "some hundred inputs, valid and shaped, and no proven bound.");
     if (report->quick) {
         report_difference(report, "With --quick there are 100 senders and 5 validations, where the "
                                   "study has 1,000 and 100, so the peak memory is lower.");
@@ -100,9 +102,10 @@ static void add_differences(study_report *report, const outcome *outcomes) {
     for (const outcome *each = outcomes; each < outcomes + STUDY_COUNT(schemes); each++) {
         char sentence[2 * WATTLE_MAX_NAME_SIZE];
         if (each->scheme != 0 && each->block.transactions < LEDGER_STUDY_TRANSACTIONS) {
-            (void)snprintf(sentence, sizeof sentence,
-                           "There was time for only %zu payments with %s, so its block is scaled up.",
-                           each->block.transactions, each->label);
+            (void)snprintf(
+                sentence, sizeof sentence,
+                "There was time for only %zu payments with %s, so its block is scaled up.",
+                each->block.transactions, each->label);
             report_difference(report, sentence);
         }
     }

@@ -61,10 +61,11 @@ static json_t *begin_document(const study *chosen, bool quick) {
     return json_pack("{si ss ss ss ss ss ss s{so sI so so} ss ss sb sb s[] s[]}", "format_version",
                      1, "format", "wattle-study", "study", chosen->name, "title", chosen->title,
                      "source", chosen->source, "version", wattle_version(), "date", machine.date,
-                     "machine", "cpu", json_of_text(machine.cpu), "cores", (json_int_t)machine.cores,
-                     "architecture", json_of_text(machine.architecture), "system",
-                     json_of_text(machine.system), "compiler", machine.compiler, "backend",
-                     machine.backend, "quick", quick, "noisy", false, "tables", "differences");
+                     "machine", "cpu", json_of_text(machine.cpu), "cores",
+                     (json_int_t)machine.cores, "architecture", json_of_text(machine.architecture),
+                     "system", json_of_text(machine.system), "compiler", machine.compiler,
+                     "backend", machine.backend, "quick", quick, "noisy", false, "tables",
+                     "differences");
 }
 
 static bool print_report(const study_report *report, const app_arguments *given) {
@@ -81,8 +82,9 @@ static bool print_report(const study_report *report, const app_arguments *given)
 static bool run_study(const study *chosen, const app_arguments *given) {
     const char *path = given->value[HTML];
     output out = {0};
-    if (path != NULL && !output_plan_over(&out, path, given->value[FORCE] != NULL ? OUTPUT_FORCE : 0,
-                                          &compare_page_type)) {
+    if (path != NULL &&
+        !output_plan_over(&out, path, given->value[FORCE] != NULL ? OUTPUT_FORCE : 0,
+                          &compare_page_type)) {
         return false;
     }
     if (out.kind == OUTPUT_STDOUT && app_first_given(given, OPTIONS(JSON, CSV)) != NULL) {

@@ -64,9 +64,9 @@ static void add_times(study_report *report, const json_t *without, const json_t 
 }
 
 static bool run(study_report *report) {
-    const study_request asked = {
-        .schemes = schemes,
-        .operations = 1U << BENCH_KEYGEN | 1U << BENCH_SIGN | 1U << BENCH_VERIFY};
+    const study_request asked = {.schemes = schemes,
+                                 .operations =
+                                     1U << BENCH_KEYGEN | 1U << BENCH_SIGN | 1U << BENCH_VERIFY};
     (void)wattle_part_use_sha(false);
     json_t *without = study_measure(report, &asked);
     const bool has_sha = wattle_part_use_sha(true) != 0;
@@ -77,8 +77,9 @@ static bool run(study_report *report) {
     add_times(report, without, with);
     json_decref(without);
     json_decref(with);
-    report_difference(report, "The study's LMS key has 12 layers of height 5. RFC 8554 allows 8 at "
-                              "most, so four of Wattle's have height 10, and its signature is shorter.");
+    report_difference(report,
+                      "The study's LMS key has 12 layers of height 5. RFC 8554 allows 8 at "
+                      "most, so four of Wattle's have height 10, and its signature is shorter.");
     report_difference(report, "The study's processor has AVX2 and no SHA instructions, which "
                               "WATTLE_BACKEND=avx2 and the columns without SHA match.");
     report_difference(report, "Wattle's signing is a mean that includes building later trees, each "

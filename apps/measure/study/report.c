@@ -129,9 +129,10 @@ static void print_table(const json_t *table) {
             const json_t *column = json_array_get(columns, i);
             const char *heading = compare_text(column, "heading");
             figure_text room;
-            const char *text = line == 0   ? heading
-                               : line == 1 ? second_line(heading)
-                                           : cell_text(&room, json_array_get(rows, line - 2), column);
+            const char *text = line == 0 ? heading
+                               : line == 1
+                                   ? second_line(heading)
+                                   : cell_text(&room, json_array_get(rows, line - 2), column);
             printf("  %*.*s", widths[i], line == 0 ? (int)first_line_len(heading) : -1, text);
         }
         (void)putchar('\n');
@@ -166,13 +167,13 @@ static bool add_csv_cells(row_writer *lines, const study_report *report, const j
     bool ok = true;
     for (size_t i = 1; ok && i < json_array_size(columns); i++) {
         const json_t *column = json_array_get(columns, i);
-        ok = rows_add(lines, json_pack("{sO ss ss ss ss ss sO?}", "format_version",
-                                       json_object_get(report->document, "format_version"), "study",
-                                       compare_text(report->document, "study"), "table",
-                                       compare_text(table, "name"), "row", label, "column",
-                                       compare_text(column, "name"), "unit",
-                                       compare_text(column, "unit"), "value",
-                                       json_object_get(row, compare_text(column, "name"))));
+        ok = rows_add(lines,
+                      json_pack("{sO ss ss ss ss ss sO?}", "format_version",
+                                json_object_get(report->document, "format_version"), "study",
+                                compare_text(report->document, "study"), "table",
+                                compare_text(table, "name"), "row", label, "column",
+                                compare_text(column, "name"), "unit", compare_text(column, "unit"),
+                                "value", json_object_get(row, compare_text(column, "name"))));
     }
     return ok;
 }

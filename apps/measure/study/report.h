@@ -11,7 +11,14 @@ typedef struct study_report {
     bool failed;
 } study_report;
 
-typedef enum study_unit { UNIT_TEXT, UNIT_BYTES, UNIT_NS, UNIT_CYCLES, UNIT_COUNT, UNIT_RATIO } study_unit;
+typedef enum study_unit {
+    UNIT_TEXT,
+    UNIT_BYTES,
+    UNIT_NS,
+    UNIT_CYCLES,
+    UNIT_COUNT,
+    UNIT_RATIO
+} study_unit;
 
 /* A list of them ends with a NULL name. The first is text, and labels the rows. */
 typedef struct study_column {
