@@ -3,7 +3,7 @@
 module wattle_engine #(
     parameter ROUNDS = 1,       // of Keccak in each cycle: 1, 2, 3, 4 or 6
     parameter LANES = 1,        // attempts that are hashed together: 1 to 8
-    parameter DRAWS = 1,        // bytes that the sampler takes in each cycle: 1, 2, 4 or 8
+    parameter DRAWS = 1,        // bytes that the sampler takes in each cycle: 1 to 12
     parameter WIDTH = 1,        // columns of all the products in each cycle: 1 to 8
     parameter WAVES = 32,       // the queue holds WAVES * LANES attempts: 8 to 255, in 2 waves or more
     parameter STREAM_BYTES = 4  // 4 to 64, a power of two, and at most 8 * WIDTH rounded up to one

@@ -53,7 +53,7 @@ module wattle_hints #(
     for (k = 0; k < 4; k = k + 1) next_count = next_count + {6'd0, were_there[k]};
   end
 
-  wire packs = ready && !at[10];
+  wire packs = ready && !write && !at[10];
   wire moves_on = packs && left == 0;
   wire [1023:0] in_order;
   wire [1023:0] moved = in_order >> COLUMNS;

@@ -1,7 +1,7 @@
 // Puts a wave's attempts to the rejection tests, in their order, until one passes.
 //
 // An attempt's riskiest row goes first, as a screen, and a failure there ends it at once. Otherwise
-// all its rows are tested, and its hints counted, in a time that depends on nothing. The pipeline:
+// the other rows are tested, and its hints counted, in a time that depends on nothing. The pipeline:
 //
 //   0: a row is named   1: the sums   2: the response   3: its bounds   4: its hints, and the verdict
 module wattle_responder #(
@@ -28,7 +28,7 @@ module wattle_responder #(
     input  [  4*WIDTH*18-1:0] y,
     input  [  4*WIDTH*18-1:0] w0,
     input  [     4*WIDTH-1:0] w1_is_zero,
-    // The rows of a test come in order, and their hints a cycle after their z.
+    // The hints of a test come in order, the last of them in the cycle after `accepted`.
     output                    z_write,
     output [             7:0] z_column,
     output [  4*WIDTH*18-1:0] z,
@@ -40,22 +40,23 @@ module wattle_responder #(
   localparam [10:0] OMEGA = 80;
 
   reg busy, testing, was_complete;
-  reg [7:0] next_row;
+  reg [7:0] others;  // rows named so far, besides the riskiest
   reg [39*8-1:0] held_positions;
 
   assign takes = offered && !busy && !idle;
 
   wire [39*8-1:0] own_positions = busy ? held_positions : positions;
-  wire [7:0] row = busy ? next_row : riskiest_row;
+  wire is_past = others >= riskiest_row;
+  wire [7:0] row = busy ? others + {7'd0, is_past} : riskiest_row;
+  wire names_last = testing && others == LAST_ROW[7:0] - 8'd1;
 
   // What stages 1 to 4 hold, with stage 4 last.
-  reg [3:1] screened;
-  reg [4:1] tested;
+  reg [4:1] screened, tested, past, last;
   reg [4*8-1:0] rows;
 
   wire [CELLS*10-1:0] cs1, cs2;
   wire [CELLS*32-1:0] ct0;
-  wire [CELLS-1:0] rejects;
+  wire [CELLS-1:0] rejects, found;
 
   wattle_products #(.WIDTH(WIDTH)) products (
       .clk(clk), .key_write(key_write), .key_at(key_at), .key_row(key_row),
@@ -81,42 +82,50 @@ module wattle_responder #(
           .clk(clk), .y(y[18*c+:18]), .w0(w0[18*c+:18]), .w1_is_zero(w1_is_zero[c]), .cs1(own_cs1),
           .cs2(own_cs2), .ct0(own_ct0), .z(z[18*c+:18]), .rejects(own_rejects), .hint(own_hint));
       assign rejects[c] = own_rejects && !(OVERHANGS && rows[23:16] == LAST_ROW[7:0]);
-      assign hints[c] = own_hint && !(OVERHANGS && rows[31:24] == LAST_ROW[7:0]);
+      assign found[c] = own_hint && !(OVERHANGS && rows[31:24] == LAST_ROW[7:0]);
     end
   endgenerate
 
-  reg any_rejects;
+  reg any_rejects, was_accepted;
+  reg [CELLS-1:0] waiting;
   reg [10:0] earlier_hints, all_hints;
   integer n;
 
   always @* begin
     all_hints = earlier_hints;
-    for (n = 0; n < CELLS; n = n + 1) all_hints = all_hints + {10'd0, hints[n]};
+    for (n = 0; n < CELLS; n = n + 1) all_hints = all_hints + {10'd0, found[n]};
   end
 
-  wire ends_test = tested[4] && rows[31:24] == LAST_ROW[7:0];
+  wire ends_test = last[4];
   wire fails_screen = screened[3] && (|rejects || !was_complete);
   wire rejected = fails_screen || (ends_test && !accepted);
 
   assign accepted = ends_test && !any_rejects && all_hints <= OMEGA;
   assign all_rejected = rejected && lane == LAST_LANE[2:0];
   assign queue_row = rows[7:0];
-  assign {z_write, hints_write} = {tested[3], tested[4]};
+  assign z_write = tested[3] || screened[3];
+  // The riskiest row's hints wait for their place, and make those after it a cycle late.
+  assign hints = tested[4] && !past[4] ? found : waiting;
+  assign hints_write = tested[4] || was_accepted;
   assign z_column = rows[23:16] * STEP[7:0];
 
   always @(posedge clk) begin
     held_positions <= own_positions;
-    screened <= {screened[2:1], takes};
+    screened <= {screened[3:1], takes};
     tested <= {tested[3:1], testing};
+    past <= {past[3:1], is_past};
+    last <= {last[3:1], names_last};
     rows <= {rows[23:0], row};
-    next_row <= testing ? next_row + 1 : 0;
+    others <= testing ? others + 1 : 0;
     any_rejects <= tested[3] && (any_rejects || |rejects);
-    earlier_hints <= tested[4] ? all_hints : 0;
+    earlier_hints <= tested[4] || screened[4] ? all_hints : 0;
+    was_accepted <= accepted;
+    if (screened[4] || (tested[4] && past[4])) waiting <= found;
 
-    if (next_row == LAST_ROW[7:0]) testing <= 0;
-    if (takes) {busy, testing, was_complete, next_row} <= {2'b11, complete, 8'd0};
+    if (names_last) testing <= 0;
+    if (takes) {busy, testing, was_complete, others} <= {2'b11, complete, 8'd0};
     if (rejected) lane <= lane + 1;
     if (new_wave) lane <= 0;
-    if (rejected || idle) {busy, testing, screened, tested} <= 0;
+    if (rejected || idle) {busy, testing, screened, tested, last} <= 0;
   end
 endmodule

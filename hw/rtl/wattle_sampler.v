@@ -1,11 +1,8 @@
 // SampleInBall (FIPS 204, Algorithm 29), as the positions of the challenge's 39 terms.
 //
 // Term t has sign bit t. Step t puts it at j, and moves any term that was there to i = 217 + t.
-//
-// It draws from the first block alone. That falls short with probability below 2^-140, and the
-// attempt is then passed over.
 module wattle_sampler #(
-    parameter DRAWS = 1  // bytes in each cycle: 1, 2, 4 or 8
+    parameter DRAWS = 1  // bytes in each cycle: 1 to 12
 ) (
     input                 clk,
     input                 run,
@@ -34,7 +31,7 @@ module wattle_sampler #(
       excess = {1'b0, bytes[8*d+:8]} - {1'b0, FIRST + {2'd0, count}};
       was = at_least;
       for (k = 0; k <= d; k = k + 1) begin
-        at_least[k+1] = was[k+1] || (was[k] && (excess[8] || (excess[7:3] == 0 && excess[2:0] <= k[2:0])));
+        at_least[k+1] = was[k+1] || (was[k] && (excess[8] || (excess[7:4] == 0 && excess[3:0] <= k[3:0])));
         accepted[8*k+:8] = accepted[8*k+:8] | {8{at_least[k+1] && !was[k+1]}} & bytes[8*d+:8];
       end
     end
@@ -48,6 +45,7 @@ module wattle_sampler #(
   // The second stage: steps first_step + k, for each k that is `taken`. Within the cycle a term may
   // move more than once, so this works backwards to where each ends up.
   reg [5:0] first_step;
+  reg [3:0] turn;  // first_step mod DRAWS
   reg [8*DRAWS-1:0] j, moved_to, put_at, by_term;
   reg [DRAWS-1:0] taken, finds_old;
   reg [7:0] i;
@@ -70,7 +68,7 @@ module wattle_sampler #(
     end
     by_term = put_at;
     for (stage = 0; (1 << stage) < DRAWS; stage = stage + 1)
-      if (first_step[stage]) by_term = by_term << (8 << stage) | by_term >> 8 * DRAWS - (8 << stage);
+      if (turn[stage]) by_term = by_term << (8 << stage) | by_term >> 8 * DRAWS - (8 << stage);
   end
 
   function [7:0] move(input [7:0] position);
@@ -87,12 +85,22 @@ module wattle_sampler #(
     end
   endfunction
 
+  function [3:0] modulo_draws(input [5:0] steps);
+    integer n, rest;
+    begin
+      modulo_draws = 0;
+      for (n = 0; n < TERMS; n = n + DRAWS)
+        for (rest = 0; rest < DRAWS; rest = rest + 1)
+          if ({26'd0, steps} == n + rest) modulo_draws = modulo_draws | rest[3:0];
+    end
+  endfunction
+
   integer t;
 
   always @(posedge clk) begin
     if (run) begin
       count <= after;
-      {first_step, j, taken} <= {count, accepted, wanted};
+      {first_step, turn, j, taken} <= {count, modulo_draws(count), accepted, wanted};
       // A term whose step has not come takes anything.
       for (t = 0; t < TERMS; t = t + 1)
         positions[8*t+:8] <= t[5:0] < first_step ? move(positions[8*t+:8]) : by_term[8*(t%DRAWS)+:8];

@@ -117,7 +117,7 @@ class Mistakes(Case):
             "odd number of hex digits": der.hex().encode()[:-1],
             "no matching END line": pem[:-40],
             "intact -----BEGIN": pem[4:200],
-            "without an intact": b"-BEGIN PUBLIC KEY-----\n" + b"A" * 64,
+            "without an intact": b"-BEGIN PUBLIC KEY-----\n" + b"A" * 60,
             "not valid base64": pem[:90] + b"*" + pem[91:],
             "DER is cut short": der[:-1],
             "stray bytes": der + b"\n",

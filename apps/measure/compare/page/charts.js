@@ -32,12 +32,14 @@ Chart.register({
 const chartName = ({ name, scheme }) => (scheme.standing === "broken" ? `${name} (broken)` : name);
 const distinct = (values) => [...new Set(values)];
 
-// An axis may take half of a chart, which on the narrowest phone is about this many characters.
+// An axis may take half of a chart, which on the narrowest phone leaves a label this many pixels.
+const LABEL_WIDTH = 96;
+const ruler = Object.assign(document.createElement("canvas").getContext("2d"), { font: "11px system-ui, sans-serif" });
+
 function wrapped(name) {
-  const MOST = 17;
   const lines = [""];
-  for (const piece of name.match(new RegExp(`[^-/_ ]{1,${MOST - 1}}[-/_ ]?|[-/_ ]`, "g")) ?? []) {
-    if (lines.at(-1).length + piece.length > MOST) lines.push("");
+  for (const piece of name.match(/[^-/_ ]{1,9}[-/_ ]?|[-/_ ]/g) ?? []) {
+    if (lines.at(-1) && ruler.measureText(lines.at(-1) + piece).width > LABEL_WIDTH) lines.push("");
     lines[lines.length - 1] += piece;
   }
   return lines;
