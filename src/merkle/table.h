@@ -1,1 +1,0 @@
-#include "merkle/merkle.h"
