@@ -29,7 +29,7 @@ file(GLOB programs CONFIGURE_DEPENDS long/*.c)
 foreach(program IN LISTS programs)
   get_filename_component(name ${program} NAME_WE)
   add_executable(long_${name} ${program})
-  target_link_libraries(long_${name} PRIVATE test_support)
+  target_link_libraries(long_${name} PRIVATE test_support m ${CMAKE_DL_LIBS})
 endforeach()
 
 file(GLOB folders CONFIGURE_DEPENDS */CMakeLists.txt)

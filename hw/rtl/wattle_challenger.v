@@ -12,8 +12,9 @@ module wattle_challenger #(
     input                       begin_message,
     input                       begin_mu,
     input      [         511:0] tr,
-    input      [         575:0] message,  // M', or mu
+    input      [         575:0] message,  // M', with `begin_message`
     input      [           6:0] message_len,
+    input      [         511:0] held_mu,
     output                      mu_done,
     output     [         511:0] mu,
     input                       spend,
@@ -81,7 +82,7 @@ module wattle_challenger #(
   // What all lanes absorb. tr and mu are known a cycle ahead, and go in by way of the parts.
   wire stages_mu = hashing && beat == LAST_BEAT[4:0] - 1 && permutation == CHALLENGE && !makes_mu;
   wire stages = stages_mu || !hashing;
-  wire [511:0] staged = hashing ? message[511:0] : tr;
+  wire [511:0] staged = hashing ? held_mu : tr;
   wire pads_w1 = between && permutation == LAST_BLOCK - 1;
   reg [1087:0] shared;
   integer n;

@@ -65,7 +65,7 @@ module wattle_engine #(
     working <= signing && !accepted && !ran_empty;
     ready <= accepted || (ready && !takes_last && (streaming || !clear));
     // From the edge that takes the command, or the request's last beat.
-    if (signing) cycles <= working ? cycles + 1 : 1;
+    if (signing) cycles <= working ? cycles + 1 : {15'd0, !streams_message};
     // A rejected response goes with its attempt; an accepted one has replaced all before it.
     wiping_key <= wiping_key && erasing;
     wiping_response <= ran_empty || (wiping_response && erasing);
@@ -107,7 +107,7 @@ module wattle_engine #(
   wire beat_valid, beat_is_last, beat_read, mu_done;
   wire [8*STREAM_BYTES-1:0] beat;
   wire [575:0] message;
-  wire [511:0] mu, tr;
+  wire [511:0] mu, held_mu, tr;
 
   wattle_registers #(
       .CONFIGURATION({WIDTH[3:0], DRAWS[3:0], ROUNDS[7:0], CAPACITY[7:0], LANES[7:0]}),
@@ -123,8 +123,8 @@ module wattle_engine #(
       .attempt_put(attempt_put), .beat_valid(beat_valid), .beat(beat), .beat_is_last(beat_is_last),
       .beat_read(beat_read), .sign_message(commands_message), .sign_mu(commands_mu), .clear(clear),
       .zeroise(zeroise), .takes_requests(takes_requests), .beat_put(beat_put), .beat_at(beat_at),
-      .given_beat(message_tdata), .packet_refused(packet_refused), .message(message),
-      .mu_done(mu_done), .mu(mu));
+      .given_beat(message_tdata), .packet_refused(packet_refused), .whole_message(message),
+      .held_mu(held_mu), .mu_done(mu_done), .mu(mu));
 
   wire key_write;
   wire [7:0] key_at;
@@ -173,8 +173,9 @@ module wattle_engine #(
 
   wattle_challenger #(.ROUNDS(ROUNDS), .LANES(LANES)) challenger (
       .clk(aclk), .idle(idle), .begin_message(sign_message), .begin_mu(sign_mu), .tr(tr),
-      .message(message), .message_len(owes ? packet_len : write_data[14:8]), .mu_done(mu_done),
-      .mu(mu), .spend(spend), .next_wave(next_wave), .entry(entry), .parts(parts),
+      .message(message), .message_len(commands_message ? write_data[14:8] : packet_len),
+      .held_mu(held_mu), .mu_done(mu_done), .mu(mu),
+      .spend(spend), .next_wave(next_wave), .entry(entry), .parts(parts),
       .commitments(commitments), .wave_done(wave_done), .challenges(challenge_bytes));
 
   wire offered, takes, complete;
@@ -198,7 +199,7 @@ module wattle_engine #(
       .z_write(z_write), .z_column(z_column), .z(z), .hints_write(hints_write), .hints(hints));
 
   wire beat_taken = beat_read || (streaming && beat_valid && signature_tready);
-  wire failed = owes && !signing && !ready;
+  wire failed = owes && !working && !streams_mu && !ready;
 
   wattle_encoder #(.WIDTH(WIDTH), .BYTES(STREAM_BYTES)) encoder (
       .clk(aclk), .wipe(wiping_response && erasing), .z_write(z_write), .z_column(z_column), .z(z),

@@ -1,5 +1,5 @@
-// One coefficient's share of FIPS 204, Algorithm 7, lines 20 to 28. The response and the verdict come
-// a cycle after the inputs, and the hint a cycle after that.
+// One coefficient's share of FIPS 204, Algorithm 7, lines 20 to 28. The response, the verdict and the
+// hint come a cycle after the inputs.
 //
 // Like z in a signature, r0 is held as gamma1 minus the coefficient, and y and w0 as that less 78.
 // Whatever passes 0 or 2^18 on the way lands where it is rejected, so 18 bits are enough.
@@ -16,7 +16,7 @@ module wattle_judge (
     input      [31:0] ct0,
     output reg [17:0] z,
     output            rejects,
-    output reg        hint
+    output            hint
 );
   localparam [17:0] GAMMA1 = 131072, GAMMA2 = 95232, BETA = 78;
   localparam [18:0] T0_BIAS = 159744;
@@ -36,10 +36,10 @@ module wattle_judge (
     r0 <= w0 + {10'd0, cs2[7:0]} + {16'd0, cs2[9:8]};
     shift <= ct0[18:0] + {6'd0, ct0[31:19]};
     on_first_step <= w1_is_zero;
-    hint <= shifted < MIDDLE - {2'd0, GAMMA2} || shifted > highest
-          || (shifted == highest && !on_first_step);
   end
 
+  assign hint = shifted < MIDDLE - {2'd0, GAMMA2} || shifted > highest
+              || (shifted == highest && !on_first_step);
   assign rejects = z <= BETA || z >= 18'd0 - BETA
                  || r0 <= GAMMA1 - GAMMA2 + BETA || r0 >= GAMMA1 + GAMMA2 - BETA
                  || shift <= T0_BIAS - {1'b0, GAMMA2} || shift >= T0_BIAS + {1'b0, GAMMA2};

@@ -15,11 +15,11 @@ module wattle_requests #(
     output reg             receiving,
     output                 put,  // a beat into the message, at `beat`
     output reg [      4:0] beat,
+    output                 sign_message,  // with the last beat, which goes straight into the hash
+    output     [      6:0] len,
     // Each high for the one cycle after the last beat.
-    output reg             sign_message,
     output reg             sign_mu,
     output reg             refused,
-    output reg [      6:0] len,
     output reg             owes,
     input                  answers
 );
@@ -44,15 +44,15 @@ module wattle_requests #(
 
   assign tready = receiving || (in_turn && !owes);
   assign put = takes && is_good;
+  assign sign_message = put && tlast && !tuser;
+  assign len = total[6:0];
 
   always @(posedge clk) begin
-    sign_message <= put && tlast && !tuser;
     sign_mu <= put && tlast && tuser;
     refused <= takes && tlast && !is_good;
-    len <= total[6:0];
     if (abandon && receiving) spoilt <= 1;
     if (answers) owes <= 0;
     if (takes) {receiving, owes, spoilt, beat} <= tlast ? {3'b010, 5'd0} : {2'b10, !is_good, beat + 5'd1};
-    if (reset) {receiving, owes, spoilt, beat, sign_message, sign_mu, refused} <= 0;
+    if (reset) {receiving, owes, spoilt, beat, sign_mu, refused} <= 0;
   end
 endmodule

@@ -1,9 +1,11 @@
 // Puts a wave's attempts to the rejection tests, in their order, until one passes.
 //
 // An attempt's riskiest row goes first, as a screen, and a failure there ends it at once. Otherwise
-// the other rows are tested, and its hints counted, in a time that depends on nothing. The pipeline:
+// the other rows are tested, and its hints counted. The pipeline:
 //
-//   0: a row is named   1: the sums   2: the response   3: its bounds   4: its hints, and the verdict
+//   0: a row is named   1: the sums   2: the response   3: its bounds and hints   4: their count
+//
+// The verdict comes at stage 3 if the last row's hints are plainly too few to matter, and else at 4.
 module wattle_responder #(
     parameter LANES = 1,
     parameter WIDTH = 1
@@ -28,7 +30,7 @@ module wattle_responder #(
     input  [  4*WIDTH*18-1:0] y,
     input  [  4*WIDTH*18-1:0] w0,
     input  [     4*WIDTH-1:0] w1_is_zero,
-    // The hints of a test come in order, the last of them in the cycle after `accepted`.
+    // The hints of a test come in order, the last of them a cycle or two after `accepted`.
     output                    z_write,
     output [             7:0] z_column,
     output [  4*WIDTH*18-1:0] z,
@@ -52,11 +54,12 @@ module wattle_responder #(
 
   // What stages 1 to 4 hold, with stage 4 last.
   reg [4:1] screened, tested, past, last;
-  reg [4*8-1:0] rows;
+  reg [3*8-1:0] rows;
 
   wire [CELLS*10-1:0] cs1, cs2;
   wire [CELLS*32-1:0] ct0;
-  wire [CELLS-1:0] rejects, found;
+  wire [CELLS-1:0] rejects, finds;
+  reg [CELLS-1:0] found;
 
   wattle_products #(.WIDTH(WIDTH)) products (
       .clk(clk), .key_write(key_write), .key_at(key_at), .key_row(key_row),
@@ -82,11 +85,11 @@ module wattle_responder #(
           .clk(clk), .y(y[18*c+:18]), .w0(w0[18*c+:18]), .w1_is_zero(w1_is_zero[c]), .cs1(own_cs1),
           .cs2(own_cs2), .ct0(own_ct0), .z(z[18*c+:18]), .rejects(own_rejects), .hint(own_hint));
       assign rejects[c] = own_rejects && !(OVERHANGS && rows[23:16] == LAST_ROW[7:0]);
-      assign found[c] = own_hint && !(OVERHANGS && rows[31:24] == LAST_ROW[7:0]);
+      assign finds[c] = own_hint && !(OVERHANGS && rows[23:16] == LAST_ROW[7:0]);
     end
   endgenerate
 
-  reg any_rejects, was_accepted;
+  reg any_rejects, has_passed, one_in_each_column;
   reg [CELLS-1:0] waiting;
   reg [10:0] earlier_hints, all_hints;
   integer n;
@@ -94,19 +97,24 @@ module wattle_responder #(
   always @* begin
     all_hints = earlier_hints;
     for (n = 0; n < CELLS; n = n + 1) all_hints = all_hints + {10'd0, found[n]};
+    one_in_each_column = 1;
+    for (n = 0; n < CELLS; n = n + 1)
+      if (finds[n] && (finds[n/4*4+:4] & ~(4'd1 << n % 4)) != 0) one_in_each_column = 0;
   end
 
-  wire ends_test = last[4];
+  wire passes = last[4] && !any_rejects && all_hints <= OMEGA;
+  wire passes_early = last[3] && !any_rejects && rejects == 0 && one_in_each_column
+                    && all_hints <= OMEGA - STEP[10:0];
   wire fails_screen = screened[3] && (|rejects || !was_complete);
-  wire rejected = fails_screen || (ends_test && !accepted);
+  wire rejected = fails_screen || (last[4] && !passes);
 
-  assign accepted = ends_test && !any_rejects && all_hints <= OMEGA;
+  assign accepted = passes_early || (passes && !idle);
   assign all_rejected = rejected && lane == LAST_LANE[2:0];
   assign queue_row = rows[7:0];
   assign z_write = tested[3] || screened[3];
   // The riskiest row's hints wait for their place, and make those after it a cycle late.
   assign hints = tested[4] && !past[4] ? found : waiting;
-  assign hints_write = tested[4] || was_accepted;
+  assign hints_write = tested[4] || has_passed;
   assign z_column = rows[23:16] * STEP[7:0];
 
   always @(posedge clk) begin
@@ -115,11 +123,12 @@ module wattle_responder #(
     tested <= {tested[3:1], testing};
     past <= {past[3:1], is_past};
     last <= {last[3:1], names_last};
-    rows <= {rows[23:0], row};
+    rows <= {rows[15:0], row};
+    found <= finds;
     others <= testing ? others + 1 : 0;
     any_rejects <= tested[3] && (any_rejects || |rejects);
     earlier_hints <= tested[4] || screened[4] ? all_hints : 0;
-    was_accepted <= accepted;
+    has_passed <= passes;
     if (screened[4] || (tested[4] && past[4])) waiting <= found;
 
     if (names_last) testing <= 0;

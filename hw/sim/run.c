@@ -18,25 +18,32 @@ static void print_hex(const char *name, const uint8_t *bytes, size_t len) {
     printf("\"");
 }
 
+/* A request that runs out of attempts is made again, and the cycles of both count. */
 static void sign_one(size_t len) {
     uint8_t message[WATTLE_ENGINE_MAX_MESSAGE_SIZE];
     seeded_fill(&t.seed, message, len);
-    twin_load_new(&t, t.engine.capacity - 1 - (t.loaded - t.spent));
     const model_times *edges = model_clock();
-    const uint64_t start = edges->now;
-    twin_load_new(&t, 1);
-    const uint64_t loading = edges->now - start;
-
     const size_t spent = t.spent;
-    twin_sign(&t, (wattle_bytes){message, len}, (wattle_bytes){0});
-    assert_true(t.place > 0);
-    const uint64_t verdict = edges->ready - edges->commanded;
-    assert_int_equal(t.engine.bus.read(NULL, ENGINE_CYCLES), verdict);
+    uint64_t loading = 0;
+    uint64_t wait = 0;
+    uint64_t verdict = 0;
+    do {
+        twin_load_new(&t, t.engine.capacity - 1 - (t.loaded - t.spent));
+        const uint64_t start = edges->now;
+        twin_load_new(&t, 1);
+        loading = edges->now - start;
 
-    /* The cycles of the first and of the last beat both count. */
+        twin_sign(&t, (wattle_bytes){message, len}, (wattle_bytes){0});
+        const uint32_t cycles = t.engine.bus.read(NULL, ENGINE_CYCLES);
+        assert_true(t.place == 0 || cycles == edges->ready - edges->commanded);
+        verdict += cycles;
+        /* The cycles of the first and of the last beat both count. */
+        wait += edges->last_out - edges->first_in + 1;
+    } while (t.place == 0);
+
     printf("{\"wait\": %" PRIu64 ", \"verdict\": %" PRIu64 ", \"loading\": %" PRIu64
            ", \"spent\": %zu, ",
-           edges->last_out - edges->first_in + 1, verdict, loading, t.spent - spent);
+           wait, verdict, loading, t.spent - spent);
     print_hex("message", message, len);
     printf(", ");
     print_hex("signature", t.signature, sizeof t.signature);

@@ -139,13 +139,15 @@ def main() -> str | None:
     asked = parser.parse_args()
     engines = read_engines(asked.engines)
 
-    def measure(engine: Engine) -> Figures:
-        signed = sign_on_engine(asked.programs / f"{engine.name}_run", asked.signatures)
-        area = {} if asked.short else asdict(synthesise(engine, asked.programs))
-        return summarise(signed) | area
+    def simulate(engine: Engine) -> Figures:
+        return summarise(sign_on_engine(asked.programs / f"{engine.name}_run", asked.signatures))
+
+    def measure_area(engine: Engine) -> Figures:
+        return {} if asked.short else asdict(synthesise(engine, asked.programs))
 
     with ThreadPoolExecutor(int(os.environ.get("WATTLE_JOBS", os.cpu_count() or 1))) as workers:
-        figures = dict(zip((e.name for e in engines), workers.map(measure, engines), strict=True))
+        jobs = {e.name: [workers.submit(f, e) for f in (simulate, measure_area)] for e in engines}
+        figures = {name: cycles.result() | area.result() for name, (cycles, area) in jobs.items()}
     print(
         f"{asked.signatures:,} signatures of each engine equal the software's, and OpenSSL "
         "verified them.\n"

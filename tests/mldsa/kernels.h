@@ -2,6 +2,7 @@
 #ifndef TESTS_MLDSA_KERNELS_H
 #define TESTS_MLDSA_KERNELS_H
 
+#include "support/fence.h"
 #include "support/model.h"
 #include "support/support.h"
 
@@ -30,6 +31,23 @@ static inline int32_t model_high(int32_t *low, int32_t value, int32_t gamma2) {
         return 0;
     }
     return (r - *low) / (2 * gamma2);
+}
+
+static inline void check_rounding(const wt_mldsa_poly *w, unsigned bits, const wt_mldsa_hint *hint) {
+    const int32_t values = (Q - 1) / (2 * gamma2_of(bits));
+    uint8_t *plain = fenced(0, 32 * bits, FENCE_BEHIND);
+    uint8_t *hinted = fenced(1, 32 * bits, FENCE_BEHIND);
+    wt_mldsa_poly lows = *w;
+    kernels()->decompose(plain, &lows, bits);
+    kernels()->use_hint(hinted, w, hint, bits);
+    for (size_t i = 0; i < N; i++) {
+        int32_t low = 0;
+        const int32_t high = model_high(&low, w->c[i], gamma2_of(bits));
+        const int32_t step = (int32_t)model_field(hint->bits, i, 1) * (low > 0 ? 1 : -1);
+        assert_int_equal(lows.c[i], low);
+        assert_int_equal(model_field(plain, i, bits), high);
+        assert_int_equal(model_field(hinted, i, bits), model_mod(high + step, values));
+    }
 }
 
 #endif
