@@ -223,7 +223,9 @@ class Page(CompareTest):
     def test_machines_side_by_side(self):
         other = document(rows("ML-DSA-65", 1952, 3309, keygen=90))
         self.show(save("a.json", document()), save("b.json", other), "--level", "3")
-        self.assertEqual(self.charts("speed")[0], [[18000, 30000, 50000, 30000000], [None, 90000, None, None]])
+        self.assertEqual(
+            self.charts("speed")[0], [[18000, 30000, 50000, 30000000], [None, 90000, None, None]]
+        )
         self.assertEqual(
             [line[1:3] for line in self.lines("speed", "ML-DSA-65")],
             [["a.json", "30 µs"], ["b.json", "90 µs"]],

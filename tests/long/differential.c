@@ -130,11 +130,11 @@ static void try_signer(trial *t) {
     const size_t len = seeded_next(&t->seed) % sizeof message;
     seeded_fill(&t->seed, message, len);
     const wattle_options *options = new_tape(t);
-    assert_ok(t->prepared != NULL
-                  ? wattle_sign(signatures[0], MOST_SIGNATURE, lens, t->prepared, message, len,
-                                options)
-                  : wattle_sign_raw(signatures[0], MOST_SIGNATURE, lens, t->scheme, t->secret_key,
-                                    t->info.secret_key_size, message, len, options));
+    assert_ok(
+        t->prepared != NULL
+            ? wattle_sign(signatures[0], MOST_SIGNATURE, lens, t->prepared, message, len, options)
+            : wattle_sign_raw(signatures[0], MOST_SIGNATURE, lens, t->scheme, t->secret_key,
+                              t->info.secret_key_size, message, len, options));
     assert_int_equal(peer.sign(t->theirs, signatures[1], lens + 1, message, len, t->secret_key), 0);
     if (t->same_bytes) {
         assert_int_equal(lens[0], lens[1]);
@@ -177,7 +177,8 @@ static void both_libraries_agree(void **state) {
         for (size_t i = 0; i < (size_t)kind->count(); i++) {
             void *theirs = kind->open(kind->name_at(i));
             t.theirs = theirs;
-            if (theirs != NULL && wattle_scheme_find_liboqs(&t.scheme, kind->name_at(i)) == WATTLE_OK) {
+            if (theirs != NULL &&
+                wattle_scheme_find_liboqs(&t.scheme, kind->name_at(i)) == WATTLE_OK) {
                 try_scheme(&t, kind);
                 tried++;
             }

@@ -65,7 +65,8 @@ static void make_hint(void **state) {
             for (size_t i = 0; i < N; i++) {
                 int32_t rest = 0;
                 assert_int_equal(model_field(hint.bits, i, 1),
-                                 model_high(&rest, high * 2 * gamma2 + low + ct0.c[i], gamma2) != high);
+                                 model_high(&rest, high * 2 * gamma2 + low + ct0.c[i], gamma2) !=
+                                     high);
             }
         }
     }

@@ -245,7 +245,8 @@ static void mldsa_kernels(void **state) {
     for (challenge.tau = 0; challenge.tau < 39; challenge.tau++) {
         challenge.offsets[challenge.tau] = (uint16_t)(1 + 13 * challenge.tau);
     }
-#define KERNEL(name) {"ML-DSA " #name, draw_polynomials, name, 2000, NULL}
+#define KERNEL(name)                                                                               \
+    { "ML-DSA " #name, draw_polynomials, name, 2000, NULL }
     const subject subjects[] = {KERNEL(ntt),       KERNEL(inverse_ntt), KERNEL(dot),
                                 KERNEL(packing),   KERNEL(power2round), KERNEL(decompose),
                                 KERNEL(make_hint), KERNEL(add_product)};

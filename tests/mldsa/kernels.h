@@ -33,7 +33,8 @@ static inline int32_t model_high(int32_t *low, int32_t value, int32_t gamma2) {
     return (r - *low) / (2 * gamma2);
 }
 
-static inline void check_rounding(const wt_mldsa_poly *w, unsigned bits, const wt_mldsa_hint *hint) {
+static inline void check_rounding(const wt_mldsa_poly *w, unsigned bits,
+                                  const wt_mldsa_hint *hint) {
     const int32_t values = (Q - 1) / (2 * gamma2_of(bits));
     uint8_t *plain = fenced(0, 32 * bits, FENCE_BEHIND);
     uint8_t *hinted = fenced(1, 32 * bits, FENCE_BEHIND);

@@ -53,7 +53,8 @@ static void a_pool_draws_on_from_the_second_block(void **state) {
             const uint8_t seed[WT_MLDSA_HASH] = {number};
             WT_ALIGNED uint8_t stored[MAX_STORED];
             uint8_t signature[MAX_SIGNATURE];
-            wt_mldsa_make_attempt(stored, key.scheme, ((wt_mldsa_prepared *)prepared)->matrix, seed);
+            wt_mldsa_make_attempt(stored, key.scheme, ((wt_mldsa_prepared *)prepared)->matrix,
+                                  seed);
             spoilt = 0;
             if (wt_mldsa_pooling.spend(signature, &(wt_wave){1, {stored}}, &key, mu) == 1) {
                 assert_ok(wt_mldsa_verify(
