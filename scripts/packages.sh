@@ -9,6 +9,7 @@ test_packages=("${program_packages[@]}" "${cluster_packages[@]}" libcmocka-dev o
 clang_packages=(clang libclang-rt-dev lld)
 aarch64_packages=(gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user)
 cortex_packages=(gcc-arm-none-eabi picolibc-arm-none-eabi qemu-system-arm)
+proof_packages=(frama-c-base why3 cvc4 z3)
 firmware_packages=(gcc-riscv64-unknown-elf picolibc-riscv64-unknown-elf qemu-system-misc)
 
 have() {
@@ -33,6 +34,7 @@ is_installed() {
     libcmocka-dev) pkg-config --exists cmocka 2>/dev/null ;;
     libclang-rt-dev) compgen -G "$(clang -print-runtime-dir 2>/dev/null)/*fuzzer*" >/dev/null ;;
     python3-dev) have python3-config ;;
+    frama-c-base) have frama-c ;;
     ninja-build) have ninja ;;
     binutils) have objdump ;;
     llvm) have llvm-symbolizer ;;

@@ -24,7 +24,10 @@ typedef struct inspection {
 /* A transfer as text, or git on Windows, does this to a manifest. */
 static void explain_changed_text(const buffer *text, const char *path) {
     const char *start = (const char *)text->data;
-    const char *line_end = start != NULL ? memchr(start, '\n', text->len) : NULL;
+    if (start == NULL) {
+        return;
+    }
+    const char *line_end = memchr(start, '\n', text->len);
     const bool is_marked = text->len > 2 && text->data[0] >= 0xef;
     if (is_marked || (holds_manifest(text) && line_end != NULL && line_end[-1] == '\r')) {
         app_advise("%s has %s, which a manifest never has when it is signed; fetch it again as a "

@@ -5,16 +5,20 @@
 // the wave is spent. Until then nothing depends on it, so a wave that is not needed stays unused.
 module wattle_challenger #(
     parameter ROUNDS = 1,
-    parameter LANES = 1
+    parameter LANES = 1,
+    parameter BYTES = 4
 ) (
     input                       clk,
     input                       idle,  // stops all work, and leaves nothing secret in the sponges
     input                       begin_message,
     input                       begin_mu,
     input      [         511:0] tr,
-    input      [         575:0] message,  // M', with `begin_message`
+    input      [         575:0] message,  // M', or mu
     input      [           6:0] message_len,
-    input      [         511:0] held_mu,
+    // The last beat of a packet goes straight into the hash, in its place in M'.
+    input                       has_beat,
+    input      [           4:0] beat_at,
+    input      [   8*BYTES-1:0] given_beat,
     output                      mu_done,
     output     [         511:0] mu,
     input                       spend,
@@ -82,17 +86,23 @@ module wattle_challenger #(
   // What all lanes absorb. tr and mu are known a cycle ahead, and go in by way of the parts.
   wire stages_mu = hashing && beat == LAST_BEAT[4:0] - 1 && permutation == CHALLENGE && !makes_mu;
   wire stages = stages_mu || !hashing;
-  wire [511:0] staged = hashing ? held_mu : tr;
+  wire [511:0] staged = hashing ? message[511:0] : tr;
   wire pads_w1 = between && permutation == LAST_BLOCK - 1;
   reg [1087:0] shared;
+  reg is_message, ends, arrives;
+  reg [1:0] source;  // of a byte of M'. As two bits, it leaves one LUT for each bit
   integer n;
 
   always @* begin
     shared = 0;
-    for (n = 0; n < 72; n = n + 1)
-      if (begin_message)
-        shared[512+8*n+:8] =
-            n[6:0] < message_len ? message[8*n+:8] : n[6:0] == message_len ? 8'h1f : 8'h00;
+    for (n = 0; n < 72; n = n + 1) begin
+      is_message = begin_message && n < 71 && n[6:0] < message_len;
+      ends = begin_message && n[6:0] == message_len;
+      arrives = has_beat && {27'd0, beat_at} == n / BYTES;
+      source = {ends || (is_message && arrives), ends || (is_message && !arrives)};
+      shared[512+8*n+:8] = source[1] ? (source[0] ? 8'h1f : given_beat[8*(n%BYTES)+:8])
+                                     : (source[0] ? message[8*n+:8] : 8'h00);
+    end
     if (pads_w1) shared[8*16+:8] = 8'h1f;
     if (commits) shared[8*32+:8] = 8'h1f;
     shared[1087] = begin_message || pads_w1 || commits;

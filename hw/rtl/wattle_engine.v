@@ -107,7 +107,7 @@ module wattle_engine #(
   wire beat_valid, beat_is_last, beat_read, mu_done;
   wire [8*STREAM_BYTES-1:0] beat;
   wire [575:0] message;
-  wire [511:0] mu, held_mu, tr;
+  wire [511:0] mu, tr;
 
   wattle_registers #(
       .CONFIGURATION({WIDTH[3:0], DRAWS[3:0], ROUNDS[7:0], CAPACITY[7:0], LANES[7:0]}),
@@ -123,8 +123,8 @@ module wattle_engine #(
       .attempt_put(attempt_put), .beat_valid(beat_valid), .beat(beat), .beat_is_last(beat_is_last),
       .beat_read(beat_read), .sign_message(commands_message), .sign_mu(commands_mu), .clear(clear),
       .zeroise(zeroise), .takes_requests(takes_requests), .beat_put(beat_put), .beat_at(beat_at),
-      .given_beat(message_tdata), .packet_refused(packet_refused), .whole_message(message),
-      .held_mu(held_mu), .mu_done(mu_done), .mu(mu));
+      .given_beat(message_tdata), .packet_refused(packet_refused), .message(message),
+      .mu_done(mu_done), .mu(mu));
 
   wire key_write;
   wire [7:0] key_at;
@@ -171,12 +171,12 @@ module wattle_engine #(
   wire [LANES*256-1:0] commitments;
   wire [LANES*1088-1:0] challenge_bytes;
 
-  wattle_challenger #(.ROUNDS(ROUNDS), .LANES(LANES)) challenger (
+  wattle_challenger #(.ROUNDS(ROUNDS), .LANES(LANES), .BYTES(STREAM_BYTES)) challenger (
       .clk(aclk), .idle(idle), .begin_message(sign_message), .begin_mu(sign_mu), .tr(tr),
       .message(message), .message_len(commands_message ? write_data[14:8] : packet_len),
-      .held_mu(held_mu), .mu_done(mu_done), .mu(mu),
-      .spend(spend), .next_wave(next_wave), .entry(entry), .parts(parts),
-      .commitments(commitments), .wave_done(wave_done), .challenges(challenge_bytes));
+      .has_beat(!commands_message), .beat_at(beat_at), .given_beat(message_tdata),
+      .mu_done(mu_done), .mu(mu), .spend(spend), .next_wave(next_wave), .entry(entry),
+      .parts(parts), .commitments(commitments), .wave_done(wave_done), .challenges(challenge_bytes));
 
   wire offered, takes, complete;
   wire [39*8-1:0] positions;

@@ -41,8 +41,7 @@ module wattle_registers #(
     input  [        4:0] beat_at,
     input  [8*BYTES-1:0] given_beat,
     input                packet_refused,
-    output     [  511:0] held_mu,
-    output reg [  575:0] whole_message,  // with the beat that arrives
+    output reg [  575:0] message,  // M', or mu
     input                mu_done,
     input  [      511:0] mu
 );
@@ -55,7 +54,6 @@ module wattle_registers #(
   localparam [16:0] MESSAGE_WORDS = 18;
   localparam [31:0] BEAT_WORDS = BYTES / 4, LAST_WORD = 604 % BEAT_WORDS;
 
-  reg [575:0] message;
   reg [3:0] error;
   reg [3:0] word;  // of the beat
 
@@ -89,7 +87,6 @@ module wattle_registers #(
   wire readable = ready && !streams;
   wire reads_signature = read && read_at == SIGNATURE && readable;
 
-  assign held_mu = message[511:0];
   assign key_put = taken && to_key;
   assign attempt_put = taken && to_attempt;
   assign sign_message = taken && to_sign && command == SIGN_MESSAGE;
@@ -119,12 +116,7 @@ module wattle_registers #(
       if (read_at == SIGNATURE && readable && word == w[3:0]) read_data = beat[32*w+:32];
   end
 
-  integer m, n;
-
-  always @*
-    for (m = 0; m < MESSAGE_WORDS; m = m + 1)
-      whole_message[32*m+:32] = !sign_message && {27'd0, beat_at} == m / BEAT_WORDS
-                              ? given_beat[32*(m%BEAT_WORDS)+:32] : message[32*m+:32];
+  integer n;
 
   always @(posedge clk) begin
     clear <= taken && to_clear;

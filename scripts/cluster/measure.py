@@ -59,8 +59,9 @@ def print_table(rows: list[Row]) -> None:
         cells = [cell(row).rjust(max(10, len(row["scheme"]))) for row in rows]
         print(title.ljust(width), *cells, sep="  ")
     print(
-        f"\nThe {rows[0]['nodes']} nodes form a star around etcd: a block goes up one node's link and"
-        " down each\nother's, and no node speaks to another. etcd's members have no such limit."
+        f"\nThe {rows[0]['nodes']} nodes form a star around etcd: a block goes up one node's "
+        "link and down each\nother's, and no node speaks to another. etcd's members have no such "
+        "limit."
     )
 
 

@@ -27,6 +27,7 @@ declare -A foreign=(
     ['^examples/bootloader/start_cortex']="--target=thumbv7em-none-eabi $board"
     ['^examples/bootloader/start_riscv']="--target=riscv32-none-elf $board"
     ['^tests/ports/(operation\.c|runner/)|^tests/install/']=""
+    ['^tests/proofs/']=-DCASE=0
 )
 
 # tidy_foreign FOLDER: for a key that the example bootloader can include.
@@ -57,8 +58,7 @@ lint_c() {
         --checks='-*,clang-diagnostic-*,clang-analyzer-core.*' < <(c_sources '' | grep "$tables")
     local cppcheck=(in_parallel cppcheck --quiet --error-exitcode=1 --std=c11 --inline-suppr
         "--enable=warning,portability,performance" --library=posix --template=gcc -D__GNUC__
-        -DWT_HOSTED '-DPyAPI_FUNC(type)=type' '-DASN1_SEQUENCE(name)=int name[]'
-        '-Dstatic_ASN1_SEQUENCE_END_name(type,name)=;' -I include -I src -I apps -I integrations)
+        -DWT_HOSTED --include=scripts/checks/cppcheck.h -I include -I src -I apps -I integrations)
     step cppcheck "${cppcheck[@]}" -DWT_X86_KERNELS < <(c_sources 'src|apps|integrations' | grep -Ev "$elsewhere")
     step "cppcheck for Arm" "${cppcheck[@]}" -DWT_ARM_KERNELS -D__aarch64__ \
         < <(c_sources 'src/.*_(neon|armsha)')

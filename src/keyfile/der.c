@@ -12,6 +12,7 @@ unsigned wt_der_byte(const uint8_t *at) {
 
 static size_t length_bytes(size_t contents_len) {
     size_t count = 0;
+    /*@ loop assigns rest, count; */
     for (size_t rest = contents_len < 0x80 ? 0 : contents_len; rest > 0; rest >>= 8) {
         count++;
     }
@@ -43,6 +44,7 @@ bool wt_der_take(wt_der *contents, wt_der *der, unsigned tag) {
         if (count == 0 || count > MAX_LENGTH_BYTES || count > der->len - 2) {
             return false;
         }
+        /*@ loop invariant 2 <= header <= 2 + count; loop assigns len, header; */
         for (len = 0; header < 2 + count; header++) {
             len = len << 8 | wt_der_byte(der->at + header);
         }
@@ -85,6 +87,7 @@ typedef struct arc {
 
 static bool arc_shift_in(arc *number, unsigned seven_bits) {
     unsigned carry = seven_bits;
+    /*@ loop invariant i <= number->count <= MAX_ARC_DIGITS; loop assigns i, carry, *number; */
     for (size_t i = 0; i < number->count || carry > 0; i++) {
         if (i == MAX_ARC_DIGITS) {
             return false;
@@ -103,11 +106,13 @@ static bool arc_shift_in(arc *number, unsigned seven_bits) {
 static unsigned arc_split_first(arc *number) {
     const unsigned first = number->count > 2 ? 2 : number->digits[1] >> 2U;
     unsigned borrow = 4 * first;
-    for (size_t i = 1; borrow > 0; i++) {
+    /*@ loop assigns i, borrow, number->digits[0 .. MAX_ARC_DIGITS - 1]; */
+    for (size_t i = 1; borrow > 0 && i < number->count; i++) {
         const bool short_of = number->digits[i] < borrow;
         number->digits[i] = (uint8_t)(number->digits[i] + (short_of ? 10U : 0U) - borrow);
         borrow = short_of;
     }
+    /*@ loop invariant number->count <= \at(number->count, Pre); loop assigns number->count; */
     while (number->count > 1 && number->digits[number->count - 1] == 0) {
         number->count--;
     }
@@ -118,6 +123,8 @@ bool wt_der_oid_text(char *text, size_t text_size, wt_der oid) {
     size_t used = 0;
     arc number = {.count = 1};
     bool within_arc = false;
+    /*@ loop invariant used <= text_size && number.count <= MAX_ARC_DIGITS;
+        loop assigns i, used, number, within_arc, text[0 .. text_size - 1]; */
     for (size_t i = 0; i < oid.len; i++) {
         const unsigned byte = wt_der_byte(oid.at + i);
         if ((byte == 0x80 && !within_arc) || !arc_shift_in(&number, byte & 0x7f) ||
@@ -132,6 +139,8 @@ bool wt_der_oid_text(char *text, size_t text_size, wt_der oid) {
             text[used++] = (char)('0' + arc_split_first(&number));
         }
         text[used++] = '.';
+        /*@ loop invariant used + number.count < text_size && number.count <= MAX_ARC_DIGITS;
+            loop assigns used, number.count, text[0 .. text_size - 1]; */
         while (number.count > 0) {
             text[used++] = (char)('0' + number.digits[--number.count]);
         }

@@ -76,6 +76,9 @@ wattle_status wattle_hex_decode(uint8_t *bytes, size_t bytes_size, size_t *bytes
     }
     digit_reader digits = {.bytes = bytes, .size = bytes_size};
     bool well_formed = true;
+    /*@ loop invariant digits.pending_bits < 8;
+        loop assigns i, well_formed, digits.len, digits.pending, digits.pending_bits,
+                     bytes[0 .. bytes_size - 1]; */
     for (size_t i = 0; i < text_len && well_formed; i++) {
         const bool between_bytes = digits.pending_bits == 0;
         uint32_t value = 0;
@@ -166,6 +169,9 @@ wattle_status wattle_base64_decode(uint8_t *bytes, size_t bytes_size, size_t *by
     digit_reader digits = {.bytes = bytes, .size = bytes_size};
     size_t padding = 0;
     bool well_formed = true;
+    /*@ loop invariant digits.pending_bits < 8;
+        loop assigns i, well_formed, padding, digits.len, digits.pending, digits.pending_bits,
+                     bytes[0 .. bytes_size - 1]; */
     for (size_t i = 0; i < text_len && well_formed; i++) {
         uint32_t value = 0;
         if (base64_value(&value, (uint8_t)text[i])) {
@@ -189,6 +195,9 @@ static const char line_tail[] = "-----\n";
 /* The bound also keeps the compiler from calling strlen(), which a freestanding build lacks. */
 static size_t text_len_of(const char *text) {
     size_t len = 0;
+    /*@ loop invariant len < WATTLE_MAX_LABEL_SIZE;
+        loop invariant \forall integer i; 0 <= i < len ==> text[i] != 0;
+        loop assigns len; */
     while (text[len] != '\0' && len + 1 < WATTLE_MAX_LABEL_SIZE) {
         len++;
     }
@@ -233,6 +242,7 @@ void wt_pem_wrap(uint8_t *file, const char *label, size_t der_len) {
 /* The offset of the next five dashes, or `len`. */
 static size_t find_dashes(const char *text, size_t len, size_t from) {
     size_t run = 0;
+    /*@ loop invariant from <= i && run <= i - from && run < DASHES; loop assigns i, run; */
     for (size_t i = from; i < len; i++) {
         run = wt_is_mark(text[i], '-') ? run + 1 : 0;
         if (run == DASHES) {
@@ -246,22 +256,28 @@ static size_t find_dashes(const char *text, size_t len, size_t from) {
 static size_t read_boundary(char label[WATTLE_MAX_LABEL_SIZE], const char *keyword,
                             const char *text, size_t len, size_t start) {
     const size_t keyword_len = text_len_of(keyword);
-    size_t at = start + DASHES + keyword_len;
-    if (at >= len || wt_compare_var(text + start + DASHES, keyword, keyword_len) != 0) {
+    const size_t first = start + DASHES + keyword_len;
+    if (first >= len || wt_compare_var(text + start + DASHES, keyword, keyword_len) != 0) {
         return 0;
     }
     wt_fill(label, 0, WATTLE_MAX_LABEL_SIZE);
-    const size_t stop = find_dashes(text, wt_min(len, at + WATTLE_MAX_LABEL_SIZE), at);
-    if (stop == wt_min(len, at + WATTLE_MAX_LABEL_SIZE)) {
+    const size_t limit = wt_min(len, first + WATTLE_MAX_LABEL_SIZE);
+    const size_t stop = find_dashes(text, limit, first);
+    if (stop == limit) {
         return 0;
     }
-    for (size_t used = 0; at < stop; at++) {
-        if (!wt_is_space(text[at])) {
-            if (used > 0 && wt_is_space(text[at - 1])) {
-                label[used++] = ' ';
-            }
+    bool follows_space = false;
+    /*@ loop invariant first <= at <= stop && used + follows_space <= at - first;
+        loop assigns at, used, follows_space, label[0 .. WATTLE_MAX_LABEL_SIZE - 1]; */
+    for (size_t at = first, used = 0; at < stop; at++) {
+        const bool is_space = wt_is_space(text[at]);
+        if (!is_space && follows_space && used > 0) {
+            label[used++] = ' ';
+        }
+        if (!is_space) {
             label[used++] = text[at];
         }
+        follows_space = is_space;
     }
     return stop + DASHES;
 }
@@ -272,6 +288,8 @@ wattle_status wattle_pem_find(wattle_pem_block *block, const char *text, size_t 
     }
     *block = (wattle_pem_block){.end = text_len};
     size_t body = 0;
+    /*@ loop invariant at <= text_len && body <= text_len;
+        loop assigns at, body, block->label[0 .. WATTLE_MAX_LABEL_SIZE - 1]; */
     for (size_t at = 0; body == 0; at++) {
         at = find_dashes(text, text_len, at);
         if (at == text_len) {

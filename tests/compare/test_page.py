@@ -158,7 +158,8 @@ class Page(CompareTest):
         block = {"scheme": "ML-DSA-44", "layout": "compact", "transactions": 1000}
         saved = document(ledger=[block | {"block_bytes": 2.5e6, "validate_ns": 2e7}])
         self.show(save("r.json", saved))
-        fills = "chart.data.labels.filter((_, i) => chart.data.datasets[0].backgroundColor[i] !== 'transparent')"
+        colour = "chart.data.datasets[0].backgroundColor[i]"
+        fills = f"chart.data.labels.filter((_, i) => {colour} !== 'transparent')"
         self.assertEqual(self.charts("ledger", fills), [["ML-DSA-44"]] * 3)
 
     def test_a_portable_run_fills_only_the_portable_rows(self):
@@ -187,7 +188,8 @@ class Page(CompareTest):
         for width in 320, 390:
             self.show(*self.merged(), width=width)
             self.set_control("level", "all", "change")
-            widest = "Math.max(...chart.scales.y.ticks.flatMap((tick) => tick.label).map((line) => chart.ctx.measureText(line).width))"
+            lines = "chart.scales.y.ticks.flatMap((tick) => tick.label)"
+            widest = f"Math.max(...{lines}.map((line) => chart.ctx.measureText(line).width))"
             font = "chart.ctx.font = '11px system-ui, sans-serif'"
             spare = self.charts("report", f"({font}, chart.scales.y.width - 8 - {widest})")
             self.assertGreaterEqual(min(spare), 0)

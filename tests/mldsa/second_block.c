@@ -42,7 +42,7 @@ static void a_pool_draws_on_from_the_second_block(void **state) {
         uint8_t public_key[2592];
         uint8_t secret_key[4896];
         const wt_mldsa_params *params = wt_mldsa_params_at(set);
-        wt_key key = {params->scheme, public_key, secret_key, NULL};
+        wt_key key = {.scheme = params->scheme, .public_key = public_key, .secret_key = secret_key};
         c_tilde_size = params->c_tilde_size;
         assert_ok(wt_mldsa_keygen(public_key, secret_key, key.scheme, (uint8_t[WT_MLDSA_SEED]){1}));
         wt_mldsa_family.prepare(prepared, &key);

@@ -111,12 +111,13 @@ static bool time_passes(search *s, const candidate *only, unsigned passes) {
     for (size_t i = 0; i < s->count; i++) {
         s->candidates[i].ns.count = 0;
     }
-    for (size_t n = 0; ok && n < passes * s->count; n++) {
-        candidate *c = &s->candidates[n % s->count];
-        double ns = 0;
-        ok = (only != NULL && c != only && n % s->count >= KEYS) ||
-             (bench_clock_time(&ns, &s->clock, verify, s, n % s->count) &&
-              bench_samples_add(&c->ns, ns));
+    for (unsigned pass = 0; pass < passes; pass++) {
+        for (size_t i = 0; ok && i < s->count; i++) {
+            candidate *c = &s->candidates[i];
+            double ns = 0;
+            ok = (only != NULL && c != only && i >= KEYS) ||
+                 (bench_clock_time(&ns, &s->clock, verify, s, i) && bench_samples_add(&c->ns, ns));
+        }
     }
     return ok;
 }

@@ -16,8 +16,8 @@ static const app_option options[OPTION_COUNT] = {
     [VECTORS] = {"vectors", 0, "SCHEME", "for kyber: print only the set's 10,000 vectors"},
 };
 
-static const study *const studies[] = {&study_lattice_signatures, &study_ledger, &study_kyber,
-                                       &study_merkle, &study_latency};
+static const study *const studies[] = {
+    &study_lattice_signatures, &study_ledger, &study_kyber, &study_merkle, &study_latency, NULL};
 
 typedef struct app_session {
     const app_arguments *given;
@@ -34,7 +34,7 @@ static bool list_studies(const app_arguments *given) {
                                                             : ROWS_TABLE,
                        .columns = columns};
     bool ok = true;
-    for (size_t i = 0; ok && i < STUDY_COUNT(studies); i++) {
+    for (size_t i = 0; ok && studies[i] != NULL; i++) {
         ok = rows_add(&rows, json_pack("{ss ss ss}", "name", studies[i]->name, "title",
                                        studies[i]->title, "source", studies[i]->source));
     }
@@ -45,7 +45,7 @@ static bool list_studies(const app_arguments *given) {
 
 static const study *find_study(const char *name) {
     app_nearest nearest = {.typed = name};
-    for (size_t i = 0; i < STUDY_COUNT(studies); i++) {
+    for (size_t i = 0; studies[i] != NULL; i++) {
         app_nearest_offer(&nearest, studies[i]->name);
         if (nearest.distance == 0) {
             return studies[i];

@@ -29,6 +29,7 @@ static void compute_kc(uint8_t *node, wt_tree_hash *kc, const wt_lms_signature *
     const uint8_t *y = lms->sig + lms->at.y_at;
     wt_merkle_digits a = {node, n, w, p, 0};
     begin_hash(kc, lms, q, WT_LMS_D_PBLC);
+    /*@ loop unroll 265; */
     for (unsigned i = 0; i < p; i++, y += n) {
         uint8_t j_and_tmp[1 + WT_LMS_MAX_N];
         uint8_t *tmp = j_and_tmp + 1;
@@ -56,6 +57,7 @@ static bool lms_verify(wt_tree_hash *hash, const wt_lms_signature *lms) {
     begin_hash(hash, lms, node_num, WT_LMS_D_LEAF);
     wt_tree_hash_update(hash, tmp, m);
     wt_tree_hash_finish(hash, tmp);
+    /*@ loop unroll 25; */
     for (const uint8_t *path = lms->sig + lms->at.path_at; node_num > 1; node_num /= 2, path += m) {
         begin_hash(hash, lms, node_num / 2, WT_LMS_D_INTR);
         wt_tree_hash_update(hash, node_num % 2 == 0 ? tmp : path, m);

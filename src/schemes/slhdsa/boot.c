@@ -65,6 +65,7 @@ static WT_NOINLINE void hash_f_or_h(uint8_t *output, const context *ctx, wt_merk
 /* `adrs` is that of the leaf in `node`. */
 static void follow_auth(uint8_t *node, const context *ctx, wt_merkle_address adrs,
                         const uint8_t *auth, unsigned height) {
+    /*@ loop unroll 14; */
     for (; adrs.chain < height; auth += ctx->params->n) {
         const bool is_left = adrs.step % 2 == 0;
         adrs.chain++;
@@ -82,6 +83,7 @@ static WT_NOINLINE void fors_pk_from_sig(uint8_t *node, const context *ctx, cons
     wt_slh_hash roots;
     begin_hash(&roots, ctx->for_h_and_t, ctx,
                (wt_merkle_address){WT_TYPE_FORS_ROOTS, key_pair, 0, 0});
+    /*@ loop unroll 35; */
     for (unsigned i = 0; i < ctx->params->k; i++, sig_fors += (a + 1) * n) {
         const wt_merkle_address adrs = {WT_TYPE_FORS_TREE, key_pair, 0,
                                         i << a | wt_base_2b(md, i, a)};
@@ -101,6 +103,7 @@ static WT_NOINLINE void xmss_pk_from_sig(uint8_t *node, const context *ctx,
     wt_slh_hash wots_pk;
     begin_hash(&wots_pk, ctx->for_h_and_t, ctx,
                (wt_merkle_address){WT_TYPE_WOTS_PK, idx_leaf, 0, 0});
+    /*@ loop unroll 67; */
     for (uint32_t i = 0; i < msg.chains; i++, sig_xmss += n) {
         uint8_t tmp[WT_SLH_MAX_N];
         wt_copy(tmp, sig_xmss, n);

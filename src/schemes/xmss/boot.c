@@ -58,12 +58,14 @@ static void leaf_from_sig(uint8_t *node, context *ctx, uint32_t idx_leaf, const 
     wt_merkle_digits msg = {node, n, WT_XMSS_LG_W, len, 0};
     uint8_t stack[STACK_NODES][WT_MERKLE_MAX_N];
     size_t count = 0;
+    /*@ loop unroll 131; */
     for (uint32_t i = 0; i < len; i++, count++) {
         wt_copy(stack[count], sig_ots + i * n, n);
         for (uint32_t j = wt_merkle_next_digit(&msg, i); j < 15; j++) {
             set_address(ctx, WT_TYPE_WOTS_HASH, idx_leaf, i, j);
             hash_masked(stack[count], ctx, stack[count], NULL);
         }
+        /*@ loop unroll 9; */
         for (uint32_t k = 0; count > 0; k++) {
             if ((i >> k & 1) != 0) {
                 count--;
@@ -99,6 +101,7 @@ static wattle_status finish(wt_boot *boot) {
         ctx.adrs[WT_ADDRESS_TREE_LOW] = (uint32_t)idx_tree;
         leaf_from_sig(node, &ctx, idx_leaf, sig_ots);
         const uint8_t *auth = sig_ots + ctx.set.wots_size;
+        /*@ loop unroll 20; */
         for (uint32_t k = 0; k < ctx.set.tree_height; k++, idx_leaf /= 2, auth += n) {
             set_address(&ctx, WT_TYPE_TREE, 0, k, idx_leaf / 2);
             hash_masked(node, &ctx, idx_leaf % 2 == 0 ? node : auth,

@@ -19,14 +19,15 @@
 enum {
     Q_INVERSE = -12287, /* modulo 2^16 */
     MONTGOMERY = (1 << 16) % Q,
-    /* PSI_n is 7^n, 7 being a primitive 2048th root of unity. */
+    /* PSI_n is 7^n, 7 being a primitive 2048th root of unity. Two are written out, because Frama-C
+     * works out the whole chain at every use. */
     PSI_1 = 7,
     PSI_2 = TIMES(PSI_1, PSI_1),
     PSI_4 = TIMES(PSI_2, PSI_2),
-    PSI_8 = TIMES(PSI_4, PSI_4),
+    PSI_8 = 1260,
     PSI_16 = TIMES(PSI_8, PSI_8),
     PSI_32 = TIMES(PSI_16, PSI_16),
-    PSI_64 = TIMES(PSI_32, PSI_32),
+    PSI_64 = 3542,
     PSI_128 = TIMES(PSI_64, PSI_64),
     PSI_256 = TIMES(PSI_128, PSI_128),
     PSI_512 = TIMES(PSI_256, PSI_256),
@@ -40,6 +41,7 @@ enum {
     POINT_CANDIDATES = WT_SHAKE256_RATE / 2
 };
 _Static_assert((Q * Q_INVERSE - 1) % 65536 == 0, "Q_INVERSE");
+_Static_assert(PSI_8 == TIMES(PSI_4, PSI_4) && PSI_64 == TIMES(PSI_32, PSI_32), "PSI_n");
 _Static_assert(TIMES(PSI_512, PSI_512) == Q - 1, "PSI_1");
 
 /* Roots, then their quotients. Root k is 7^BitRev10(k), and splits node k of the transform into

@@ -37,8 +37,8 @@ WT_INLINE uint32_t peek(const uint8_t *bytes, size_t len, size_t position) {
     if (at + 4 <= len) {
         window = wt_load_be32(bytes + at);
     } else {
-        for (size_t i = at; i < len; i++) {
-            window |= (uint32_t)bytes[i] << (24 - 8 * (i - at));
+        for (size_t i = 0; i < 3 && at + i < len; i++) {
+            window |= (uint32_t)bytes[at + i] << (24 - 8 * i);
         }
     }
     return window << (position & 7);
@@ -52,11 +52,12 @@ static bool decompress(int16_t *s2, const uint8_t *bytes, size_t bits, unsigned 
     for (size_t i = 0; i < (size_t)1 << logn; i++) {
         const uint32_t window = peek(bytes, len, position);
         uint32_t unary = window << 8;
-        if (unary >> 16 == 0 || window >> 23 == 0x101) {
+        if (unary < UINT32_C(1) << 16 || window >> 23 == 0x101) {
             return false; /* too large, or minus zero */
         }
         uint32_t high = 0;
-        for (; unary >> 28 == 0; unary <<= 4) {
+        /*@ loop unroll 4; */
+        for (; unary < UINT32_C(1) << 28; unary <<= 4) {
             high += 4;
         }
         high += nibble_zeros >> 2 * (unary >> 28) & 3;

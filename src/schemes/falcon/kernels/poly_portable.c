@@ -108,7 +108,7 @@ static uint32_t squared_norm(const uint16_t *point, const int16_t *product, cons
         for (size_t i = first; i < first + 32; i++) {
             int16_t s1 = (int16_t)(point[i] - product[i]);
             s1 = (int16_t)(s1 - Q * ((s1 > Q / 2) + (s1 > Q + Q / 2) - (s1 < -(Q / 2))));
-            total += (uint32_t)(s1 * s1 + s2[i] * s2[i]);
+            total += (uint32_t)(s1 * s1) + (uint32_t)(s2[i] * s2[i]);
         }
         total = total < WT_FALCON_NORM_CAP ? total : WT_FALCON_NORM_CAP;
     }
