@@ -116,18 +116,30 @@ module wattle_registers #(
       if (read_at == SIGNATURE && readable && word == w[3:0]) read_data = beat[32*w+:32];
   end
 
-  integer n;
+  // A word of the message comes from a write, from a beat, or from mu.
+  wire stores = taken && to_message;
+  wire [31:0] steering = stores ? write_data : {32{mu_done}};
+
+  genvar n;
+  generate
+    for (n = 0; n < MESSAGE_WORDS; n = n + 1) begin : words
+      wire [31:0] chosen;
+      wattle_choice choice (
+          .direct(stores), .steering(steering), .if_one(mu[32*(n%16)+:32]),
+          .if_zero(given_beat[32*(n%BEAT_WORDS)+:32]), .chosen(chosen));
+
+      always @(posedge clk)
+        if (stores ? write_at[7:2] == MESSAGE[7:2] + n[5:0]
+                   : mu_done || (beat_put && {27'd0, beat_at} == n / BEAT_WORDS))
+          message[32*n+:32] <= chosen;
+    end
+  endgenerate
 
   always @(posedge clk) begin
     clear <= taken && to_clear;
     zeroise <= reset || (taken && to_zeroise);
     if (reads_signature) word <= word + 1;
     if (beat_read || !ready) word <= 0;
-    for (n = 0; n < MESSAGE_WORDS; n = n + 1) begin
-      if (taken && to_message && write_at[7:2] == MESSAGE[7:2] + n[5:0]) message[32*n+:32] <= write_data;
-      if (beat_put && {27'd0, beat_at} == n / BEAT_WORDS) message[32*n+:32] <= given_beat[32*(n%BEAT_WORDS)+:32];
-    end
-    if (mu_done) message[511:0] <= mu;
 
     if (error == NO_ERROR) begin
       if (write) error <= refusal;

@@ -13,7 +13,7 @@ from pathlib import Path
 from engines import HW, Engine
 
 # Mapped once, however many instances there are.
-KEPT_WHOLE = ("keccak_round", "adders", "judge")
+KEPT_WHOLE = ("keccak_round", "adders", "judge", "choice")
 # The shapes of an M9K with one write and one read port, as words and bits.
 BLOCK_SHAPES = ((8192, 1), (4096, 2), (2048, 4), (1024, 9), (512, 18), (256, 36))
 FLIP_FLOPS = ("$_DFF_P_", "$_DFFE_PP_")

@@ -4,7 +4,7 @@
 
 #include <wattle/export.h>
 
-#define WATTLE_VERSION "0.1.0"
+#define WATTLE_VERSION "0.2.0"
 
 WATTLE_API const char *wattle_version(void);
 

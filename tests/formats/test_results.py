@@ -50,6 +50,10 @@ class Results(SampleCase):
             del new["results"][0]["scheme"], new["results"][1:]
             self.assertIn("/results/*/scheme", lost_fields(new, name))
 
+    def test_a_study_has_every_field_of_the_old(self):
+        new = json.loads(self.wattle("study lattice-signatures --quick --json"))
+        self.assertEqual(lost_fields(new, "study"), set())
+
     def test_new_csv_begins_with_the_old_columns(self):
         old_heading, old_row, *_ = csv.reader(read("bench.csv").decode().splitlines())
         heading, row, *_ = csv.reader(self.wattle(f"{BENCH} --csv").decode().splitlines())

@@ -211,26 +211,38 @@ static fate only_fault_of(ntru_basis *pair) {
 static void each_condition_decides_alone(void **state) {
     (void)state;
     const struct {
+        unsigned logn;
         uint32_t seed;
         fate expected;
         int32_t norm;
         double dual_norm;
-    } cases[] = {{5201, KEPT, BOUND, 14916.9},      {242, TOO_LONG, BOUND + 1, 16371.9},
-                 {72863, KEPT, 16623, BOUND - 0.2}, {20083, DUAL_TOO_LONG, 16491, BOUND + 0.1},
-                 {563, SINGULAR, 16701, 16200.3},   {214, COMMON_FACTOR, 16334, 15191.7},
-                 {29862, TOO_LARGE, 16251, 16529.3}};
+    } cases[] = {{9, 5201, KEPT, BOUND, 14916.9},
+                 {9, 242, TOO_LONG, BOUND + 1, 16371.9},
+                 {9, 72863, KEPT, 16623, BOUND - 0.2},
+                 {9, 20083, DUAL_TOO_LONG, 16491, BOUND + 0.1},
+                 {9, 563, SINGULAR, 16701, 16200.3},
+                 {9, 214, COMMON_FACTOR, 16334, 15191.7},
+                 {9, 29862, TOO_LARGE, 16251, 16529.3},
+                 {10, 4104, KEPT, BOUND, 16405.4},
+                 {10, 1016, TOO_LONG, BOUND + 1, 16441.4},
+                 {10, 96577, KEPT, 16180, BOUND - 0.1},
+                 {10, 98180, DUAL_TOO_LONG, 16026, BOUND + 0.1},
+                 {10, 205, SINGULAR, 16686, 16788.0},
+                 {10, 5590, COMMON_FACTOR, 16671, 15492.9},
+                 {10, 6263, TOO_LARGE, 16238, 16192.4}};
     for (size_t i = 0; i < WT_COUNT(cases); i++) {
+        const unsigned logn = cases[i].logn;
         uint8_t seed[SEED_BYTES] = {0};
         wt_store_le(seed, cases[i].seed, 4);
         ntru_basis first;
         ntru_basis key;
-        model_candidate(&first, seed, 9, 0);
+        model_candidate(&first, seed, logn, 0);
         assert_int_equal(ntru_squared_norm(&first), cases[i].norm);
         assert_true(fabs(ntru_dual_norm(&first) * Q * Q - cases[i].dual_norm) < 0.05);
-        assert_false(ntru_divides_resultant(2, first.f, 9) &&
-                     ntru_divides_resultant(2, first.g, 9));
+        assert_false(ntru_divides_resultant(2, first.f, logn) &&
+                     ntru_divides_resultant(2, first.g, logn));
         assert_int_equal(only_fault_of(&first), cases[i].expected);
-        derive(&key, seed, 9);
+        derive(&key, seed, logn);
         assert_int_equal(memcmp(key.f, first.f, sizeof key.f) == 0, cases[i].expected == KEPT);
         assert_int_equal(only_fault_of(&key), KEPT);
     }
