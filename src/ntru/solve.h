@@ -9,7 +9,7 @@
 enum { WT_NTRU_MIN_LOGN = 8, WT_NTRU_MAX_LOGN = 10, WT_NTRU_MAX_N = 1 << WT_NTRU_MAX_LOGN };
 
 /* The solver's working memory in bytes, for a logn of at most 9 and for 10. */
-#define WT_NTRU_ROOM(logn) ((size_t)((logn) < WT_NTRU_MAX_LOGN ? 39 : 64) * 1024)
+#define WT_NTRU_ROOM(logn) ((size_t)((int)(logn) < WT_NTRU_MAX_LOGN ? 39 : 64) * 1024)
 
 typedef enum wt_ntru_outcome {
     WT_NTRU_SOLVED,
