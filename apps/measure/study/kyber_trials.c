@@ -112,7 +112,7 @@ static bool try_exchange(kyber_record *r, wattle_scheme scheme, wattle_protocol 
 
 bool kyber_run_trial(wattle_scheme scheme, kyber_trial trial, size_t number) {
     static const uint8_t zeros[KYBER_SEED];
-    kyber_record r;
+    kyber_record r = {0};
     const bool should_agree = trial != KYBER_WRONG_KEY && trial != KYBER_ALTERED;
     const bool ok = trial < KYBER_UAKE
                         ? try_kem(&r, scheme, trial, number)
@@ -162,7 +162,7 @@ bool kyber_make_vectors(kyber_record *first, uint8_t digest[32], FILE *stream,
     wattle_hasher hasher;
     bool ok = app_check(wattle_hasher_begin(&hasher, WATTLE_SHA2_256));
     for (size_t i = 0; ok && i < KYBER_VECTORS && (stream == NULL || !ferror(stream)); i++) {
-        kyber_record later;
+        kyber_record later = {0};
         kyber_record *r = i == 0 ? first : &later;
         char text[2 * sizeof *r + 128];
         surf_fill(&source, (uint8_t *)r->coins, sizeof r->coins);

@@ -113,6 +113,7 @@ static void add_differences(study_report *report, const outcome *outcomes) {
 
 static bool run(study_report *report) {
     const size_t size = STUDY_COUNT(schemes) * sizeof(outcome);
+    /* cppcheck-suppress invalidFunctionArg ; an anonymous mapping has no descriptor */
     outcome *outcomes = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     if (outcomes == MAP_FAILED) {
         return app_fail("out of memory");

@@ -56,7 +56,7 @@ json_t *study_measure(study_report *report, const study_request *asked) {
 static bool has_path(const json_t *row, const char *const *path) {
     const json_t *ours = json_object_get(row, "ours");
     size_t same = 0;
-    while (path[same] != NULL && same < json_array_size(ours) &&
+    while (same < json_array_size(ours) && path[same] != NULL &&
            strcmp(path[same], json_string_value(json_array_get(ours, same))) == 0) {
         same++;
     }
