@@ -12,8 +12,9 @@ from pathlib import Path
 
 from engines import HW, Engine
 
-# Mapped once, however many instances there are.
-KEPT_WHOLE = ("keccak_round", "adders", "judge", "choice")
+# Mapped once, however many instances there are. The judges are not among them, because the mapper
+# must see that their verdicts come late.
+KEPT_WHOLE = ("keccak_round", "adders", "choice")
 # The shapes of an M9K with one write and one read port, as words and bits.
 BLOCK_SHAPES = ((8192, 1), (4096, 2), (2048, 4), (1024, 9), (512, 18), (256, 36))
 FLIP_FLOPS = ("$_DFF_P_", "$_DFFE_PP_")
