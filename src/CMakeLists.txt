@@ -158,7 +158,8 @@ if(WATTLE_SHARED AND WATTLE_HOST)
   if(WIN32)
     # Windows has no visibility, and marking exports would mark them in the static library too.
     file(CONFIGURE OUTPUT exports.map CONTENT "{ global: wattle_*; local: *; };\n")
-    target_link_options(wattle_shared PRIVATE
+    # MinGW's thread-local variables are in libgcc, whose own DLL a user does not have.
+    target_link_options(wattle_shared PRIVATE -static-libgcc
                         LINKER:--version-script=${CMAKE_CURRENT_BINARY_DIR}/exports.map)
   endif()
 endif()

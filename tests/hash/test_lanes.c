@@ -221,10 +221,11 @@ static void note_squeeze(const wt_squeezing *work) {
     } while (work->read(work->reader));
 }
 
-/* How many blocks of two fans the wide kernel gives, with three to each sponge. */
-static unsigned wide_blocks_for(unsigned first, wt_sponge_kind second_kind, unsigned second) {
+/* How many blocks of two or three fans the wide kernel gives, with three to each sponge. */
+static unsigned wide_blocks_for(unsigned first, wt_sponge_kind second_kind, unsigned second,
+                                unsigned third) {
     static const uint8_t seed[32];
-    static uint8_t output[2][MAX_SPONGES][3 * WT_SHAKE128_RATE];
+    static uint8_t output[3][MAX_SPONGES][3 * WT_SHAKE128_RATE];
     wt_keccak_kernels noting = wt_keccak_portable;
     noting.lanes = noting.cheap_lanes = 4;
     noting.squeeze = note_squeeze;
@@ -232,34 +233,39 @@ static unsigned wide_blocks_for(unsigned first, wt_sponge_kind second_kind, unsi
     wt_lanes lanes;
     wt_lanes_begin(&lanes);
     lanes.keccak = &noting;
-    wt_fan fans[2];
-    for (size_t i = 0; i < 2; i++) {
-        const wt_sponge_kind kind = i == 0 ? WT_SHAKE128 : second_kind;
+    wt_fan fans[3];
+    const unsigned counts[] = {first, second, third};
+    const size_t fan_count = third > 0 ? 3 : 2;
+    for (size_t i = 0; i < fan_count; i++) {
+        const wt_sponge_kind kind = i == 1 ? second_kind : WT_SHAKE128;
         fans[i] = (wt_fan){kind,
                            seed,
                            32,
                            1,
                            .nonce_step = 1,
-                           .count = i == 0 ? first : second,
+                           .count = counts[i],
                            .output = wt_output_bytes(output[i][0], 3U * (uint8_t)kind),
                            .stride = sizeof output[i][0]};
         wt_lanes_add_fan(&lanes, &fans[i]);
     }
     wt_lanes_wait_fan(&lanes, &fans[1]);
-    wt_lanes_wait_fan(&lanes, &fans[0]);
-    assert_fan(&fans[0]);
-    assert_fan(&fans[1]);
+    for (size_t i = 0; i < fan_count; i++) {
+        wt_lanes_wait_fan(&lanes, &fans[i]);
+        assert_fan(&fans[i]);
+    }
     return wide_blocks;
 }
 
 static void only_a_full_load_of_one_kind_goes_wide(void **state) {
     (void)state;
     const unsigned used = WT_KECCAK_MAX_SQUEEZED == 16 ? 3 : 0;
-    assert_int_equal(wide_blocks_for(7, WT_SHAKE128, 7), 14 * used);
-    assert_int_equal(wide_blocks_for(10, WT_SHAKE128, 10), 16 * used);
-    assert_int_equal(wide_blocks_for(16, WT_SHAKE256, 4), 16 * used);
-    assert_int_equal(wide_blocks_for(6, WT_SHAKE128, 6), 0);
-    assert_int_equal(wide_blocks_for(8, WT_SHAKE256, 8), 0);
+    assert_int_equal(wide_blocks_for(7, WT_SHAKE128, 7, 0), 14 * used);
+    assert_int_equal(wide_blocks_for(10, WT_SHAKE128, 10, 0), 16 * used);
+    assert_int_equal(wide_blocks_for(16, WT_SHAKE256, 4, 0), 16 * used);
+    assert_int_equal(wide_blocks_for(6, WT_SHAKE128, 6, 0), 0);
+    assert_int_equal(wide_blocks_for(8, WT_SHAKE256, 8, 0), 0);
+    /* The third fan waits until the second's sponges, which are of another kind, have ended. */
+    assert_int_equal(wide_blocks_for(2, WT_SHAKE256, 2, 14), 14 * used);
 }
 
 static uint8_t secret_seed[32];
