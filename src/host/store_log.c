@@ -6,7 +6,7 @@
 #include <errno.h>
 #include <stdlib.h>
 
-/* ---- The format (docs/state.md) ---- */
+/* ---- The format (docs/formats/state.md) ---- */
 
 /* Each entry has an envelope of its own, so that a writer only appends, and a reader finds the next
  * entry after any damage. */

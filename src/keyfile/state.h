@@ -1,4 +1,4 @@
-/* The formats of a stateful key's files (docs/state.md): its shares, and their record. */
+/* The formats of a stateful key's files (docs/formats/state.md): its shares, and their record. */
 #ifndef WT_KEYFILE_STATE_H
 #define WT_KEYFILE_STATE_H
 

@@ -49,7 +49,7 @@ class Ledger:
 
 
 def next_leaf_in(path):
-    """The key file's own count, as docs/state.md lays it out."""
+    """The key file's own count, as docs/formats/state.md lays it out."""
     return int.from_bytes(read(path)[116:148], "big")
 
 

@@ -1,4 +1,4 @@
-"""The formats of docs/ledger-formats.md, written apart from the program, to test it."""
+"""The formats of docs/formats/ledger.md, written apart from the program, to test it."""
 
 import hashlib
 from dataclasses import dataclass, field, replace

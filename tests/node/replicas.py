@@ -1,4 +1,4 @@
-"""What the nodes' tests share, with the log's format as docs/cluster.md gives it."""
+"""What the nodes' tests share, with the log's format as docs/formats/ledger.md gives it."""
 
 import contextlib
 import json

@@ -177,7 +177,7 @@ static void a_log_that_cannot_be_written_is_reported_once(void **state) {
     assert_int_equal(wattle_file_store_read_log("k", keep, NULL, NULL), WATTLE_ERR_LOG_READ);
 }
 
-/* As docs/state.md lays it out. */
+/* As docs/formats/state.md lays it out. */
 static void an_entry_has_the_documented_bytes(void **state) {
     (void)state;
     wattle_log_entry entry = {.leaf = wattle_count_of(0x0102), .time = 0x0304, .name = "fw"};

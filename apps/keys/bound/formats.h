@@ -1,4 +1,4 @@
-/* What is stored for a bound key, as docs/shared-keys.md lays it out. */
+/* What is stored for a bound key, as docs/formats/state.md lays it out. */
 #ifndef KEYS_BOUND_FORMATS_H
 #define KEYS_BOUND_FORMATS_H
 

@@ -1,5 +1,5 @@
 /* What all the stored formats share: hashes, tags, big-endian numbers, limits and a block's header.
- * docs/ledger-formats.md specifies them, and none may change. */
+ * docs/formats/ledger.md specifies them, and none may change. */
 #ifndef LEDGER_FORMAT_H
 #define LEDGER_FORMAT_H
 

@@ -1,4 +1,4 @@
-/* The tables of a ledger's database, in each version. docs/ledger-formats.md describes them. */
+/* The tables of a ledger's database, in each version. docs/formats/ledger.md describes them. */
 #ifndef LEDGER_SCHEMA_H
 #define LEDGER_SCHEMA_H
 

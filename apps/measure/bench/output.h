@@ -1,4 +1,4 @@
-/* Writing results. docs/bench.md describes the JSON and the CSV. */
+/* Writing results. docs/formats/results.md describes the JSON and the CSV. */
 #ifndef MEASURE_BENCH_OUTPUT_H
 #define MEASURE_BENCH_OUTPUT_H
 

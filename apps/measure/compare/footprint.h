@@ -6,7 +6,7 @@
 
 #include <jansson.h>
 
-/* A row of "footprints" (docs/compare.md), or NULL after reporting a failure. */
+/* A row of "footprints" (docs/formats/results.md), or NULL after reporting a failure. */
 json_t *compare_footprint(const bench_library *library, const bench_scheme *scheme);
 
 #endif

@@ -1,4 +1,4 @@
-/* The results of `wattle ledger bench`. docs/ledger.md describes the JSON. */
+/* The results of `wattle ledger bench`. docs/formats/results.md describes the JSON. */
 #ifndef MEASURE_LEDGER_OUTPUT_H
 #define MEASURE_LEDGER_OUTPUT_H
 
