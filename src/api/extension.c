@@ -1,9 +1,9 @@
 /* An extension, as one more family. */
-#include "api/extension.h"
+#include "api/key.h"
 
 #include "base/name.h"
 #include "base/secret.h"
-#include "base/status.h"
+#include "base/system.h"
 
 static const wattle_extension *added;
 

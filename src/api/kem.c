@@ -1,6 +1,6 @@
 #include "api/key.h"
 #include "base/secret.h"
-#include "schemes/options.h"
+#include "schemes/message.h"
 
 #include <wattle/kem.h>
 

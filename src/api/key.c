@@ -1,10 +1,9 @@
 #include "api/key.h"
 
-#include "api/extension.h"
 #include "api/stateful/signer.h"
 #include "base/secret.h"
 #include "base/system.h"
-#include "schemes/options.h"
+#include "schemes/message.h"
 
 /* Offsets from the header. A part that the key lacks has the offset of the next one. */
 typedef struct layout {

@@ -3,6 +3,7 @@
 #include "base/name.h"
 
 #include <wattle/extension.h>
+#include <wattle/version.h>
 
 /* The build defines WT_FAMILIES as WT_FAMILY(name) for each family that it has. */
 #define WT_FAMILY(name) extern const wt_family wt_##name##_family;
@@ -180,4 +181,8 @@ wattle_status wattle_scheme_find_oid(wattle_scheme *scheme, const uint8_t *oid, 
 const char *wattle_standing_name(wattle_standing standing) {
     static const char *const names[] = {NULL, "standard", "pre-standard", "superseded", "broken"};
     return (size_t)standing < WT_COUNT(names) ? names[standing] : NULL;
+}
+
+const char *wattle_version(void) {
+    return WATTLE_VERSION;
 }

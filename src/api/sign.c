@@ -1,7 +1,7 @@
 #include "api/key.h"
 #include "api/stateful/signer.h"
 #include "base/secret.h"
-#include "schemes/options.h"
+#include "schemes/message.h"
 
 #include <wattle/sign.h>
 

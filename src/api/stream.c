@@ -3,7 +3,7 @@
 #include "api/key.h"
 #include "api/stateful/signer.h"
 #include "base/secret.h"
-#include "schemes/options.h"
+#include "schemes/message.h"
 
 /* A stateful key's trees move on while a stream is open, so the stream keeps, after its state, the
  * parts of the signature that come from them. */

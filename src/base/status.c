@@ -1,4 +1,4 @@
-#include "base/status.h"
+#include "base/system.h"
 
 const char *(*wt_status_message_of_extension)(wattle_status status);
 

@@ -4,6 +4,7 @@
 #define WT_BASE_SYSTEM_H
 
 #include "base/compiler.h"
+#include <wattle/status.h>
 
 #ifdef WT_HOSTED
 #define WT_HAS_SYSTEM true
@@ -46,5 +47,8 @@ void wt_system_parallel(uint32_t threads, void (*task)(void *work, size_t index)
 
 /* The `threads` for that call, in work that has no option for them: see wattle_use_threads(). */
 uint32_t wt_system_call_threads(void);
+
+/* A program's own service: the messages of its extension's statuses. NULL until it adds one. */
+extern const char *(*wt_status_message_of_extension)(wattle_status status);
 
 #endif

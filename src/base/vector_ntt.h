@@ -1,7 +1,7 @@
 /* The shape of a number-theoretic transform over 32-bit words, for any modulus and vector width.
  * Input and output are both in the standards' order, so nothing else needs to know the back end.
  *
- * The including file first defines WT_NTT_WORDS (128 or 256) and wt_ntt_table (base/ntt_table.h),
+ * The including file first defines WT_NTT_WORDS (128 or 256) and wt_ntt_table (base/table.h),
  * and afterwards the four functions that are declared below. A layer is named by the distance
  * between the two words of a butterfly.
  *

@@ -1,6 +1,5 @@
 #include "schemes/falcon/falcon.h"
 #include "bench/bench.h"
-#include "bench/floor.h"
 
 enum { POINT, UNPACK, DECOMPRESS, NTT, MULTIPLY, INVERSE_NTT, NORM, COMPRESS, DIVIDE, PARTS };
 

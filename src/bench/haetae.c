@@ -1,7 +1,6 @@
 /* HAETAE for <wattle/parts.h>. */
 #include "schemes/haetae/haetae.h"
 #include "bench/bench.h"
-#include "bench/floor.h"
 #include "schemes/haetae/kernels/poly.h"
 
 enum { NTT, INVERSE, DOT, UNIFORM, GAUSSIAN, SCALE, RESPOND, SPECTRUM, ENCODE, DECODE, PARTS };

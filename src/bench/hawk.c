@@ -1,7 +1,6 @@
 /* Hawk for <wattle/parts.h>. */
 #include "schemes/hawk/hawk.h"
 #include "bench/bench.h"
-#include "bench/floor.h"
 #include "hash/sponge.h"
 
 enum { NTT, INVERSE_NTT, FFT, INVERSE_FFT, NORM, BINOMIAL, BITS, GAUSSIAN, ENCODE, DECODE, PARTS };

@@ -1,7 +1,6 @@
 /* ML-DSA for <wattle/parts.h>. */
 #include "schemes/mldsa/mldsa.h"
 #include "bench/bench.h"
-#include "bench/floor.h"
 
 enum { NTT, INVERSE_NTT, DOT, SPARSE, UNIFORM, BOUNDED, DECOMPOSE, USE_HINT, PACK, UNPACK, PARTS };
 

@@ -1,7 +1,6 @@
 /* ML-KEM for <wattle/parts.h>. */
 #include "schemes/mlkem/mlkem.h"
 #include "bench/bench.h"
-#include "bench/floor.h"
 
 enum {
     NTT,

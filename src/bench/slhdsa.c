@@ -1,7 +1,6 @@
 #include "schemes/slhdsa/slhdsa.h"
 #include "base/name.h"
 #include "bench/bench.h"
-#include "bench/merkle.h"
 
 static wt_merkle_key made_up_key(wattle_scheme scheme) {
     static const uint8_t seed[WT_SLH_MAX_N] = {0};

@@ -1,6 +1,5 @@
 #include "schemes/xmss/xmss.h"
 #include "bench/bench.h"
-#include "bench/hypertree.h"
 
 static const char *part_name(wattle_scheme scheme, size_t index) {
     return wt_hypertree_part_name(&wt_xmss_family, scheme, index);

@@ -3,7 +3,7 @@
 #ifndef WT_HASH_AES_H
 #define WT_HASH_AES_H
 
-#include "base/compiler.h"
+#include "base/cpu.h"
 
 enum {
     WT_AES_BLOCK = 16,
@@ -30,7 +30,12 @@ typedef struct wt_aes_kernels {
 extern const wt_aes_kernels wt_aes_portable, wt_aes_aesni, wt_aes_vaes;
 
 /* The vector back ends use the widest AES instructions that the processor has, if any. */
-const wt_aes_kernels *wt_aes_current(void);
+WT_INLINE const wt_aes_kernels *wt_aes_current(void) {
+    if (wattle_backend_current() == WATTLE_BACKEND_PORTABLE || !wt_cpu_has(WT_CPU_AES)) {
+        return &wt_aes_portable;
+    }
+    return WT_X86_KERNEL(wt_cpu_has(WT_CPU_VAES) ? &wt_aes_vaes : &wt_aes_aesni);
+}
 
 /* Both of those tables share it. */
 void wt_aes_expand_aesni(wt_aes_key *expanded, const uint8_t *key);

@@ -5,6 +5,8 @@
 #include "api/stream.h"
 #include "base/system.h"
 
+#include "api/exchange.h"
+#include "keyfile/keyfile.h"
 #include <stdlib.h>
 
 /* The byte before the aligned memory holds its distance from what malloc() gave. */
@@ -127,4 +129,53 @@ wattle_status wattle_stream_copy(wattle_stream **copy, const wattle_stream *stre
     size_t size = stream != NULL ? stream->memory_size : 0;
     void *memory = allocate(&size);
     return adopt_stream(copy, memory, wattle_stream_copy_in(copy, memory, size, stream));
+}
+
+wattle_status wattle_exchange_begin(wattle_exchange **exchange, uint8_t *request,
+                                    size_t request_size, wattle_protocol protocol,
+                                    const wattle_key *own_key, const wattle_key *peer_key,
+                                    const wattle_options *options) {
+    const wattle_scheme scheme = wattle_key_scheme(peer_key);
+    const size_t size = wattle_exchange_memory_size(scheme);
+    void *memory = size > 0 ? malloc(size) : NULL;
+    const wattle_status status =
+        wattle_exchange_begin_in(exchange, memory, memory != NULL ? size : 0, request, request_size,
+                                 protocol, own_key, peer_key, options);
+    if (status == WATTLE_OK) {
+        (*exchange)->release = free;
+        return WATTLE_OK;
+    }
+    /* The request's buffer may be too small as well, so the status alone does not tell. */
+    const bool no_memory = status == WATTLE_ERR_BUFFER && memory == NULL;
+    free(memory);
+    return no_memory ? WATTLE_ERR_MEMORY : status;
+}
+
+static wattle_status import_to_heap(wattle_key **key, void *memory, size_t memory_size,
+                                    wattle_scheme scheme, wattle_key_part part,
+                                    const uint8_t *bytes, size_t bytes_len) {
+    (void)memory;
+    (void)memory_size;
+    return wattle_key_import(key, scheme, part, bytes, bytes_len);
+}
+
+wattle_status wattle_keyfile_read_as(wattle_key **key, wattle_keyfile_info *info,
+                                     wattle_scheme scheme, const void *file, size_t file_len) {
+    const size_t size = wt_keyfile_scratch_size(file_len);
+    void *scratch = malloc(size + 1);
+    wattle_status status =
+        wt_keyfile_read(key, info, scratch, size, import_to_heap, scheme, file, file_len);
+    if (scratch == NULL) {
+        status = WATTLE_ERR_MEMORY;
+        if (info != NULL) {
+            info->detail = wattle_status_message(status);
+        }
+    }
+    free(scratch);
+    return status;
+}
+
+wattle_status wattle_keyfile_read(wattle_key **key, wattle_keyfile_info *info, const void *file,
+                                  size_t file_len) {
+    return wattle_keyfile_read_as(key, info, 0, file, file_len);
 }

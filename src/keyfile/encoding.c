@@ -1,5 +1,5 @@
 /* Hex, base64 and PEM (RFC 7468), in a time that depends only on the layout of the text. */
-#include "keyfile/text.h"
+#include "keyfile/keyfile.h"
 
 #include <wattle/encoding.h>
 

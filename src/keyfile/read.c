@@ -1,7 +1,6 @@
 /* From a key file's bytes to its scheme and raw keys, and from those to a checked key. */
 #include "keyfile/keyfile.h"
 #include "keyfile/state.h"
-#include "keyfile/text.h"
 
 #include <wattle/encoding.h>
 

@@ -1,7 +1,6 @@
 #include "api/key.h"
 #include "base/secret.h"
 #include "keyfile/keyfile.h"
-#include "keyfile/text.h"
 
 /* Every length of a file, worked out before a byte is written. */
 typedef struct plan {

@@ -4,7 +4,7 @@
 #define WT_SCHEMES_BOOT_H
 
 #include "schemes/family.h"
-#include "schemes/options.h"
+#include "schemes/message.h"
 
 #include <wattle/boot.h>
 

@@ -1,4 +1,5 @@
-/* The exchange on ML-KEM, rebuilt from docs/formats/derivations.md with the bare KEM and libcrypto. */
+/* The exchange on ML-KEM, rebuilt from docs/formats/derivations.md with the bare KEM and libcrypto.
+ */
 #include "exchange/session.h"
 
 #include <openssl/evp.h>

@@ -107,7 +107,8 @@ static void a_damaged_key_never_shares_a_salt(void **state) {
     free_pair(&made);
 }
 
-/* The derivation of docs/formats/derivations.md, step by step. Returns the number of samples that it took. */
+/* The derivation of docs/formats/derivations.md, step by step. Returns the number of samples that
+ * it took. */
 static int assert_derivation(const pair *made, uint64_t seed) {
     uint8_t input[64 + 48 + 2];
     uint8_t derived[40 + 48 + 80];

@@ -2,7 +2,7 @@
 #include "haetae/sets.h"
 
 #include "schemes/haetae/gaussian_table.h"
-#include "schemes/haetae/hyperball.h"
+#include "schemes/haetae/haetae.h"
 
 #include <fenv.h>
 #include <math.h>

@@ -1,6 +1,6 @@
 /* The layouts in which vendors wrote Dilithium and Kyber keys, rebuilt around keys of our own. */
 #include "keyfile/der.h"
-#include "keyfile/text.h"
+#include "keyfile/keyfile.h"
 #include "support/support.h"
 
 #include <string.h>

@@ -1,5 +1,5 @@
 /* The names and counts behind `wattle bench --parts`. */
-#include "bench/merkle.h"
+#include "bench/bench.h"
 #include "merkle/batch.h"
 #include "merkle/suites.h"
 

@@ -8,7 +8,6 @@
 #include "hash/hash.c"
 #include "schemes/boot.c"
 #include "schemes/message.c"
-#include "schemes/options.c"
 
 typedef wattle_status begin_fn(wattle_boot *boot, wattle_scheme scheme, const uint8_t *public_key,
                                size_t public_key_len, const uint8_t *signature,

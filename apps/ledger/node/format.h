@@ -1,4 +1,5 @@
-/* The keys and values of a log in etcd. docs/formats/ledger.md specifies them, and none may change. */
+/* The keys and values of a log in etcd. docs/formats/ledger.md specifies them, and none may change.
+ */
 #ifndef LEDGER_NODE_FORMAT_H
 #define LEDGER_NODE_FORMAT_H
 

@@ -1,5 +1,6 @@
 /* What a study prints: tables of figures, and the differences in method. A report is the JSON that
- * docs/formats/results.md describes. If memory runs out, later calls do nothing and `failed` is set. */
+ * docs/formats/results.md describes. If memory runs out, later calls do nothing and `failed` is
+ * set. */
 #ifndef MEASURE_STUDY_REPORT_H
 #define MEASURE_STUDY_REPORT_H
 

@@ -4,7 +4,7 @@
 #include "api/stateful/signer.h"
 #include "base/secret.h"
 #include "base/system.h"
-#include "schemes/options.h"
+#include "schemes/message.h"
 
 #include <wattle/sign.h>
 

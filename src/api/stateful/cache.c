@@ -1,5 +1,5 @@
-/* Which nodes are kept, where they lie in memory, and how a store keeps them (docs/formats/state.md). A
- * part is saved from, and loaded into, the memory in which it is used:
+/* Which nodes are kept, where they lie in memory, and how a store keeps them
+ * (docs/formats/state.md). A part is saved from, and loaded into, the memory in which it is used:
  *
  *   version 1 | the part's number | records of partial trees | tag
  *

@@ -8,7 +8,7 @@
 
 #include "base/secret.h"
 #include "hash/many.h"
-#include "schemes/options.h"
+#include "schemes/message.h"
 
 static const wt_level *lowest_level(const wt_hypertree *key) {
     return &key->levels[key->depth - 1];

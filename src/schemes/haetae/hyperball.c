@@ -1,4 +1,4 @@
-#include "schemes/haetae/hyperball.h"
+#include "schemes/haetae/haetae.h"
 
 #include "base/bytes.h"
 #include "base/cpu.h"

@@ -1,7 +1,6 @@
 /* KeyGen, the check that a secret key is one that it could have made, and prepared keys. */
 #include "schemes/haetae/haetae.h"
 
-#include "base/bits.h"
 #include "base/bytes.h"
 #include "base/cpu.h"
 #include "base/secret.h"

@@ -1,5 +1,5 @@
 /* Sign: mu and the seed of the masks, then attempts until one is accepted. */
-#include "schemes/haetae/hyperball.h"
+#include "schemes/haetae/haetae.h"
 
 #include "base/secret.h"
 #include "base/system.h"

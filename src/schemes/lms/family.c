@@ -3,7 +3,6 @@
 #include "schemes/lms/lms.h"
 
 #include "base/name.h"
-#include "schemes/name_writer.h"
 
 static const char *const hash_names[WT_LMS_HASHES] = {"SHA256", "SHA256_192", "SHAKE256",
                                                       "SHAKE256_192"};

@@ -3,7 +3,6 @@
 #include "schemes/xmss/xmss.h"
 
 #include "base/name.h"
-#include "schemes/name_writer.h"
 
 /* In the order of params.c. */
 static const struct {

@@ -1,5 +1,4 @@
 #include "schemes/haetae/haetae.h"
-#include "schemes/haetae/hyperball.h"
 #include "schemes/haetae/kernels/poly.h"
 
 #include "api/stack/painted.h"

@@ -3,7 +3,7 @@
 #define WT_SCHEMES_HAETAE_KERNELS_FIELD_H
 
 #include "base/bytes.h"
-#include "base/ntt_table.h"
+#include "base/table.h"
 #include "schemes/haetae/kernels/poly.h"
 
 #define Q WT_HAETAE_Q
@@ -30,7 +30,7 @@ _Static_assert(TIMES(POWER_128, POWER_128) == Q - 1, "POWER_1");
 #define ZETA(i)                                                                                    \
     (FACTOR(i, 1, 128) * FACTOR(i, 2, 64) * FACTOR(i, 4, 32) % Q * FACTOR(i, 8, 16) *              \
      FACTOR(i, 16, 8) % Q * FACTOR(i, 32, 4) * FACTOR(i, 64, 2) % Q * FACTOR(i, 128, 1) % Q)
-/* In the order of base/ntt_table.h. */
+/* In the order of base/table.h. */
 #define INVERSE_ZETA(i)                                                                            \
     TIMES((i) == 0 ? 1 : Q - ZETA(WT_NTT_MIRRORED(i)), (i) < 2 ? FINAL_SCALE : 1)
 

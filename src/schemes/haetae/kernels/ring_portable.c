@@ -1,7 +1,7 @@
 /* The portable kernels of the ring and of keys. */
 #include "schemes/haetae/kernels/ring_loops.h"
 
-#include "base/bits.h"
+#include "base/bytes.h"
 
 /* ---- The ring ---- */
 

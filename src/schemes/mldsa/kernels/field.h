@@ -2,7 +2,7 @@
 #ifndef WT_SCHEMES_MLDSA_KERNELS_FIELD_H
 #define WT_SCHEMES_MLDSA_KERNELS_FIELD_H
 
-#include "base/ntt_table.h"
+#include "base/table.h"
 #include "schemes/mldsa/mldsa.h"
 
 #define Q WT_MLDSA_Q

@@ -1,4 +1,3 @@
-#include "base/bits.h"
 #include "base/bytes.h"
 #include "base/secret.h"
 #include "base/window_sum.h"

@@ -2,7 +2,7 @@
 #ifndef WT_SCHEMES_MLKEM_KERNELS_FIELD_H
 #define WT_SCHEMES_MLKEM_KERNELS_FIELD_H
 
-#include "base/ntt_table.h"
+#include "base/table.h"
 #include "schemes/mlkem/mlkem.h"
 
 #define Q WT_MLKEM_Q

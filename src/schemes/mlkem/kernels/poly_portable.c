@@ -1,4 +1,4 @@
-#include "base/bits.h"
+#include "base/bytes.h"
 #include "base/secret.h"
 #include "schemes/mlkem/kernels/field.h"
 

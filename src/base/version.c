@@ -1,5 +1,0 @@
-#include <wattle/version.h>
-
-const char *wattle_version(void) {
-    return WATTLE_VERSION;
-}
