@@ -59,9 +59,9 @@ if(WATTLE_FUZZ)
                APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize-coverage=trace-cmp)
 endif()
 if(WATTLE_TAINT STREQUAL msan)
-  # clang 14 never finishes this file at -O3 with MemorySanitizer. valgrind checks it at -O3.
-  set_property(SOURCE src/schemes/hawk/kernels/poly_portable.c TARGET_DIRECTORY wattle_objects
-               APPEND PROPERTY COMPILE_OPTIONS -O2)
+  # valgrind checks these at the level that is asked for. Here they would take minutes to compile.
+  file(GLOB_RECURSE narrow src/*_portable.c src/*_emulated.c src/*_avx2.c)
+  set_property(SOURCE ${narrow} TARGET_DIRECTORY wattle_objects APPEND PROPERTY COMPILE_OPTIONS -Os)
 endif()
 
 if(WATTLE_PROGRAMS)

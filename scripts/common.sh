@@ -61,19 +61,21 @@ variant() {
         -DWATTLE_WERROR=ON -DWATTLE_SHARED=OFF "${@:4}" && echo "$folder"
 }
 
-# Configures the one build for the sanitized tests and the fuzz targets, and prints its folder. The
-# hash kernels parse nothing, so they guide no fuzzer. Undefined behaviour traps in them without a
-# message, and ASan then prints the place. Each program takes in the sanitizers' whole runtime, which
-# lld links sooner.
+# Configures the one build for the sanitized tests and the fuzz targets, and prints its folder.
+# Undefined behaviour traps, and ASan then prints the place: UBSan's own messages take three times as
+# long to compile, and $WATTLE_UBSAN_MESSAGES asks for them. The tests start thousands of programs,
+# which is quicker without relocations. The hash kernels parse nothing, so they guide no fuzzer.
 sanitized_variant() {
+    local report=-fsanitize-trap=undefined
+    [[ -z ${WATTLE_UBSAN_MESSAGES:-} ]] || report=-fno-sanitize-recover=all
     need "${test_packages[@]}" "${clang_packages[@]}" llvm
-    variant sanitize clang "-O1 -g1 -fno-omit-frame-pointer -fno-sanitize-recover=all \
-        -fsanitize=address,undefined,fuzzer-no-link" -DCMAKE_EXE_LINKER_FLAGS=-fuse-ld=lld \
-        -DWATTLE_TESTS=ON -DWATTLE_FUZZ=ON \
-        "-DWATTLE_HASH_KERNEL_FLAGS=-O2;-fsanitize-trap=undefined;-fno-sanitize=fuzzer-no-link"
+    variant sanitize clang "-O1 -g1 -fno-omit-frame-pointer $report \
+        -fsanitize=address,undefined,fuzzer-no-link" "-DCMAKE_EXE_LINKER_FLAGS=-fuse-ld=lld -no-pie" \
+        -DWATTLE_TESTS=ON -DWATTLE_FUZZ=ON "-DWATTLE_HASH_KERNEL_FLAGS=-O2;-fno-sanitize=fuzzer-no-link"
 }
-# libcrypto's PBKDF2 allocates millions of times, so ASan keeps little of each allocation.
-export ASAN_OPTIONS=handle_sigill=1:malloc_context_size=4:quarantine_size_mb=16:${ASAN_OPTIONS:-}
+# No test expects this status. libcrypto's PBKDF2 allocates millions of times, so ASan keeps little of
+# each allocation.
+export ASAN_OPTIONS=exitcode=97:handle_sigill=1:malloc_context_size=4:quarantine_size_mb=16:${ASAN_OPTIONS:-}
 
 build_programs() {
     need "${program_packages[@]}"
@@ -116,10 +118,11 @@ sort_by_language() {
     done
 }
 
-# in_parallel COMMAND... < FILES: runs the command once on each file, keeping outputs apart.
+# in_parallel COMMAND... < FILES: runs the command on each file, or on $batch of them at a time,
+# keeping outputs apart.
 in_parallel() {
     export -f quietly
-    xargs -r -d '\n' -n 1 -P "$jobs" bash -c 'quietly "$@"' - "$@"
+    xargs -r -d '\n' -n "${batch:-1}" -P "$jobs" bash -c 'quietly "$@"' - "$@"
 }
 
 # run_each FOLDER [NAME...]: those scripts of scripts/FOLDER, or all, even after one has failed.

@@ -33,7 +33,7 @@ is_installed() {
     chromium-driver) have chromedriver ;;
     libcmocka-dev) pkg-config --exists cmocka 2>/dev/null ;;
     libclang-rt-dev) compgen -G "$(clang -print-runtime-dir 2>/dev/null)/*fuzzer*" >/dev/null ;;
-    python3-dev) have python3-config ;;
+    python3-dev) [[ -x $(command -v python3)-config ]] ;;
     frama-c-base) have frama-c ;;
     ninja-build) have ninja ;;
     binutils) have objdump ;;

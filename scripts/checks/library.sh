@@ -5,12 +5,13 @@ source "$(dirname "$0")/../common.sh"
 need "${library_packages[@]}" make binutils g++
 build_programs
 
-# Plain CMake with its default generator, and without the vector back ends: no other build lacks them.
+# Plain CMake with its default generator, and as a Debug build, which no other is.
 folder=$root/build/variants/plain
 # built_families CMAKE_OPTION...: builds with them, and prints the families that the library holds.
 built_families() {
     quietly cmake -S "$root" -B "$folder" -DWATTLE_PROGRAMS=OFF -DWATTLE_VECTOR=OFF \
-        -DWATTLE_WERROR=ON -DWATTLE_FAMILIES= -DWATTLE_LEAVE_OUT= "$@" && compile "$folder" &&
+        -DCMAKE_BUILD_TYPE=Debug -DWATTLE_WERROR=ON \
+        -DWATTLE_FAMILIES= -DWATTLE_LEAVE_OUT= "$@" && compile "$folder" &&
         nm "$folder/libwattle.so" | sed -En 's/.* [dr] wt_([a-z]+)_family$/\1/p' | sort | xargs
 }
 [[ $(built_families "-DWATTLE_FAMILIES=mldsa;lms;hawk" -DWATTLE_LEAVE_OUT=hawk) == "lms mldsa" ]] ||

@@ -36,8 +36,23 @@ def output_of(tool: str, *arguments: str | Path) -> list[str]:
     return subprocess.run(command, check=True, capture_output=True, text=True).stdout.splitlines()
 
 
-def symbols(file: Path, which: str) -> list[str]:
-    return output_of("nm", "--extern-only", f"--{which}-only", "--format=just-symbols", file)
+def listings(objects: Objects, tool: str, *options: str) -> Iterator[tuple[Path, str]]:
+    """Each line with its source. One run takes all the files, since the tools are slow to start."""
+    sources = {str(file): source for source, file in objects.items()}
+    source = next(iter(objects), Path())
+    for line in output_of(tool, *options, *sources) if sources else []:
+        # Both tools begin a file's part with its name and a colon.
+        source = sources.get(line.partition(":")[0], source)
+        yield source, line
+
+
+def symbols(objects: Objects, which: str) -> Iterator[tuple[Path, str]]:
+    options = ("--extern-only", f"--{which}-only", "--print-file-name")
+    return (
+        (source, line.split()[-1])
+        for source, line in listings(objects, "nm", *options)
+        if " " in line
+    )
 
 
 def objects_of(root: Path, build: Path) -> Objects:
@@ -60,7 +75,7 @@ def in_library(objects: Objects) -> Objects:
 
 
 def definitions(objects: Objects) -> dict[str, Path]:
-    return {name: source for source, file in objects.items() for name in symbols(file, "defined")}
+    return {name: source for source, name in symbols(objects, "defined")}
 
 
 def may_divide(source: Path, function: str, line: str) -> bool:
@@ -70,39 +85,41 @@ def may_divide(source: Path, function: str, line: str) -> bool:
 
 
 def divisions(objects: Objects) -> Iterator[str]:
-    for source, file in in_library(objects).items():
-        if source.parts[1] not in SECRET_FOLDERS:
-            continue
-        function = ""
-        for line in output_of("objdump", "--disassemble", "--reloc", "--no-show-raw-insn", file):
-            if label := FUNCTION.match(line):
-                # Without the compiler's suffixes, such as .constprop.0.
-                function = label[1].split(".")[0]
-            elif DIVISION.search(line) and not may_divide(source, function, line):
-                yield f"{source}: {function} divides: {' '.join(line.split()[1:])}"
+    secret = {s: file for s, file in in_library(objects).items() if s.parts[1] in SECRET_FOLDERS}
+    function = ""
+    for source, line in listings(
+        secret, "objdump", "--disassemble", "--reloc", "--no-show-raw-insn"
+    ):
+        if label := FUNCTION.match(line):
+            # Without the compiler's suffixes, such as .constprop.0.
+            function = label[1].split(".")[0]
+        elif (
+            ("div" in line or "mod" in line or "sqrt" in line)
+            and DIVISION.search(line)
+            and not may_divide(source, function, line)
+        ):
+            yield f"{source}: {function} divides: {' '.join(line.split()[1:])}"
 
 
 def freestanding(objects: Objects) -> Iterator[str]:
     known = FREESTANDING | definitions(objects).keys()
-    for source, file in objects.items():
-        yield from (f"{source}: needs {n}" for n in symbols(file, "undefined") if n not in known)
+    for source, name in symbols(objects, "undefined"):
+        if name not in known and not source.is_relative_to("src/host"):
+            yield f"{source}: needs {name}"
 
 
 def order(objects: Objects) -> Iterator[str]:
     defined = definitions(in_library(objects))
-    for source, file in objects.items():
-        for name in symbols(file, "undefined"):
-            if name not in defined:
-                continue
-            if source.parts[0] != "src":
-                if not name.startswith("wattle_"):
-                    yield f"{source}: uses {name}, which is not public"
-            elif not name.startswith(CALLS_INTO_HOST) and (
-                reason := folders.objection(
-                    source.relative_to("src"), defined[name].relative_to("src")
-                )
-            ):
-                yield f"{source}: uses {name}, but {reason}"
+    for source, name in symbols(objects, "undefined"):
+        if name not in defined:
+            continue
+        if source.parts[0] != "src":
+            if not name.startswith("wattle_"):
+                yield f"{source}: uses {name}, which is not public"
+        elif not name.startswith(CALLS_INTO_HOST) and (
+            reason := folders.objection(source.relative_to("src"), defined[name].relative_to("src"))
+        ):
+            yield f"{source}: uses {name}, but {reason}"
 
 
 RULES: dict[str, Callable[[Objects], Iterator[str]]] = {

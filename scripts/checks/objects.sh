@@ -8,18 +8,14 @@ build_programs
 python3 "$root/scripts/checks/objects.py" divisions "$root" "$root/build"
 
 status=0
+# `./dev taint Os` scans its own builds for both, with the vector kernels.
 for compiler in gcc clang; do
-    for level in -O2 -Os; do
-        say "freestanding, $compiler $level"
-        # Unrolled, the vector kernels compile slowly. The main build and the taint check scan those.
-        vector=OFF
-        [[ $level != -Os ]] || vector=ON
-        folder=$(variant "bare-$compiler$level" $compiler "$level -DNDEBUG" -DWATTLE_HOST=OFF \
-            -DWATTLE_PROGRAMS=OFF -DWATTLE_VECTOR=$vector)
-        compile "$folder"
-        for rule in divisions freestanding; do
-            python3 "$root/scripts/checks/objects.py" $rule "$root" "$folder" || status=1
-        done
+    say "freestanding, $compiler -O2"
+    folder=$(variant "bare-$compiler-O2" $compiler "-O2 -DNDEBUG" -DWATTLE_HOST=OFF \
+        -DWATTLE_PROGRAMS=OFF -DWATTLE_VECTOR=OFF)
+    compile "$folder"
+    for rule in divisions freestanding; do
+        python3 "$root/scripts/checks/objects.py" $rule "$root" "$folder" || status=1
     done
 done
 exit $status

@@ -46,19 +46,17 @@ tidy_foreign() {
 lint_c() {
     need "${test_packages[@]}" "${clang_packages[@]}" clang-format clang-tidy cppcheck \
         "${aarch64_packages[@]}" mingw-w64-x86-64-dev
-    local folder elsewhere tables='/kernels/tables_[a-z0-9]*\.c$'
-    folder=$(variant lint clang "" -DWATTLE_TESTS=ON -DWATTLE_FUZZ=ON)
+    local folder elsewhere
+    # With __SCE__, clang's immintrin.h declares only the instructions that a file is compiled for.
+    folder=$(variant lint clang "-DWT_LINT -D__SCE__" -DWATTLE_TESTS=ON -DWATTLE_FUZZ=ON)
     step clang-format clang-format --dry-run -Werror "${c_files[@]}"
     elsewhere=$(IFS='|' && echo "${!foreign[*]}")
-    step "clang-tidy and the clang analyzer" \
-        in_parallel clang-tidy --quiet -p "$folder" < <(c_sources '' | grep -Ev "$tables|$elsewhere")
+    batch=8 step "clang-tidy and the clang analyzer" \
+        in_parallel clang-tidy --quiet -p "$folder" < <(c_sources '' | grep -Ev "$elsewhere")
     step "clang-tidy for other targets" tidy_foreign "${folder#"$root"/}"
-    # Tables computed by macros hold no statement, and take half a minute each with every check.
-    step "clang-tidy on tables" in_parallel clang-tidy --quiet -p "$folder" \
-        --checks='-*,clang-diagnostic-*,clang-analyzer-core.*' < <(c_sources '' | grep "$tables")
     local cppcheck=(in_parallel cppcheck --quiet --error-exitcode=1 --std=c11 --inline-suppr
         "--enable=warning,portability,performance" --library=posix --template=gcc -D__GNUC__
-        -DWT_HOSTED --include=scripts/checks/cppcheck.h -I include -I src -I apps -I integrations)
+        -DWT_LINT -DWT_HOSTED --include=scripts/checks/cppcheck.h -I include -I src -I apps -I integrations)
     step cppcheck "${cppcheck[@]}" -DWT_X86_KERNELS < <(c_sources 'src|apps|integrations' | grep -Ev "$elsewhere")
     step "cppcheck for Arm" "${cppcheck[@]}" -DWT_ARM_KERNELS -D__aarch64__ \
         < <(c_sources 'src/.*_(neon|armsha)')

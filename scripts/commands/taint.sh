@@ -27,11 +27,17 @@ check_backend() {
 }
 
 check_level() {
-    local level=$1 compiler program
+    local level=$1 compiler program rule rules=(divisions) flags=""
+    if [[ $level == Os ]]; then
+        # As a bootloader's library is built, so that this is also the scan of such objects.
+        rules+=(freestanding) flags="-ffreestanding -fno-stack-protector"
+    fi
     for compiler in gcc clang; do
         # valgrind 3.19 cannot read clang's DWARF 5.
-        program=$(build_taint $compiler valgrind "$level" "-g1 -gdwarf-4")
-        python3 "$root/scripts/checks/objects.py" divisions "$root" "$(dirname "$program")"
+        program=$(build_taint $compiler valgrind "$level" "-g1 -gdwarf-4 $flags")
+        for rule in "${rules[@]}"; do
+            python3 "$root/scripts/checks/objects.py" "$rule" "$root" "$(dirname "$program")"
+        done
         check_backend "portable, $compiler -$level" "${valgrind[@]}" "$program" portable
         if cpu_has avx2; then
             check_backend "avx2, $compiler -$level" "${valgrind[@]}" "$program" avx2

@@ -12,7 +12,7 @@
 #define wt_move __builtin_memmove
 #define wt_fill __builtin_memset
 #define wt_compare_var __builtin_memcmp
-#define WT_INLINE static inline __attribute__((always_inline, unused))
+#define WT_ALWAYS_INLINE static inline __attribute__((always_inline, unused))
 #define WT_NOINLINE __attribute__((noinline))
 #define WT_MAY_ALIAS __attribute__((may_alias))
 #else
@@ -21,24 +21,34 @@
 #define wt_move memmove
 #define wt_fill memset
 #define wt_compare_var memcmp
-#define WT_INLINE static inline
+#define WT_ALWAYS_INLINE static inline
 #define WT_NOINLINE
 #define WT_MAY_ALIAS
 #endif
 
 /* Before a short loop with constant bounds, so that the arrays it indexes stay in registers. */
+#if defined(__OPTIMIZE_SIZE__) || !defined(__OPTIMIZE__)
+#define WT_ALWAYS_UNROLL
+#elif defined(__clang__)
+#define WT_ALWAYS_UNROLL _Pragma("unroll")
+#else
+#define WT_ALWAYS_UNROLL _Pragma("GCC unroll 32")
+#endif
+
+/* The usual forms of those two. A sanitizer's checks on each copy of each access would take minutes
+ * to compile, and one copy checks the same source. Only the hashes' rounds, where the tests spend
+ * their time, are inlined and unrolled even then. */
 #ifdef __has_feature
 #if __has_feature(address_sanitizer)
-/* Instrumented kernels would take minutes to compile. */
-#define WT_KEEP_LOOPS
+#define WT_ADDRESS_CHECKS
 #endif
 #endif
-#if defined(__OPTIMIZE_SIZE__) || !defined(__OPTIMIZE__) || defined(WT_KEEP_LOOPS)
+#if defined(WT_ADDRESS_CHECKS) || defined(__SANITIZE_ADDRESS__)
+#define WT_INLINE static inline __attribute__((unused))
 #define WT_UNROLL
-#elif defined(__clang__)
-#define WT_UNROLL _Pragma("unroll")
 #else
-#define WT_UNROLL _Pragma("GCC unroll 32")
+#define WT_INLINE WT_ALWAYS_INLINE
+#define WT_UNROLL WT_ALWAYS_UNROLL
 #endif
 
 #ifdef __OPTIMIZE_SIZE__

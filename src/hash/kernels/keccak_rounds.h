@@ -6,7 +6,7 @@
 #include "base/lanes64.h"
 #include "hash/keccak.h"
 
-WT_INLINE void wt_keccak_chi(wt_lanes64 *row, wt_lanes64 b0, wt_lanes64 b1, wt_lanes64 b2,
+WT_ALWAYS_INLINE void wt_keccak_chi(wt_lanes64 *row, wt_lanes64 b0, wt_lanes64 b1, wt_lanes64 b2,
                              wt_lanes64 b3, wt_lanes64 b4) {
     row[2] = wt_xor_andnot64(b2, b3, b4);
     row[3] = wt_xor_andnot64(b3, b4, b0);
@@ -16,19 +16,19 @@ WT_INLINE void wt_keccak_chi(wt_lanes64 *row, wt_lanes64 b0, wt_lanes64 b1, wt_l
 }
 
 /* Clobbers `from`. */
-WT_INLINE void wt_keccak_round(wt_lanes64 *to, wt_lanes64 *from, uint64_t constant) {
+WT_ALWAYS_INLINE void wt_keccak_round(wt_lanes64 *to, wt_lanes64 *from, uint64_t constant) {
     wt_lanes64 parity[5];
-    WT_UNROLL
+    WT_ALWAYS_UNROLL
     for (int x = 0; x < 5; x++) {
         parity[x] =
             wt_xor3_64(wt_xor3_64(from[x], from[x + 5], from[x + 10]), from[x + 15], from[x + 20]);
     }
 #if WT_LANES64_TERNARY
     /* The state fits the registers, so theta works in place, a column at a time. */
-    WT_UNROLL
+    WT_ALWAYS_UNROLL
     for (int x = 0; x < 5; x++) {
         const wt_lanes64 right = wt_rotate64(parity[x == 4 ? 0 : x + 1], 1);
-        WT_UNROLL
+        WT_ALWAYS_UNROLL
         for (int at = x; at < 25; at += 5) {
             from[at] = wt_xor3_64(from[at], parity[x == 0 ? 4 : x - 1], right);
         }
@@ -38,7 +38,7 @@ WT_INLINE void wt_keccak_round(wt_lanes64 *to, wt_lanes64 *from, uint64_t consta
 #else
     /* The state is in memory, so theta is applied as each word is loaded. */
     wt_lanes64 effect[5];
-    WT_UNROLL
+    WT_ALWAYS_UNROLL
     for (int x = 0; x < 5; x++) {
         effect[x] = wt_xor_rotated64(parity[x == 0 ? 4 : x - 1], parity[x == 4 ? 0 : x + 1]);
     }

@@ -15,7 +15,7 @@ static const wt_lanes64 rho[GROUPS][5] = {{{0}, {44}, {43}, {21}, {14}},
                                           {{28, 1}, {20, 6}, {3, 25}, {45, 8}, {61, 18}},
                                           {{27, 62}, {36, 55}, {10, 39}, {15, 41}, {56, 2}}};
 
-WT_INLINE wt_lanes64 rotate_each(wt_lanes64 a, wt_lanes64 bits) {
+WT_ALWAYS_INLINE wt_lanes64 rotate_each(wt_lanes64 a, wt_lanes64 bits) {
 #if WT_LANES64_TERNARY
     return (wt_lanes64)_mm_rolv_epi64((__m128i)a, (__m128i)bits);
 #else
@@ -23,7 +23,7 @@ WT_INLINE wt_lanes64 rotate_each(wt_lanes64 a, wt_lanes64 bits) {
 #endif
 }
 
-WT_INLINE wt_lanes64 chi_of_first(wt_lanes64 a, wt_lanes64 b, wt_lanes64 c) {
+WT_ALWAYS_INLINE wt_lanes64 chi_of_first(wt_lanes64 a, wt_lanes64 b, wt_lanes64 c) {
 #if WT_LANES64_TERNARY
     return (wt_lanes64)_mm_maskz_ternarylogic_epi64(1, (__m128i)a, (__m128i)b, (__m128i)c, 0xd2);
 #else
@@ -32,40 +32,40 @@ WT_INLINE wt_lanes64 chi_of_first(wt_lanes64 a, wt_lanes64 b, wt_lanes64 c) {
 }
 
 /* Words (first, y) and (second, y). */
-WT_INLINE wt_lanes64 from_row(folded state, int y, int first, int second) {
+WT_ALWAYS_INLINE wt_lanes64 from_row(folded state, int y, int first, int second) {
     const wt_lanes64 a = state[(y + 1) >> 1][first];
     const wt_lanes64 b = state[(y + 1) >> 1][second];
     return y == 2 || y == 4 ? __builtin_shufflevector(a, b, 1, 3)
                             : __builtin_shufflevector(a, b, 0, 2);
 }
 
-WT_INLINE int plus(int x, int step) {
+WT_ALWAYS_INLINE int plus(int x, int step) {
     return x + step < 5 ? x + step : x + step - 5;
 }
 
 /* Each column's parity, and so its effect, comes in two halves. */
-WT_INLINE void theta(folded state) {
+WT_ALWAYS_INLINE void theta(folded state) {
     wt_lanes64 parity[5];
-    WT_UNROLL
+    WT_ALWAYS_UNROLL
     for (int x = 0; x < 5; x++) {
         parity[x] = wt_xor3_64(state[ROW_0][x], state[ROWS_1_2][x], state[ROWS_3_4][x]);
     }
-    WT_UNROLL
+    WT_ALWAYS_UNROLL
     for (int x = 0; x < 5; x++) {
         const wt_lanes64 effect = parity[plus(x, 4)] ^ wt_rotate64(parity[plus(x, 1)], 1);
         const wt_lanes64 swapped = __builtin_shufflevector(effect, effect, 1, 0);
-        WT_UNROLL
+        WT_ALWAYS_UNROLL
         for (int group = 0; group < GROUPS; group++) {
             state[group][x] = wt_xor3_64(state[group][x], effect, swapped);
         }
     }
 }
 
-WT_INLINE void one_round(folded state, uint64_t constant) {
+WT_ALWAYS_INLINE void one_round(folded state, uint64_t constant) {
     folded moved;
     theta(state);
     /* Word (x, y) comes from (x + 3y, x). */
-    WT_UNROLL
+    WT_ALWAYS_UNROLL
     for (int x = 0; x < 5; x++) {
         const wt_lanes64 diagonal =
             x == 2 || x == 4 ? from_row(state, x, x, x) : state[(x + 1) >> 1][x];
@@ -75,13 +75,13 @@ WT_INLINE void one_round(folded state, uint64_t constant) {
         moved[ROWS_3_4][x] =
             rotate_each(from_row(state, x, plus(x, 4), plus(x, 2)), rho[ROWS_3_4][x]);
     }
-    WT_UNROLL
+    WT_ALWAYS_UNROLL
     for (int x = 0; x < 5; x++) {
         state[ROW_0][x] =
             chi_of_first(moved[ROW_0][x], moved[ROW_0][plus(x, 1)], moved[ROW_0][plus(x, 2)]);
     }
     state[ROW_0][0] ^= (wt_lanes64){constant, 0};
-    WT_UNROLL
+    WT_ALWAYS_UNROLL
     for (int group = ROWS_1_2; group < GROUPS; group++) {
         const wt_lanes64 *row = moved[group];
         wt_keccak_chi(state[group], row[0], row[1], row[2], row[3], row[4]);
@@ -89,12 +89,12 @@ WT_INLINE void one_round(folded state, uint64_t constant) {
 }
 
 /* Zero from byte `len` on. */
-WT_INLINE uint64_t word_of(const uint8_t *bytes, size_t len, size_t index) {
+WT_ALWAYS_INLINE uint64_t word_of(const uint8_t *bytes, size_t len, size_t index) {
     return 8 * index < len ? wt_load_le(bytes + 8 * index, 8) : 0;
 }
 
-WT_INLINE void mix(folded state, const uint8_t *bytes, size_t len) {
-    WT_UNROLL
+WT_ALWAYS_INLINE void mix(folded state, const uint8_t *bytes, size_t len) {
+    WT_ALWAYS_UNROLL
     for (size_t x = 0; x < 5; x++) {
         state[ROW_0][x] ^= (wt_lanes64){word_of(bytes, len, x), 0};
         state[ROWS_1_2][x] ^= (wt_lanes64){word_of(bytes, len, x + 5), word_of(bytes, len, x + 10)};

@@ -53,14 +53,14 @@ WT_INLINE WT_SHA_LANES WT_SHA(settle)(WT_SHA_LANES a) {
 }
 
 /* Replaces word t - 16 of the schedule by word t, for t from 16. */
-WT_INLINE void WT_SHA(expand)(WT_SHA_LANES words[16], unsigned t) {
+WT_ALWAYS_INLINE void WT_SHA(expand)(WT_SHA_LANES words[16], unsigned t) {
     const WT_SHA_LANES early = words[(t + 1) % 16];
     const WT_SHA_LANES late = words[(t + 14) % 16];
     words[t % 16] += WT_SMALL_SIGMA0(early) + words[(t + 9) % 16] + WT_SMALL_SIGMA1(late);
 }
 
 /* `work` is a to h, and `addend` the round's constant plus its word of the schedule. */
-WT_INLINE void WT_SHA(round)(WT_SHA_LANES work[8], WT_SHA_LANES addend) {
+WT_ALWAYS_INLINE void WT_SHA(round)(WT_SHA_LANES work[8], WT_SHA_LANES addend) {
     const WT_SHA_LANES a = work[0];
     const WT_SHA_LANES b = work[1];
     const WT_SHA_LANES c = work[2];
@@ -105,7 +105,7 @@ WT_INLINE void WT_SHA(rounds)(WT_SHA_LANES work[8], WT_SHA_LANES words[16], unsi
 #endif
     WT_UNROLL
     for (unsigned group = 0; group < WT_SHA_ROUNDS; group += 16) {
-        WT_UNROLL
+        WT_ALWAYS_UNROLL
         for (unsigned i = 0; i < 16; i++) {
             const unsigned t = group + i;
             if (t < first || t >= end) {

@@ -5,24 +5,6 @@
 
 #include "merkle/kernels/engine.h"
 
-/* The engines' speed comes from inlining and unrolling, and a sanitizer's check on each copy of
- * each access would take minutes to compile; one copy checks the same source. So this header comes
- * before those of the hash kernels. */
-#ifdef __SANITIZE_ADDRESS__
-#define WT_ADDRESS_CHECKS
-#elif defined(__has_feature)
-#if __has_feature(address_sanitizer)
-#define WT_ADDRESS_CHECKS
-#endif
-#endif
-
-#ifdef WT_ADDRESS_CHECKS
-#undef WT_UNROLL
-#define WT_UNROLL
-#undef WT_INLINE
-#define WT_INLINE static inline __attribute__((unused))
-#endif
-
 #ifdef WT_LANES32
 #include "base/lanes32.h"
 #define WT_WORD_BYTES 4

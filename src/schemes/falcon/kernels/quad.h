@@ -7,13 +7,6 @@
 #define REAL(constant) real_load(&(const double){constant})
 #define QUAD(constant) quad_splat(REAL(constant))
 
-/* Calls would pass quads through the stack, but instrumented copies are slow to compile. */
-#ifdef WT_KEEP_LOOPS
-#define QUAD_ARITHMETIC static
-#else
-#define QUAD_ARITHMETIC WT_INLINE
-#endif
-
 /* The bits of 1 and of sqrt(1/2). */
 #define ONE_BITS ((uint64_t)0x3ff << 52)
 #define ROOT_HALF_BITS ((uint64_t)0x3fe6a09e667f3bcd)
@@ -28,14 +21,14 @@ WT_INLINE quad quad_from_int32(const int32_t *source);
 /* Rounds to nearest. The results fit. */
 WT_INLINE void quad_to_int16(int16_t *target, quad a);
 
-QUAD_ARITHMETIC quad quad_add(quad a, quad b);
-QUAD_ARITHMETIC quad quad_sub(quad a, quad b);
-QUAD_ARITHMETIC quad quad_mul(quad a, quad b);
+WT_INLINE quad quad_add(quad a, quad b);
+WT_INLINE quad quad_sub(quad a, quad b);
+WT_INLINE quad quad_mul(quad a, quad b);
 /* Only for invert_normal(). */
 WT_INLINE quad quad_invert(quad a);
 
 /* Bit i says whether a < b in lane i. `a` is not minus zero. */
-QUAD_ARITHMETIC uint32_t quad_less(quad a, quad b);
+WT_INLINE uint32_t quad_less(quad a, quad b);
 WT_INLINE void quad_transpose(quad rows[4]);
 /* Writes a positive `a` as 2^exponent times the result, which is in [sqrt(1/2), sqrt(2)). */
 WT_INLINE quad quad_significand(quad *exponent, quad a);

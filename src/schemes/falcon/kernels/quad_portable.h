@@ -56,17 +56,17 @@ WT_INLINE void quad_to_int16(int16_t *target, quad a) {
     }
 }
 
-QUAD_ARITHMETIC quad quad_add(quad a, quad b) {
+WT_INLINE quad quad_add(quad a, quad b) {
 #define ADD(i) real_add(a.lane[i], b.lane[i])
     return EACH_LANE(ADD);
 }
 
-QUAD_ARITHMETIC quad quad_sub(quad a, quad b) {
+WT_INLINE quad quad_sub(quad a, quad b) {
 #define SUB(i) real_sub(a.lane[i], b.lane[i])
     return EACH_LANE(SUB);
 }
 
-QUAD_ARITHMETIC quad quad_mul(quad a, quad b) {
+WT_INLINE quad quad_mul(quad a, quad b) {
 #define MUL(i) real_mul(a.lane[i], b.lane[i])
     return EACH_LANE(MUL);
 }
@@ -76,7 +76,7 @@ WT_INLINE quad quad_invert(quad a) {
     return EACH_LANE(INVERT);
 }
 
-QUAD_ARITHMETIC uint32_t quad_less(quad a, quad b) {
+WT_INLINE uint32_t quad_less(quad a, quad b) {
     uint32_t mask = 0;
     WT_UNROLL
     for (unsigned i = 0; i < 4; i++) {
