@@ -13,7 +13,11 @@
 #define wt_fill __builtin_memset
 #define wt_compare_var __builtin_memcmp
 #define WT_ALWAYS_INLINE static inline __attribute__((always_inline, unused))
+#ifdef __clang__
 #define WT_NOINLINE __attribute__((noinline))
+#else
+#define WT_NOINLINE __attribute__((noinline, noclone))
+#endif
 #define WT_MAY_ALIAS __attribute__((may_alias))
 #else
 #include <string.h>
@@ -26,18 +30,22 @@
 #define WT_MAY_ALIAS
 #endif
 
-/* Before a short loop with constant bounds, so that the arrays it indexes stay in registers. */
+/* The first goes before a short loop with constant bounds, so that the arrays it indexes stay in
+ * registers. The second goes before one that gcc would unroll whole, for kilobytes and no gain. */
 #if defined(__OPTIMIZE_SIZE__) || !defined(__OPTIMIZE__)
 #define WT_ALWAYS_UNROLL
+#define WT_UNROLL_TWICE
 #elif defined(__clang__)
 #define WT_ALWAYS_UNROLL _Pragma("unroll")
+#define WT_UNROLL_TWICE
 #else
 #define WT_ALWAYS_UNROLL _Pragma("GCC unroll 32")
+#define WT_UNROLL_TWICE _Pragma("GCC unroll 2")
 #endif
 
-/* The usual forms of those two. A sanitizer's checks on each copy of each access would take minutes
- * to compile, and one copy checks the same source. Only the hashes' rounds, where the tests spend
- * their time, are inlined and unrolled even then. */
+/* The usual forms of WT_ALWAYS_INLINE and WT_ALWAYS_UNROLL. A sanitizer's checks on each copy of
+ * each access would take minutes to compile, and one copy checks the same source. Only the hashes'
+ * rounds, where the tests spend their time, are inlined and unrolled even then. */
 #ifdef __has_feature
 #if __has_feature(address_sanitizer)
 #define WT_ADDRESS_CHECKS

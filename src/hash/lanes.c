@@ -307,9 +307,11 @@ static WT_NOINLINE bool squeeze_together(wt_lanes *lanes, const wt_fan *awaited)
         start_from_fan(lanes);
     }
     uint8_t *states[WT_KECCAK_MAX_SQUEEZED];
+    WT_UNROLL_TWICE
     for (unsigned i = 0; i < count; i++) {
         states[i] = lanes->order[i]->state;
     }
+    WT_UNROLL_TWICE
     while (lanes->used < WT_KECCAK_MAX_SQUEEZED) {
         add_slot(lanes);
     }

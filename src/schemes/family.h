@@ -98,9 +98,6 @@ typedef struct wt_family {
     void (*verify_group)(wattle_status *verdicts, const wt_input *inputs, size_t count);
     void (*compute_mu)(uint8_t *mu, const wt_key *key, const wt_message *message);
 
-    /* For WATTLE_CAN_POOL in a family that is not stateful: see schemes/pooling.h. */
-    const struct wt_pooling_calls *pooling;
-
     /* Pure messages in pieces; api/ deals with pre-hashed ones itself. `input` has no message body,
      * and no signature when signing. It is the same at the beginning and at the end, except that
      * with WATTLE_CAN_SIGNATURE_LAST only stream_verify() has the signature. The state holds no

@@ -14,7 +14,10 @@ typedef struct wt_wave {
     uint8_t *entries[WT_POOL_MAX_WAVE];
 } wt_wave;
 
+/* A family's pool.c defines it as wt_NAME_pooling. It stands apart from wt_family, so that a
+ * program without pools links none of it. */
 typedef struct wt_pooling_calls {
+    const wt_family *family;
     /* A multiple of WT_ALIGNMENT. */
     size_t (*attempt_size)(wattle_scheme scheme);
     /* Makes the attempts with the numbers from `first`. No number may meet the same fresh bytes

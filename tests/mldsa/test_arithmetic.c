@@ -79,13 +79,13 @@ static void model_challenge(int32_t *c, const uint8_t *stream, unsigned tau) {
     }
 }
 
-static void draw_challenge(wt_mldsa_challenge *challenge, const uint8_t *stream, unsigned tau) {
+static wt_mldsa_ball draw_ball(const uint8_t *stream, unsigned tau) {
     wt_mldsa_ball ball;
     const wt_output output = wt_mldsa_sample_in_ball(&ball, tau);
     for (size_t have = 0; have < output.want; stream += WT_SHAKE256_RATE) {
         have = output.sampler(output.data, have, stream);
     }
-    *challenge = ball.c;
+    return ball;
 }
 
 /* Runs of 0xff, which only the last step takes, push the draws into later blocks. */
@@ -99,11 +99,19 @@ static void challenges(void **state) {
         memset(stream + 8 + round % 7, 0xff, round / 3);
         int32_t expected[N];
         model_challenge(expected, stream, tau);
-        wt_mldsa_challenge challenge;
+        const wt_mldsa_ball ball = draw_ball(stream, tau);
         wt_mldsa_poly c;
-        draw_challenge(&challenge, stream, tau);
-        wt_mldsa_challenge_poly(&c, &challenge, 1);
+        wt_mldsa_challenge_poly(&c, &ball, 1);
         assert_memory_equal(c.c, expected, sizeof expected);
+
+        wt_mldsa_challenge terms;
+        int32_t listed[N] = {0};
+        wt_mldsa_challenge_terms(&terms, &ball);
+        for (size_t term = 0; term < terms.tau; term++) {
+            const int offset = terms.offsets[term];
+            listed[(2 * N - offset) % N] += offset <= N ? 1 : -1;
+        }
+        assert_memory_equal(listed, expected, sizeof expected);
     }
 }
 
@@ -124,7 +132,8 @@ static void check_sparse_product(const wt_mldsa_params *params, uint64_t *seed, 
     int32_t c[N];
     wt_mldsa_challenge challenge;
     model_challenge(c, stream, params->tau);
-    draw_challenge(&challenge, stream, params->tau);
+    const wt_mldsa_ball ball = draw_ball(stream, params->tau);
+    wt_mldsa_challenge_terms(&challenge, &ball);
 
     wt_mldsa_poly start;
     fill(&start, seed, 19, 1000);

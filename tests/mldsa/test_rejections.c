@@ -54,7 +54,7 @@ static void make_first(attempt *first, const wt_key *key, uint32_t number) {
     wt_sponge_hash(first->commitment, params->c_tilde_size, WT_SHAKE256, input,
                    sizeof first->mu + w1_size);
     wt_mldsa_lean_challenge(&ball, params, first->commitment);
-    wt_mldsa_challenge_poly(&first->c, &ball.c, 1);
+    wt_mldsa_challenge_poly(&first->c, &ball, 1);
 }
 
 /* Adds sign * c * a, from the packed `a`. Returns the largest absolute value in the sum. */

@@ -23,7 +23,7 @@ static inline size_t recover_w1(uint8_t *w1, const wattle_key *key, const uint8_
     wt_mldsa_lean_challenge(&ball, params, signature);
 
     wt_mldsa_poly vector[WT_MLDSA_MAX_L + 1];
-    wt_mldsa_challenge_poly(&vector[params->l], &ball.c, -1);
+    wt_mldsa_challenge_poly(&vector[params->l], &ball, -1);
     for (size_t j = 0; j <= params->l; j++) {
         if (j < params->l) {
             kernels->unpack(&vector[j], signature + wt_mldsa_z_offset(params, j), params->z_bits);

@@ -165,9 +165,9 @@ static void a_stored_attempt_is_judged_like_an_ordinary_one(void **state) {
             wt_sponge_hash(seed, sizeof seed, WT_SHAKE256, input, sizeof input);
             wt_mldsa_make_attempt(stored, mldsa_set(set), prepared->matrix, seed);
             const bool expected = memcmp(w1, stored, recover_w1(w1, key, ordinary)) == 0;
-            assert_int_equal(key->scheme.family->pooling->spend(online, &(wt_wave){1, {stored}},
-                                                                &key->view, input + 64),
-                             expected);
+            assert_int_equal(
+                wt_mldsa_pooling.spend(online, &(wt_wave){1, {stored}}, &key->view, input + 64),
+                expected);
             assert_true(expected ? memcmp(online, ordinary, len) == 0 : all_zero(online, len));
             accepted += expected;
         }

@@ -14,6 +14,22 @@ enum {
 
 static const wattle_pool_options defaults;
 
+#define WT_FAMILY(name) extern const wt_pooling_calls wt_##name##_pooling;
+WT_FAMILIES
+#undef WT_FAMILY
+
+#define WT_FAMILY(name) &wt_##name##_pooling,
+static const wt_pooling_calls *const poolings[] = {WT_FAMILIES NULL};
+
+/* NULL for a stateful family. */
+static const wt_pooling_calls *pooling_of(const wt_family *family) {
+    const wt_pooling_calls *const *calls = poolings;
+    while (*calls != NULL && (*calls)->family != family) {
+        calls++;
+    }
+    return *calls;
+}
+
 static wattle_status check_options(const wattle_pool_options *options) {
     bool refused =
         (options->flags & ~WATTLE_POOL_NO_FALLBACK) != 0 || options->lanes > WT_POOL_MAX_WAVE;
@@ -37,8 +53,9 @@ static size_t default_share_of(const wattle_count *leaves) {
 
 /* Sets the entries' size and their default number, and returns the size of the pool's own key. */
 static size_t measure(wt_pool_layout *layout, const wt_family *family, wattle_scheme scheme) {
-    if (family->hypertree == NULL) {
-        layout->entry_size = family->pooling->attempt_size(scheme);
+    const wt_pooling_calls *pooling = pooling_of(family);
+    if (pooling != NULL) {
+        layout->entry_size = pooling->attempt_size(scheme);
         layout->capacity = DEFAULT_ATTEMPTS;
         return wattle_key_prepared_memory_size(scheme, WATTLE_KEY_SEED);
     }
@@ -112,6 +129,7 @@ wattle_status wt_pool_place(wattle_pool **pool, void *memory, const wt_pool_layo
                           .follows_key = key->signer != NULL && options->capacity == 0,
                           .randomness = {false, options->random, options->random_state},
                           .memory = memory,
+                          .pooling = pooling_of(key->scheme.family),
                           .memory_size = layout->size};
     atomic_store(&made->limit, layout->capacity);
     wt_ring_place(&made->ring, bytes + layout->entries_at, (void *)(made + 1), layout->entry_size,
@@ -249,7 +267,7 @@ static wattle_status fill_attempts(wattle_pool *pool, size_t wanted, uint64_t ep
     while (status == WATTLE_OK && wanted > 0) {
         wt_wave wave;
         wt_ring_next_vacant(&wave, &pool->ring, wt_min(wanted, WT_POOL_MAX_WAVE));
-        key->scheme.family->pooling->make(&wave, &key->view, fresh, pool->next_number);
+        pool->pooling->make(&wave, &key->view, fresh, pool->next_number);
         status = unless_forked(status, epoch);
         if (status == WATTLE_OK) {
             pool->next_number += wave.count;

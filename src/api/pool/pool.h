@@ -76,6 +76,7 @@ struct wattle_pool {
 
     /* Constant. */
     WT_ALIGNED const wattle_key *key; /* the caller's if it is stateful, or else a prepared copy */
+    const wt_pooling_calls *pooling;  /* NULL if the key is stateful */
     uint32_t flags;
     uint32_t lanes;   /* zero for the back end's */
     bool follows_key; /* whether `limit` is a share of the leaves that remain */

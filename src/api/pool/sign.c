@@ -49,7 +49,7 @@ static wattle_status sign_with_attempts(uint8_t *signature, uint8_t computed[WAT
     size_t judged = 0;
     while (wave.count > 0) {
         prefetch_attempts(ring, wt_ring_slot_after(ring, slot, wave.count), lanes);
-        accepted = family->pooling->spend(signature, &wave, &key->view, mu);
+        accepted = pool->pooling->spend(signature, &wave, &key->view, mu);
         if (has_forked(epoch)) {
             return WATTLE_ERR_FORKED;
         }

@@ -197,6 +197,7 @@ static void expand(wt_aes_key *expanded, const uint8_t *key) {
         uint64_t *planes = expanded->planes[round];
         wt_copy(planes, expanded->planes[round - 1], sizeof expanded->planes[0]);
         substitute(planes);
+        WT_UNROLL_TWICE
         for (size_t bit = 0; bit < 8; bit++) {
             uint64_t words = planes[bit] >> 12 & 0x000f000f000f000f;
             if ((round & 1) == 0) {

@@ -7,7 +7,7 @@
 #include "hash/keccak.h"
 
 WT_ALWAYS_INLINE void wt_keccak_chi(wt_lanes64 *row, wt_lanes64 b0, wt_lanes64 b1, wt_lanes64 b2,
-                             wt_lanes64 b3, wt_lanes64 b4) {
+                                    wt_lanes64 b3, wt_lanes64 b4) {
     row[2] = wt_xor_andnot64(b2, b3, b4);
     row[3] = wt_xor_andnot64(b3, b4, b0);
     row[4] = wt_xor_andnot64(b4, b0, b1);

@@ -13,8 +13,7 @@ void wt_keccak_absorb_avx2(uint8_t *state, const uint8_t *input, size_t blocks, 
 }
 
 void wt_sha256_scalar_avx2(wt_sha2_state *state, const uint8_t *input, size_t blocks) {
-    /* Here a loop would take over 2% more instructions. */
-    wt_sha256_scalar(state, input, blocks, true);
+    wt_sha256_scalar(state, input, blocks);
 }
 
 void wt_sha256_scheduled_avx2(uint32_t state[8], const uint32_t *addends, size_t stride) {

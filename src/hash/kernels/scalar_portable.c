@@ -29,13 +29,13 @@ const wt_keccak_kernels wt_keccak_portable = {.backend = WATTLE_BACKEND_PORTABLE
                                               .mix = keccak_mix};
 
 static void sha256_one(wt_sha2_state *state, const uint8_t *input, size_t blocks) {
-    wt_sha256_scalar(state, input, blocks, false);
+    wt_sha256_scalar(state, input, blocks);
 }
 
 const wt_sha2_kernels wt_sha256_portable = {sha256_one};
 
 static void sha512_one(wt_sha2_state *state, const uint8_t *input, size_t blocks) {
-    wt_sha512_scalar(state, input, blocks, false);
+    wt_sha512_scalar(state, input, blocks);
 }
 
 const wt_sha2_kernels wt_sha512_portable = {sha512_one};

@@ -64,11 +64,10 @@ WT_INLINE void WT_SHA2(compress_in_sixteens)(WT_SHA2_WORD state[8], WT_SHA2_WORD
     }
 }
 
-WT_INLINE void WT_SHA2(scalar)(wt_sha2_state *state, const uint8_t *input, size_t blocks,
-                               bool unrolled) {
+WT_INLINE void WT_SHA2(scalar)(wt_sha2_state *state, const uint8_t *input, size_t blocks) {
     WT_SHA2_WORD words[16];
     for (; blocks > 0; blocks--, input += WT_SHA2_BLOCK) {
-        if (WT_FOR_SIZE || unrolled) {
+        if (WT_FOR_SIZE) {
             WT_UNROLL
             for (size_t i = 0; i < 16; i++) {
                 words[i] = WT_SHA2_LOAD(input + i * sizeof words[0]);

@@ -78,7 +78,7 @@ static bool mldsa_accepts(mldsa_work *work, const wt_mldsa_params *params, const
         /* Line 9: w'_approx = A * z - c * t1 * 2^d. */
         kernels->unpack(&work->entry, pk + wt_mldsa_t1_offset(i), WT_MLDSA_T1_BITS);
         kernels->ntt(&work->entry);
-        wt_mldsa_challenge_poly(&work->factor, &work->ball.c, -1);
+        wt_mldsa_challenge_poly(&work->factor, &work->ball, -1);
         kernels->ntt(&work->factor);
         kernels->dot(&work->w, &work->entry, &work->factor, 1);
         for (size_t j = 0; j < params->l; j++) {

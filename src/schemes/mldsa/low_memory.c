@@ -108,6 +108,7 @@ typedef struct sign_work {
     uint8_t rho_double_prime[WT_MLDSA_HASH];
     uint8_t c_tilde[WT_MLDSA_HASH];
     wt_mldsa_ball ball;
+    wt_mldsa_challenge c;
     const wt_mldsa_params *params;
     const wt_mldsa_kernels *kernels;
     const uint8_t *sk;
@@ -160,7 +161,7 @@ static void commit(sign_work *work) {
 static uint32_t make_z(sign_work *work, size_t j) {
     expand_mask(work, j);
     (void)unpack_small(work, j);
-    return work->kernels->add_product(&work->y, &work->s, &work->ball.c, work->params->eta,
+    return work->kernels->add_product(&work->y, &work->s, &work->c, work->params->eta,
                                       wt_mldsa_z_bound(work->params));
 }
 
@@ -168,10 +169,11 @@ static uint32_t make_z(sign_work *work, size_t j) {
 static bool is_accepted(sign_work *work) {
     const wt_mldsa_params *params = work->params;
     const wt_mldsa_kernels *kernels = work->kernels;
+    wt_mldsa_challenge_terms(&work->c, &work->ball);
     for (size_t i = 0; i < params->k; i++) {
         (void)unpack_small(work, params->l + i);
         /* Line 23: ||r0|| >= gamma2 - beta. */
-        if (wt_reveal(kernels->add_product(&work->w[i], &work->s, &work->ball.c, params->eta,
+        if (wt_reveal(kernels->add_product(&work->w[i], &work->s, &work->c, params->eta,
                                            wt_mldsa_r0_bound(params))) != 0) {
             return false;
         }
@@ -182,7 +184,7 @@ static bool is_accepted(sign_work *work) {
             return false;
         }
     }
-    wt_mldsa_challenge_poly(&work->c_hat, &work->ball.c, 1);
+    wt_mldsa_challenge_poly(&work->c_hat, &work->ball, 1);
     kernels->ntt(&work->c_hat);
     uint32_t ct0_too_large = 0;
     for (size_t i = 0; i < params->k; i++) {

@@ -193,7 +193,6 @@ const wt_family wt_mldsa_family = {
     .verify = WT_LOW_MEMORY ? wt_mldsa_lean_verify : wt_mldsa_verify,
     .verify_group = WT_LOW_MEMORY ? NULL : wt_mldsa_verify_group,
     .compute_mu = wt_mldsa_compute_mu,
-    .pooling = &wt_mldsa_pooling,
     .stream_size = sizeof(wt_sponge),
     .stream_begin = stream_begin,
     .stream_update = stream_update,

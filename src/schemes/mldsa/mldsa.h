@@ -219,19 +219,20 @@ WT_INLINE size_t wt_mldsa_row_offset(const wt_mldsa_params *params, size_t i) {
 
 /* sparse.c */
 
-/* The challenge c, and what SampleInBall has drawn for it so far. */
+/* What SampleInBall has drawn for the challenge c. */
 typedef struct wt_mldsa_ball {
-    wt_mldsa_challenge c;
     uint64_t signs;
+    unsigned tau;
     uint8_t j[WT_MLDSA_MAX_TAU];
 } wt_mldsa_ball;
 
-/* SampleInBall (Algorithm 29), as the output of SHAKE256(c_tilde). When that is complete, so is
- * ball->c. Variable time, since c is public. */
+/* SampleInBall (Algorithm 29), as the output of SHAKE256(c_tilde). Variable time, since c is
+ * public. */
 wt_output wt_mldsa_sample_in_ball(wt_mldsa_ball *ball, unsigned tau);
 
-/* sign * c, for a sign of 1 or -1. */
-void wt_mldsa_challenge_poly(wt_mldsa_poly *p, const wt_mldsa_challenge *c, int32_t sign);
+/* The two forms of c: sign * c, for a sign of 1 or -1, and the list of its terms. */
+void wt_mldsa_challenge_poly(wt_mldsa_poly *p, const wt_mldsa_ball *ball, int32_t sign);
+void wt_mldsa_challenge_terms(wt_mldsa_challenge *c, const wt_mldsa_ball *ball);
 
 /* Nonzero if h has more than omega ones, in constant time. */
 uint32_t wt_mldsa_too_many_hints(const wt_mldsa_hint *h, const wt_mldsa_params *params);

@@ -254,4 +254,5 @@ static size_t attempt_size(wattle_scheme scheme) {
     return wt_mldsa_stored_size(wt_mldsa_params_of(scheme));
 }
 
-const wt_pooling_calls wt_mldsa_pooling = {attempt_size, wt_mldsa_make_wave, spend};
+const wt_pooling_calls wt_mldsa_pooling = {&wt_mldsa_family, attempt_size, wt_mldsa_make_wave,
+                                           spend};

@@ -63,15 +63,15 @@ void wt_mldsa_commit(wt_mldsa_run *run, const wt_mldsa_attempt *attempt, wt_mlds
 
 /* Lines 19 and 21: r0 = LowBits(w - c * s2), which replaces w0. Since c * s2 is within beta, r0 is
  * below the bound exactly when w0 - c * s2 is, and the two are then equal. */
-static bool r0_is_too_large(wt_mldsa_signer *signer, const wt_mldsa_attempt *attempt) {
+static bool r0_is_too_large(wt_mldsa_signer *signer, const wt_mldsa_attempt *attempt,
+                            const wt_mldsa_challenge *c) {
     const wt_mldsa_params *params = signer->params;
     for (size_t i = 0; i < params->k; i++) {
         wt_mldsa_poly *r0 = &attempt->w0[i];
         if (attempt->packed_w0 != NULL) {
             unpack_secret(signer->kernels, r0, attempt->packed_w0, params->z_bits, i);
         }
-        if (wt_reveal(signer->kernels->add_product(r0, s_of(signer, params->l + i),
-                                                   &attempt->ball.c, params->eta,
+        if (wt_reveal(signer->kernels->add_product(r0, s_of(signer, params->l + i), c, params->eta,
                                                    wt_mldsa_r0_bound(params))) != 0) {
             return true;
         }
@@ -80,13 +80,14 @@ static bool r0_is_too_large(wt_mldsa_signer *signer, const wt_mldsa_attempt *att
 }
 
 /* Lines 18 and 20: z = y + c * s1. */
-static bool z_is_too_large(wt_mldsa_signer *signer, const wt_mldsa_attempt *attempt) {
+static bool z_is_too_large(wt_mldsa_signer *signer, const wt_mldsa_attempt *attempt,
+                           const wt_mldsa_challenge *c) {
     const wt_mldsa_params *params = signer->params;
     for (size_t j = 0; j < params->l; j++) {
         wt_mldsa_poly *z = &signer->z[j];
         unpack_secret(signer->kernels, z, attempt->y, params->z_bits, j);
-        if (wt_reveal(signer->kernels->add_product(z, s_of(signer, j), &attempt->ball.c,
-                                                   params->eta, wt_mldsa_z_bound(params))) != 0) {
+        if (wt_reveal(signer->kernels->add_product(z, s_of(signer, j), c, params->eta,
+                                                   wt_mldsa_z_bound(params))) != 0) {
             return true;
         }
     }
@@ -99,7 +100,7 @@ static uint32_t make_hints(wt_mldsa_signer *signer, const wt_mldsa_attempt *atte
     const wt_mldsa_params *params = signer->params;
     const wt_mldsa_kernels *kernels = signer->kernels;
     const wt_mldsa_poly *r0 = attempt->w0;
-    wt_mldsa_challenge_poly(&signer->c_hat, &attempt->ball.c, 1);
+    wt_mldsa_challenge_poly(&signer->c_hat, &attempt->ball, 1);
     kernels->ntt(&signer->c_hat);
     uint32_t too_large = 0;
     for (size_t i = 0; i < params->k; i++) {
@@ -126,12 +127,14 @@ static void sig_encode(uint8_t *signature, const wt_mldsa_signer *signer, const 
 bool wt_mldsa_respond(uint8_t *signature, wt_mldsa_signer *signer,
                       const wt_mldsa_attempt *attempt) {
     const wt_mldsa_params *params = signer->params;
+    wt_mldsa_challenge c;
+    wt_mldsa_challenge_terms(&c, &attempt->ball);
     /* Line 23: ||r0|| >= gamma2 - beta. It is the likelier of that line's two. */
-    if (r0_is_too_large(signer, attempt)) {
+    if (r0_is_too_large(signer, attempt, &c)) {
         return false;
     }
     /* Line 23: ||z|| >= gamma1 - beta. */
-    if (z_is_too_large(signer, attempt)) {
+    if (z_is_too_large(signer, attempt, &c)) {
         return false;
     }
     /* Line 28: ||c * t0|| >= gamma2, or h has more than omega ones. One bit is revealed. */

@@ -2,11 +2,49 @@
 #include "schemes/mldsa/mldsa.h"
 
 #include "base/bytes.h"
+#include "base/secret.h"
 
-/* Algorithm 29, lines 11 and 12, for all the drawn j. Step n puts its sign at j, and moves what was
- * there to i = 256 - tau + n. So it fills one more place: i if j was taken, and otherwise j. */
-static void place_terms(wt_mldsa_ball *ball) {
-    const unsigned tau = ball->c.tau;
+/* Algorithm 29, lines 4 to 10. The signs count as the first item. */
+static size_t draw_terms(void *output, size_t have, const uint8_t *block) {
+    wt_mldsa_ball *ball = output;
+    const size_t tau = ball->tau;
+    size_t at = 0;
+    if (have == 0) {
+        ball->signs = wt_load_le(block, 8);
+        at = 8;
+        have = 1;
+    }
+    size_t step = have - 1;
+    for (; at < WT_SHAKE256_RATE && step < tau; at++) {
+        const uint8_t j = block[at];
+        ball->j[step] = j;
+        step += j <= WT_MLDSA_N - tau + step;
+    }
+    return step + 1;
+}
+
+wt_output wt_mldsa_sample_in_ball(wt_mldsa_ball *ball, unsigned tau) {
+    ball->tau = tau;
+    return (wt_output){ball, tau + 1, draw_terms};
+}
+
+/* Algorithm 29, lines 11 and 12. */
+void wt_mldsa_challenge_poly(wt_mldsa_poly *p, const wt_mldsa_ball *ball, int32_t sign) {
+    const unsigned tau = ball->tau;
+    int32_t *c = p->c;
+    wt_wipe(c, WT_MLDSA_N * sizeof *c);
+    uint64_t signs = ball->signs;
+    for (unsigned step = 0; step < tau; step++, signs >>= 1) {
+        const unsigned i = WT_MLDSA_N - tau + step;
+        const unsigned j = ball->j[step];
+        c[i] = c[j];
+        c[j] = sign - 2 * sign * (int32_t)(signs & 1);
+    }
+}
+
+/* The same steps, each of which fills one more place: i if j was taken, and otherwise j. */
+void wt_mldsa_challenge_terms(wt_mldsa_challenge *c, const wt_mldsa_ball *ball) {
+    const unsigned tau = ball->tau;
     uint8_t sign_at[WT_MLDSA_N]; /* 1 for plus, 2 for minus, zero for no term */
     uint8_t places[WT_MLDSA_MAX_TAU];
     wt_wipe(sign_at, sizeof sign_at);
@@ -21,43 +59,9 @@ static void place_terms(wt_mldsa_ball *ball) {
         places[step] = (uint8_t)(j + (i - j) * ((moved + 1) >> 1));
     }
     for (unsigned step = 0; step < tau; step++) {
-        ball->c.offsets[step] = (uint16_t)(sign_at[places[step]] * WT_MLDSA_N - places[step]);
+        c->offsets[step] = (uint16_t)(sign_at[places[step]] * WT_MLDSA_N - places[step]);
     }
-}
-
-/* Algorithm 29, lines 4 to 10. The signs count as the first item. */
-static size_t draw_terms(void *output, size_t have, const uint8_t *block) {
-    wt_mldsa_ball *ball = output;
-    const size_t tau = ball->c.tau;
-    size_t at = 0;
-    if (have == 0) {
-        ball->signs = wt_load_le(block, 8);
-        at = 8;
-        have = 1;
-    }
-    size_t step = have - 1;
-    for (; at < WT_SHAKE256_RATE && step < tau; at++) {
-        const uint8_t j = block[at];
-        ball->j[step] = j;
-        step += j <= WT_MLDSA_N - tau + step;
-    }
-    if (step == tau) {
-        place_terms(ball);
-    }
-    return step + 1;
-}
-
-wt_output wt_mldsa_sample_in_ball(wt_mldsa_ball *ball, unsigned tau) {
-    ball->c.tau = tau;
-    return (wt_output){ball, tau + 1, draw_terms};
-}
-
-void wt_mldsa_challenge_poly(wt_mldsa_poly *p, const wt_mldsa_challenge *c, int32_t sign) {
-    wt_wipe(p->c, WT_MLDSA_N * sizeof p->c[0]);
-    for (unsigned term = 0; term < c->tau; term++) {
-        const int32_t offset = c->offsets[term];
-        p->c[-offset & (WT_MLDSA_N - 1)] = sign * (1 - 2 * ((offset - 1) >> 8));
-    }
+    c->tau = tau;
 }
 
 /* Not the compiler's builtin, which may look up a table. */
@@ -72,7 +76,8 @@ uint32_t wt_mldsa_too_many_hints(const wt_mldsa_hint *h, const wt_mldsa_params *
     uint32_t count = 0;
     for (size_t i = 0; i < params->k; i++) {
         for (size_t at = 0; at < sizeof h->bits; at += 8) {
-            count += ones_in(wt_load_le(h[i].bits + at, 8));
+            /* Hidden, or gcc makes kilobytes of vector code from these few words. */
+            count += wt_opaque(ones_in(wt_load_le(h[i].bits + at, 8)));
         }
     }
     return (params->omega - count) >> 31;

@@ -74,7 +74,7 @@ static void transform_z_and_c(wt_mldsa_run *run, wt_mldsa_poly *vector, verifica
         run->kernels->ntt(&vector[j]);
     }
     wt_lanes_wait(&run->lanes, &item->ball_hash);
-    wt_mldsa_challenge_poly(&vector[params->l], &item->ball.c, -1);
+    wt_mldsa_challenge_poly(&vector[params->l], &item->ball, -1);
     run->kernels->ntt(&vector[params->l]);
 }
 

@@ -201,7 +201,8 @@ WT_INLINE void set_fan(wt_fan *fan, wt_sponge_kind kind, const uint8_t *seed, un
 }
 
 /* Entry (i, j) of A_hat is SampleNTT(rho || j || i). Row `first` goes to `room`. */
-static void start_rows_in(wt_mlkem_run *run, wt_mlkem_poly *room, unsigned first, unsigned end) {
+static WT_NOINLINE void start_rows_in(wt_mlkem_run *run, wt_mlkem_poly *room, unsigned first,
+                                      unsigned end) {
     const unsigned k = run->params->k;
     const bool transposed = run->transposed;
     for (unsigned i = first; i < end; i++, room += k) {

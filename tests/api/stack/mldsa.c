@@ -64,7 +64,7 @@ static void assert_verification_gone(void) {
         if (j < params->l) {
             kernels->unpack(&p, job.output + wt_mldsa_z_offset(params, j), params->z_bits);
         } else {
-            wt_mldsa_challenge_poly(&p, &ball.c, -1);
+            wt_mldsa_challenge_poly(&p, &ball, -1);
         }
         kernels->ntt(&p);
         assert_end_gone(p.c, WT_MLDSA_N * sizeof p.c[0]);

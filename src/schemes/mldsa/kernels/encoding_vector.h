@@ -116,6 +116,7 @@ WT_INLINE void pack_two(uint8_t *bytes, size_t i, const ints fields[2], unsigned
 
 WT_INLINE void pack_at(uint8_t *bytes, const wt_mldsa_poly *p, unsigned bits) {
     const ints offset = (ints)wt_vec_splat32(PACK_OFFSET(bits));
+    WT_UNROLL_TWICE
     for (size_t i = 0; i < WT_MLDSA_N; i += (size_t)2 * WT_VEC_WORDS) {
         ints fields[2];
         WT_UNROLL
@@ -129,6 +130,7 @@ WT_INLINE void pack_at(uint8_t *bytes, const wt_mldsa_poly *p, unsigned bits) {
 
 WT_INLINE void unpack_at(wt_mldsa_poly *p, const uint8_t *bytes, unsigned bits) {
     const ints offset = (ints)wt_vec_splat32(PACK_OFFSET(bits));
+    WT_UNROLL_TWICE
     for (size_t i = 0; i < WT_MLDSA_N; i += WT_VEC_WORDS) {
         const ints fields = (ints)wt_vec_unpack32(bytes + i / 8 * bits, bits);
         store(p, i, bits == 10 ? fields << WT_MLDSA_D : offset - fields);
@@ -140,6 +142,7 @@ WT_INLINE uint32_t unpack_small_at(wt_mldsa_small *s, const uint8_t *bytes, unsi
     const wt_vec eta = WT_VEC(set1_epi8)(bits == 3 ? 2 : 4);
     const int32_t mask = (1 << bits) - 1;
     wt_vec margins = {0};
+    WT_UNROLL_TWICE
     for (size_t i = 0; i < WT_MLDSA_N; i += WT_VEC_BYTES) {
         const ints four = (ints)wt_vec_unpack32(bytes + i / 8 * bits, 4 * bits);
         ints fields = {0};
@@ -163,6 +166,7 @@ WT_INLINE ints tighten(ints a) {
 }
 
 WT_INLINE void power2round(wt_mldsa_poly *t, wt_mldsa_poly *s) {
+    WT_UNROLL_TWICE
     for (size_t i = 0; i < WT_MLDSA_N; i += WT_VEC_WORDS) {
         const ints r = tighten(load(t, i) + load(s, i));
         const ints high = (r + ((1 << (WT_MLDSA_D - 1)) - 1)) & -(1 << WT_MLDSA_D);

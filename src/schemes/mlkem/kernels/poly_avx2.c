@@ -97,6 +97,7 @@ static void sample_noise2(wt_mlkem_poly *p, const uint8_t *bytes) {
 
 static void sample_noise3(wt_mlkem_poly *p, const uint8_t *bytes) {
     const wt_vec ones = wt_vec_splat128(_mm_set_epi64x(0, 0x0302020102010100));
+    WT_UNROLL_TWICE
     for (size_t i = 0; i < WT_MLKEM_N; i += WT_VEC_HALVES, bytes += 12) {
         const wt_vec coins = unpack_high(bytes, 6);
         const wt_vec plus =
@@ -198,6 +199,7 @@ WT_INLINE uint32_t decode_at(wt_mlkem_poly *p, const uint8_t *bytes, unsigned bi
     if (bits == 12) {
         return decode_key(p, bytes);
     }
+    WT_UNROLL_TWICE
     for (size_t i = 0; i < WT_MLKEM_N; i += WT_VEC_HALVES, bytes += (size_t)2 * bits) {
         /* The field over 2^bits, as a fraction of 15 bits. */
         wt_vec fraction;

@@ -54,6 +54,7 @@ static void ntt(wt_mlkem_poly *p) {
     for (int layer = 7; layer >= 1; layer--) {
         const size_t len = (size_t)1 << layer;
         for (int16_t *c = p->c; c < p->c + WT_MLKEM_N; c += 2 * len, root++) {
+            WT_UNROLL_TWICE
             for (size_t j = 0; j < len; j++) {
                 const int16_t product = multiply(c[j + len], zetas[root], quotients[root]);
                 c[j + len] = (int16_t)(c[j] - product);
@@ -69,6 +70,7 @@ static void inverse_ntt(wt_mlkem_poly *p) {
     for (int layer = 1; layer <= 7; layer++) {
         const size_t len = (size_t)1 << layer;
         for (int16_t *c = p->c; c < p->c + WT_MLKEM_N; c += 2 * len, root--) {
+            WT_UNROLL_TWICE
             for (size_t j = 0; j < len; j++) {
                 const int16_t sum = (int16_t)(c[j] + c[j + len]);
                 c[j + len] = multiply((int16_t)(c[j + len] - c[j]), zetas[root], quotients[root]);

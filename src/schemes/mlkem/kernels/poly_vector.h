@@ -61,6 +61,7 @@ WT_INLINE void make_factor(wt_mlkem_factor *factor, const wt_mlkem_poly *p) {
 
 WT_INLINE void dot_of(wt_mlkem_poly *sum, const wt_mlkem_poly *row, const wt_mlkem_factor *factors,
                       unsigned count) {
+    WT_UNROLL_TWICE
     for (size_t i = 0; i < WT_MLKEM_N; i += WT_VEC_HALVES) {
         wt_vec even = {0};
         wt_vec odd = {0};
@@ -99,7 +100,8 @@ WT_INLINE void sample_noise_of(wt_mlkem_poly *p, const uint8_t *bytes, unsigned 
     /* A table in a register, so its index may be secret. */
     const wt_vec ones = wt_vec_splat128(_mm_set_epi64x(0, 0x0302020102010100));
     const wt_vec mask = wt_vec_splat16((1 << eta) - 1);
-    FOR_EACH_VECTOR(i) {
+    WT_UNROLL_TWICE
+    for (size_t i = 0; i < WT_MLKEM_N; i += WT_VEC_HALVES) {
         const wt_vec coins = wt_vec_unpack16(bytes + i * eta / 4, 2 * eta);
         const wt_vec plus = WT_VEC(shuffle_epi8)(ones, coins & mask);
         const wt_vec minus = WT_VEC(shuffle_epi8)(ones, WT_VEC(srli_epi16)(coins, (uint8_t)eta));
@@ -110,6 +112,7 @@ WT_INLINE void sample_noise_of(wt_mlkem_poly *p, const uint8_t *bytes, unsigned 
 enum { SCALE_BITS = REDUCED_SCALE_BITS };
 
 WT_INLINE void encode_at(uint8_t *bytes, const wt_mlkem_poly *p, unsigned bits, int scale) {
+    WT_UNROLL_TWICE
     for (size_t i = 0; i < WT_MLKEM_N; i += WT_VEC_HALVES) {
         wt_vec x = reduce(wt_vec_load(p->c + i));
         if (bits < 12) {
@@ -126,6 +129,7 @@ WT_INLINE void encode_at(uint8_t *bytes, const wt_mlkem_poly *p, unsigned bits, 
 
 WT_INLINE uint32_t decode_at(wt_mlkem_poly *p, const uint8_t *bytes, unsigned bits) {
     wt_vec excess = {0};
+    WT_UNROLL_TWICE
     for (size_t i = 0; i < WT_MLKEM_N; i += WT_VEC_HALVES) {
         wt_vec x = wt_vec_unpack16(bytes + i / 8 * bits, bits);
         if (bits < 12) {
