@@ -43,6 +43,14 @@ typedef struct wt_key {
     wattle_hash_id prehash; /* the one that its OID implies, if any */
 } wt_key;
 
+/* A signer's masks or salts depend on only a part of its key. So if the randomness can repeat, a
+ * damaged copy of a key signs with those of the sound one, and the two signatures give the key
+ * away. Only raw bytes can be damaged, since a key object was checked when it got its public key.
+ */
+WT_INLINE bool wt_must_check_key(const wt_key *key, const wt_randomness *randomness) {
+    return key->public_key == NULL && (randomness->deterministic || randomness->source != NULL);
+}
+
 /* NIST numbers the pre-hash forms in the order of the pure ones: .32 to .46 after .17 to .31. */
 enum { WT_PREHASH_OID_OFFSET = 15 };
 

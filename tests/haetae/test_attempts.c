@@ -74,10 +74,9 @@ static void a_key_that_cannot_sign_is_given_up(void **state) {
     memset(s, 1, sizeof s);
     wt_haetae_pack_secret(key, s, params);
     assert_true(wt_haetae_unpack_secret(s, key, params));
-    assert_int_equal(
-        wattle_sign_raw(signature, sizeof signature, &len, params->scheme, key, sizeof key, "m", 1,
-                        &(wattle_options){.random = seeded_random, .random_state = &(uint64_t){1}}),
-        WATTLE_ERR_KEY_RANGE);
+    assert_int_equal(wattle_sign_raw(signature, sizeof signature, &len, params->scheme, key,
+                                     sizeof key, "m", 1, NULL),
+                     WATTLE_ERR_KEY_RANGE);
     assert_true(len == 0 && all_zero(signature, sizeof signature));
 }
 

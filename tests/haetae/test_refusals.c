@@ -104,6 +104,9 @@ static void check_secret_field(const sample *genuine, size_t offset, size_t n, u
             /* It would answer the masks of the genuine key. */
             assert_int_equal(sign_raw(&s, &(wattle_options){.flags = WATTLE_DETERMINISTIC}),
                              WATTLE_ERR_KEY_PAIR);
+            assert_int_equal(sign_raw(&s, &(wattle_options){.random = seeded_random,
+                                                            .random_state = &(uint64_t){1}}),
+                             WATTLE_ERR_KEY_PAIR);
             assert_true(all_zero(s.signature, MAX_SIGNATURE));
         } else {
             assert_int_equal(import(&s, WATTLE_KEY_SECRET), WATTLE_ERR_KEY_RANGE);

@@ -62,29 +62,26 @@ static wattle_status multiply_bits(void) {
     return WATTLE_OK;
 }
 
-static wattle_status sign(void) {
+/* As a key that has been checked, since checking would refuse the second solution. */
+static wattle_status sign_with_zeros(size_t random_len) {
     static uint8_t signature[MAX_SIGNATURE];
     static const uint8_t zeros[4 * WT_HAWK_MAX_SEED];
-    wattle_bytes random = {zeros, sizeof zeros};
-    const wattle_options options = {
-        .flags = WATTLE_ALLOW_BROKEN, .random = fixed_random, .random_state = &random};
+    wattle_bytes random = {zeros, random_len};
+    const wt_key key = {pair.params->scheme, pair.public_key, pair.secret_key,
+                        .may_allocate = true};
     size_t len = 0;
-    return wattle_sign_raw(signature, sizeof signature, &len, pair.params->scheme, pair.secret_key,
-                           pair.secret_size, "", 0, &options);
+    return wt_hawk_sign(signature, &len, &key, &(wt_message){.body = zeros},
+                        &(wt_randomness){.source = fixed_random, .state = &random});
+}
+
+static wattle_status sign(void) {
+    return sign_with_zeros((size_t)4 * WT_HAWK_MAX_SEED);
 }
 
 /* The second draw of randomness fails. */
 static wattle_status sign_half_way(void) {
-    static const uint8_t zeros[WT_HAWK_MAX_SEED];
-    static uint8_t signature[MAX_SIGNATURE];
-    wattle_bytes random = {zeros, pair.params->seed_size};
-    const wattle_options options = {
-        .flags = WATTLE_ALLOW_BROKEN, .random = fixed_random, .random_state = &random};
-    size_t len = 0;
-    return wattle_sign_raw(signature, sizeof signature, &len, pair.params->scheme, pair.secret_key,
-                           pair.secret_size, "", 0, &options) == WATTLE_ERR_RANDOM
-               ? WATTLE_OK
-               : WATTLE_ERR_ARGUMENT;
+    return sign_with_zeros(pair.params->seed_size) == WATTLE_ERR_RANDOM ? WATTLE_OK
+                                                                        : WATTLE_ERR_ARGUMENT;
 }
 
 static void steps_leave_nothing_of_the_key(void **state) {

@@ -61,11 +61,16 @@ static void a_changed_bit_in_each_field_of_a_secret_key(void **state) {
             assert_int_equal(import_status(&pair),
                              bits[i] < hash ? WATTLE_ERR_KEY_EQUATION : WATTLE_ERR_KEY_HASH);
             assert_int_equal(sign_with(signature, &pair, "", 0), import_status(&pair));
-            /* With fresh randomness the raw call does not make the public key, to hash it. */
-            const wattle_options options = {.flags = WATTLE_ALLOW_BROKEN,
-                                            .random = seeded_random,
-                                            .random_state = &(uint64_t){i}};
+            wattle_options options = {.flags = WATTLE_ALLOW_BROKEN,
+                                      .random = seeded_random,
+                                      .random_state = &(uint64_t){i}};
             size_t len = 0;
+            assert_int_equal(wattle_sign_raw(signature, sizeof signature, &len, pair.params->scheme,
+                                             pair.secret_key, pair.secret_size, "", 0, &options),
+                             import_status(&pair));
+            /* With the system's randomness the raw call does not make the public key, to hash it.
+             */
+            options.random = NULL;
             assert_int_equal(wattle_sign_raw(signature, sizeof signature, &len, pair.params->scheme,
                                              pair.secret_key, pair.secret_size, "", 0, &options),
                              bits[i] < hash ? WATTLE_ERR_KEY_EQUATION : WATTLE_OK);

@@ -1,4 +1,4 @@
-add_library(test_scratch STATIC scratch.c)
+add_library(test_scratch OBJECT scratch.c)
 target_link_libraries(test_scratch PUBLIC test_support)
 
 file(GLOB programs CONFIGURE_DEPENDS test_*.c)

@@ -254,7 +254,7 @@ static WT_NOINLINE wattle_status check_raw_key(const wt_key *key) {
 wattle_status wt_haetae_sign(uint8_t *signature, size_t *signature_len, const wt_key *key,
                              const wt_message *message, const wt_randomness *randomness) {
     const wattle_status status =
-        randomness->deterministic && key->public_key == NULL ? check_raw_key(key) : WATTLE_OK;
+        wt_must_check_key(key, randomness) ? check_raw_key(key) : WATTLE_OK;
     *signature_len = wt_haetae_params_of(key->scheme)->signature_size;
     return status == WATTLE_OK ? sign_checked(signature, key, message, randomness) : status;
 }

@@ -270,7 +270,7 @@ static WT_NOINLINE wattle_status sign_and_wipe(uint8_t *signature, const wt_key 
 wattle_status wt_mldsa_lean_sign(uint8_t *signature, size_t *signature_len, const wt_key *key,
                                  const wt_message *message, const wt_randomness *randomness) {
     const wattle_status status =
-        wt_mldsa_must_check_key(key, randomness) ? check_raw_key(key) : WATTLE_OK;
+        wt_must_check_key(key, randomness) ? check_raw_key(key) : WATTLE_OK;
     *signature_len = wt_mldsa_signature_size(wt_mldsa_params_of(key->scheme));
     return status == WATTLE_OK ? sign_and_wipe(signature, key, message, randomness) : status;
 }

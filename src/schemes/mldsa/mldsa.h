@@ -342,14 +342,6 @@ wattle_status wt_mldsa_key_verdict(uint32_t s_too_large, uint32_t t0_differs, ui
 
 /* sign.c */
 
-/* The masks depend on K, rnd and mu, but not on the rest of the key. So if rnd can repeat, a
- * damaged copy of a key signs with the masks of the sound one, and the two signatures give the key
- * away. Only raw bytes can be damaged, since a key object was checked when it got its public key.
- */
-WT_INLINE bool wt_mldsa_must_check_key(const wt_key *key, const wt_randomness *randomness) {
-    return key->public_key == NULL && (randomness->deterministic || randomness->source != NULL);
-}
-
 /* K || rnd, which mu follows in the hash to rho''. */
 wattle_status wt_mldsa_hedge(uint8_t input[2 * WT_MLDSA_SEED], size_t *len,
                              const wt_mldsa_params *params, const uint8_t *sk,

@@ -305,7 +305,7 @@ static wattle_status load_key(wt_mldsa_run *run, signing *state, wt_mldsa_matrix
     /* rho is part of the public key. */
     wt_declassify(rho, WT_MLDSA_SEED);
     wt_mldsa_expand_a(run, A_hat, rho, room);
-    if (wt_mldsa_must_check_key(key, randomness)) {
+    if (wt_must_check_key(key, randomness)) {
         return wt_mldsa_check_key(run, state->y, sk, A_hat, rho, state->signer.z);
     }
     uint32_t s_too_large = 0;
