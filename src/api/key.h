@@ -3,6 +3,7 @@
 #define WT_API_KEY_H
 
 #include "api/registry.h"
+
 #include <wattle/extension.h>
 
 /* The encodings and any prepared form follow this header in the same memory. */
@@ -66,6 +67,7 @@ WT_INLINE wattle_status wt_check_output(const void *buffer, size_t size, size_t 
 
 /* Keys of the schemes that a program has added. Such a key's prepared form is the extension's
  * object, and its encodings lie in there. */
+
 /* Each completes a key that has only its header. */
 wattle_status wt_extension_generate(wattle_key *key, const uint8_t *seed);
 wattle_status wt_extension_import(wattle_key *key, wattle_key_part part, wattle_bytes bytes);

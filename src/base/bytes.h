@@ -57,6 +57,7 @@ WT_INLINE void wt_store_be64(uint8_t *bytes, uint64_t value) {
 
 /* Little-endian bit fields of at most 24 bits, one at a time. Neither the reader nor the writer
  * touches a byte before it has to, so a whole number of bytes is read or written exactly. */
+
 typedef struct wt_bit_reader {
     const uint8_t *next;
     uint32_t pending;

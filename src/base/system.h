@@ -4,6 +4,7 @@
 #define WT_BASE_SYSTEM_H
 
 #include "base/compiler.h"
+
 #include <wattle/status.h>
 
 #ifdef WT_HOSTED

@@ -1,10 +1,10 @@
 #include "bench/bench.h"
 
 #include "api/registry.h"
-#include "hash/keccak.h"
-
 #include "base/name.h"
+#include "hash/keccak.h"
 #include "hash/sponge.h"
+
 #include <wattle/parts.h>
 
 #define WT_FAMILY(name) extern const wt_bench wt_##name##_bench;

@@ -31,8 +31,8 @@ size_t wt_blocks_to_squeeze_var(size_t len);
 bool wt_run_hash_floor_var(const wt_hash_floor *floors, size_t count, const char *operation,
                            size_t repeats);
 
-/* The layer's kernels on made-up data, for the families' <wattle/parts.h> hooks. A key with any
- * seeds will do, provided that it has a secret one. */
+/* ---- The kernels of merkle/, on made-up data, under any key that has a secret seed ---- */
+
 /* NULL past the last one. Part 0 is the raw lane kernel, and its name ends in its lane count. */
 const char *wt_merkle_part_name(const wt_merkle_key *key, size_t index);
 void wt_merkle_part_run(const wt_merkle_key *key, size_t index, size_t repeats);
@@ -50,7 +50,8 @@ typedef struct wt_merkle_work {
  * midstates are reused. */
 void wt_merkle_run_hashing(const wt_merkle_key *key, const wt_merkle_work *work, size_t repeats);
 
-/* <wattle/parts.h> for the stateful families. A generic scheme has no parts. */
+/* ---- The calls of wt_bench for a stateful family, whose generic schemes have no parts ---- */
+
 const char *wt_hypertree_part_name(const wt_family *family, wattle_scheme scheme, size_t index);
 void wt_hypertree_part_run(const wt_family *family, wattle_scheme scheme, size_t index,
                            size_t repeats);

@@ -1,12 +1,12 @@
 /* The heap forms of the calls that end in _in. Where a size is zero, the inner call finds the cause
  * before it looks at the memory. */
+#include "api/exchange.h"
 #include "api/key.h"
 #include "api/stateful/signer.h"
 #include "api/stream.h"
 #include "base/system.h"
-
-#include "api/exchange.h"
 #include "keyfile/keyfile.h"
+
 #include <stdlib.h>
 
 /* The byte before the aligned memory holds its distance from what malloc() gave. */

@@ -2,9 +2,9 @@
 #ifndef WT_KEYFILE_KEYFILE_H
 #define WT_KEYFILE_KEYFILE_H
 
+#include "base/secret.h"
 #include "keyfile/der.h"
 
-#include "base/secret.h"
 #include <wattle/keyfile.h>
 #include <wattle/status.h>
 
@@ -64,7 +64,8 @@ wattle_status wt_keyfile_read(wattle_key **key, wattle_keyfile_info *info, void 
                               size_t memory_size, wt_import_fn *import, wattle_scheme wanted,
                               const void *file, size_t file_len);
 
-/* Text that may spell a secret. Reading it is in <wattle/encoding.h>. */
+/* ---- Text that may spell a secret. Reading it is in <wattle/encoding.h>. ---- */
+
 /* All ones if low <= c <= high, for values below 2^31. */
 WT_INLINE uint32_t wt_within(uint32_t c, uint32_t low, uint32_t high) {
     return wt_opaque((((c - low) | (high - c)) >> 31) - 1);

@@ -2,6 +2,7 @@
 
 #include "base/secret.h"
 #include "base/system.h"
+
 #include <wattle/sign.h>
 
 size_t wt_message_prefix(uint8_t prefix[WT_MAX_PREFIX_SIZE], const wt_message *message) {

@@ -31,7 +31,8 @@ typedef struct wt_randomness {
 /* Fresh secret bytes, whatever `deterministic` says; zeros after a failure. */
 wattle_status wt_random_bytes(uint8_t *output, size_t len, const wt_randomness *randomness);
 
-/* Checking a caller's options against what a scheme can do. NULL options are the defaults. */
+/* ---- Checking a caller's options against what a scheme can do. NULL gives the defaults. ---- */
+
 /* `abilities` are the scheme's for signing and verifying, and zero for every other operation. */
 wattle_status wt_options_check(const wattle_options *options, uint32_t abilities);
 

@@ -328,6 +328,7 @@ void wt_haetae_verify_group(wattle_status *verdicts, const wt_input *inputs, siz
  *
  * Each polynomial has a SHAKE256 stream of its own, numbered on from one mask to the next. The
  * streams are started ahead of need, so that Keccak's lanes stay full across attempts. */
+
 typedef struct wt_haetae_stream {
     wt_fan fan;
     const wt_haetae_signing_kernels *kernels;
