@@ -113,6 +113,21 @@ static bool decode_punctuated_hex(buffer *bytes, buffer *scratch, const buffer *
     return decode_hex(bytes, scratch->data, tidy->len) && bytes->len > 0;
 }
 
+/* Bytes as "7 200 42", whose digits would also pass for hex that is wrapped in odd places. */
+static bool is_decimal_list(const buffer *tidy) {
+    size_t digits = 0;
+    size_t odd_numbers = 0;
+    size_t others = 0;
+    for (size_t i = 0; i <= tidy->len; i++) {
+        const unsigned c = i < tidy->len ? tidy->data[i] : ' ';
+        const size_t is_digit = c - '0' < 10;
+        odd_numbers += (1 - is_digit) & digits;
+        digits = (digits + 1) * is_digit;
+        others += (size_t)(digits > 3) | ((c | 0x20) - 'a' < 26);
+    }
+    return others == 0 && odd_numbers > 1;
+}
+
 bool text_decode(buffer *bytes, text_kind *kind, const buffer *tidy) {
     buffer longer;
     if (!buffer_make(bytes, tidy->len + 1) || !buffer_make(&longer, tidy->len + 1)) {
@@ -120,7 +135,9 @@ bool text_decode(buffer *bytes, text_kind *kind, const buffer *tidy) {
     }
     memcpy(longer.data, tidy->data, tidy->len);
     longer.data[tidy->len] = '0';
-    if (decode_hex(bytes, tidy->data, tidy->len)) {
+    if (is_decimal_list(tidy)) {
+        *kind = TEXT_OTHER;
+    } else if (decode_hex(bytes, tidy->data, tidy->len)) {
         *kind = bytes->len > 0 ? TEXT_HEX : TEXT_BLANK;
     } else if (decode_hex(bytes, longer.data, longer.len)) {
         *kind = TEXT_ODD_HEX;

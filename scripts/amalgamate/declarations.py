@@ -146,7 +146,8 @@ def meaning_of(text: str) -> Meaning:
     if code[0] == "_Static_assert":
         return Meaning(frozenset(), frozenset(mentions))
     declares = set(declared_by(code))
-    is_external = not {"static", "WT_INLINE", "typedef", "enum", "struct", "union"} & {code[0]}
+    is_static = code[0] in ("static", "WT_INLINE", "WT_ALWAYS_INLINE")
+    is_external = not is_static and code[0] not in ("typedef", "enum", "struct", "union")
     is_promise = (
         code[-1] == ";"
         and "=" not in code

@@ -124,6 +124,15 @@ class RawKeys(Foreign):
                     self.assertEqual(found, read(path))
                     self.wattle("key show -", input=text.encode(), status=2, says=["-s SCHEME"])
 
+    def test_decimal_numbers_are_never_read_as_hex(self):
+        """These have 64 digits, as the seed has in hex, and 80, as a Hawk seed has."""
+        for seed in bytes([7] * 8 + [200] * 8 + [42] * 16), bytes([200] * 16 + [42] * 16):
+            numbers = " ".join(map(str, seed))
+            for text in numbers, f"[{numbers}]", numbers.replace(" ", "\n"):
+                line = f"key convert - -s {SIGNER} -o - --format raw"
+                self.assertEqual(self.wattle(line, input=text.encode()), seed)
+                self.refused(f"keygen -s {SIGNER} -o x --seed-file -", "32", input=text.encode())
+
     def test_der_in_text_needs_no_scheme(self):
         for name, text in wrappings(der_of(read("s.pub"))).items():
             with self.subTest(name):
