@@ -48,7 +48,8 @@ lint_c() {
         "${aarch64_packages[@]}" mingw-w64-x86-64-dev
     local folder elsewhere
     # With __SCE__, clang's immintrin.h declares only the instructions that a file is compiled for.
-    folder=$(variant lint clang "-DWT_LINT -D__SCE__" -DWATTLE_TESTS=ON -DWATTLE_FUZZ=ON)
+    # base/lanes32.h names one of SSSE3 even where nothing calls it.
+    folder=$(variant lint clang "-DWT_LINT -D__SCE__ -D__SSSE3__" -DWATTLE_TESTS=ON -DWATTLE_FUZZ=ON)
     step clang-format clang-format --dry-run -Werror "${c_files[@]}"
     elsewhere=$(IFS='|' && echo "${!foreign[*]}")
     batch=8 step "clang-tidy and the clang analyzer" \
