@@ -58,11 +58,14 @@ if(WATTLE_FUZZ)
   set_property(SOURCE ${arithmetic} TARGET_DIRECTORY wattle_objects
                APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize-coverage=trace-cmp)
 endif()
-if(WATTLE_TAINT STREQUAL msan)
-  # valgrind checks these at the level that is asked for. Here they would take minutes to compile.
-  file(GLOB_RECURSE narrow src/*_portable.c src/*_emulated.c src/*_avx2.c)
-  set_property(SOURCE ${narrow} TARGET_DIRECTORY wattle_objects APPEND PROPERTY COMPILE_OPTIONS -Os)
-endif()
+# Each build of the taint check answers for some of the kernels, and compiles the others in haste.
+set(WATTLE_HASTY_KERNELS "" CACHE STRING "Endings of kernel files to compile without inlining")
+mark_as_advanced(WATTLE_HASTY_KERNELS)
+foreach(ending IN LISTS WATTLE_HASTY_KERNELS)
+  file(GLOB_RECURSE hasty src/*_${ending}.c)
+  set_property(SOURCE ${hasty} TARGET_DIRECTORY wattle_objects
+               APPEND PROPERTY COMPILE_OPTIONS -O1 -DWT_ONE_COPY)
+endforeach()
 
 if(WATTLE_PROGRAMS)
   # All that a user gets, without the tests.

@@ -36,6 +36,7 @@ class Proof:
     apart: str = ""
     options: str = ""
     functions: str = ""
+    fault_in: str = ""
 
 
 def output_of(*command: str | Path) -> str:
@@ -69,9 +70,8 @@ def attempt(proof: Proof, flags: list[str], folder: Path, planted: bool) -> tupl
     if proof.by == "deduction":
         # A true goal takes under a second. One with a fault takes all the time that it is given.
         limit = ["-wp-timeout", "3" if planted else "60"]
-        output = frama_c(
-            proof, flags, [*DEDUCTION.split(), *limit, "-wp-fct", commas(proof.functions)]
-        )
+        functions = proof.fault_in if planted and proof.fault_in else proof.functions
+        output = frama_c(proof, flags, [*DEDUCTION.split(), *limit, "-wp-fct", commas(functions)])
         all_goals = re.search(r"Proved goals: +([1-9]\d*) / \1$", output, re.MULTILINE)
         return all_goals is not None and "Warning" not in output, "[Failed]" in output, output
     options = [*INTERVALS.split(), *proof.options.split()]

@@ -1,4 +1,5 @@
 /* Serves the engine's bus and DMA on standard input and output. */
+#include "../driver/registers.h"
 #include "link.h"
 #include "model.h"
 
@@ -28,12 +29,15 @@ static bool serve(const wattle_engine_bus *bus, const link_access *access) {
 }
 
 int main(void) {
-    /* Longer pauses are cut short, which can only make the firmware wait more. */
+    /* Longer pauses are cut short, which can only make the firmware wait more. The engine has
+     * nothing to do before the next word of an attempt. */
     enum { LONGEST_PAUSE = 2000 };
     const wattle_engine_bus *bus = model_start();
     link_access access;
     while (fread(&access, sizeof access, 1, stdin) == 1) {
-        model_idle(access.instructions < LONGEST_PAUSE ? access.instructions : LONGEST_PAUSE);
+        const bool loading = access.kind == LINK_WRITE && access.offset == ENGINE_ATTEMPT;
+        const uint32_t longest = loading ? 0 : LONGEST_PAUSE;
+        model_idle(access.instructions < longest ? access.instructions : longest);
         if (!serve(bus, &access)) {
             return 1;
         }

@@ -10,10 +10,16 @@ valgrind=(valgrind --quiet --vex-guest-max-insns=20 --error-exitcode="$REPORTED"
 
 # build_taint COMPILER CHECKER LEVEL C_FLAGS: prints the program's path.
 build_taint() {
-    local folder
+    local folder hasty=""
+    case $1:$2:$3 in
+    # valgrind checks these.
+    *:msan:*) hasty="portable;emulated;avx2" ;;
+    # valgrind cannot run these, and `./dev check objects` scans them in the main build.
+    gcc:valgrind:O3) hasty="avx512;vbmi;shani;vaes" ;;
+    esac
     say "building with $1 -$3 for $2"
     folder=$(variant "taint-$1-$2-$3" "$1" "-$3 -DNDEBUG $4" -DWATTLE_TAINT="$2" -DWATTLE_TESTS=ON \
-        -DWATTLE_PROGRAMS=OFF) && compile "$folder" taint &&
+        -DWATTLE_PROGRAMS=OFF -DWATTLE_HASTY_KERNELS="$hasty") && compile "$folder" taint &&
         find "$folder" -type f -name taint
 }
 

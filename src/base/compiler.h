@@ -48,10 +48,10 @@
  * rounds, where the tests spend their time, are inlined and unrolled even then. */
 #ifdef __has_feature
 #if __has_feature(address_sanitizer)
-#define WT_ADDRESS_CHECKS
+#define WT_ONE_COPY 1
 #endif
 #endif
-#if defined(WT_ADDRESS_CHECKS) || defined(__SANITIZE_ADDRESS__)
+#if defined(WT_ONE_COPY) || defined(__SANITIZE_ADDRESS__)
 #define WT_INLINE static inline __attribute__((unused))
 #define WT_UNROLL
 #else

@@ -15,5 +15,5 @@ foreach(script IN LISTS scripts)
                    WATTLE_FAULTS=$<TARGET_FILE:cli_faults> WATTLE_PROBE=$<TARGET_FILE:etcd_probe>
                    PYTHONPATH=${PROJECT_SOURCE_DIR}/scripts/cluster:${PROJECT_SOURCE_DIR}/tests/cli
                    ${Python3_EXECUTABLE} -B ${script})
-  set_tests_properties(${name} PROPERTIES LABELS cluster)
+  set_tests_properties(${name} PROPERTIES COST 30 LABELS cluster)
 endforeach()

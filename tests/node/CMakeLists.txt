@@ -13,5 +13,5 @@ foreach(script IN LISTS scripts)
   add_test(NAME ${name}
            COMMAND ${CMAKE_COMMAND} -E env WATTLE=$<TARGET_FILE:wattle_cli> PYTHONPATH=${modules}
                    ${Python3_EXECUTABLE} -B ${script})
-  set_tests_properties(${name} PROPERTIES LABELS cluster)
+  set_tests_properties(${name} PROPERTIES COST 30 LABELS cluster)
 endforeach()
