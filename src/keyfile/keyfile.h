@@ -38,8 +38,8 @@ void wt_layout_split(wt_key_parts *parts, const wattle_scheme_info *scheme, wt_d
 
 /* Turns the parts into raw keys, which it may put together at `room_at`. A part in no known layout
  * stays as it is. The room is as long as the file, and apart from it. */
-void wt_layout_join(wt_key_parts *parts, const wattle_scheme_info *scheme, uint8_t *room_at,
-                    size_t room_size);
+void wt_layout_join(wt_key_parts *parts, wattle_scheme id, const wattle_scheme_info *scheme,
+                    uint8_t *room_at, size_t room_size);
 
 typedef struct wt_oid_meaning {
     wattle_scheme scheme; /* zero if the key cannot be read */

@@ -1,5 +1,4 @@
 /* Where a scheme's raw keys lie inside a key file's fields. */
-#include "base/name.h"
 #include "keyfile/keyfile.h"
 #include "schemes/family.h"
 
@@ -149,16 +148,16 @@ static void join(wt_der *part, room *spare, const fields *found, size_t size, un
 }
 
 /* log2 n, which Falcon's header bytes hold; zero for any other scheme. */
-static unsigned falcon_logn(const wattle_scheme_info *scheme) {
-    if (!wt_same_name(scheme->family, "Falcon")) {
+static unsigned falcon_logn(wattle_scheme id, const wattle_scheme_info *scheme) {
+    if (WT_FAMILY_ID(id) != WT_FAMILY_ID(WATTLE_FALCON_512)) {
         return 0;
     }
     return scheme->public_key_size == FALCON_512_PUBLIC_SIZE ? 9 : 10;
 }
 
-static void join_public(wt_der *part, room *spare, const wattle_scheme_info *scheme) {
+static void join_public(wt_der *part, room *spare, const wattle_scheme_info *scheme,
+                        unsigned logn) {
     const size_t size = scheme->public_key_size;
-    const unsigned logn = falcon_logn(scheme);
     fields found;
     if (part->len != size && part->len != size - 1) {
         (void)wt_der_is_only(part, *part, WT_DER_OCTETS);
@@ -184,9 +183,9 @@ static void insert_public_key(fields *secret, wt_key_parts *parts, size_t public
     *source = (wt_der){NULL, 0};
 }
 
-static void join_secret(wt_key_parts *parts, room *spare, const wattle_scheme_info *scheme) {
+static void join_secret(wt_key_parts *parts, room *spare, const wattle_scheme_info *scheme,
+                        unsigned logn) {
     const size_t size = scheme->secret_key_size;
-    const unsigned logn = falcon_logn(scheme);
     wt_der contents;
     fields found;
     /* A part of the right length is a raw key, whatever it begins with. */
@@ -203,9 +202,10 @@ static void join_secret(wt_key_parts *parts, room *spare, const wattle_scheme_in
     }
 }
 
-void wt_layout_join(wt_key_parts *parts, const wattle_scheme_info *scheme, uint8_t *room_at,
-                    size_t room_size) {
+void wt_layout_join(wt_key_parts *parts, wattle_scheme id, const wattle_scheme_info *scheme,
+                    uint8_t *room_at, size_t room_size) {
     room spare = {room_at, room_size};
+    const unsigned logn = falcon_logn(id, scheme);
     if (scheme->abilities & WATTLE_IS_STATEFUL) {
         /* These keys state their own length. A bare one begins with a zero byte. */
         (void)wt_der_is_only(&parts->public_key, parts->public_key, WT_DER_OCTETS);
@@ -213,11 +213,11 @@ void wt_layout_join(wt_key_parts *parts, const wattle_scheme_info *scheme, uint8
     }
     /* Each program derives another Falcon key from a seed, so one in a file counts as a key of the
      * wrong length. */
-    if (falcon_logn(scheme) != 0 && parts->seed.at != NULL) {
+    if (logn != 0 && parts->seed.at != NULL) {
         parts->secret = parts->seed;
         parts->seed = (wt_der){NULL, 0};
     }
-    join_secret(parts, &spare, scheme);
-    join_public(&parts->public_key, &spare, scheme);
-    join_public(&parts->appended_public_key, &spare, scheme);
+    join_secret(parts, &spare, scheme, logn);
+    join_public(&parts->public_key, &spare, scheme, logn);
+    join_public(&parts->appended_public_key, &spare, scheme, logn);
 }

@@ -120,7 +120,7 @@ static wattle_status parse_der(parser *p, wt_der file) {
 static wattle_status parse_key(parser *p, uint8_t *room, wt_der der) {
     const wattle_status status = parse_der(p, der);
     if (status == WATTLE_OK) {
-        wt_layout_join(p->parts, &p->scheme, room, der.len);
+        wt_layout_join(p->parts, p->info->scheme, &p->scheme, room, der.len);
     }
     return status;
 }
