@@ -68,6 +68,8 @@ static bool not_a_key(text_kind kind, const buffer *tidy, const char *name) {
         found = "an empty file";
     } else if (kind == TEXT_ODD_HEX) {
         found = "an odd number of hex digits";
+    } else if (kind == TEXT_HEX_OR_DECIMAL) {
+        found = TEXT_DOUBTFUL_NUMBERS;
     } else if (memmem(tidy->data, tidy->len, "KEY-", 4) != NULL ||
                memmem(tidy->data, tidy->len, "BEGIN ", 6) != NULL) {
         found = "PEM without an intact -----BEGIN ...----- line";

@@ -113,19 +113,40 @@ static bool decode_punctuated_hex(buffer *bytes, buffer *scratch, const buffer *
     return decode_hex(bytes, scratch->data, tidy->len) && bytes->len > 0;
 }
 
-/* Bytes as "7 200 42", whose digits would also pass for hex that is wrapped in odd places. */
-static bool is_decimal_list(const buffer *tidy) {
+enum { FEWEST_NUMBERS = 16 }; /* with fewer, their digits are too few for any seed */
+
+/* Bytes as "7 200 42", whose digits would also pass for wrapped hex, or after a word for base64. */
+static bool has_decimal_list(const buffer *tidy) {
     size_t digits = 0;
+    size_t numbers = 0;
     size_t odd_numbers = 0;
-    size_t others = 0;
+    size_t found = 0;
     for (size_t i = 0; i <= tidy->len; i++) {
         const unsigned c = i < tidy->len ? tidy->data[i] : ' ';
         const size_t is_digit = c - '0' < 10;
-        odd_numbers += (1 - is_digit) & digits;
+        const size_t goes_on = (size_t)(digits <= 3) & ((c | 0x20) - 'a' >= 26);
+        numbers = (numbers + ((1 - is_digit) & (digits > 0))) * goes_on;
+        odd_numbers = (odd_numbers + ((1 - is_digit) & digits)) * goes_on;
         digits = (digits + 1) * is_digit;
-        others += (size_t)(digits > 3) | ((c | 0x20) - 'a' < 26);
+        found |= (size_t)(numbers >= FEWEST_NUMBERS) & (odd_numbers > 1);
     }
-    return others == 0 && odd_numbers > 1;
+    return found != 0;
+}
+
+/* Only numbers from 10 to 99, which are as good in decimal as in hex. A colon means hex. */
+static bool is_hex_or_decimal(const buffer *tidy) {
+    size_t digits = 0;
+    size_t numbers = 0;
+    size_t settled = 0;
+    for (size_t i = 0; i <= tidy->len; i++) {
+        const unsigned c = i < tidy->len ? tidy->data[i] : ' ';
+        const size_t is_digit = c - '0' < 10;
+        settled |= (size_t)((c | 0x20) - 'a' < 26) | (c == ':') | (digits > 2) |
+                   ((digits == 0) & (c == '0')) | ((digits == 1) & (1 - is_digit));
+        numbers += (1 - is_digit) & (digits == 2);
+        digits = (digits + 1) * is_digit;
+    }
+    return ((settled == 0) & (numbers >= FEWEST_NUMBERS)) != 0;
 }
 
 bool text_decode(buffer *bytes, text_kind *kind, const buffer *tidy) {
@@ -135,8 +156,10 @@ bool text_decode(buffer *bytes, text_kind *kind, const buffer *tidy) {
     }
     memcpy(longer.data, tidy->data, tidy->len);
     longer.data[tidy->len] = '0';
-    if (is_decimal_list(tidy)) {
+    if (has_decimal_list(tidy)) {
         *kind = TEXT_OTHER;
+    } else if (is_hex_or_decimal(tidy)) {
+        *kind = TEXT_HEX_OR_DECIMAL;
     } else if (decode_hex(bytes, tidy->data, tidy->len)) {
         *kind = bytes->len > 0 ? TEXT_HEX : TEXT_BLANK;
     } else if (decode_hex(bytes, longer.data, longer.len)) {
@@ -214,6 +237,8 @@ const char *text_fault(const buffer *contents) {
     if (text_tidy(&tidy, contents) && is_text(&tidy) && decode_pasted(&bytes, &kind, &tidy)) {
         if (kind == TEXT_ODD_HEX) {
             fault = "an odd number of hex digits";
+        } else if (kind == TEXT_HEX_OR_DECIMAL) {
+            fault = TEXT_DOUBTFUL_NUMBERS;
         } else if (kind == TEXT_OTHER) {
             fault = "text that is neither hex nor base64";
         }

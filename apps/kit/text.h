@@ -9,7 +9,16 @@
  * invisible characters, quotes and the marks of quoted mail are spaces. */
 bool text_tidy(buffer *tidy, const buffer *contents);
 
-typedef enum text_kind { TEXT_OTHER, TEXT_BLANK, TEXT_HEX, TEXT_ODD_HEX, TEXT_BASE64 } text_kind;
+typedef enum text_kind {
+    TEXT_OTHER,
+    TEXT_BLANK,
+    TEXT_HEX,
+    TEXT_ODD_HEX,
+    TEXT_HEX_OR_DECIMAL,
+    TEXT_BASE64
+} text_kind;
+
+#define TEXT_DOUBTFUL_NUMBERS "numbers that may be hex or decimal (write hex without separators)"
 
 /* `bytes` is to be freed whatever the kind, and means something for TEXT_HEX and TEXT_BASE64. */
 bool text_decode(buffer *bytes, text_kind *kind, const buffer *tidy);

@@ -133,6 +133,25 @@ class RawKeys(Foreign):
                 self.assertEqual(self.wattle(line, input=text.encode()), seed)
                 self.refused(f"keygen -s {SIGNER} -o x --seed-file -", "32", input=text.encode())
 
+    def test_decimal_numbers_after_a_word_are_not_read_as_base64(self):
+        """The word and the digits are 43 characters, as the seed has in base64."""
+        seed = bytes([1] * 24 + [40] * 8)
+        text = "key " + " ".join(map(str, seed))
+        line = f"key convert - -s {SIGNER} -o - --format raw"
+        self.assertEqual(self.wattle(line, input=text.encode()), seed)
+
+    def test_numbers_that_may_be_hex_or_decimal_are_refused(self):
+        numbers = [str(number) for number in range(10, 42)]
+        line = f"key convert - -s {SIGNER} -o - --format raw"
+        for mark in " ", ", ":
+            text = mark.join(numbers).encode()
+            self.refused(line, "hex or decimal", input=text)
+            self.refused(f"keygen -s {SIGNER} -o x --seed-file -", "32", input=text)
+        self.refused(line, "expected a key", input=f"seed = {numbers}".replace("'", "").encode())
+        for text in "".join(numbers), ":".join(numbers), " ".join(["09", *numbers[1:]]):
+            expected = bytes.fromhex(text.replace(":", ""))
+            self.assertEqual(self.wattle(line, input=text.encode()), expected)
+
     def test_der_in_text_needs_no_scheme(self):
         for name, text in wrappings(der_of(read("s.pub"))).items():
             with self.subTest(name):
