@@ -34,6 +34,9 @@ static void check_set(wattle_scheme scheme, unsigned number) {
                                message, sizeof message, &deterministic));
     require(taint_is_secret(secret_key + secret_len - 64, 32));
     require_valid(key, signature, len, message);
+    require_ok(wattle_sign_raw(signature, MAX_SIGNATURE, &len, scheme, secret_key, secret_len,
+                               message, sizeof message, &(wattle_options){.random = taint_random}));
+    require_valid(key, signature, len, message);
 
     wattle_key *prepared = NULL;
     wattle_stream *stream = NULL;

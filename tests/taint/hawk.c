@@ -7,9 +7,10 @@ static void sign_by_each_route(const wattle_scheme_info *info, const wattle_key 
                                const uint8_t *secret_key) {
     wattle_key *prepared = NULL;
     require_ok(wattle_key_prepare(&prepared, key));
-    for (uint8_t message = 0; message < 4; message++) {
+    for (uint8_t message = 0; message < 6; message++) {
         const wattle_options options = {.flags = WATTLE_ALLOW_BROKEN |
-                                                 (message < 2 ? WATTLE_DETERMINISTIC : 0)};
+                                                 (message < 2 ? WATTLE_DETERMINISTIC : 0),
+                                        .random = message == 5 ? taint_random : NULL};
         uint8_t signature[MAX_SIGNATURE];
         size_t len = 0;
         require_ok(

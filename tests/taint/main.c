@@ -56,6 +56,12 @@ bool taint_is_secret(const void *memory, size_t size) {
 #endif
 }
 
+int taint_random(void *state, uint8_t *output, size_t len) {
+    (void)state;
+    memset(output, 0x5a, len);
+    return 0;
+}
+
 /* The secret passes through the back end's widest Keccak kernel first, so this also shows that the
  * tool follows it through vector code. */
 static void leak(void) {

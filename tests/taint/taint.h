@@ -30,4 +30,7 @@ void taint_require(bool holds, const char *text, const char *file, int line);
 /* Whether any of the bytes is marked. A case that finds its secret unmarked has checked nothing. */
 bool taint_is_secret(const void *memory, size_t size);
 
+/* A caller's source of randomness, with which raw signing checks the whole key. */
+int taint_random(void *state, uint8_t *output, size_t len);
+
 #endif
