@@ -63,14 +63,18 @@ WT_INLINE wt_vec wt_vec_splat32(int32_t value) {
     return WT_VEC(set1_epi32)(value);
 }
 
-/* A constant to multiply by. It is hidden from gcc, which would otherwise trade one
- * multiplication for a slower run of shifts and additions. */
-WT_INLINE wt_vec wt_vec_factor32(int32_t value) {
-    wt_vec factor = wt_vec_splat32(value);
+/* Hides from gcc where a value came from. */
+WT_INLINE wt_vec wt_vec_settle(wt_vec a) {
 #ifndef __clang__
-    __asm__("" : "+v"(factor));
+    __asm__("" : "+v"(a));
 #endif
-    return factor;
+    return a;
+}
+
+/* A constant to multiply by, which gcc would otherwise trade for a slower run of shifts and
+ * additions. */
+WT_INLINE wt_vec wt_vec_factor32(int32_t value) {
+    return wt_vec_settle(wt_vec_splat32(value));
 }
 
 WT_INLINE wt_vec wt_vec_factor16(int value) {
@@ -150,13 +154,6 @@ WT_INLINE wt_vec wt_vec_add_where16(wt_vec a, wt_vec b, uint32_t mask) {
 /* The odd words, copied over the even ones. */
 WT_INLINE wt_vec wt_vec_odd_words(wt_vec a) {
     return WT_VEC(shuffle_epi32)(a, 0xf5);
-}
-
-/* The same of a vector in memory, which the load unit does alone. The address is hidden, or the
- * compiler would shuffle a copy that it has loaded already. */
-WT_INLINE wt_vec wt_vec_load_odd_words(const void *memory) {
-    __asm__("" : "+r"(memory));
-    return (wt_vec)WT_VEC(movehdup_ps)(WT_VEC(loadu_ps)(memory));
 }
 
 /* The high words of the 64-bit values in `even` and `odd`, in turn. */

@@ -110,12 +110,14 @@ static void start_from_fan(wt_lanes *lanes) {
     if (fan->started == fan->count) {
         lanes->fans = fan->next;
     }
-    /* Copying zeros spares a call. */
-    static const uint8_t zeros[WT_KECCAK_BYTES];
     const uint8_t rate = (uint8_t)fan->kind;
     const uint64_t suffix = (unsigned)fan->kind >> 8;
     slot->rate = rate;
-    wt_copy(state + 32, zeros, WT_KECCAK_BYTES - 32);
+    /* In pieces, each of which is one store: the whole would be a call, or a slow "rep stos". */
+    WT_UNROLL
+    for (size_t at = 32; at < WT_KECCAK_BYTES; at += 16) {
+        wt_fill(state + at, 0, wt_min(16, WT_KECCAK_BYTES - at));
+    }
     wt_copy(state, fan->seed, 32);
     if (fan->seed_len == 64) {
         wt_copy(state + 32, fan->seed + 32, 32);

@@ -124,6 +124,19 @@ static const uint8_t *first_rho(const verification *items, size_t count) {
     return NULL;
 }
 
+/* Section 3.6.3: a message or a signature may be confidential, so all but A_hat is wiped. These
+ * stores cost less while the last hashes are still to come, since the processor overlaps the two. */
+static void wipe_polynomials(verifier *state, wt_mldsa_room room) {
+    const size_t l = state->run.params->l;
+    for (size_t slot = 0; slot < state->A_hat.slots; slot++) {
+        wt_wipe(room.polys + slot * room.stride + l, sizeof(wt_mldsa_poly));
+    }
+    for (size_t j = 0; j <= l; j++) {
+        wt_wipe(&state->vector[j], sizeof(wt_mldsa_poly));
+    }
+    wt_wipe(&state->w_approx, sizeof state->w_approx);
+}
+
 /* From line 5, for signatures whose hints are well formed. */
 static void verify_internal(verifier *state, verification *items, size_t count,
                             wt_mldsa_room room) {
@@ -143,6 +156,7 @@ static void verify_internal(verifier *state, verification *items, size_t count,
     for (size_t n = 0; n < count; n++) {
         start_c_tilde_prime(state, &items[n], first_rho(items + n + 1, count - n - 1));
     }
+    wipe_polynomials(state, room);
     for (verification *item = items; item < items + count; item++) {
         const uint8_t *c_tilde = item->input->signature;
         wt_lanes_wait(&run->lanes, &item->hash);
@@ -218,15 +232,8 @@ static void verify_all(wattle_status *verdicts, const wt_input *inputs, size_t t
         wt_lanes_expect(&state.run.lanes, (wt_hash_work){work.chain - ALONE, work.total - ALONE});
     }
     verify_internal(&state, items, count, room);
-
-    /* Section 3.6.3: a message or a signature may be confidential, so all but A_hat is wiped. */
     wt_lanes_end(&state.run.lanes);
     wt_wipe(items, total * sizeof items[0]);
-    wt_wipe(&state.w_approx, sizeof state.w_approx);
-    wt_wipe(state.vector, room.stride * sizeof state.vector[0]);
-    for (size_t slot = 0; slot < state.A_hat.slots; slot++) {
-        wt_wipe(room.polys + slot * room.stride + params->l, sizeof(wt_mldsa_poly));
-    }
     if (heap != NULL) {
         wt_system_release(heap);
     }

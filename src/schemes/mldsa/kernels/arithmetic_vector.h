@@ -29,28 +29,40 @@ WT_INLINE wt_vec montgomery_reduce(wt_vec total) {
     return WT_VEC(sub_epi64)(total, WT_VEC(mul_epi32)(multiple, wt_vec_splat32(Q)));
 }
 
+enum { DOT_VECTORS = 4 };
+
+/* The products of even words, and those of odd ones. The load unit alone moves the odd words of `b`
+ * into place, if the compiler cannot see that it has loaded that address already. */
+WT_INLINE void add_products(wt_vec even[DOT_VECTORS], wt_vec odd[DOT_VECTORS], const int32_t *a,
+                            const int32_t *b) {
+    const int32_t *b_again = b;
+    __asm__("" : "+r"(a), "+r"(b), "+r"(b_again));
+    WT_UNROLL
+    for (size_t n = 0; n < DOT_VECTORS; n++) {
+        const size_t at = n * WT_VEC_WORDS;
+        const wt_vec words = wt_vec_load(a + at);
+        const wt_vec odd_of_b =
+            (wt_vec)WT_VEC(movehdup_ps)(WT_VEC(loadu_ps)((const void *)(b_again + at)));
+        even[n] = WT_VEC(add_epi64)(even[n], WT_VEC(mul_epi32)(words, wt_vec_load(b + at)));
+        odd[n] = WT_VEC(add_epi64)(odd[n], WT_VEC(mul_epi32)(wt_vec_odd_words(words), odd_of_b));
+    }
+}
+
 WT_INLINE void dot(wt_mldsa_poly *sum, const wt_mldsa_poly *row, const wt_mldsa_poly *vector,
                    unsigned count) {
-    enum { AT_ONCE = 4 };
-    for (size_t start = 0; start < WT_MLDSA_N; start += (size_t)AT_ONCE * WT_VEC_WORDS) {
-        wt_vec even[AT_ONCE] = {{0}};
-        wt_vec odd[AT_ONCE] = {{0}};
-        for (unsigned j = 0; j < count; j++) {
-            WT_UNROLL
-            for (size_t n = 0; n < AT_ONCE; n++) {
-                const wt_vec a = wt_vec_load(row[j].c + start + n * WT_VEC_WORDS);
-                const wt_vec b = wt_vec_load(vector[j].c + start + n * WT_VEC_WORDS);
-                even[n] = WT_VEC(add_epi64)(even[n], WT_VEC(mul_epi32)(a, b));
-                odd[n] = WT_VEC(add_epi64)(
-                    odd[n], WT_VEC(mul_epi32)(
-                                wt_vec_odd_words(a),
-                                wt_vec_load_odd_words(vector[j].c + start + n * WT_VEC_WORDS)));
-            }
+    for (size_t start = 0; start < WT_MLDSA_N; start += (size_t)DOT_VECTORS * WT_VEC_WORDS) {
+        wt_vec even[DOT_VECTORS] = {{0}};
+        wt_vec odd[DOT_VECTORS] = {{0}};
+        /* Apart from the loop, the first needs no addition. */
+        add_products(even, odd, row[0].c + start, vector[0].c + start);
+        for (unsigned j = 1; j < count; j++) {
+            add_products(even, odd, row[j].c + start, vector[j].c + start);
         }
         WT_UNROLL
-        for (size_t n = 0; n < AT_ONCE; n++) {
+        for (size_t n = 0; n < DOT_VECTORS; n++) {
             wt_vec_store(sum->c + start + n * WT_VEC_WORDS,
-                         wt_vec_high_words(montgomery_reduce(even[n]), montgomery_reduce(odd[n])));
+                         wt_vec_high_words(montgomery_reduce(wt_vec_settle(even[n])),
+                                           montgomery_reduce(wt_vec_settle(odd[n]))));
         }
     }
 }

@@ -111,23 +111,6 @@ WT_INLINE void sample_noise_of(wt_mlkem_poly *p, const uint8_t *bytes, unsigned 
     (eta == 2 ? sample_noise2 : sample_noise3)(p, bytes);
 }
 
-enum { SCALE_BITS = 16 };
-
-/* Rounding x * 2^bits / q gives the same low bits for every x of a class, so nothing is reduced.
- * The estimate is within 1/4 before its floor is taken, so the result is that or one more. */
-WT_INLINE wt_vec compress(wt_vec x, unsigned bits, int scale) {
-    if (bits == 12) {
-        return reduce(x);
-    }
-    wt_vec estimate = _mm256_mulhi_epi16(x, wt_vec_splat16(scale));
-    if (scale > INT16_MAX) {
-        estimate = _mm256_add_epi16(estimate, x);
-    }
-    const wt_vec rest = _mm256_sub_epi16(_mm256_slli_epi16(x, (int)bits), times_q(estimate));
-    const wt_vec up = _mm256_cmpgt_epi16(rest, wt_vec_splat16(Q / 2));
-    return _mm256_sub_epi16(estimate, up) & wt_vec_splat16((1 << bits) - 1);
-}
-
 /* As wt_vec_pack16(), in fewer steps where four fields are whole bytes. */
 WT_INLINE void pack(uint8_t *bytes, size_t room, wt_vec fields, unsigned bits) {
     if (bits % 2 != 0) {

@@ -94,6 +94,25 @@ static void subtract(wt_mlkem_poly *difference, const wt_mlkem_poly *p) {
     }
 }
 
+typedef int16_t halves __attribute__((vector_size(WT_VEC_BYTES)));
+
+enum { SCALE_BITS = 16 };
+
+/* Rounding x * 2^bits / q gives the same low bits for every x of a class, so nothing is reduced.
+ * The estimate is within 1/4 before its floor is taken, so the result is that or one more. */
+WT_INLINE wt_vec compress(wt_vec x, unsigned bits, int scale) {
+    if (bits == 12) {
+        return reduce(x);
+    }
+    wt_vec estimate = WT_VEC(mulhi_epi16)(x, wt_vec_splat16(scale));
+    if (scale > INT16_MAX) {
+        estimate = WT_VEC(add_epi16)(estimate, x);
+    }
+    const wt_vec rest = WT_VEC(sub_epi16)(WT_VEC(slli_epi16)(x, (uint8_t)bits), times_q(estimate));
+    const wt_vec up = (wt_vec)((halves)rest > Q / 2);
+    return WT_VEC(sub_epi16)(estimate, up) & wt_vec_splat16((1 << bits) - 1);
+}
+
 /* The two AVX-512 tables share their encodings. AVX2 has its own. */
 #if WT_VEC_BYTES == 64
 WT_INLINE void sample_noise_of(wt_mlkem_poly *p, const uint8_t *bytes, unsigned eta) {
@@ -109,20 +128,10 @@ WT_INLINE void sample_noise_of(wt_mlkem_poly *p, const uint8_t *bytes, unsigned 
     }
 }
 
-enum { SCALE_BITS = REDUCED_SCALE_BITS };
-
 WT_INLINE void encode_at(uint8_t *bytes, const wt_mlkem_poly *p, unsigned bits, int scale) {
     WT_UNROLL_TWICE
     for (size_t i = 0; i < WT_MLKEM_N; i += WT_VEC_HALVES) {
-        wt_vec x = reduce(wt_vec_load(p->c + i));
-        if (bits < 12) {
-            const wt_vec low = WT_VEC(mulhi_epi16)(WT_VEC(slli_epi16)(x, 3), wt_vec_splat16(scale));
-            const wt_vec rest =
-                WT_VEC(sub_epi16)(WT_VEC(slli_epi16)(x, (uint8_t)bits), times_q(low));
-            const wt_vec up =
-                WT_VEC(srli_epi16)(WT_VEC(sub_epi16)(wt_vec_splat16(Q / 2), rest), 15);
-            x = WT_VEC(add_epi16)(low, up) & wt_vec_splat16((1 << bits) - 1);
-        }
+        const wt_vec x = compress(wt_vec_load(p->c + i), bits, scale);
         wt_vec_pack16(bytes + i / 8 * bits, (WT_MLKEM_N - i) / 8 * bits, x, bits);
     }
 }
