@@ -19,6 +19,7 @@
 #define WT_NOINLINE __attribute__((noinline, noclone))
 #endif
 #define WT_MAY_ALIAS __attribute__((may_alias))
+#define WT_RARELY(condition) __builtin_expect(condition, 0)
 #else
 #include <string.h>
 #define wt_copy memcpy
@@ -28,6 +29,7 @@
 #define WT_ALWAYS_INLINE static inline
 #define WT_NOINLINE
 #define WT_MAY_ALIAS
+#define WT_RARELY(condition) (condition)
 #endif
 
 /* The first goes before a short loop with constant bounds, so that the arrays it indexes stay in

@@ -11,8 +11,16 @@ _Static_assert(((int)~1U >> 1) == -1, "signed shifts must extend the sign");
 uint32_t wt_differ(const void *a, const void *b, size_t len) {
     const uint8_t *left = a;
     const uint8_t *right = b;
-    uint64_t difference = 0;
+    /* Several sums, so that none waits for the one before it. */
+    uint64_t sums[4] = {0};
     size_t at = 0;
+    for (; !WT_FOR_SIZE && at + sizeof sums <= len; at += sizeof sums) {
+        WT_UNROLL
+        for (size_t i = 0; i < WT_COUNT(sums); i++) {
+            sums[i] |= wt_load_le(left + at + 8 * i, 8) ^ wt_load_le(right + at + 8 * i, 8);
+        }
+    }
+    uint64_t difference = sums[0] | sums[1] | sums[2] | sums[3];
     for (; at + 8 <= len; at += 8) {
         difference |= wt_load_le(left + at, 8) ^ wt_load_le(right + at, 8);
     }

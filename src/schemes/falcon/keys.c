@@ -41,13 +41,15 @@ static uint32_t divide(int16_t *quotient, const int8_t *f, const int8_t *g, cons
     wt_falcon_poly other;
     transform(other.c, f, logn);
     const uint32_t singular = has_zero(other.c, logn);
-    /* f^(q - 2). Each product is divided by 2^16, which leaves 2^32 / f. */
-    wt_copy(quotient, other.c, n * sizeof *quotient);
-    for (int bit = 12; bit >= 0; bit--) {
+    /* f^(q - 2), whose digits in base 4 are a 2 and six 3s. Each product is divided by 2^16, which
+     * leaves 2^32 / f. */
+    _Static_assert(Q - 2 == (2 << 12) + (1 << 12) - 1, "the digits");
+    kernels->multiply(quotient, other.c, other.c, logn);
+    kernels->multiply(other.c, other.c, quotient, logn);
+    for (int digit = 0; digit < 6; digit++) {
         kernels->multiply(quotient, quotient, quotient, logn);
-        if (((Q - 2) >> bit & 1) != 0) {
-            kernels->multiply(quotient, quotient, other.c, logn);
-        }
+        kernels->multiply(quotient, quotient, quotient, logn);
+        kernels->multiply(quotient, quotient, other.c, logn);
     }
     /* Three more products cancel that, and the 2^16 of the inverse transform. */
     transform(other.c, g, logn);

@@ -165,6 +165,7 @@ typedef struct decoder {
 
 typedef struct cursor {
     uint32_t state;
+    uint32_t slot; /* its low bits, on which the next step waits */
     size_t at;
 } cursor;
 
@@ -193,21 +194,28 @@ static bool begin_decoding(decoder *d, cursor *c, const wt_rans_part *part) {
         }
         start += frequency;
     }
-    *c = (cursor){(uint32_t)wt_load_le(part->stream, STATE_BYTES), STATE_BYTES};
-    return c->state >= LOWEST_STATE && c->state >> 31 == 0;
+    const uint32_t state = (uint32_t)wt_load_le(part->stream, STATE_BYTES);
+    *c = (cursor){state, state & (SLOTS - 1), STATE_BYTES};
+    return state >= LOWEST_STATE && state >> 31 == 0;
 }
 
-/* The cursor must not be past the stream's end. */
+/* The cursor must not be past the stream's end. Each value waits for the last one's state, so the
+ * state with one more byte is worked out beside the one without, and not from it. */
 WT_INLINE int16_t take_value(const decoder *d, cursor *c) {
-    const uint32_t slot = c->state & (SLOTS - 1);
+    const uint32_t slot = c->slot;
     const uint32_t entry = d->place_and_value[slot];
-    uint32_t state = d->frequency[slot] * (c->state >> WT_RANS_SLOT_BITS) + (entry >> VALUE_BITS);
-    if (state < LOWEST_STATE >> 8) {
-        state = state << 8 | d->stream[c->at++];
+    const uint32_t place = entry >> VALUE_BITS;
+    const uint32_t rest = c->state >> WT_RANS_SLOT_BITS;
+    uint32_t state = d->frequency[slot] * rest + place;
+    uint32_t refilled =
+        d->frequency[slot] * wt_opaque(rest << 8) + wt_opaque(place << 8 | d->stream[c->at]);
+    if (WT_RARELY(state < LOWEST_STATE >> 8)) {
+        state = refilled;
+        refilled = state << 8 | d->stream[++c->at];
     }
-    const uint32_t refilled = state << 8 | d->stream[c->at];
-    c->at += state < LOWEST_STATE;
+    c->at += (state - LOWEST_STATE) >> 31;
     c->state = state < LOWEST_STATE ? refilled : state;
+    c->slot = c->state & (SLOTS - 1);
     return (int16_t)((int32_t)(entry & ((1U << VALUE_BITS) - 1)) - (1 << (VALUE_BITS - 1)));
 }
 

@@ -336,7 +336,7 @@ typedef struct wt_haetae_stream {
     wt_haetae_squares squares;
     bool has_signs;
     size_t pending_len;
-    uint8_t pending[WT_HAETAE_CANDIDATES * WT_HAETAE_CANDIDATE];
+    uint8_t pending[WT_HAETAE_CANDIDATES * WT_HAETAE_CANDIDATE + WT_SHAKE256_RATE];
 } wt_haetae_stream;
 
 /* How far streams run ahead. A stream's samples take twice the room of the polynomial that they

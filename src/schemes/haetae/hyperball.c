@@ -66,35 +66,29 @@ const wt_haetae_signing_kernels *wt_haetae_signing_current(void) {
 }
 
 /* A stream is the signs, then candidates. Those are gathered until the kernel has a full load, or
- * as many as are still wanted, so it never accepts one too many. */
+ * as many as are still wanted, so it never accepts one too many. Whole blocks are copied, since a
+ * copy of a fixed size is a few vector moves. */
 static size_t take_block(void *output, size_t have, const uint8_t *block) {
     wt_haetae_stream *stream = output;
-    const uint8_t *end = block + WT_SHAKE256_RATE;
     if (!stream->has_signs) {
         wt_copy(stream->output->signs, block, WT_HAETAE_BITMAP);
         block += WT_HAETAE_BITMAP;
-        stream->has_signs = true;
     }
-    while (have < stream->fan.output.want) {
+    wt_copy(stream->pending + stream->pending_len, block, WT_SHAKE256_RATE);
+    stream->pending_len += stream->has_signs ? WT_SHAKE256_RATE : WT_SHAKE256_RATE - WT_HAETAE_BITMAP;
+    stream->has_signs = true;
+    for (;;) {
         const size_t count = wt_min(WT_HAETAE_CANDIDATES, stream->fan.output.want - have);
-        const size_t missing = count * WT_HAETAE_CANDIDATE - stream->pending_len;
-        const size_t taken = wt_min(missing, (size_t)(end - block));
-        if (taken == WT_SHAKE256_RATE) {
-            /* The usual case, in a few vector moves. */
-            wt_copy(stream->pending + stream->pending_len, block, WT_SHAKE256_RATE);
-        } else {
-            wt_move(stream->pending + stream->pending_len, block, taken);
-        }
-        if (taken < missing) {
-            stream->pending_len += taken;
-            break;
+        const size_t len = count * WT_HAETAE_CANDIDATE;
+        if (count == 0 || len > stream->pending_len) {
+            return have;
         }
         have += stream->kernels->sample(stream->output->magnitudes + have, &stream->squares,
                                         stream->pending, count);
-        block += taken;
-        stream->pending_len = 0;
+        /* Less than a block is left. */
+        wt_move(stream->pending, stream->pending + len, WT_SHAKE256_RATE);
+        stream->pending_len -= len;
     }
-    return have;
 }
 
 static unsigned polys_of(const wt_haetae_run *run) {

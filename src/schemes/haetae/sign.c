@@ -1,6 +1,7 @@
 /* Sign: mu and the seed of the masks, then attempts until one is accepted. */
 #include "schemes/haetae/haetae.h"
 
+#include "base/bytes.h"
 #include "base/secret.h"
 #include "base/system.h"
 #include "schemes/room.h"
@@ -74,9 +75,11 @@ static WT_NOINLINE void commit(wt_haetae_run *run, wt_haetae_challenge *c, wt_ha
 
 static void list_terms_var(wt_haetae_terms *terms, const uint8_t *bits) {
     unsigned count = 0;
-    for (unsigned place = 0; place < WT_HAETAE_N && count < WT_HAETAE_MAX_WEIGHT; place++) {
-        terms->places[count] = (uint8_t)place;
-        count += bits[place / 8] >> place % 8 & 1U;
+    for (unsigned at = 0; at < WT_HAETAE_BITMAP; at += 4) {
+        uint32_t ones = (uint32_t)wt_load_le(bits + at, 4);
+        for (; ones != 0 && count < WT_HAETAE_MAX_WEIGHT; ones &= ones - 1) {
+            terms->places[count++] = (uint8_t)(8 * at + (unsigned)__builtin_ctz(ones));
+        }
     }
     terms->count = count;
 }

@@ -323,11 +323,11 @@ WT_INLINE pair sample_pair(wt_falcon_sampler *sampler, pair center, const double
     const uint32_t for_re = verdicts(r.re, candidates, reach);
     const uint32_t for_im = verdicts(r.im, candidates, reach) & ~(for_re ^ (for_re - 1));
     /* Only the first acceptance of each is revealed: later trials serve other centers. */
-    const uint32_t second = wt_reveal((uint32_t)__builtin_ctz(for_im | 1U << WT_FALCON_WINDOW));
-    if (second == WT_FALCON_WINDOW) {
+    if (WT_RARELY(wt_reveal(for_im == 0))) {
         return sample_in_turn(sampler, center, width, offset);
     }
-    const uint32_t first = wt_reveal((uint32_t)__builtin_ctz(for_re));
+    const size_t first = wt_reveal((uint32_t)__builtin_ctzll(for_re));
+    const size_t second = wt_reveal((uint32_t)__builtin_ctzll(for_im));
     sampler->next += second + 1;
     return (pair){real_sub(r.re, real_load(candidates + first)),
                   real_sub(r.im, real_load(candidates + second))};

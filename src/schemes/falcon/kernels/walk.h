@@ -103,8 +103,10 @@ static WT_NOINLINE void walk_four(walk *w, double *t, const double *slopes, size
     quad_store(t + 4, quad_of((const real[4]){e[0].im, e[1].im, e[2].im, e[3].im}));
 }
 
-/* `level` holds the slopes of the nodes of 2^logm values. It recurses at most 7 deep. */
-static void walk_node(walk *w, double *t, const double *level, size_t node, unsigned logm) {
+static void walk_node(walk *w, double *t, const double *level, size_t node, unsigned logm);
+
+/* `level` holds the slopes of the nodes of 2^logm values. */
+WT_INLINE void walk_halves(walk *w, double *t, const double *level, size_t node, unsigned logm) {
     const size_t half = (size_t)1 << (logm - 1);
     const double *slopes = level + node * half;
     const double *next_level = level + 2 * w->stride;
@@ -141,6 +143,15 @@ static void walk_node(walk *w, double *t, const double *level, size_t node, unsi
         const cquad e0 = cquad_load(t, j);
         cquad_store(t, j, cquad_add(e0, cquad_scale(turned, quad_sub(QUAD(1), slope))));
         cquad_store(odd, j, cquad_sub(e0, cquad_scale(turned, quad_add(QUAD(1), slope))));
+    }
+}
+
+/* Half of these nodes have eight values, and their copy has no loops. It recurses at most 7 deep. */
+static void walk_node(walk *w, double *t, const double *level, size_t node, unsigned logm) {
+    if (logm == 3 && !WT_FOR_SIZE) {
+        walk_halves(w, t, level, node, 3);
+    } else {
+        walk_halves(w, t, level, node, logm);
     }
 }
 
