@@ -127,6 +127,19 @@ WT_INLINE void wt_job_close(wt_job *job) {
     job->open = false;
 }
 
+/* All of a fan but its output, with nonces of 16 bits that count up from `nonce`. Field by field:
+ * gcc clears and copies a compound literal of this size slowly. */
+WT_INLINE void wt_fan_set(wt_fan *fan, wt_sponge_kind kind, const uint8_t *seed, unsigned seed_len,
+                          unsigned nonce, unsigned count) {
+    fan->kind = kind;
+    fan->seed = seed;
+    fan->seed_len = seed_len;
+    fan->nonce_len = 2;
+    fan->nonce = nonce;
+    fan->nonce_step = 1;
+    fan->count = count;
+}
+
 void wt_lanes_add_fan(wt_lanes *lanes, wt_fan *fan);
 
 /* Closes the job if it is open. */

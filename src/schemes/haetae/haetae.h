@@ -218,20 +218,6 @@ WT_INLINE void wt_haetae_multiply_row(const wt_haetae_run *run, wt_haetae_poly *
     run->ring->inverse_ntt(product);
 }
 
-/* Sponges over a 64-byte seed and the 16-bit numbers from `first`. */
-WT_INLINE wt_fan wt_haetae_secret_fan(const uint8_t *seed, unsigned first, unsigned count,
-                                      wt_output output, size_t stride) {
-    return (wt_fan){.kind = WT_SHAKE256,
-                    .seed = seed,
-                    .seed_len = WT_HAETAE_HASH,
-                    .nonce_len = 2,
-                    .nonce = first,
-                    .nonce_step = 1,
-                    .count = count,
-                    .output = output,
-                    .stride = stride};
-}
-
 /* The message representative mu = H(public key || length of context || context || message). */
 typedef struct wt_haetae_mu_job {
     wt_job job;

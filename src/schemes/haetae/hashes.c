@@ -14,15 +14,9 @@ void wt_haetae_begin(wt_haetae_run *run, wattle_scheme scheme) {
 
 static void start_entries(wt_haetae_run *run, wt_fan *fan, wt_haetae_entry *entries,
                           const uint8_t *seed, unsigned nonce, unsigned count) {
-    *fan = (wt_fan){.kind = WT_SHAKE128,
-                    .seed = seed,
-                    .seed_len = WT_HAETAE_SEED,
-                    .nonce_len = 2,
-                    .nonce = nonce,
-                    .nonce_step = 1,
-                    .count = count,
-                    .output = {entries, WT_HAETAE_N, run->ring->sample_uniform},
-                    .stride = sizeof *entries};
+    wt_fan_set(fan, WT_SHAKE128, seed, WT_HAETAE_SEED, nonce, count);
+    fan->output = (wt_output){entries, WT_HAETAE_N, run->ring->sample_uniform};
+    fan->stride = sizeof *entries;
     wt_lanes_add_fan(&run->lanes, fan);
 }
 

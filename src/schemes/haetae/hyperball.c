@@ -75,7 +75,8 @@ static size_t take_block(void *output, size_t have, const uint8_t *block) {
         block += WT_HAETAE_BITMAP;
     }
     wt_copy(stream->pending + stream->pending_len, block, WT_SHAKE256_RATE);
-    stream->pending_len += stream->has_signs ? WT_SHAKE256_RATE : WT_SHAKE256_RATE - WT_HAETAE_BITMAP;
+    stream->pending_len +=
+        stream->has_signs ? WT_SHAKE256_RATE : WT_SHAKE256_RATE - WT_HAETAE_BITMAP;
     stream->has_signs = true;
     for (;;) {
         const size_t count = wt_min(WT_HAETAE_CANDIDATES, stream->fan.output.want - have);
@@ -107,8 +108,9 @@ static void start_streams(wt_haetae_run *run, wt_haetae_hyperball *ball) {
            ball->started - ball->first < ball->lead.outputs) {
         wt_haetae_stream *stream = stream_of(ball, ball->started);
         const size_t want = (size_t)WT_HAETAE_N + (ball->next_poly < DROPPED_SAMPLES ? 1U : 0U);
-        stream->fan = wt_haetae_secret_fan(ball->seed, ball->started, 1,
-                                           (wt_output){stream, want, take_block}, 0);
+        wt_fan_set(&stream->fan, WT_SHAKE256, ball->seed, WT_HAETAE_HASH, ball->started, 1);
+        stream->fan.output = (wt_output){stream, want, take_block};
+        stream->fan.stride = 0;
         stream->kernels = ball->kernels;
         stream->output = &ball->outputs[ball->started - ball->first];
         stream->squares = (wt_haetae_squares){0};
@@ -141,7 +143,7 @@ static void move_ahead_to_front(wt_haetae_hyperball *ball) {
         wt_haetae_stream *stream = stream_of(ball, number);
         wt_haetae_gaussians *front = &ball->outputs[number - ball->used];
         if (stream->has_signs) {
-            wt_copy(front, stream->output, sizeof *front);
+            wt_move(front, stream->output, sizeof *front);
         }
         stream->output = front;
     }

@@ -123,8 +123,10 @@ static void start_candidate(work *w, unsigned number) {
     const unsigned polys = wt_haetae_stored_polys(w->run.params);
     wt_haetae_small *s = w->own.s[number % 2];
     wt_fan *fan = &w->candidates[number % 2];
-    *fan = wt_haetae_secret_fan(w->own.seeds + WT_HAETAE_SEED, number * polys, polys,
-                                (wt_output){s, WT_HAETAE_N, wt_haetae_sample_ternary}, sizeof *s);
+    wt_fan_set(fan, WT_SHAKE256, w->own.seeds + WT_HAETAE_SEED, WT_HAETAE_HASH, number * polys,
+               polys);
+    fan->output = (wt_output){s, WT_HAETAE_N, wt_haetae_sample_ternary};
+    fan->stride = sizeof *s;
     wt_lanes_add_fan(&w->run.lanes, fan);
 }
 

@@ -7,17 +7,10 @@ void wt_mldsa_begin(wt_mldsa_run *run, wattle_scheme scheme) {
     run->kernels = wt_mldsa_current();
 }
 
-/* Sponges over a seed and the 16-bit numbers from `first`. Field by field: gcc clears and copies a
- * compound literal of this size slowly. */
+/* Sponges over a seed and the 16-bit numbers from `first`. */
 static void start_fan(wt_mldsa_run *run, wt_fan *fan, wt_sponge_kind kind, const uint8_t *seed,
                       unsigned first, unsigned count) {
-    fan->kind = kind;
-    fan->seed = seed;
-    fan->seed_len = kind == WT_SHAKE128 ? WT_MLDSA_SEED : WT_MLDSA_HASH;
-    fan->nonce_len = 2;
-    fan->nonce = first;
-    fan->nonce_step = 1;
-    fan->count = count;
+    wt_fan_set(fan, kind, seed, kind == WT_SHAKE128 ? WT_MLDSA_SEED : WT_MLDSA_HASH, first, count);
     wt_lanes_add_fan(&run->lanes, fan);
 }
 

@@ -125,7 +125,8 @@ static const uint8_t *first_rho(const verification *items, size_t count) {
 }
 
 /* Section 3.6.3: a message or a signature may be confidential, so all but A_hat is wiped. These
- * stores cost less while the last hashes are still to come, since the processor overlaps the two. */
+ * stores cost less while the last hashes are still to come, since the processor overlaps the two.
+ */
 static void wipe_polynomials(verifier *state, wt_mldsa_room room) {
     const size_t l = state->run.params->l;
     for (size_t slot = 0; slot < state->A_hat.slots; slot++) {

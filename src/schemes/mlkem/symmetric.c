@@ -188,18 +188,6 @@ static void start_fans(wt_mlkem_run *run, wt_fan *fans, size_t count) {
     }
 }
 
-/* Field by field: gcc clears and copies a compound literal of this size slowly. */
-WT_INLINE void set_fan(wt_fan *fan, wt_sponge_kind kind, const uint8_t *seed, unsigned nonce_len,
-                       unsigned nonce, unsigned nonce_step, unsigned count) {
-    fan->kind = kind;
-    fan->seed = seed;
-    fan->seed_len = WT_MLKEM_SEED;
-    fan->nonce_len = nonce_len;
-    fan->nonce = nonce;
-    fan->nonce_step = nonce_step;
-    fan->count = count;
-}
-
 /* Entry (i, j) of A_hat is SampleNTT(rho || j || i). Row `first` goes to `room`. */
 static WT_NOINLINE void start_rows_in(wt_mlkem_run *run, wt_mlkem_poly *room, unsigned first,
                                       unsigned end) {
@@ -207,7 +195,8 @@ static WT_NOINLINE void start_rows_in(wt_mlkem_run *run, wt_mlkem_poly *room, un
     const bool transposed = run->transposed;
     for (unsigned i = first; i < end; i++, room += k) {
         wt_fan *row = &run->rows[i];
-        set_fan(row, WT_SHAKE128, run->rho, 2, transposed ? i : i << 8, transposed ? 1 << 8 : 1, k);
+        wt_fan_set(row, WT_SHAKE128, run->rho, WT_MLKEM_SEED, transposed ? i : i << 8, k);
+        row->nonce_step = transposed ? 1 << 8 : 1;
         row->output = (wt_output){room, WT_MLKEM_N, run->kernels->sample_uniform};
         row->stride = sizeof *room;
     }
@@ -245,7 +234,8 @@ void wt_mlkem_start_prf(wt_mlkem_run *run, wt_fan fans[2], const uint8_t *seed, 
     for (unsigned i = 0; i < 2; i++) {
         const unsigned first = i * wide;
         const size_t eta = i == 0 ? run->params->eta1 : WT_MLKEM_ETA2;
-        set_fan(&fans[i], WT_SHAKE256, seed, 1, first, 1, i == 0 ? wide : narrow);
+        wt_fan_set(&fans[i], WT_SHAKE256, seed, WT_MLKEM_SEED, first, i == 0 ? wide : narrow);
+        fans[i].nonce_len = 1;
         fans[i].output = wt_output_bytes(run->scratch.noise[first], 64 * eta);
         fans[i].stride = sizeof run->scratch.noise[0];
     }

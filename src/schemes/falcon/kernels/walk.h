@@ -146,7 +146,8 @@ WT_INLINE void walk_halves(walk *w, double *t, const double *level, size_t node,
     }
 }
 
-/* Half of these nodes have eight values, and their copy has no loops. It recurses at most 7 deep. */
+/* Half of these nodes have eight values, and their copy has no loops. It recurses at most 7 deep.
+ */
 static void walk_node(walk *w, double *t, const double *level, size_t node, unsigned logm) {
     if (logm == 3 && !WT_FOR_SIZE) {
         walk_halves(w, t, level, node, 3);

@@ -144,7 +144,8 @@ WT_INLINE void multiply_sparse(int16_t *product, const wt_haetae_shifts *s,
 
 static void respond(wt_haetae_poly *y, wt_haetae_norms *norms, const wt_haetae_shifts *s,
                     const wt_haetae_terms *c, int32_t sign) {
-    WT_ALIGNED int16_t product[WT_HAETAE_N] = {0};
+    WT_ALIGNED int16_t product[WT_HAETAE_N];
+    wt_wipe(product, sizeof product);
     multiply_sparse(product, s, c);
     const words unit = (words)wt_vec_splat32(sign * (1 << WT_HAETAE_FRACTION));
     wt_lanes64 response = {0};
