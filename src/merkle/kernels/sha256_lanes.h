@@ -56,16 +56,21 @@ WT_INLINE void chain_sized(wt_words *restrict value, const wt_words *restrict st
     } while (--steps > 0);
 }
 
-static WT_NOINLINE void wt_core_chain(wt_words *value, const wt_words *state, size_t length,
-                                      size_t n, unsigned steps, unsigned busy) {
-    (void)busy;
-    if (n == 32) {
-        chain_sized(value, state, length, 32, steps);
-    } else if (n == 24) {
-        chain_sized(value, state, length, 24, steps);
-    } else {
-        chain_sized(value, state, length, 16, steps);
+/* Apart, or gcc puts all that the three share in front of the opening rounds, which then start
+ * late. */
+#define CHAIN_OF(n)                                                                                \
+    static WT_NOINLINE void chain_##n(wt_words *value, const wt_words *state, size_t length,       \
+                                      unsigned steps) {                                            \
+        chain_sized(value, state, length, n, steps);                                               \
     }
+CHAIN_OF(16)
+CHAIN_OF(24)
+CHAIN_OF(32)
+
+static void wt_core_chain(wt_words *value, const wt_words *state, size_t length, size_t n,
+                          unsigned steps, unsigned busy) {
+    (void)busy;
+    (n == 32 ? chain_32 : n == 24 ? chain_24 : chain_16)(value, state, length, steps);
 }
 
 /* Of the four compressions in a step, two are PRFs and one ends F: each hashes eight words after a

@@ -103,20 +103,29 @@ WT_INLINE uint32_t add_product_in(wt_mldsa_poly *p, const wt_mldsa_small *s,
             wt_vec_store(sums[group] + i * WT_VEC_BYTES, sum[i]);
         }
     }
-    wt_vec largest = {0};
-    for (size_t i = 0; i < WT_MLDSA_N; i += WT_VEC_WORDS) {
-        wt_vec total = wt_vec_load(p->c + i);
+    /* The caller branches on the result, so the maxima are two short chains. */
+    wt_vec largest[2] = {{0}};
+    for (size_t first = 0; first < WT_MLDSA_N; first += (size_t)2 * WT_VEC_WORDS) {
         WT_UNROLL
-        for (unsigned group = 0; group < groups; group++) {
-            __m128i narrow = {0};
-            wt_copy(&narrow, sums[group] + i, WT_VEC_WORDS);
-            total = WT_VEC(add_epi32)(total, WT_VEC(cvtepi8_epi32)(narrow));
+        for (size_t n = 0; n < 2; n++) {
+            const size_t i = first + n * WT_VEC_WORDS;
+            wt_vec total = wt_vec_load(p->c + i);
+            WT_UNROLL
+            for (unsigned group = 0; group < groups; group++) {
+                __m128i narrow = {0};
+                wt_copy(&narrow, sums[group] + i, WT_VEC_WORDS);
+                total = WT_VEC(add_epi32)(total, WT_VEC(cvtepi8_epi32)(narrow));
+            }
+            wt_vec_store(p->c + i, total);
+            largest[n] = track_largest(largest[n], total);
         }
-        wt_vec_store(p->c + i, total);
-        largest = track_largest(largest, total);
     }
-    wt_wipe(sums, groups * sizeof sums[0]);
-    return reaches(largest, bound);
+    /* In pieces that need no call. */
+    WT_UNROLL
+    for (size_t at = 0; at < groups * sizeof sums[0]; at += WT_VEC_BYTES) {
+        wt_wipe((int8_t *)sums + at, WT_VEC_BYTES);
+    }
+    return reaches(WT_VEC(max_epi32)(largest[0], largest[1]), bound);
 }
 
 #endif

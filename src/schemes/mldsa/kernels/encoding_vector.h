@@ -131,8 +131,9 @@ WT_INLINE void pack_at(uint8_t *bytes, const wt_mldsa_poly *p, unsigned bits) {
 WT_INLINE void unpack_at(wt_mldsa_poly *p, const uint8_t *bytes, unsigned bits) {
     const ints offset = (ints)wt_vec_splat32(PACK_OFFSET(bits));
     WT_UNROLL_TWICE
-    for (size_t i = 0; i < WT_MLDSA_N; i += WT_VEC_WORDS) {
-        const ints fields = (ints)wt_vec_unpack32(bytes + i / 8 * bits, bits);
+    for (size_t i = 0; i < WT_MLDSA_N;
+         i += WT_VEC_WORDS, bytes += (size_t)WT_VEC_WORDS / 8 * bits) {
+        const ints fields = (ints)wt_vec_unpack32(bytes, bits);
         store(p, i, bits == 10 ? fields << WT_MLDSA_D : offset - fields);
     }
 }
@@ -143,8 +144,9 @@ WT_INLINE uint32_t unpack_small_at(wt_mldsa_small *s, const uint8_t *bytes, unsi
     const int32_t mask = (1 << bits) - 1;
     wt_vec margins = {0};
     WT_UNROLL_TWICE
-    for (size_t i = 0; i < WT_MLDSA_N; i += WT_VEC_BYTES) {
-        const ints four = (ints)wt_vec_unpack32(bytes + i / 8 * bits, 4 * bits);
+    for (size_t i = 0; i < WT_MLDSA_N;
+         i += WT_VEC_BYTES, bytes += (size_t)WT_VEC_BYTES / 8 * bits) {
+        const ints four = (ints)wt_vec_unpack32(bytes, 4 * bits);
         ints fields = {0};
         WT_UNROLL
         for (unsigned j = 0; j < 4; j++) {

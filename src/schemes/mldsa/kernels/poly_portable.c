@@ -192,23 +192,34 @@ WT_INLINE uint32_t make_hint_at(wt_mldsa_hint *hint, const wt_mldsa_poly *r0,
     return (uint32_t)margins >> 31;
 }
 
+/* Eight fields, each moved into a byte. */
+WT_INLINE uint64_t spread_fields(uint64_t fields, unsigned bits) {
+    const uint64_t four = (UINT64_C(1) << 4 * bits) - 1;
+    const uint64_t two = ((UINT64_C(1) << 2 * bits) - 1) * 0x0000000100000001;
+    const uint64_t one = ((UINT64_C(1) << bits) - 1) * 0x0001000100010001;
+    fields = (fields & four) | (fields >> 4 * bits) << 32;
+    fields = (fields & two) | (fields >> 2 * bits & two) << 16;
+    return (fields & one) | (fields >> bits & one) << 8;
+}
+
+/* In the bytes of a word, whose top bits keep borrows and carries from crossing. */
 WT_INLINE uint32_t unpack_small_at(wt_mldsa_small *s, const uint8_t *bytes, unsigned bits,
                                    bool negate) {
-    const int32_t eta = PACK_OFFSET(bits);
-    const int32_t sign = negate ? -1 : 1;
-    int32_t margins = 0;
-    for (size_t i = 0; i < WT_MLDSA_N; i += 8) {
-        wt_bit_reader reader = {bytes + i / 8 * bits, 0, 0};
-        WT_UNROLL
-        for (size_t j = i; j < i + 8; j++) {
-            const int32_t c = eta - (int32_t)wt_read_bits(&reader, bits);
-            margins |= c + eta;
-            s->c[j] = (int8_t)(-sign * c);
-            s->c[j + WT_MLDSA_N] = (int8_t)(sign * c);
-        }
+    const uint64_t tops = UINT64_C(0x8080808080808080);
+    const uint64_t eta = UINT64_C(0x0101010101010101) * PACK_OFFSET(bits);
+    uint8_t *c = (uint8_t *)s->c;
+    uint64_t margins = tops;
+    for (size_t i = 0; i < WT_MLDSA_N; i += 8, bytes += bits) {
+        const uint64_t fields = spread_fields(wt_load_le(bytes, bits), bits);
+        const uint64_t plus = (tops + eta - fields) ^ tops;
+        const uint64_t minus = (tops - eta + fields) ^ tops;
+        margins &= tops + 2 * eta - fields;
+        wt_store_le(c + i, negate ? plus : minus, 8);
+        wt_store_le(c + i + WT_MLDSA_N, negate ? minus : plus, 8);
+        wt_store_le(c + i + (size_t)2 * WT_MLDSA_N, negate ? plus : minus, 8);
     }
-    wt_copy(s->c + (size_t)2 * WT_MLDSA_N, s->c, WT_MLDSA_N);
-    return (uint32_t)margins >> 31;
+    margins ^= tops;
+    return (uint32_t)(margins | margins >> 32);
 }
 
 WT_INLINE uint32_t add_product_in(wt_mldsa_poly *p, const wt_mldsa_small *s,
