@@ -71,7 +71,8 @@ sanitized_variant() {
     need "${test_packages[@]}" "${clang_packages[@]}" llvm
     variant sanitize clang "-O1 -g1 -fno-omit-frame-pointer $report \
         -fsanitize=address,undefined,fuzzer-no-link" "-DCMAKE_EXE_LINKER_FLAGS=-fuse-ld=lld -no-pie" \
-        -DWATTLE_TESTS=ON -DWATTLE_FUZZ=ON "-DWATTLE_HASH_KERNEL_FLAGS=-O2;-fno-sanitize=fuzzer-no-link"
+        -DWATTLE_TESTS=ON -DWATTLE_FUZZ=ON \
+        "-DWATTLE_HASH_KERNEL_FLAGS=-O2;-fno-sanitize=fuzzer-no-link;-fsanitize-ignorelist=$root/scripts/rounds.ignorelist"
 }
 # No test expects this status. libcrypto's PBKDF2 allocates millions of times, so ASan keeps little of
 # each allocation.

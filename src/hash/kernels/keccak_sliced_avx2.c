@@ -42,8 +42,8 @@ WT_INLINE size_t plus(size_t x, size_t step) {
 #define RHO(k, at, bits) TURN(THETA(((k) + 64 - (bits)) % 4, at), ((bits) + 3 - (k)) / 4)
 
 /* Chi and iota for slice k of row y, which also joins the parities of the next round. */
-WT_INLINE void chi(pass *work, size_t k, size_t y, const wt_slice_bits row[5]) {
-    WT_UNROLL
+WT_ALWAYS_INLINE void chi(pass *work, size_t k, size_t y, const wt_slice_bits row[5]) {
+    WT_ALWAYS_UNROLL
     for (size_t x = 0; x < 5; x++) {
         wt_slice_bits bits = row[x] ^ (wt_slice_bits)_mm256_andnot_si256((__m256i)row[plus(x, 1)],
                                                                          (__m256i)row[plus(x, 2)]);

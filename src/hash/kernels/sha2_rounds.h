@@ -94,10 +94,8 @@ WT_ALWAYS_INLINE void WT_SHA(round)(WT_SHA_LANES work[8], WT_SHA_LANES addend) {
     work[0] = new_a;
 }
 
-/* Rounds `first` to `end` - 1, both constants. Round t below 16 reads only words[t], so the rounds
- * over a fixed start of the block can be run once and kept. Later rounds overwrite `words`. */
-WT_INLINE void WT_SHA(rounds)(WT_SHA_LANES work[8], WT_SHA_LANES words[16], unsigned first,
-                              unsigned end) {
+WT_ALWAYS_INLINE void WT_SHA(run_rounds)(WT_SHA_LANES work[8], WT_SHA_LANES words[16],
+                                         unsigned first, unsigned end) {
     const WT_SHA_WORD *constants = WT_SHA(constants);
 #if WT_SHA_TERNARY
     /* Hidden, they are broadcast by the load unit and not through a general register. */
@@ -112,11 +110,28 @@ WT_INLINE void WT_SHA(rounds)(WT_SHA_LANES work[8], WT_SHA_LANES words[16], unsi
                 continue;
             }
             if (t >= 16) {
-                WT_SHA(expand)(words, t);
+                WT_SHA(expand)(words, 16 + i);
             }
             WT_SHA(round)(work, words[i] + constants[t]);
         }
     }
+}
+
+/* Rounds `first` to `end` - 1, both constants. Round t below 16 reads only words[t], so the rounds
+ * over a fixed start of the block can be run once and kept. Later rounds overwrite `words`. */
+WT_INLINE void WT_SHA(rounds)(WT_SHA_LANES work[8], WT_SHA_LANES words[16], unsigned first,
+                              unsigned end) {
+#ifdef WT_ONE_COPY
+    /* On copies, so that a sanitizer checks the caller's arrays once and not in every round. */
+    WT_SHA_LANES own_work[8];
+    WT_SHA_LANES own_words[16];
+    wt_copy(own_work, work, sizeof own_work);
+    wt_copy(own_words, words, sizeof own_words);
+    WT_SHA(run_rounds)(own_work, own_words, first, end);
+    wt_copy(work, own_work, sizeof own_work);
+#else
+    WT_SHA(run_rounds)(work, words, first, end);
+#endif
 }
 
 /* Overwrites `words`. */
