@@ -2,6 +2,10 @@ find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
 
+# The tests themselves gain little from a release's -O3, or from guiding a fuzzer, and both are slow
+# to compile.
+add_compile_options($<$<CONFIG:Release>:-O2> $<$<BOOL:${WATTLE_FUZZ}>:-fno-sanitize=fuzzer-no-link>)
+
 file(GLOB support CONFIGURE_DEPENDS support/*.c)
 add_library(test_support STATIC ${support})
 target_include_directories(test_support PUBLIC .)

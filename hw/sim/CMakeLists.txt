@@ -28,6 +28,7 @@ find_package(verilator REQUIRED)
 set_property(DIRECTORY PROPERTY COMPILE_OPTIONS "")
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${WATTLE_ENGINES})
 file(GLOB rtl CONFIGURE_DEPENDS ../rtl/*.v)
+set_property(SOURCE model.cpp PROPERTY COMPILE_OPTIONS -O1)
 file(STRINGS ${WATTLE_ENGINES} engines)
 foreach(line IN LISTS engines)
   separate_arguments(parameters UNIX_COMMAND ${line})
@@ -36,7 +37,9 @@ foreach(line IN LISTS engines)
   add_library(model_${engine} STATIC model.cpp)
   verilate(model_${engine} SOURCES memories.vlt ${rtl} TOP_MODULE wattle_engine PREFIX Vengine
            VERILATOR_ARGS ${parameters} --x-assign unique --x-initial unique --unroll-count 4
-           OPT_FAST -O1 OPT_SLOW -O0 OPT_GLOBAL -O1)
+           OPT_FAST -O1)
+  # Dozens of small files run only at the start. As one, they read Verilator's headers once.
+  set_target_properties(model_${engine} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
   foreach(name IN LISTS programs)
     add_executable(${engine}_${name} $<TARGET_OBJECTS:sim_${name}> $<TARGET_OBJECTS:sim_twin>)
     target_link_libraries(${engine}_${name} PRIVATE model_${engine} test_support wattle_feeder)

@@ -58,7 +58,7 @@ lint_c() {
     local cppcheck=(in_parallel cppcheck --quiet --error-exitcode=1 --std=c11 --inline-suppr
         "--enable=warning,portability,performance" --library=posix --template=gcc -D__GNUC__
         -DWT_LINT -DWT_HOSTED --include=scripts/checks/cppcheck.h -I include -I src -I apps -I integrations)
-    step cppcheck "${cppcheck[@]}" -DWT_X86_KERNELS < <(c_sources 'src|apps|integrations' | grep -Ev "$elsewhere")
+    batch=16 step cppcheck "${cppcheck[@]}" -DWT_X86_KERNELS < <(c_sources 'src|apps|integrations' | grep -Ev "$elsewhere")
     step "cppcheck for Arm" "${cppcheck[@]}" -DWT_ARM_KERNELS -D__aarch64__ \
         < <(c_sources 'src/.*_(neon|armsha)')
     step "cppcheck for Windows" "${cppcheck[@]}" -D_WIN32 < <(c_sources src/host/windows/)

@@ -5,8 +5,14 @@ source "$(dirname "$0")/../common.sh"
 
 readonly REPORTED=97
 export MSAN_OPTIONS=exitcode=$REPORTED
-# Shorter blocks, since a long run of vector code overflows valgrind's translator.
-valgrind=(valgrind --quiet --vex-guest-max-insns=20 --error-exitcode="$REPORTED")
+# The cheap rules call more bits secret than the exact ones, and never fewer.
+valgrind=(valgrind --quiet --error-exitcode="$REPORTED" --expensive-definedness-checks=no
+    --leak-check=no --px-default=sp-at-mem-access --px-file-backed=sp-at-mem-access)
+# A long run of vector code overflows valgrind's translator.
+short_blocks=--vex-guest-max-insns=20
+# Lines for the reports and no more. valgrind 3.19 cannot read clang's DWARF 5.
+declare -A lines=([gcc]="-g1 -gdwarf-4 -gno-statement-frontiers -gno-variable-location-views"
+    [clang]="-g1 -gdwarf-4")
 
 # build_taint COMPILER CHECKER LEVEL C_FLAGS: prints the program's path.
 build_taint() {
@@ -39,14 +45,13 @@ check_level() {
         rules+=(freestanding) flags="-ffreestanding -fno-stack-protector"
     fi
     for compiler in gcc clang; do
-        # valgrind 3.19 cannot read clang's DWARF 5.
-        program=$(build_taint $compiler valgrind "$level" "-g1 -gdwarf-4 $flags")
+        program=$(build_taint $compiler valgrind "$level" "${lines[$compiler]} $flags")
         for rule in "${rules[@]}"; do
             python3 "$root/scripts/checks/objects.py" "$rule" "$root" "$(dirname "$program")"
         done
         check_backend "portable, $compiler -$level" "${valgrind[@]}" "$program" portable
         if cpu_has avx2; then
-            check_backend "avx2, $compiler -$level" "${valgrind[@]}" "$program" avx2
+            check_backend "avx2, $compiler -$level" "${valgrind[@]}" $short_blocks "$program" avx2
         else
             say "avx2 NOT CHECKED: this CPU lacks it"
         fi

@@ -172,8 +172,9 @@ class WithOtherImplementations(Case):
     def test_go(self):
         # Without optimising, its standard library takes far less time to compile.
         source = Path(__file__).with_name("client.go")
-        env = {"GOTOOLCHAIN": "local", "GOFLAGS": "-gcflags=all=-N", "CGO_ENABLED": "0"}
-        subprocess.run([GO, "build", "-o", "client", source], env=os.environ | env, check=True)
+        env = os.environ | {"GOTOOLCHAIN": "local", "CGO_ENABLED": "0", "GOGC": "800"}
+        hasty = "-gcflags=all=-N -l -dwarf=false"
+        subprocess.run([GO, "build", hasty, "-o", "client", source], env=env, check=True)
         certify(NGINX.stock, "P-256")
         for openssl in self.each(SERVERS):
             log = Log(openssl.folder)
