@@ -63,7 +63,7 @@ static const char *of_falcon(const buffer *signature, const wattle_scheme_info *
     const size_t fewest = (9U << logn) / 8; /* nine bits for each coefficient */
     const uint8_t *c = signature->data;
     const size_t len = signature->len;
-    if (strcmp(info->family, "Falcon") != 0 || len <= SALT + fewest) {
+    if (len <= SALT + fewest) {
         return NULL;
     }
     const size_t stated = 256U * c[0] + c[1];
@@ -82,11 +82,11 @@ static const char *of_falcon(const buffer *signature, const wattle_scheme_info *
 }
 
 /* One sound signature in 256 has that byte there, so it proves nothing by itself. */
-static const char *of_bouncy_castle(const buffer *signature, const wattle_scheme_info *info) {
+static const char *of_bouncy_castle(const buffer *signature) {
     enum { AFTER_SALT = 41, HEADERS_APART = 0x10 };
     const uint8_t *c = signature->data;
-    if (strcmp(info->family, "Falcon") != 0 || signature->len <= AFTER_SALT ||
-        (c[0] != 0x39 && c[0] != 0x3a) || c[AFTER_SALT] != c[0] - HEADERS_APART) {
+    if (signature->len <= AFTER_SALT || (c[0] != 0x39 && c[0] != 0x3a) ||
+        c[AFTER_SALT] != c[0] - HEADERS_APART) {
         return NULL;
     }
     /* The compressed s2 follows: for each coefficient a byte, then zeros up to a one. */
@@ -150,8 +150,10 @@ bool foreign_signature(char what[FOREIGN_TEXT_SIZE], const buffer *signature,
                        const wattle_key *key) {
     const wattle_scheme_info info = app_describe(wattle_key_scheme(key));
     const char *layout = of_another_program(signature);
-    layout = layout != NULL ? layout : of_falcon(signature, &info);
-    layout = layout != NULL ? layout : of_bouncy_castle(signature, &info);
+    if (WATTLE_FAMILY_OF(wattle_key_scheme(key)) == WATTLE_FAMILY_OF(WATTLE_FALCON_512)) {
+        layout = layout != NULL ? layout : of_falcon(signature, &info);
+        layout = layout != NULL ? layout : of_bouncy_castle(signature);
+    }
     layout = layout != NULL ? layout : in_a_wrapping(signature, key);
     if (layout != NULL) {
         (void)snprintf(what, FOREIGN_TEXT_SIZE, "%s", layout);

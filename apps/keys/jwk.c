@@ -48,6 +48,12 @@ static wattle_scheme scheme_of(const json_t *jwk) {
                : 0;
 }
 
+/* Kyber and Dilithium share a family with the standards, but have no JSON Web Keys of theirs. */
+static bool shares_standard(wattle_scheme scheme, wattle_scheme example) {
+    return WATTLE_FAMILY_OF(scheme) == WATTLE_FAMILY_OF(example) &&
+           app_describe(scheme).standing == WATTLE_STANDARD;
+}
+
 /* RFC 9964 makes "priv" the seed. The drafts for other schemes have the secret key there. */
 static bool import_member(key_attempt *attempt, const json_t *jwk, const char *member,
                           wattle_scheme scheme, const char *name) {
@@ -59,7 +65,8 @@ static bool import_member(key_attempt *attempt, const json_t *jwk, const char *m
           bytes.len > 0) ||
          app_fail("%s: the JSON Web Key's \"%s\" is missing, or is not base64url", name, member));
     if (ok) {
-        const bool has_seed = strncmp(app_describe(scheme).name, "ML-", 3) == 0 &&
+        const bool has_seed = (shares_standard(scheme, WATTLE_ML_DSA_44) ||
+                               shares_standard(scheme, WATTLE_ML_KEM_768)) &&
                               key_part_of_length(scheme, bytes.len) != WATTLE_KEY_SECRET;
         const wattle_key_part secret = has_seed ? WATTLE_KEY_SEED : WATTLE_KEY_SECRET;
         key_import(attempt, scheme, strcmp(member, "pub") == 0 ? WATTLE_KEY_PUBLIC : secret,
@@ -223,7 +230,7 @@ static bool append_part(buffer *text, const wattle_key *key, wattle_key_part par
 
 static bool has_jwk(const wattle_key *key, const wattle_scheme_info *info,
                     wattle_keyfile_form form) {
-    if (strncmp(info->name, "ML-DSA-", 7) != 0) {
+    if (!shares_standard(wattle_key_scheme(key), WATTLE_ML_DSA_44)) {
         return app_fail("JSON Web Keys are standard only for ML-DSA, and this key is of %s",
                         info->name);
     }

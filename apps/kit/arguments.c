@@ -140,16 +140,16 @@ bool app_arguments_parse(app_arguments *given) {
     }
     given->value = calloc(given->option_count + 1, sizeof *given->value);
     given->repeats = calloc(room, sizeof *given->repeats);
-    given->operands = calloc(room, sizeof *given->operands);
-    if (given->value == NULL || given->repeats == NULL || given->operands == NULL) {
+    given->arguments = calloc(room, sizeof *given->arguments);
+    if (given->value == NULL || given->repeats == NULL || given->arguments == NULL) {
         return app_fail("out of memory");
     }
-    bool only_operands = false;
+    bool only_arguments = false;
     for (char *const *word = words; *word != NULL && !given->helped; word++) {
-        if (only_operands || (*word)[0] != '-' || (*word)[1] == '\0') {
-            given->operands[given->operand_count++] = *word;
+        if (only_arguments || (*word)[0] != '-' || (*word)[1] == '\0') {
+            given->arguments[given->argument_count++] = *word;
         } else if (strcmp(*word, "--") == 0) {
-            only_operands = true;
+            only_arguments = true;
         } else if (app_is_help(*word)) {
             print_help(given);
             given->helped = true;
@@ -186,11 +186,11 @@ const app_option *app_first_given(const app_arguments *given, const int *options
 
 bool app_arguments_are_complete(const app_arguments *given) {
     const app_command *command = given->command;
-    const bool waived = app_first_given(given, command->operands_waived_by) != NULL;
+    const bool waived = app_first_given(given, command->arguments_waived_by) != NULL;
     size_t named = 0;
-    for (; named < APP_MOST_NEEDED_OPERANDS && command->operands[named] != NULL; named++) {
-        if (given->operand_count <= named && !waived) {
-            return misused(given, "missing ", command->operands[named]);
+    for (; named < APP_MOST_NEEDED_ARGUMENTS && command->arguments[named] != NULL; named++) {
+        if (given->argument_count <= named && !waived) {
+            return misused(given, "missing ", command->arguments[named]);
         }
     }
     for (size_t i = 0; i < given->option_count; i++) {
@@ -198,16 +198,16 @@ bool app_arguments_are_complete(const app_arguments *given) {
             return missing_option(given, i);
         }
     }
-    return given->operand_count <= named ||
-           given->operand_count - named <= command->more_operands ||
+    return given->argument_count <= named ||
+           given->argument_count - named <= command->more_arguments ||
            misused(given,
-                   "one argument too many: ", given->operands[named + command->more_operands]);
+                   "one argument too many: ", given->arguments[named + command->more_arguments]);
 }
 
 void app_arguments_free(app_arguments *given) {
     free((void *)given->value);
     free(given->repeats);
-    free((void *)given->operands);
+    free((void *)given->arguments);
 }
 
 bool app_is_help(const char *word) {

@@ -1,5 +1,5 @@
-/* The command line of every program. Options and operands come in any order: --name VALUE,
- * --name=VALUE, -n VALUE, -nVALUE, and "--" before operands that look like options. Unlike
+/* The command line of every program. Options and arguments come in any order: --name VALUE,
+ * --name=VALUE, -n VALUE, -nVALUE, and "--" before arguments that look like options. Unlike
  * getopt_long() it takes no abbreviations, which an option added later could make ambiguous. */
 #ifndef KIT_ARGUMENTS_H
 #define KIT_ARGUMENTS_H
@@ -15,7 +15,7 @@ typedef struct app_option {
     const char *help;
 } app_option;
 
-enum { APP_MOST_NEEDED_OPERANDS = 2 };
+enum { APP_MOST_NEEDED_ARGUMENTS = 2 };
 
 /* A list of options, by their places in the program's table. */
 #define OPTIONS(...) ((const int[]){__VA_ARGS__, -1})
@@ -32,10 +32,10 @@ typedef struct app_command {
     const int *takes;    /* those that may be */
     const int *repeats;  /* those of either that may be given several times */
     bool takes_all;      /* instead of `takes`: every option of the table */
-    const char *operands[APP_MOST_NEEDED_OPERANDS]; /* the names of those that it needs */
-    size_t more_operands;                           /* how many may follow them */
-    const char *operand_role;                       /* if they are files, for input_declare() */
-    const int *operands_waived_by;                  /* OPTIONS() with which none is needed */
+    const char *arguments[APP_MOST_NEEDED_ARGUMENTS]; /* the names of those that it needs */
+    size_t more_arguments;                            /* how many may follow them */
+    const char *argument_role;                        /* if they are files, for input_declare() */
+    const int *arguments_waived_by;                   /* OPTIONS() with which none is needed */
     bool (*action)(app_session *asked);
     void (*more_help)(void); /* prints what follows the options; or NULL */
     const char *program;     /* instead of all but the name and summary: a program to run */
@@ -58,15 +58,15 @@ typedef struct app_arguments {
     const char **value;
     app_repeat *repeats; /* each use of a repeatable option, in order */
     size_t repeat_count;
-    const char **operands;
-    size_t operand_count;
+    const char **arguments;
+    size_t argument_count;
     bool helped; /* help was asked for and printed, and nothing else is to be done */
 } app_arguments;
 
 /* Free `given` even after a failure. */
 bool app_arguments_parse(app_arguments *given);
 
-/* Whether the required options and the right number of operands are there. */
+/* Whether the required options and the right number of arguments are there. */
 bool app_arguments_are_complete(const app_arguments *given);
 
 void app_arguments_free(app_arguments *given);

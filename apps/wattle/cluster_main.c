@@ -23,12 +23,12 @@ static bool open_signer(signer *self, const void *asked) {
 }
 
 static bool show(json_t *fields, request *asked) {
-    const bound_source source = source_of(asked, asked->operands[0], &asked->loaded);
+    const bound_source source = source_of(asked, asked->arguments[0], &asked->loaded);
     return bound_key_show(fields, &source);
 }
 
 static bool bind_key(request *asked) {
-    const bound_source parent = source_of(asked, asked->operands[0], &asked->loaded);
+    const bound_source parent = source_of(asked, asked->arguments[0], &asked->loaded);
     const char *path = asked->value[OPT_OUTPUT];
     wattle_count count;
     if (!split_begin(&count, asked)) {
@@ -59,7 +59,7 @@ static bool parse_leaf(wattle_count *leaf, const char *text, const wattle_file_s
 }
 
 static bool advance(request *asked) {
-    const bound_source source = source_of(asked, asked->operands[0], &asked->loaded);
+    const bound_source source = source_of(asked, asked->arguments[0], &asked->loaded);
     wattle_count leaf;
     return request_load_key(asked, source.path, NEED_EITHER, 0) &&
            (is_bound(asked) || app_fail("%s: found a key that is not bound to etcd; expected one "

@@ -100,7 +100,7 @@ static bool run_decap(request *asked) {
         request_load_key(asked, asked->value[OPT_KEY], NEED_SECRET, WATTLE_CAN_ENCAP) &&
         output_plan_over(&out, asked->value[OPT_SECRET],
                          OUTPUT_BINARY | OUTPUT_SECRET | request_force(asked), &earlier_secret) &&
-        read_ciphertext(&ciphertext, asked->operands[0], &asked->info) &&
+        read_ciphertext(&ciphertext, asked->arguments[0], &asked->info) &&
         buffer_make(&secret, asked->info.shared_secret_size) &&
         app_check(wattle_decap(secret.data, secret.size, asked->loaded.key, ciphertext.data,
                                ciphertext.len, NULL));
@@ -121,7 +121,7 @@ const app_command decap_command = {
             "  wattle decap -k inbox.key hello.ct --secret shared.bin\n",
     .needs = OPTIONS(OPT_KEY, OPT_SECRET),
     .takes = OPTIONS(OPT_FORCE, KEY_READING_OPTIONS),
-    .operands = {"CIPHERTEXT"},
-    .operand_role = "the ciphertext",
+    .arguments = {"CIPHERTEXT"},
+    .argument_role = "the ciphertext",
     .action = run_decap,
 };

@@ -21,13 +21,13 @@ static bool plan(output *out, const request *asked, bool encrypts) {
 }
 
 static bool run(request *asked, bool encrypts) {
-    const char *path = asked->operand_count > 0 ? asked->operands[0] : "-";
+    const char *path = asked->argument_count > 0 ? asked->arguments[0] : "-";
     age_keys keys;
     age_source source = {.fd = -1};
     output out;
     keys.count = 0;
     const bool ok =
-        (asked->operand_count > 0 || input_declare(path, asked->given->command->operand_role)) &&
+        (asked->argument_count > 0 || input_declare(path, asked->given->command->argument_role)) &&
         plan(&out, asked, encrypts) &&
         recipients_load(&keys, asked, encrypts ? OPT_PUBLIC_KEY : OPT_KEY) &&
         age_source_open(&source, path, !encrypts) &&
@@ -60,8 +60,8 @@ const app_command encrypt_command = {
     .needs = OPTIONS(OPT_PUBLIC_KEY),
     .takes = OPTIONS(OPT_OUTPUT, OPT_ARMOR, OPT_FORCE, KEY_READING_OPTIONS),
     .repeats = OPTIONS(OPT_PUBLIC_KEY),
-    .more_operands = 1,
-    .operand_role = "the file to encrypt",
+    .more_arguments = 1,
+    .argument_role = "the file to encrypt",
     .action = run_encrypt,
 };
 
@@ -79,7 +79,7 @@ const app_command decrypt_command = {
     .needs = OPTIONS(OPT_KEY),
     .takes = OPTIONS(OPT_OUTPUT, OPT_FORCE, KEY_READING_OPTIONS),
     .repeats = OPTIONS(OPT_KEY),
-    .more_operands = 1,
-    .operand_role = "the encrypted file",
+    .more_arguments = 1,
+    .argument_role = "the encrypted file",
     .action = run_decrypt,
 };

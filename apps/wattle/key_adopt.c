@@ -82,7 +82,7 @@ static bool confirm(const signer *key, bool has_signature) {
 }
 
 static bool run(request *asked) {
-    const char *path = asked->operands[0];
+    const char *path = asked->arguments[0];
     const char *after = asked->value[OPT_AFTER];
     signer key;
     wattle_count leaf;
@@ -119,7 +119,7 @@ const app_command key_adopt_command = {
             "  wattle key adopt builder.key\n"
             "  wattle key adopt restored.key --only-copy --after firmware-2.4.bin.sig\n",
     .takes = OPTIONS(OPT_ONLY_COPY, OPT_AFTER, PASSPHRASE_OPTIONS),
-    .operands = {"KEY"},
-    .operand_role = "the key",
+    .arguments = {"KEY"},
+    .argument_role = "the key",
     .action = run,
 };

@@ -25,8 +25,8 @@ const app_command key_bind_command = {
             "      --etcd https://etcd1:2379,https://etcd2:2379,https://etcd3:2379\n",
     .needs = OPTIONS(OPT_OUTPUT, OPT_LEAVES),
     .takes = OPTIONS(ETCD_OPTIONS),
-    .operands = {"FILE"},
-    .operand_role = "the key",
+    .arguments = {"FILE"},
+    .argument_role = "the key",
     .action = run_bind,
 };
 
@@ -42,7 +42,7 @@ const app_command key_advance_command = {
             "  wattle key advance shared.key --to 5200\n",
     .needs = OPTIONS(OPT_TO),
     .takes = OPTIONS(ETCD_OPTIONS),
-    .operands = {"BOUND"},
-    .operand_role = "the key",
+    .arguments = {"BOUND"},
+    .argument_role = "the key",
     .action = run_advance,
 };

@@ -67,7 +67,7 @@ static bool run_public(request *asked) {
     output out;
     const bool ok = key_format_find(&format, asked->value[OPT_FORMAT]) &&
                     check_name(asked->value[OPT_NAME], format) && plan(&out, asked, format, 0) &&
-                    request_load_key(asked, asked->operands[0], NEED_PUBLIC, 0) &&
+                    request_load_key(asked, asked->arguments[0], NEED_PUBLIC, 0) &&
                     write_key(&out, asked, WATTLE_FORM_PUBLIC, format, NULL);
     if (ok) {
         tell_lms_form(asked, format);
@@ -90,7 +90,7 @@ static bool choose_passphrase(passphrase **chosen, request *asked, key_format fo
     }
     if (*chosen != NULL && asked->loaded.form == WATTLE_FORM_PUBLIC) {
         return app_fail("%s: found a public key; only a private key takes a passphrase",
-                        asked->operands[0]);
+                        asked->arguments[0]);
     }
     return *chosen == NULL || format == FORMAT_PEM || format == FORMAT_DER ||
            app_fail(
@@ -100,7 +100,7 @@ static bool choose_passphrase(passphrase **chosen, request *asked, key_format fo
 
 /* A second file, in any format, could sign with the same leaves. */
 static bool convert_stateful(request *asked, passphrase *phrase) {
-    const char *path = asked->operands[0];
+    const char *path = asked->arguments[0];
     char source[PATH_MAX];
     char target[PATH_MAX];
     if (asked->value[OPT_FORMAT] != NULL || asked->value[OPT_FORM] != NULL ||
@@ -142,7 +142,7 @@ static bool run_convert(request *asked) {
     passphrase *phrase = NULL;
     if (!key_format_find(&format, asked->value[OPT_FORMAT]) ||
         !key_form_find(&form, asked->value[OPT_FORM]) ||
-        !request_load_key(asked, asked->operands[0],
+        !request_load_key(asked, asked->arguments[0],
                           asked->value[OPT_FORM] != NULL ? NEED_SECRET : NEED_EITHER, 0) ||
         !choose_passphrase(&phrase, asked, format)) {
         return false;
@@ -172,8 +172,8 @@ const app_command key_public_command = {
             "  wattle key public release.pub --format c -o public_key.h\n"
             "  wattle key public spare.pub --format c --name spare_key >> public_key.h\n",
     .takes = OPTIONS(OPT_OUTPUT, OPT_FORMAT, OPT_NAME, OPT_FORCE, KEY_READING_OPTIONS),
-    .operands = {"FILE"},
-    .operand_role = "the key",
+    .arguments = {"FILE"},
+    .argument_role = "the key",
     .action = run_public,
 };
 
@@ -193,7 +193,7 @@ const app_command key_convert_command = {
     .takes = OPTIONS(OPT_FORMAT, OPT_FORM, OPT_FORCE, OPT_ENCRYPT, OPT_NEW_PASSPHRASE_FILE,
                      OPT_NEW_PASSPHRASE_ENV, OPT_NEW_PASSPHRASE_FD, OPT_NO_PASSPHRASE,
                      KEY_READING_OPTIONS),
-    .operands = {"FILE"},
-    .operand_role = "the key",
+    .arguments = {"FILE"},
+    .argument_role = "the key",
     .action = run_convert,
 };

@@ -29,7 +29,7 @@ static int print_entry(void *state, const wattle_log_entry *entry) {
 }
 
 static bool run(request *asked) {
-    const char *path = asked->operands[0];
+    const char *path = asked->arguments[0];
     if (!request_load_key(asked, path, NEED_SECRET, 0)) {
         return false;
     }
@@ -64,7 +64,7 @@ const app_command key_log_command = {
             "  wattle key log firmware.key\n"
             "  wattle key log firmware.key --json\n",
     .takes = OPTIONS(OPT_JSON),
-    .operands = {"KEY"},
-    .operand_role = "the key",
+    .arguments = {"KEY"},
+    .argument_role = "the key",
     .action = run,
 };

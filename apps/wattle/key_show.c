@@ -39,7 +39,7 @@ static json_t *add_state(json_t *fields, const wattle_file_store_info *share) {
 
 static bool run(request *asked) {
     char fingerprint[FINGERPRINT_SIZE];
-    if (!request_load_key(asked, asked->operands[0], NEED_EITHER, 0) || !bound_prepare(asked) ||
+    if (!request_load_key(asked, asked->arguments[0], NEED_EITHER, 0) || !bound_prepare(asked) ||
         !key_fingerprint(fingerprint, asked->loaded.key)) {
         return false;
     }
@@ -63,7 +63,7 @@ const app_command key_show_command = {
             "  wattle key show release.key\n"
             "  wattle key show -s ML-DSA-65 key.hex --json\n",
     .takes = OPTIONS(OPT_JSON, KEY_READING_OPTIONS, ETCD_OPTIONS),
-    .operands = {"FILE"},
-    .operand_role = "the key",
+    .arguments = {"FILE"},
+    .argument_role = "the key",
     .action = run,
 };

@@ -17,7 +17,7 @@ static bool parse_count(wattle_count *count, const char *text, const wattle_coun
 }
 
 bool split_begin(wattle_count *count, request *asked) {
-    const char *path = asked->operands[0];
+    const char *path = asked->arguments[0];
     const char *share_path = asked->value[OPT_OUTPUT];
     key_store_begin(&asked->store, path, NULL, NULL);
     return ((!is_dash(share_path) && *share_path != '\0') ||
@@ -45,7 +45,7 @@ static bool run(request *asked) {
     wattle_count count;
     if (!split_begin(&count, asked) ||
         !split_check(asked, &count,
-                     wattle_file_store_split(share_path, asked->operands[0], &count,
+                     wattle_file_store_split(share_path, asked->arguments[0], &count,
                                              &asked->store.file_options))) {
         return false;
     }
@@ -67,7 +67,7 @@ const app_command key_split_command = {
             "  wattle key split release.key -o /media/safe/backup.key --count 500\n"
             "  wattle key split release.key -o new-host.key --count all\n",
     .needs = OPTIONS(OPT_OUTPUT, OPT_LEAVES),
-    .operands = {"FILE"},
-    .operand_role = "the key",
+    .arguments = {"FILE"},
+    .argument_role = "the key",
     .action = run,
 };

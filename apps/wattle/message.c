@@ -85,12 +85,12 @@ bool message_options_for_signing(message_options *parsed, const request *asked,
 }
 
 bool message_files_are_counted(const request *asked, option_id signature) {
-    if (asked->operand_count > 1 && asked->value[OPT_LINES] != NULL) {
-        return app_fail("one argument too many: %s; --lines reads one file", asked->operands[1]);
+    if (asked->argument_count > 1 && asked->value[OPT_LINES] != NULL) {
+        return app_fail("one argument too many: %s; --lines reads one file", asked->arguments[1]);
     }
-    return asked->operand_count == 1 || asked->value[signature] == NULL ||
+    return asked->argument_count == 1 || asked->value[signature] == NULL ||
            app_fail("%s names one signature, and there are %zu files; without it each has FILE.sig",
-                    signature == OPT_OUTPUT ? "-o" : "--signature", asked->operand_count);
+                    signature == OPT_OUTPUT ? "-o" : "--signature", asked->argument_count);
 }
 
 static const char *spool_folder(void) {

@@ -42,7 +42,7 @@ static bool mu_of_digest(buffer *mu, const request *asked, wattle_options option
     wattle_hasher hasher;
     options.flags |= WATTLE_MESSAGE_IS_DIGEST;
     return app_check(wattle_hasher_begin(&hasher, options.prehash)) &&
-           hash_rest(digest, len, &hasher, asked->operands[0]) &&
+           hash_rest(digest, len, &hasher, asked->arguments[0]) &&
            app_check(
                wattle_compute_mu(mu->data, mu->len, asked->loaded.key, digest, len, &options));
 }
@@ -59,7 +59,7 @@ static bool mu_of_message(buffer *mu, const request *asked, const wattle_options
                     app_check(absorb(&hasher, tr, sizeof tr)) &&
                     app_check(absorb(&hasher, framing, sizeof framing)) &&
                     app_check(absorb(&hasher, options->context, options->context_len)) &&
-                    hash_rest(mu->data, mu->len, &hasher, asked->operands[0]);
+                    hash_rest(mu->data, mu->len, &hasher, asked->arguments[0]);
     buffer_free(&pk);
     return ok;
 }
@@ -97,7 +97,7 @@ const app_command mu_command = {
             "  wattle sign -k release.key --mu app.mu -o app.tar.sig\n",
     .needs = OPTIONS(OPT_PUBLIC_KEY, OPT_OUTPUT),
     .takes = OPTIONS(OPT_ALLOW_BROKEN, OPT_FORCE, MESSAGE_OPTIONS, KEY_READING_OPTIONS),
-    .operands = {"FILE"},
-    .operand_role = "the data",
+    .arguments = {"FILE"},
+    .argument_role = "the data",
     .action = run,
 };

@@ -89,9 +89,9 @@ static bool declare_inputs(request *asked, const app_command *chosen) {
               input_declare(value[OPT_ETCD_CERT], "the certificate for etcd") &&
               input_declare(value[OPT_ETCD_KEY], "the key for etcd") &&
               passphrase_declare(&asked->phrase) && passphrase_declare(&asked->new_phrase);
-    /* Without a role, the command chooses among its operands and declares them itself. */
-    for (size_t i = 0; ok && chosen->operand_role != NULL && i < asked->operand_count; i++) {
-        ok = input_declare(asked->operands[i], chosen->operand_role);
+    /* Without a role, the command chooses among its arguments and declares them itself. */
+    for (size_t i = 0; ok && chosen->argument_role != NULL && i < asked->argument_count; i++) {
+        ok = input_declare(asked->arguments[i], chosen->argument_role);
     }
     /* Shares are written by the library, without output_plan(). */
     return ok &&
@@ -102,11 +102,11 @@ int request_serve(const app_arguments *given) {
     static const char *standard_input[] = {"-"};
     const app_command *chosen = given->command;
     request asked = {
-        .given = given, .operands = given->operands, .operand_count = given->operand_count};
+        .given = given, .arguments = given->arguments, .argument_count = given->argument_count};
     memcpy(asked.value, given->value, sizeof asked.value);
-    if (given->value[OPT_LINES] != NULL && given->operand_count == 0) {
-        asked.operands = standard_input;
-        asked.operand_count = 1;
+    if (given->value[OPT_LINES] != NULL && given->argument_count == 0) {
+        asked.arguments = standard_input;
+        asked.argument_count = 1;
     }
     const char *scheme = given->value[OPT_SCHEME];
     const bool ok = (scheme == NULL || app_find_scheme(&asked.scheme, scheme)) &&

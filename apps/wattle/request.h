@@ -1,4 +1,4 @@
-/* What the user asked of one command: its options and operands, and the key that they name. */
+/* What the user asked of one command: its options and arguments, and the key that they name. */
 #ifndef WATTLE_REQUEST_H
 #define WATTLE_REQUEST_H
 
@@ -67,8 +67,8 @@ typedef struct app_session {
     const app_arguments *given;
     bool invalid; /* set with a failure that is a verdict, which makes the exit status 1 */
     const char *value[OPTION_COUNT]; /* NULL for an option not given */
-    const char **operands;
-    size_t operand_count;
+    const char **arguments;
+    size_t argument_count;
     wattle_scheme scheme; /* from -s, or zero */
     passphrase phrase;
     passphrase new_phrase;

@@ -4,7 +4,7 @@
 #include "wattle/bound.h"
 #include "wattle/commands.h"
 #include "wattle/message.h"
-#include "wattle/operands.h"
+#include "wattle/named_files.h"
 
 void sign_report_leaves(signer *key, uint64_t pooled) {
     enum { FEW = 3 };
@@ -22,7 +22,7 @@ static bool check_usage(request *asked) {
            (has_manifest || asked->value[OPT_COMMENT] == NULL ||
             app_fail("--comment goes with --manifest; a bare signature has no room for one")) &&
            (has_manifest ||
-            (message_files_are_counted(asked, OPT_OUTPUT) && operands_for_signing(asked))) &&
+            (message_files_are_counted(asked, OPT_OUTPUT) && named_files_for_signing(asked))) &&
            sign_lines_check(asked);
 }
 
@@ -74,8 +74,8 @@ const app_command sign_command = {
     .takes = OPTIONS(OPT_OUTPUT, OPT_DETERMINISTIC, OPT_ALLOW_BROKEN, OPT_FORCE, OPT_LINES,
                      OPT_POOL, OPT_STATS, OPT_MANIFEST, OPT_COMMENT, OPT_MU, MESSAGE_OPTIONS,
                      KEY_READING_OPTIONS, ETCD_OPTIONS),
-    .operands = {"FILE"},
-    .more_operands = SIZE_MAX,
-    .operands_waived_by = OPTIONS(OPT_LINES),
+    .arguments = {"FILE"},
+    .more_arguments = SIZE_MAX,
+    .arguments_waived_by = OPTIONS(OPT_LINES),
     .action = run,
 };

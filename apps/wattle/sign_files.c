@@ -151,11 +151,11 @@ static bool sign_all(signer *key, const request *asked, const wattle_options *op
     bool ok = true;
     for (size_t turn = 0, done = 0; turn == 0 || groups[(turn + 1) % 2].count > 0; turn++) {
         group *next = &groups[turn % 2];
-        const size_t left = asked->operand_count - done;
+        const size_t left = asked->argument_count - done;
         next->key = key;
         next->asked = asked;
         next->options = options;
-        next->paths = asked->operands + done;
+        next->paths = asked->arguments + done;
         next->count = left < GROUP_SIZE ? left : GROUP_SIZE;
         done += next->count;
         ok &= take_turn(next, &groups[(turn + 1) % 2]);
@@ -167,16 +167,17 @@ static bool sign_all(signer *key, const request *asked, const wattle_options *op
 /* One slip stops them all before a leaf is taken, since the user will run the command again. */
 static bool check_files(const request *asked) {
     bool ok = true;
-    for (size_t i = 0; i < asked->operand_count; i++) {
+    for (size_t i = 0; i < asked->argument_count; i++) {
         output out;
-        ok &= plan(&out, asked, asked->operands[i]) && input_check(asked->operands[i], "the data");
+        ok &=
+            plan(&out, asked, asked->arguments[i]) && input_check(asked->arguments[i], "the data");
     }
-    return ok || (asked->operand_count > 1 && app_fail("nothing was signed"));
+    return ok || (asked->argument_count > 1 && app_fail("nothing was signed"));
 }
 
 bool sign_files(signer *key, const request *asked, const wattle_options *options) {
     if ((signer_is_stateful(key) && !check_files(asked)) || !signer_open(key) ||
-        !signer_reserve(key, asked->operand_count)) {
+        !signer_reserve(key, asked->argument_count)) {
         return false;
     }
     const bool ok = sign_all(key, asked, options);

@@ -152,7 +152,7 @@ static void report_end(const line_signer *s) {
 }
 
 static bool get_ready(line_signer *s) {
-    const char *path = s->asked->operands[0];
+    const char *path = s->asked->arguments[0];
     output out;
     return output_plan(&out, "-", 0) && input_check(path, "the data") && signer_open(s->key) &&
            signer_prepare(s->key) &&

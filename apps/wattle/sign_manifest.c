@@ -37,9 +37,9 @@ static bool plan(output files[2], release_folder *folder, const request *asked) 
 static bool find_files(manifest *list, release_folder *folder, const request *asked) {
     folder->tells_of_inputs = true;
     bool ok = true;
-    for (size_t i = 0; ok && i < asked->operand_count; i++) {
+    for (size_t i = 0; ok && i < asked->argument_count; i++) {
         char name[PATH_MAX];
-        ok = release_folder_name(name, folder, asked->operands[i]) &&
+        ok = release_folder_name(name, folder, asked->arguments[i]) &&
              release_folder_search(list, folder, name);
     }
     manifest_sort(list);

@@ -2,12 +2,12 @@
 #include "wattle/commands.h"
 #include "wattle/diagnosis.h"
 #include "wattle/message.h"
-#include "wattle/operands.h"
+#include "wattle/named_files.h"
 
 static bool check_usage(request *asked) {
     return request_excludes(asked, OPT_MANIFEST, OPTIONS(OPT_LINES)) &&
            (asked->value[OPT_MANIFEST] != NULL ||
-            (message_files_are_counted(asked, OPT_SIGNATURE) && operands_for_verifying(asked)));
+            (message_files_are_counted(asked, OPT_SIGNATURE) && named_files_for_verifying(asked)));
 }
 
 static bool run(request *asked) {
@@ -22,7 +22,7 @@ static bool run(request *asked) {
     bool ok =
         check_usage(asked) && message_options_parse(&message, asked) &&
         keyring_load(&v.ring, asked,
-                     form == verify_lines || (form == verify_files && asked->operand_count > 1));
+                     form == verify_lines || (form == verify_files && asked->argument_count > 1));
     for (size_t i = 0; ok && i < v.ring.count; i++) {
         ok = message_options_apply(&message, asked, v.ring.keys[i].loaded.key);
     }
@@ -63,8 +63,8 @@ const app_command verify_command = {
     .takes = OPTIONS(OPT_SIGNATURE, OPT_MANIFEST, OPT_QUIET, OPT_JSON, OPT_LINES, MESSAGE_OPTIONS,
                      KEY_READING_OPTIONS),
     .repeats = OPTIONS(OPT_PUBLIC_KEY),
-    .operands = {"FILE"},
-    .more_operands = SIZE_MAX,
-    .operands_waived_by = OPTIONS(OPT_LINES, OPT_MANIFEST),
+    .arguments = {"FILE"},
+    .more_arguments = SIZE_MAX,
+    .arguments_waived_by = OPTIONS(OPT_LINES, OPT_MANIFEST),
     .action = run,
 };

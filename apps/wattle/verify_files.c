@@ -59,10 +59,10 @@ int verify_files(verifier *v) {
     }
     all->verifier = v;
     int worst = APP_EXIT_OK;
-    for (size_t done = 0; done < v->asked->operand_count; done += GROUP_SIZE) {
-        const size_t left = v->asked->operand_count - done;
+    for (size_t done = 0; done < v->asked->argument_count; done += GROUP_SIZE) {
+        const size_t left = v->asked->argument_count - done;
         const size_t count = left < GROUP_SIZE ? left : GROUP_SIZE;
-        all->paths = v->asked->operands + done;
+        all->paths = v->asked->arguments + done;
         wattle_parallel(0, check_file, all, count);
         for (size_t i = 0; i < count; i++) {
             const int status = tell(results, v, &all->files[i], all->paths[i]);

@@ -143,7 +143,7 @@ static int verify_all(line_pairs *pairs) {
 }
 
 int verify_lines(verifier *v) {
-    const char *path = v->asked->operands[0];
+    const char *path = v->asked->arguments[0];
     char signatures[PATH_MAX];
     line_pairs pairs = {.verifier = v, .data = {.fd = -1}, .signatures = {.fd = -1}};
     const bool ready =

@@ -93,17 +93,18 @@ static bool choose_files(inspection *self) {
     if (self->is_chosen == NULL) {
         return app_fail("out of memory");
     }
-    if (asked->operand_count == 0) {
+    if (asked->argument_count == 0) {
         return choose_entries(self, "");
     }
     self->found.hash = self->listed.hash;
-    for (size_t i = 0; i < asked->operand_count; i++) {
+    for (size_t i = 0; i < asked->argument_count; i++) {
         char name[PATH_MAX];
         struct stat file;
-        if (!release_folder_name(name, &self->folder, asked->operands[i])) {
+        if (!release_folder_name(name, &self->folder, asked->arguments[i])) {
             return false;
         }
-        const bool is_missing = choose_entries(self, name) && lstat(asked->operands[i], &file) != 0;
+        const bool is_missing =
+            choose_entries(self, name) && lstat(asked->arguments[i], &file) != 0;
         if (!is_missing && !release_folder_search(&self->found, &self->folder, name)) {
             return false;
         }
@@ -122,7 +123,7 @@ static void record(inspection *self, const char *name, const char *finding, int 
         if (json_array_append_new(self->results, result) != 0) {
             self->status = app_exit_status(app_fail("out of memory"));
         }
-    } else if (status == APP_EXIT_OK && asked->operand_count > 0 &&
+    } else if (status == APP_EXIT_OK && asked->argument_count > 0 &&
                asked->value[OPT_QUIET] == NULL) {
         app_print_escaped(stdout, self->folder.typed);
         app_print_escaped(stdout, name);

@@ -104,9 +104,9 @@ static algorithm *add(provider *owner, const wattle_scheme_info *info, const cha
 
 /* The name in the scheme's ASN.1 module, which OpenSSL calls short; or else its own. */
 static void find_asn1_name(char name[WATTLE_MAX_NAME_SIZE], const algorithm *of) {
-    const bool is_ml_kem = strcmp(of->info.family, "ML-KEM") == 0;
-    const bool is_slh_dsa = strcmp(of->info.family, "SLH-DSA") == 0;
-    const bool is_nist = is_ml_kem || is_slh_dsa || strcmp(of->info.family, "ML-DSA") == 0;
+    const bool is_ml_kem = shares_standard(of, WATTLE_ML_KEM_768);
+    const bool is_slh_dsa = shares_standard(of, WATTLE_SLH_DSA_SHA2_128S);
+    const bool is_nist = is_ml_kem || is_slh_dsa || shares_standard(of, WATTLE_ML_DSA_44);
     const bool is_composite = WATTLE_FAMILY_OF(of->scheme) == HYBRID_COMPOSITE_FAMILY;
     snprintf(name, WATTLE_MAX_NAME_SIZE, "%s%s%s%.80s", is_nist || is_composite ? "id-" : "",
              is_ml_kem ? "alg-" : "", is_slh_dsa && of->prehash != WATTLE_HASH_NONE ? "hash-" : "",
@@ -171,8 +171,9 @@ static bool add_prehash_form(provider *owner, wattle_scheme scheme) {
         return true;
     }
     const wattle_scheme_info pure = info;
-    snprintf(info.name, sizeof info.name, "%s%.64s-WITH-%s",
-             strcmp(pure.family, "ML-DSA") == 0 ? "HASH-" : "", pure.name, hashes[hash]);
+    const bool is_ml_dsa = WATTLE_FAMILY_OF(scheme) == WATTLE_FAMILY_OF(WATTLE_ML_DSA_44);
+    snprintf(info.name, sizeof info.name, "%s%.64s-WITH-%s", is_ml_dsa ? "HASH-" : "", pure.name,
+             hashes[hash]);
     return add_scheme(owner, scheme, &info, hash);
 }
 

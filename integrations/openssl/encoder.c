@@ -90,7 +90,7 @@ static bool print(BIO *out, const key *printed, int selection) {
     const bool secret = selects_secret_file(NULL, selection) && key_has(printed, WATTLE_KEY_SECRET);
     const bool is_ml_kem = WATTLE_FAMILY_OF(of->scheme) == WATTLE_FAMILY_OF(WATTLE_ML_KEM_768);
     /* The seed of SLH-DSA is only the start of its secret key. */
-    const bool shows_seed = strcmp(of->info.family, "SLH-DSA") != 0;
+    const bool shows_seed = !shares_standard(of, WATTLE_SLH_DSA_SHA2_128S);
     return BIO_printf(out, "%s %s-Key:\n", key_describe(printed).name,
                       secret ? "Private" : "Public") > 0 &&
            (!secret || ((!shows_seed || print_part(out, printed, WATTLE_KEY_SEED, "seed")) &&

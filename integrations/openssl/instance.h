@@ -43,6 +43,12 @@ typedef struct algorithm {
     char oid_text[OID_TEXT_SIZE]; /* of the first */
 } algorithm;
 
+/* Whether it is a set of the same standard as `example`, which leaves out Kyber and Dilithium. */
+static inline bool shares_standard(const algorithm *of, wattle_scheme example) {
+    return WATTLE_FAMILY_OF(of->scheme) == WATTLE_FAMILY_OF(example) &&
+           of->info.standing == WATTLE_STANDARD;
+}
+
 typedef struct offers offers;
 
 struct provider {

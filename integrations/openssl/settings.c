@@ -6,17 +6,18 @@
 #include <strings.h>
 
 typedef struct seed_settings {
-    const char *family, *retain_seed, *prefer_seed, *input_formats, *output_formats;
+    wattle_scheme example;
+    const char *retain_seed, *prefer_seed, *input_formats, *output_formats;
 } seed_settings;
 
-#define SEED_SETTINGS(family, prefix)                                                              \
+#define SEED_SETTINGS(example, prefix)                                                             \
     {                                                                                              \
-        family, prefix ".retain_seed", prefix ".prefer_seed", prefix ".input_formats",             \
+        example, prefix ".retain_seed", prefix ".prefer_seed", prefix ".input_formats",            \
             prefix ".output_formats"                                                               \
     }
 
-static const seed_settings families[] = {SEED_SETTINGS("ML-DSA", "ml-dsa"),
-                                         SEED_SETTINGS("ML-KEM", "ml-kem")};
+static const seed_settings families[] = {SEED_SETTINGS(WATTLE_ML_DSA_44, "ml-dsa"),
+                                         SEED_SETTINGS(WATTLE_ML_KEM_768, "ml-kem")};
 
 /* The library reads the layouts that predate the RFCs, but writes none of them. */
 static const struct {
@@ -83,7 +84,7 @@ bool setting_check_only(const provider *owner) {
 
 static const seed_settings *seed_settings_of(const algorithm *of) {
     for (size_t i = 0; i < COUNT(families); i++) {
-        if (strcmp(of->info.family, families[i].family) == 0) {
+        if (shares_standard(of, families[i].example)) {
             return &families[i];
         }
     }

@@ -51,8 +51,8 @@ static bool run_balances(session *asked) {
     who_table named = {.record_size = sizeof(named_account)};
     uint64_t pending = 0;
     bool ok = session_open(asked);
-    for (size_t i = 1; ok && i < asked->operand_count; i++) {
-        ok = who_table_get(&named, asked->operands[i], NULL) != NULL;
+    for (size_t i = 1; ok && i < asked->argument_count; i++) {
+        ok = who_table_get(&named, asked->arguments[i], NULL) != NULL;
     }
     const size_t count = named.records.count;
     ok =
@@ -78,15 +78,15 @@ const app_command balances_command = {
             "  wattle ledger balances chain\n"
             "  wattle ledger balances chain alice.pub bob.pub --json\n",
     .takes = OPTIONS(ARG_JSON),
-    .operands = {"DIR"},
-    .more_operands = SIZE_MAX,
+    .arguments = {"DIR"},
+    .more_arguments = SIZE_MAX,
     .action = run_balances,
 };
 
 static bool run_address(session *asked) {
     wallet named = {0};
     const ledger_identity *identity = &named.identity;
-    bool ok = wallet_open_public(&named, asked, asked->operands[0]);
+    bool ok = wallet_open_public(&named, asked, asked->arguments[0]);
     if (ok && asked->json) {
         ok = print_json(json_pack("{so so so}", "address", json_of_address(&identity->id), "key",
                                   json_of_hash(&identity->id), "scheme",
@@ -109,6 +109,6 @@ const app_command address_command = {
             "Examples:\n"
             "  wattle ledger address bob.pub\n",
     .takes = OPTIONS(ARG_JSON, WALLET_OPTIONS),
-    .operands = {"KEY"},
+    .arguments = {"KEY"},
     .action = run_address,
 };

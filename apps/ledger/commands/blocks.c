@@ -19,7 +19,7 @@ static bool show_one(session *asked) {
     ledger_store *store = &asked->store;
     uint64_t height = 0;
     sqlite3_stmt *row = NULL;
-    if (!app_parse_number(&height, "HEIGHT", asked->operands[1], 0,
+    if (!app_parse_number(&height, "HEIGHT", asked->arguments[1], 0,
                           store_state(store)->head.height) ||
         !sql_first(&store->database, &row, BLOCKS " WHERE height = ?",
                    SQL_WITH(SQL_NUMBER(height)))) {
@@ -34,7 +34,7 @@ static bool show_one(session *asked) {
 }
 
 static bool run(session *asked) {
-    const bool is_one = asked->operand_count > 1;
+    const bool is_one = asked->argument_count > 1;
     if (is_one && (asked->value[ARG_FIRST] != NULL || asked->value[ARG_LAST] != NULL)) {
         return app_fail("give either a height, or --first and --last");
     }
@@ -62,7 +62,7 @@ const app_command blocks_command = {
             "  wattle ledger blocks chain\n"
             "  wattle ledger blocks chain 1 --json\n",
     .takes = OPTIONS(ARG_FIRST, ARG_LAST, ARG_JSON),
-    .operands = {"DIR"},
-    .more_operands = 1,
+    .arguments = {"DIR"},
+    .more_arguments = 1,
     .action = run,
 };

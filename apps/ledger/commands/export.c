@@ -83,6 +83,6 @@ const app_command export_command = {
             "  wattle ledger export chain --first 8 -o - | wattle ledger import copy -\n",
     .needs = OPTIONS(ARG_OUTPUT),
     .takes = OPTIONS(ARG_FIRST, ARG_LAST, ARG_FORCE),
-    .operands = {"DIR"},
+    .arguments = {"DIR"},
     .action = run_export,
 };

@@ -49,7 +49,7 @@ static bool is_of_chain(importing *run, const ledger_hash *chain) {
 /* If another command makes the ledger meanwhile, this one goes on with that. */
 static bool create_ledger(importing *run) {
     ledger_store *store = &run->asked->store;
-    const char *folder = run->asked->operands[0];
+    const char *folder = run->asked->arguments[0];
     if (run->archive.heading.first != 0) {
         return app_fail("%s: no ledger is there, and %s begins with block %" PRIu64 "; a new one "
                         "needs the blocks from 0",
@@ -132,7 +132,7 @@ static bool import_all(importing *run) {
     session *asked = run->asked;
     const ledger_archive *archive = &run->archive;
     bool exists = false;
-    bool ok = store_exists(&exists, asked->operands[0]) && (exists || create_ledger(run)) &&
+    bool ok = store_exists(&exists, asked->arguments[0]) && (exists || create_ledger(run)) &&
               session_open(asked) && is_of_chain(run, &asked->store.rules.chain) &&
               store_begin(&asked->store, STORE_READ);
     store_end(&asked->store);
@@ -153,7 +153,7 @@ static bool import_all(importing *run) {
 }
 
 static bool run_import(session *asked) {
-    const char *path = asked->operands[1];
+    const char *path = asked->arguments[1];
     const int fd = input_open(path, "the blocks");
     if (fd < 0) {
         return false;
@@ -186,6 +186,6 @@ const app_command import_command = {
             "Examples:\n"
             "  wattle ledger import copy chain.blocks\n",
     .takes = OPTIONS(ARG_THREADS, ARG_JSON),
-    .operands = {"DIR", "FILE"},
+    .arguments = {"DIR", "FILE"},
     .action = run_import,
 };

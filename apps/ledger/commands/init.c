@@ -116,18 +116,18 @@ static bool open_account(void *state, const sheet_item *balance) {
     return opening != NULL;
 }
 
-static bool read_operand(starting *run, const char *operand) {
-    const char *equals = strrchr(operand, '=');
-    if (equals == NULL || equals == operand) {
+static bool read_argument(starting *run, const char *argument) {
+    const char *equals = strrchr(argument, '=');
+    if (equals == NULL || equals == argument) {
         return app_fail("'%s' is no opening balance; write WHO=AMOUNT, as in alice.pub=1000",
-                        operand);
+                        argument);
     }
     uint64_t amount = 0;
     amount_fault fault;
     if (!amount_parse(&amount, &fault, equals + 1)) {
         return app_fail("%s", fault.text);
     }
-    char *who = strndup(operand, (size_t)(equals - operand));
+    char *who = strndup(argument, (size_t)(equals - argument));
     const bool ok =
         who != NULL ? open_account(run, &(sheet_item){who, amount, 0}) : app_fail("out of memory");
     free(who);
@@ -137,8 +137,8 @@ static bool read_operand(starting *run, const char *operand) {
 static bool read_balances(starting *run) {
     const session *asked = run->asked;
     bool ok = true;
-    for (size_t i = 1; ok && i < asked->operand_count; i++) {
-        ok = read_operand(run, asked->operands[i]);
+    for (size_t i = 1; ok && i < asked->argument_count; i++) {
+        ok = read_argument(run, asked->arguments[i]);
     }
     return ok &&
            session_read_sheet(asked, (sheet_options){.most_rows = LEDGER_MOST_OPENING_ACCOUNTS,
@@ -151,7 +151,7 @@ static bool read_balances(starting *run) {
 
 static bool create(starting *run, const ledger_block *first) {
     ledger_store *store = &run->asked->store;
-    const char *folder = run->asked->operands[0];
+    const char *folder = run->asked->arguments[0];
     bool existed = false;
     return store_create(store, &existed, folder, &run->rules, first) &&
            (!existed || app_fail("%s: a ledger is there already", folder)) &&
@@ -194,7 +194,7 @@ const app_command init_command = {
             "  wattle ledger init chain --csv opening.csv -s ML-DSA -s Falcon-512\n",
     .takes = OPTIONS(ARG_CSV, SHEET_OPTIONS, ARG_SCHEMES, ARG_LAYOUT, ARG_ALLOW_BROKEN, ARG_JSON),
     .repeats = OPTIONS(ARG_SCHEMES),
-    .operands = {"DIR"},
-    .more_operands = SIZE_MAX,
+    .arguments = {"DIR"},
+    .more_arguments = SIZE_MAX,
     .action = run_init,
 };

@@ -80,6 +80,6 @@ const app_command seal_command = {
             "  wattle ledger seal chain\n"
             "  wattle ledger seal chain --transactions 1000 --json\n",
     .takes = OPTIONS(ARG_TRANSACTIONS, ARG_THREADS, ARG_JSON),
-    .operands = {"DIR"},
+    .arguments = {"DIR"},
     .action = run,
 };

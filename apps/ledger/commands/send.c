@@ -159,7 +159,7 @@ const app_command send_command = {
     .needs = OPTIONS(ARG_KEY),
     .takes = OPTIONS(ARG_TO, ARG_AMOUNT, ARG_CSV, SHEET_OPTIONS, ARG_FROM, ARG_DRY_RUN, ARG_WAIT,
                      ARG_ALLOW_BROKEN, ARG_JSON, WALLET_OPTIONS),
-    .operands = {"DIR"},
+    .arguments = {"DIR"},
     .action = run_send,
 };
 
@@ -189,6 +189,6 @@ const app_command rekey_command = {
     .needs = OPTIONS(ARG_KEY, ARG_NEW_KEY),
     .takes = OPTIONS(ARG_FROM, ARG_WAIT, ARG_ALLOW_BROKEN, ARG_JSON, WALLET_OPTIONS,
                      ARG_NEW_PASSPHRASE_FILE, ARG_NEW_PASSPHRASE_ENV, ARG_NEW_PASSPHRASE_FD),
-    .operands = {"DIR"},
+    .arguments = {"DIR"},
     .action = run_rekey,
 };

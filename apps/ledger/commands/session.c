@@ -45,8 +45,8 @@ const app_option ledger_options[ARG_COUNT] = {
 int session_run(const app_arguments *given) {
     session asked = {.given = given,
                      .value = given->value,
-                     .operands = given->operands,
-                     .operand_count = given->operand_count,
+                     .arguments = given->arguments,
+                     .argument_count = given->argument_count,
                      .json = given->value[ARG_JSON] != NULL};
     uint64_t threads = 0;
     if (!app_given_number(&threads, given, ARG_THREADS, 1, WATTLE_MAX_THREADS)) {
@@ -79,8 +79,8 @@ bool session_range(uint64_t *first, uint64_t *last, const session *asked) {
 
 bool session_open(session *asked) {
     ledger_verdict verdict;
-    return store_open(&asked->store, &verdict, asked->operands[0]) &&
-           session_accepts(asked, &verdict, asked->operands[0]);
+    return store_open(&asked->store, &verdict, asked->arguments[0]) &&
+           session_accepts(asked, &verdict, asked->arguments[0]);
 }
 
 bool session_accepts(session *asked, const ledger_verdict *verdict, const char *name) {

@@ -52,8 +52,8 @@ extern const app_option ledger_options[ARG_COUNT];
 typedef struct app_session {
     const app_arguments *given;
     const char *const *value; /* by ledger_option; NULL for one not given */
-    const char *const *operands;
-    size_t operand_count;
+    const char *const *arguments;
+    size_t argument_count;
     bool json;
     unsigned threads; /* zero if not given */
     ledger_store store;
@@ -64,7 +64,7 @@ typedef struct app_session {
 /* Runs the command, and returns the exit status. */
 int session_run(const app_arguments *given);
 
-/* Opens the ledger that the first operand names. */
+/* Opens the ledger that the first argument names. */
 bool session_open(session *asked);
 
 /* The heights from --first to --last, by default all. Within a transaction of the store. */

@@ -66,6 +66,6 @@ const app_command status_command = {
             "Examples:\n"
             "  wattle ledger status chain\n",
     .takes = OPTIONS(ARG_JSON),
-    .operands = {"DIR"},
+    .arguments = {"DIR"},
     .action = run,
 };

@@ -117,13 +117,14 @@ static bool show_many(session *asked) {
 }
 
 static bool run(session *asked) {
-    const bool is_one = asked->operand_count > 1;
+    const bool is_one = asked->argument_count > 1;
     const int choices = (asked->value[ARG_BLOCK] != NULL) + (asked->value[ARG_PENDING] != NULL);
     if (choices > 1 || (is_one && (choices > 0 || asked->value[ARG_ACCOUNT] != NULL))) {
         return app_fail(is_one ? "give either an id, or options that choose among transactions"
                                : "give --block or --pending, not both");
     }
-    return session_open(asked) && (is_one ? show_one(asked, asked->operands[1]) : show_many(asked));
+    return session_open(asked) &&
+           (is_one ? show_one(asked, asked->arguments[1]) : show_many(asked));
 }
 
 const app_command transactions_command = {
@@ -138,7 +139,7 @@ const app_command transactions_command = {
             "  wattle ledger transactions chain --block 1 --json\n"
             "  wattle ledger transactions chain 3fa9c1d2\n",
     .takes = OPTIONS(ARG_ACCOUNT, ARG_BLOCK, ARG_PENDING, ARG_JSON),
-    .operands = {"DIR"},
-    .more_operands = 1,
+    .arguments = {"DIR"},
+    .more_arguments = 1,
     .action = run,
 };

@@ -23,7 +23,7 @@ static bool print_valid(const session *asked, const replay_summary *summary) {
                                     (json_int_t)head->account_count));
     }
     const ledger_hex text = ledger_hex_of(&hash);
-    app_print_escaped(stdout, asked->operands[0]);
+    app_print_escaped(stdout, asked->arguments[0]);
     printf(": valid up to block %" PRIu64 " (%s): %" PRIu64 " transaction%s, %" PRIu64
            " account%s\n",
            head->height, text.digits, summary->transactions, summary->transactions == 1 ? "" : "s",
@@ -51,7 +51,7 @@ static void weigh_repeats(const session *asked, ledger_verdict *verdict,
 static bool run(session *asked) {
     ledger_verdict verdict;
     replay_summary summary = {0};
-    if (!store_open(&asked->store, &verdict, asked->operands[0])) {
+    if (!store_open(&asked->store, &verdict, asked->arguments[0])) {
         return false;
     }
     if (ledger_is_valid(&verdict)) {
@@ -61,7 +61,7 @@ static bool run(session *asked) {
         }
         weigh_repeats(asked, &verdict, &summary);
     }
-    if (session_accepts(asked, &verdict, asked->operands[0])) {
+    if (session_accepts(asked, &verdict, asked->arguments[0])) {
         return print_valid(asked, &summary);
     }
     return asked->json && print_json(describe_refusal(&verdict));
@@ -78,6 +78,6 @@ const app_command replay_command = {
             "Examples:\n"
             "  wattle ledger verify chain\n",
     .takes = OPTIONS(ARG_THREADS, ARG_ALLOW_REPEATS, ARG_JSON),
-    .operands = {"DIR"},
+    .arguments = {"DIR"},
     .action = run,
 };

@@ -63,13 +63,13 @@ static const app_command command = {
             "  wattle ledger node copy --once\n"
             "  wattle ledger balances copy\n",
     .takes_all = true,
-    .operands = {"DIR"},
+    .arguments = {"DIR"},
 };
 
 static bool settle(node_settings *settings, const app_arguments *given) {
     const char *const *values = given->value;
     uint64_t threads = 0;
-    *settings = (node_settings){.folder = given->operands[0],
+    *settings = (node_settings){.folder = given->arguments[0],
                                 .log = values[LOG],
                                 .once = values[ONCE] != NULL || values[ACCEPT] != NULL,
                                 .accepts_history = values[ACCEPT] != NULL,

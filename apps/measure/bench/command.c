@@ -55,9 +55,9 @@ static bool choose(bench_choice *choice, const app_repeat *named) {
 
 static bool settle(settings *s) {
     const app_arguments *given = s->given;
-    if (given->operand_count > 0) {
+    if (given->argument_count > 0) {
         return app_fail("'wattle bench' takes only options; for a scheme, write -s %s",
-                        given->operands[0]);
+                        given->arguments[0]);
     }
     if (given->value[JSON] != NULL && given->value[CSV] != NULL) {
         return app_fail("give --json or --csv, not both");
@@ -142,7 +142,7 @@ static const app_command command = {
             "  wattle bench --json > laptop.json\n",
     .takes_all = true,
     .repeats = OPTIONS(SCHEME, OPERATION, AGAINST),
-    .more_operands = SIZE_MAX,
+    .more_arguments = SIZE_MAX,
     .action = act,
     .more_help = print_operations,
 };

@@ -35,7 +35,7 @@ static const app_option options[OPTION_COUNT] = {
 enum { MOST_FILES = 8, DEFAULT_MEGABITS = 100, MOST_MEGABITS = 1000 * 1000 };
 
 typedef struct app_session {
-    const app_arguments *given; /* the operands are files of saved results */
+    const app_arguments *given; /* the arguments are files of saved results */
     bench_choice choice;
     compare_question question;
 } settings;
@@ -66,12 +66,12 @@ static bool take_question(compare_question *question, const app_arguments *given
 }
 
 static bool measures(const settings *s) {
-    return s->given->operand_count == 0 || has(s, MEASURE);
+    return s->given->argument_count == 0 || has(s, MEASURE);
 }
 
 static bool settle(settings *s) {
     const app_arguments *given = s->given;
-    if (given->operand_count > MOST_FILES) {
+    if (given->argument_count > MOST_FILES) {
         return app_fail("at most %d files of results go side by side", MOST_FILES);
     }
     if (has(s, JSON) && !measures(s)) {
@@ -81,8 +81,8 @@ static bool settle(settings *s) {
     for (size_t i = 0; ok && i < given->repeat_count; i++) {
         ok = bench_choose_scheme(&s->choice, given->repeats[i].value);
     }
-    for (size_t i = 0; ok && i < given->operand_count; i++) {
-        ok = input_declare(given->operands[i], "saved results");
+    for (size_t i = 0; ok && i < given->argument_count; i++) {
+        ok = input_declare(given->arguments[i], "saved results");
     }
     return ok;
 }
@@ -99,8 +99,8 @@ static bool is_chosen(const bench_choice *choice, const json_t *scheme, const ch
 /* Those of clusters go last, since the advice comes from the first. */
 static bool load_runs(json_t *runs, const settings *s) {
     size_t advising = 0;
-    for (size_t i = 0; i < s->given->operand_count; i++) {
-        json_t *run = compare_load_run(s->given->operands[i]);
+    for (size_t i = 0; i < s->given->argument_count; i++) {
+        json_t *run = compare_load_run(s->given->arguments[i]);
         if (json_array_insert_new(runs, compare_is_of_cluster(run) ? i : advising++, run) != 0) {
             return run != NULL && app_fail("out of memory");
         }
@@ -193,7 +193,7 @@ static const app_command command = {
             "  wattle compare laptop.json server.json --html both.html\n",
     .takes_all = true,
     .repeats = OPTIONS(SCHEME),
-    .more_operands = SIZE_MAX,
+    .more_arguments = SIZE_MAX,
     .action = act,
 };
 

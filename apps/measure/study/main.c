@@ -111,10 +111,10 @@ static bool act(session *asked) {
     if (given->value[JSON] != NULL && given->value[CSV] != NULL) {
         return app_fail("give either --json or --csv");
     }
-    if (given->operand_count == 0) {
+    if (given->argument_count == 0) {
         return list_studies(given);
     }
-    const study *chosen = find_study(given->operands[0]);
+    const study *chosen = find_study(given->arguments[0]);
     if (chosen == NULL || given->value[VECTORS] == NULL) {
         return chosen != NULL && run_study(chosen, given);
     }
@@ -134,7 +134,7 @@ static const app_command command = {
             "  wattle study ledger --quick --html ledger.html\n"
             "  wattle study kyber --vectors Kyber512 | sha256sum\n",
     .takes_all = true,
-    .more_operands = 1,
+    .more_arguments = 1,
     .action = act,
 };
 

@@ -1,4 +1,4 @@
-#include "wattle/operands.h"
+#include "wattle/named_files.h"
 
 #include "kit/file.h"
 #include "kit/input.h"
@@ -38,19 +38,19 @@ static size_t signature_depth(const sorted_paths *all, const char *path) {
 }
 
 static bool choose(request *asked, drop_fn *drops) {
-    const size_t count = asked->operand_count;
+    const size_t count = asked->argument_count;
     sorted_paths all = {calloc(count, sizeof *all.paths), count};
     if (all.paths == NULL) {
         return app_fail("out of memory");
     }
-    memcpy((void *)all.paths, (const void *)asked->operands, count * sizeof *all.paths);
+    memcpy((void *)all.paths, (const void *)asked->arguments, count * sizeof *all.paths);
     qsort((void *)all.paths, count, sizeof *all.paths, compare_paths);
     bool ok = true;
-    asked->operand_count = 0;
+    asked->argument_count = 0;
     for (size_t i = 0; ok && i < count; i++) {
-        const char *path = asked->operands[i];
+        const char *path = asked->arguments[i];
         if (!drops(asked, path, signature_depth(&all, path))) {
-            asked->operands[asked->operand_count++] = path;
+            asked->arguments[asked->argument_count++] = path;
             ok = input_declare(path, "the data");
         }
     }
@@ -74,10 +74,10 @@ static bool is_checked_signature(const request *asked, const char *path, size_t 
     return depth % 2 == 1;
 }
 
-bool operands_for_signing(request *asked) {
+bool named_files_for_signing(request *asked) {
     return choose(asked, is_earlier_signature);
 }
 
-bool operands_for_verifying(request *asked) {
+bool named_files_for_verifying(request *asked) {
     return choose(asked, is_checked_signature);
 }
