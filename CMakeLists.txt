@@ -61,10 +61,12 @@ endif()
 # Each build of the taint check answers for some of the kernels, and compiles the others in haste.
 set(WATTLE_HASTY_KERNELS "" CACHE STRING "Endings of kernel files to compile without inlining")
 mark_as_advanced(WATTLE_HASTY_KERNELS)
+# The scan for divisions, which only valgrind's builds get, knows its one exception by -O1's names.
+set(haste "$<IF:$<STREQUAL:${WATTLE_TAINT},msan>,-O0,-O1>")
 foreach(ending IN LISTS WATTLE_HASTY_KERNELS)
   file(GLOB_RECURSE hasty src/*_${ending}.c)
   set_property(SOURCE ${hasty} TARGET_DIRECTORY wattle_objects
-               APPEND PROPERTY COMPILE_OPTIONS -O1 -DWT_ONE_COPY)
+               APPEND PROPERTY COMPILE_OPTIONS ${haste} -DWT_ONE_COPY)
 endforeach()
 
 if(WATTLE_PROGRAMS)

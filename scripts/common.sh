@@ -9,6 +9,10 @@ jobs=${WATTLE_JOBS:-$(getconf _NPROCESSORS_ONLN)}
 board_options=(-DCMAKE_BUILD_TYPE=MinSizeRel -DWATTLE_HOST=OFF -DWATTLE_PROGRAMS=OFF -DWATTLE_TESTS=ON
     -DWATTLE_LOW_MEMORY=ON -DWATTLE_WERROR=ON "-DWATTLE_LEAVE_OUT=haetae;hawk")
 
+# For clang, whose immintrin.h then declares only the instructions that a file is compiled for.
+# base/lanes32.h names one of SSSE3 even where nothing calls it.
+few_intrinsics="-D__SCE__ -D__SSSE3__"
+
 say() {
     echo "dev: $*" >&2
 }
@@ -69,7 +73,7 @@ sanitized_variant() {
     local report=-fsanitize-trap=undefined
     [[ -z ${WATTLE_UBSAN_MESSAGES:-} ]] || report=-fno-sanitize-recover=all
     need "${test_packages[@]}" "${clang_packages[@]}" llvm
-    variant sanitize clang "-O1 -g1 -fno-omit-frame-pointer $report \
+    variant sanitize clang "-O1 -g1 -fno-omit-frame-pointer $few_intrinsics $report \
         -fsanitize=address,undefined,fuzzer-no-link" "-DCMAKE_EXE_LINKER_FLAGS=-fuse-ld=lld -no-pie" \
         -DWATTLE_TESTS=ON -DWATTLE_FUZZ=ON \
         "-DWATTLE_HASH_KERNEL_FLAGS=-O2;-fno-sanitize=fuzzer-no-link;-fsanitize-ignorelist=$root/scripts/rounds.ignorelist"

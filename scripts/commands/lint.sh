@@ -47,9 +47,7 @@ lint_c() {
     need "${test_packages[@]}" "${clang_packages[@]}" clang-format clang-tidy cppcheck \
         "${aarch64_packages[@]}" mingw-w64-x86-64-dev
     local folder elsewhere
-    # With __SCE__, clang's immintrin.h declares only the instructions that a file is compiled for.
-    # base/lanes32.h names one of SSSE3 even where nothing calls it.
-    folder=$(variant lint clang "-DWT_LINT -D__SCE__ -D__SSSE3__" -DWATTLE_TESTS=ON -DWATTLE_FUZZ=ON)
+    folder=$(variant lint clang "-DWT_LINT $few_intrinsics" -DWATTLE_TESTS=ON -DWATTLE_FUZZ=ON)
     step clang-format clang-format --dry-run -Werror "${c_files[@]}"
     elsewhere=$(IFS='|' && echo "${!foreign[*]}")
     batch=8 step "clang-tidy and the clang analyzer" \
@@ -58,7 +56,7 @@ lint_c() {
     local cppcheck=(in_parallel cppcheck --quiet --error-exitcode=1 --std=c11 --inline-suppr
         "--enable=warning,portability,performance" --library=posix --template=gcc -D__GNUC__
         -DWT_LINT -DWT_HOSTED --include=scripts/checks/cppcheck.h -I include -I src -I apps -I integrations)
-    batch=16 step cppcheck "${cppcheck[@]}" -DWT_X86_KERNELS < <(c_sources 'src|apps|integrations' | grep -Ev "$elsewhere")
+    step cppcheck "${cppcheck[@]}" -DWT_X86_KERNELS < <(c_sources 'src|apps|integrations' | grep -Ev "$elsewhere")
     step "cppcheck for Arm" "${cppcheck[@]}" -DWT_ARM_KERNELS -D__aarch64__ \
         < <(c_sources 'src/.*_(neon|armsha)')
     step "cppcheck for Windows" "${cppcheck[@]}" -D_WIN32 < <(c_sources src/host/windows/)

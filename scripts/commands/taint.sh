@@ -16,15 +16,16 @@ declare -A lines=([gcc]="-g1 -gdwarf-4 -gno-statement-frontiers -gno-variable-lo
 
 # build_taint COMPILER CHECKER LEVEL C_FLAGS: prints the program's path.
 build_taint() {
-    local folder hasty=""
+    local folder hasty="" flags="-$3 -DNDEBUG $4"
     case $1:$2:$3 in
     # valgrind checks these.
     *:msan:*) hasty="portable;emulated;avx2" ;;
     # valgrind cannot run these, and `./dev check objects` scans them in the main build.
     gcc:valgrind:O3) hasty="avx512;vbmi;shani;vaes" ;;
     esac
+    [[ $1 != clang ]] || flags+=" $few_intrinsics"
     say "building with $1 -$3 for $2"
-    folder=$(variant "taint-$1-$2-$3" "$1" "-$3 -DNDEBUG $4" -DWATTLE_TAINT="$2" -DWATTLE_TESTS=ON \
+    folder=$(variant "taint-$1-$2-$3" "$1" "$flags" -DWATTLE_TAINT="$2" -DWATTLE_TESTS=ON \
         -DWATTLE_PROGRAMS=OFF -DWATTLE_HASTY_KERNELS="$hasty") && compile "$folder" taint &&
         find "$folder" -type f -name taint
 }

@@ -19,7 +19,7 @@
 #define WT_NOINLINE __attribute__((noinline, noclone))
 #endif
 #define WT_MAY_ALIAS __attribute__((may_alias))
-#define WT_RARELY(condition) __builtin_expect(condition, 0)
+#define WT_RARELY(condition) __builtin_expect((bool)(condition), false)
 #else
 #include <string.h>
 #define wt_copy memcpy
