@@ -40,7 +40,7 @@ void wt_copy_if(uint8_t *target, const uint8_t *source, size_t len, uint32_t mas
 
 WT_NOINLINE void wt_wipe_stack(void) {
     uint8_t below[WT_WIPED_STACK];
-    wt_wipe(below, sizeof below);
+    wt_wipe_in_pieces(below, sizeof below);
 }
 
 void wattle_wipe(void *memory, size_t memory_size) {

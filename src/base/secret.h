@@ -54,6 +54,15 @@ WT_INLINE void wt_wipe(void *memory, size_t size) {
 #endif
 }
 
+/* For some kilobytes. glibc clears more than two at once with "rep stos", which is slow to start.
+ */
+WT_INLINE void wt_wipe_in_pieces(void *memory, size_t size) {
+    enum { PIECE = 2048 };
+    for (size_t at = 0; at < size; at += PIECE) {
+        wt_wipe((uint8_t *)memory + at, wt_min(size - at, PIECE));
+    }
+}
+
 /* Wipes what the caller's callees left below its frame, such as a kernel's spilled registers. It
  * reaches WT_WIPED_STACK bytes down, so larger buffers belong in the caller's own frame. With x86's
  * wide kernels, calls need up to 3.5 KiB of that, and 5.5 in a build for size, whose loops keep

@@ -18,7 +18,7 @@ void wt_lanes_begin(wt_lanes *lanes) {
 
 void wt_lanes_end(wt_lanes *lanes) {
     wt_wipe_stack();
-    wt_wipe(lanes->places, lanes->used * sizeof lanes->places[0]);
+    wt_wipe_in_pieces(lanes->places, lanes->used * sizeof lanes->places[0]);
 }
 
 void wt_lanes_open(wt_lanes *lanes, wt_job *job, wt_output output, wt_sponge_kind kind) {

@@ -234,7 +234,7 @@ static void verify_all(wattle_status *verdicts, const wt_input *inputs, size_t t
     }
     verify_internal(&state, items, count, room);
     wt_lanes_end(&state.run.lanes);
-    wt_wipe(items, total * sizeof items[0]);
+    wt_wipe_in_pieces(items, total * sizeof items[0]);
     if (heap != NULL) {
         wt_system_release(heap);
     }

@@ -14,8 +14,8 @@ void wt_mlkem_begin(wt_mlkem_run *run, wattle_scheme scheme) {
 }
 
 void wt_mlkem_end(wt_mlkem_run *run) {
-    wt_wipe(&run->scratch,
-            offsetof(wt_mlkem_scratch, factors) + run->params->k * sizeof(wt_mlkem_factor));
+    wt_wipe_in_pieces(&run->scratch, offsetof(wt_mlkem_scratch, factors) +
+                                         run->params->k * sizeof(wt_mlkem_factor));
     wt_wipe(run->scratch.noise, (2 * run->params->k + 1) * sizeof run->scratch.noise[0]);
     wt_lanes_end(&run->lanes);
 }
