@@ -37,7 +37,7 @@
 
 #if WT_SHA2_LANES == 1
 
-/* Less than half the code of the unrolled rounds. */
+/* Each word is loaded in the round that needs it. */
 WT_INLINE void WT_SHA2(compress_in_sixteens)(WT_SHA2_WORD state[8], WT_SHA2_WORD words[16],
                                              const uint8_t *block) {
     const WT_SHA2_WORD *constants = WT_SHA2(constants);
@@ -51,13 +51,7 @@ WT_INLINE void WT_SHA2(compress_in_sixteens)(WT_SHA2_WORD state[8], WT_SHA2_WORD
         words[i] = WT_SHA2_LOAD(block + i * sizeof words[0]);
         WT_SHA2(round)(work, words[i] + constants[i]);
     }
-    for (const WT_SHA2_WORD *k = constants + 16; k < constants + WT_SHA2_ROUNDS; k += 16) {
-        WT_ALWAYS_UNROLL
-        for (unsigned i = 0; i < 16; i++) {
-            WT_SHA2(expand)(words, 16 + i);
-            WT_SHA2(round)(work, words[i] + k[i]);
-        }
-    }
+    WT_SHA2(later_rounds)(work, words);
     WT_ALWAYS_UNROLL
     for (size_t i = 0; i < 8; i++) {
         state[i] += work[i];

@@ -134,6 +134,19 @@ WT_INLINE void WT_SHA(rounds)(WT_SHA_LANES work[8], WT_SHA_LANES words[16], unsi
 #endif
 }
 
+/* The rounds from 16 on, where no word is constant. As a loop they fit the processor's cache of
+ * decoded instructions. */
+WT_ALWAYS_INLINE void WT_SHA(later_rounds)(WT_SHA_LANES work[8], WT_SHA_LANES words[16]) {
+    const WT_SHA_WORD *constants = WT_SHA(constants);
+    for (const WT_SHA_WORD *k = constants + 16; k < constants + WT_SHA_ROUNDS; k += 16) {
+        WT_ALWAYS_UNROLL
+        for (unsigned i = 0; i < 16; i++) {
+            WT_SHA(expand)(words, 16 + i);
+            WT_SHA(round)(work, words[i] + k[i]);
+        }
+    }
+}
+
 /* Overwrites `words`. */
 WT_INLINE void WT_SHA(compress)(WT_SHA_LANES state[8], WT_SHA_LANES words[16]) {
     WT_SHA_LANES work[8];
@@ -141,7 +154,10 @@ WT_INLINE void WT_SHA(compress)(WT_SHA_LANES state[8], WT_SHA_LANES words[16]) {
     for (unsigned i = 0; i < 8; i++) {
         work[i] = state[i];
     }
-    WT_SHA(rounds)(work, words, 0, WT_SHA_ROUNDS);
+    WT_SHA(rounds)(work, words, 0, WT_FOR_SIZE ? WT_SHA_ROUNDS : 16);
+    if (!WT_FOR_SIZE) {
+        WT_SHA(later_rounds)(work, words);
+    }
     WT_UNROLL
     for (unsigned i = 0; i < 8; i++) {
         state[i] += work[i];

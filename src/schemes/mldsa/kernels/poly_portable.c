@@ -28,12 +28,16 @@ WT_INLINE int32_t margin(int32_t a, int32_t bound) {
     return (bound - 1 - a) | (bound - 1 + a);
 }
 
+/* Four candidates at a time; what does not fit lands in the polynomial's excess. */
 static size_t sample_uniform(void *output, size_t have, const uint8_t *block) {
     int32_t *c = output;
-    for (size_t at = 0; at < WT_SHAKE128_RATE && have < WT_MLDSA_N; at += 3) {
-        const int32_t candidate = (int32_t)(wt_load_le(block + at, 4) & 0x7fffff);
-        c[have] = candidate;
-        have += candidate < Q;
+    for (size_t at = 0; at < WT_SHAKE128_RATE && have < WT_MLDSA_N; at += 12) {
+        WT_UNROLL
+        for (size_t i = 0; i < 12; i += 3) {
+            const uint32_t candidate = wt_load_le(block + at + i, 4) & 0x7fffff;
+            c[have] = (int32_t)candidate;
+            have += candidate < Q;
+        }
     }
     return have;
 }

@@ -17,15 +17,17 @@ WT_INLINE int16_t reduce(int16_t a) {
     return (int16_t)(negative + ((negative >> 15) & Q));
 }
 
+/* Four candidates at a time; what does not fit lands in the polynomial's excess. */
 static size_t sample_uniform(void *output, size_t have, const uint8_t *block) {
     int16_t *c = output;
-    for (size_t at = 0; at < WT_SHAKE128_RATE && have < WT_MLKEM_N; at += 3) {
-        const int first = block[at] | (block[at + 1] & 15) << 8;
-        const int second = block[at + 1] >> 4 | block[at + 2] << 4;
-        c[have] = (int16_t)first;
-        have += first < Q;
-        c[have] = (int16_t)second;
-        have += second < Q;
+    for (size_t at = 0; at < WT_SHAKE128_RATE && have < WT_MLKEM_N; at += 6) {
+        uint64_t bits = wt_load_le(block + at, 8);
+        WT_UNROLL
+        for (size_t i = 0; i < 4; i++, bits >>= 12) {
+            const uint32_t candidate = bits & 0xfff;
+            c[have] = (int16_t)candidate;
+            have += candidate < Q;
+        }
     }
     return have;
 }
