@@ -32,7 +32,8 @@ class Hawk(Case):
                 self.wattle("verify -p h.pub data --quiet", says=[WARNING])
 
     def test_the_warning_leaves_the_verdict_alone(self):
-        self.wattle("keygen -s Hawk-512 -o h --allow-broken")
+        # This seed's public key ends in padding. A few keys fill their last byte.
+        self.wattle(f"keygen -s Hawk-512 -o h --allow-broken --seed {'00' * 24}")
         self.wattle("sign -k h.key data --allow-broken")
         self.assertEqual(self.wattle("verify -p h.key data", says=[WARNING]), b"data: OK\n")
         write("data", b"changed")
