@@ -1,7 +1,7 @@
 /* The SHA-2 compression (FIPS 180-4, sections 6.2.2 and 6.4.2) on a block in each lane. Element i
- * of an array holds word i of every lane, as a number. All of it unrolls into the caller, where
- * words that are constant (padding, zeros) fold out of the schedule. Each use is some 10 to 15 kB
- * of code.
+ * of an array holds word i of every lane, as a number. rounds() unrolls into the caller, where
+ * words that are constant (padding, zeros) fold out of the schedule. Each use of it is some 10 to
+ * 15 kB of code.
  *
  * It may be included once for each WT_SHA2_BITS: 256 gives wt_sha256_compress() and its steps in
  * WT_LANES32 lanes, and 512 gives wt_sha512_compress() in WT_LANES64. */
