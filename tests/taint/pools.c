@@ -4,8 +4,8 @@
 #include "support/memory_store.h"
 
 /* The last bytes of an entry are an attempt's mask, or the ends of a leaf's chains. */
-static void sign_from_a_pool(const wattle_key *key, size_t capacity, uint8_t count) {
-    static uint8_t signature[10000];
+void taint_sign_from_a_pool(const wattle_key *key, size_t capacity, uint8_t count) {
+    static uint8_t signature[40000];
     const wattle_pool_options options = {.flags = WATTLE_POOL_NO_FALLBACK, .capacity = capacity};
     wattle_pool *pool = NULL;
     require_ok(wattle_pool_create(&pool, key, &options));
@@ -26,18 +26,19 @@ TAINT_CASE(pooled_attempts) {
     for (size_t i = 0; i < WT_COUNT(schemes); i++) {
         wattle_key *key = NULL;
         require_ok(wattle_key_generate(&key, schemes[i], NULL));
-        sign_from_a_pool(key, 80, 6);
+        taint_sign_from_a_pool(key, 80, 6);
         wattle_key_free(key);
     }
 }
 
+/* Keys with several levels take long to make, so their pools are in stateful.c. */
 TAINT_CASE(pooled_leaves) {
-    const char *names[] = {"LMS-SHA256-H5-W4", "LMS-SHAKE256_192-H5-W1", "XMSSMT-SHA2_20/4_192"};
+    const char *names[] = {"LMS-SHA256-H5-W4", "LMS-SHAKE256_192-H5-W1"};
     for (size_t i = 0; i < WT_COUNT(names); i++) {
         memory_store store = {0};
         wattle_key *key = NULL;
         require_ok(memory_store_create_named(&key, &store, names[i]));
-        sign_from_a_pool(key, 1, 2);
+        taint_sign_from_a_pool(key, 1, 2);
         wattle_key_free(key);
         memory_store_drop_cache(&store);
     }

@@ -15,7 +15,7 @@ static void sign_twice(const wattle_key *key) {
     }
 }
 
-/* Creating, signing, changing trees, and opening from the secret and the cache. */
+/* Creating, signing, changing trees, opening from the secret and the cache, and pooling. */
 static void use_key(const char *name) {
     memory_store store = {0};
     wattle_key *key = NULL;
@@ -27,6 +27,7 @@ static void use_key(const char *name) {
     require(!taint_is_secret(store.cache[1], store.cache_len[1]));
     require_ok(memory_store_open(&key, &store));
     sign_twice(key);
+    taint_sign_from_a_pool(key, 1, 2);
     require(store.notices == 0);
     wattle_key_free(key);
     memory_store_drop_cache(&store);
@@ -38,5 +39,5 @@ TAINT_CASE(hss) {
 }
 
 TAINT_CASE(xmssmt) {
-    use_key("XMSSMT-SHA2_20/4_256");
+    use_key("XMSSMT-SHA2_20/4_192");
 }

@@ -33,4 +33,7 @@ bool taint_is_secret(const void *memory, size_t size);
 /* A caller's source of randomness, with which raw signing checks the whole key. */
 int taint_random(void *state, uint8_t *output, size_t len);
 
+/* Signs and verifies `count` messages. */
+void taint_sign_from_a_pool(const wattle_key *key, size_t capacity, uint8_t count);
+
 #endif
