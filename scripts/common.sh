@@ -74,8 +74,8 @@ sanitized_variant() {
     [[ -z ${WATTLE_UBSAN_MESSAGES:-} ]] || report=-fno-sanitize-recover=all
     need "${test_packages[@]}" "${clang_packages[@]}" llvm
     variant sanitize clang "-O1 -g1 -fno-omit-frame-pointer $few_intrinsics $report \
-        -fsanitize=address,undefined,fuzzer-no-link" "-DCMAKE_EXE_LINKER_FLAGS=-fuse-ld=lld -no-pie" \
-        -DWATTLE_TESTS=ON -DWATTLE_FUZZ=ON \
+        -fsanitize=address,undefined,fuzzer-no-link" -DWATTLE_TESTS=ON -DWATTLE_FUZZ=ON \
+        "-DCMAKE_EXE_LINKER_FLAGS=-fuse-ld=lld -no-pie -Wl,--threads=1" \
         "-DWATTLE_HASH_KERNEL_FLAGS=-O2;-fno-sanitize=fuzzer-no-link;-fsanitize-ignorelist=$root/scripts/rounds.ignorelist"
 }
 # No test expects this status. libcrypto's PBKDF2 allocates millions of times, so ASan keeps little of

@@ -42,10 +42,11 @@ static sample make_sample(const wt_mldsa_params *params) {
 
 static wattle_backend widest;
 
-/* The small verifier samples its matrix each time, so it takes part on one back end. */
+/* The small verifier samples its matrix each time, so it takes part on one back end. With low
+ * memory it is the only verifier. */
 static void a_changed_byte_anywhere(void **state) {
     (void)state;
-    const bool both = wattle_backend_current() == widest;
+    const bool both = !WT_LOW_MEMORY && wattle_backend_current() == widest;
     for (size_t set = 0; set < SETS; set++) {
         const wt_mldsa_params *params = wt_mldsa_params_at(set);
         sample s = make_sample(params);
