@@ -10,13 +10,13 @@ valgrind=(valgrind --quiet --error-exitcode="$REPORTED" --expensive-definedness-
     --leak-check=no --px-default=sp-at-mem-access --px-file-backed=sp-at-mem-access)
 # A long run of vector code overflows valgrind's translator.
 short_blocks=--vex-guest-max-insns=20
-# Lines for the reports and no more. valgrind 3.19 cannot read clang's DWARF 5.
-declare -A lines=([gcc]="-g1 -gdwarf-4 -gno-statement-frontiers -gno-variable-location-views"
-    [clang]="-g1 -gdwarf-4")
+# Reports name the function. Lines take a sixth longer to compile, and $WATTLE_TAINT_LINES asks for
+# them. valgrind 3.19 cannot read clang's DWARF 5.
+lines=${WATTLE_TAINT_LINES:+-g1 -gdwarf-4}
 
 # build_taint COMPILER CHECKER LEVEL C_FLAGS: prints the program's path.
 build_taint() {
-    local folder hasty="" flags="-$3 -DNDEBUG $4"
+    local folder hasty="" flags="-$3 -DNDEBUG $lines $4"
     case $1:$2:$3 in
     # valgrind checks these.
     *:msan:*) hasty="portable;emulated;avx2" ;;
@@ -33,7 +33,8 @@ build_taint() {
 # check_backend LABEL COMMAND...
 check_backend() {
     local status=0
-    "${@:2}" || fail "$1: a secret leaks, or the cases did not run"
+    "${@:2}" ||
+        fail "$1: a secret leaks, or the cases did not run; WATTLE_TAINT_LINES=1 adds line numbers"
     "${@:2}" --leak &>/dev/null || status=$?
     ((status == REPORTED)) || fail "$1: the planted leak went unreported (status $status)"
     say "$1: no leak, and the planted one was caught"
@@ -46,7 +47,7 @@ check_level() {
         rules+=(freestanding) flags="-ffreestanding -fno-stack-protector"
     fi
     for compiler in gcc clang; do
-        program=$(build_taint $compiler valgrind "$level" "${lines[$compiler]} $flags")
+        program=$(build_taint $compiler valgrind "$level" "$flags")
         for rule in "${rules[@]}"; do
             python3 "$root/scripts/checks/objects.py" "$rule" "$root" "$(dirname "$program")"
         done
@@ -59,7 +60,7 @@ check_level() {
     done
     # valgrind hides AVX-512 from the program.
     if cpu_has avx512vl; then
-        program=$(build_taint clang msan "$level" "-g1 -fsanitize=memory -fno-omit-frame-pointer")
+        program=$(build_taint clang msan "$level" "-fsanitize=memory -fno-omit-frame-pointer")
         check_backend "avx512, clang -$level" "$program" avx512
     else
         say "avx512 NOT CHECKED: this CPU lacks it"

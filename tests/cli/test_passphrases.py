@@ -22,10 +22,16 @@ def encrypted_with(kdf, *costs):
 
 
 class Passphrases(Case):
+    files = {}  # made once, since encrypting is slow on purpose
+
     def setUp(self):
         super().setUp()
         write("pw", "\ufeffs\u00e9same open\r\nsecond line\n".encode())
-        self.wattle("key convert s.key -o e.key --new-passphrase-file pw")
+        if not self.files:
+            self.wattle("key convert s.key -o e.key --new-passphrase-file pw")
+            self.files.update({name: read(name) for name in ("s.key", "s.pub", "e.key")})
+        for name, content in self.files.items():
+            os.chmod(write(name, content), 0o600)
 
     def test_each_source_works_while_stdin_carries_the_data(self):
         expected = self.wattle("sign -k s.key data -o - --deterministic")
