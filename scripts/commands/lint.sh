@@ -76,11 +76,11 @@ lint_python() {
 
 sort_by_language "$@"
 cd "$root"
-((${#c_files[@]} == 0)) || lint_c
 ((${#python_files[@]} == 0)) || lint_python
 if ((${#shell_files[@]} > 0)); then
     need shellcheck
     step shellcheck shellcheck "${shell_files[@]}"
 fi
+((${#c_files[@]} == 0)) || lint_c
 ((${#failed[@]} == 0)) || fail "$(printf '[%s] ' "${failed[@]}")"
 say "lint found nothing"
