@@ -43,12 +43,11 @@ typedef struct wt_key {
     wattle_hash_id prehash; /* the one that its OID implies, if any */
 } wt_key;
 
-/* A signer's masks or salts depend on only a part of its key. So if the randomness can repeat, a
- * damaged copy of a key signs with those of the sound one, and the two signatures give the key
- * away. Only raw bytes can be damaged, since a key object was checked when it got its public key.
- */
-WT_INLINE bool wt_must_check_key(const wt_key *key, const wt_randomness *randomness) {
-    return key->public_key == NULL && (randomness->deterministic || randomness->source != NULL);
+/* A key object was checked when it got its public key. Raw secret bytes have none, and may be
+ * damaged, so a signer checks them. Otherwise its signature could be invalid in a way that shows
+ * the damaged bits, or share its masks with one of the sound key, which gives that key away. */
+WT_INLINE bool wt_is_raw(const wt_key *key) {
+    return key->public_key == NULL;
 }
 
 /* NIST numbers the pre-hash forms in the order of the pure ones: .32 to .46 after .17 to .31. */

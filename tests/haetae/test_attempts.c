@@ -63,8 +63,7 @@ static void the_lighter_challenge_around_a_tie(void **state) {
     }
 }
 
-/* With ones throughout, c * s takes nearly every response out of the ball. One call in fifty finds
- * one inside, so eight in a row do with a chance below 2^-40. */
+/* With ones throughout, c * s takes nearly every response out of the ball. */
 static void a_key_that_cannot_sign_is_given_up(void **state) {
     (void)state;
     const wt_haetae_params *params = wt_haetae_params_of(WATTLE_HAETAE_5);
@@ -75,13 +74,15 @@ static void a_key_that_cannot_sign_is_given_up(void **state) {
     memset(s, 1, sizeof s);
     wt_haetae_pack_secret(key, s, params);
     assert_true(wt_haetae_unpack_secret(s, key, params));
-    wattle_status status = WATTLE_OK;
-    for (int call = 0; call < 8 && status == WATTLE_OK; call++) {
-        memset(signature, 0xa5, sizeof signature);
-        status = wattle_sign_raw(signature, sizeof signature, &len, params->scheme, key, sizeof key,
-                                 "m", 1, NULL);
-    }
-    assert_int_equal(status, WATTLE_ERR_KEY_RANGE);
+    /* With a public key beside it, the secret key counts as checked, and reaches the loop. */
+    const wt_key checked = {.scheme = params->scheme, .public_key = key, .secret_key = key};
+    assert_int_equal(wt_haetae_sign(signature, &len, &checked, &(wt_message){0},
+                                    &(wt_randomness){.deterministic = true}),
+                     WATTLE_ERR_KEY_RANGE);
+    memset(signature, 0xa5, sizeof signature);
+    assert_int_equal(wattle_sign_raw(signature, sizeof signature, &len, params->scheme, key,
+                                     sizeof key, "m", 1, NULL),
+                     WATTLE_ERR_KEY_PAIR);
     assert_true(len == 0 && all_zero(signature, sizeof signature));
 }
 

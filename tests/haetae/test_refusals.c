@@ -83,6 +83,7 @@ static void public_coefficients_at_their_edge(void **state) {
             assert_ok(import(&s, WATTLE_KEY_PUBLIC));
             assert_int_equal(import(&s, WATTLE_KEY_SECRET), WATTLE_ERR_KEY_PAIR);
             assert_int_equal(verify_raw(&s, s.info.signature_size, NULL), WATTLE_ERR_SIGNATURE);
+            assert_int_equal(sign_raw(&s, NULL), WATTLE_ERR_KEY_PAIR);
             model_set_field(s.sk + 32, n, params->public_bits, largest + 1);
             assert_int_equal(import(&s, WATTLE_KEY_PUBLIC), WATTLE_ERR_KEY_RANGE);
             assert_int_equal(import(&s, WATTLE_KEY_SECRET), WATTLE_ERR_KEY_RANGE);
@@ -101,6 +102,7 @@ static void check_secret_field(const sample *genuine, size_t offset, size_t n, u
             assert_ok(import(&s, WATTLE_KEY_SECRET));
         } else if (field <= 2 * (bits - 1)) {
             assert_int_equal(import(&s, WATTLE_KEY_SECRET), WATTLE_ERR_KEY_PAIR);
+            assert_int_equal(sign_raw(&s, NULL), WATTLE_ERR_KEY_PAIR);
             /* It would answer the masks of the genuine key. */
             assert_int_equal(sign_raw(&s, &(wattle_options){.flags = WATTLE_DETERMINISTIC}),
                              WATTLE_ERR_KEY_PAIR);

@@ -225,8 +225,8 @@ static void make_hint(input *in) {
 }
 
 static void add_product(input *in) {
-    sink = mldsa->unpack_small(&small, in->mldsa.packed, 2, false) |
-           mldsa->add_product(&in->mldsa.other, &small, &challenge, 2, WT_MLDSA_GAMMA2_6 - 78);
+    mldsa->unpack_small(&small, in->mldsa.packed, 2, false);
+    sink = mldsa->add_product(&in->mldsa.other, &small, &challenge, 2, WT_MLDSA_GAMMA2_6 - 78);
 }
 
 /* A reduction that branches, on eight coefficients. */

@@ -110,13 +110,17 @@ static void the_range_check_of_s_sees_every_place(void **state) {
     for (unsigned eta = 2; eta <= 4; eta += 2) {
         const unsigned bits = eta == 2 ? 3 : 4;
         uint8_t *bytes = memset(fenced(0, 32 * bits, FENCE_BEHIND), 0, 32 * bits);
-        wt_mldsa_small s;
+        wt_mldsa_poly s;
+        wt_mldsa_small small;
         for (size_t i = 0; i < N; i++) {
             for (uint32_t field = 1U << bits; field-- > 2 * eta;) {
                 model_set_field(bytes, i, bits, field);
-                assert_int_equal(kernels()->unpack_small(&s, bytes, eta, i % 2) != 0,
-                                 field > 2 * eta);
+                kernels()->unpack(&s, bytes, bits);
+                assert_int_equal(kernels()->check_norm(&s, (int32_t)eta + 1) != 0, field > 2 * eta);
             }
+            /* The signer's form of -eta, at the edge of the range. */
+            kernels()->unpack_small(&small, bytes, eta, true);
+            assert_int_equal(small.c[N + i], eta);
         }
     }
 }

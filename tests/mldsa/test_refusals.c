@@ -233,17 +233,21 @@ static void inconsistent_secret_keys(void **state) {
     }
 }
 
+enum { SYSTEM, DETERMINISTIC, OWN_SOURCE, MODES };
+
 /* Both signers must agree, and write nothing if they refuse. */
-static wattle_status sign_repeatably(const wt_mldsa_params *params, const uint8_t *secret,
-                                     bool with_source) {
+static wattle_status sign_both_ways(const wt_mldsa_params *params, const uint8_t *secret,
+                                    size_t mode) {
     uint64_t seed = 1;
-    const wattle_options seeded = {.random = seeded_random, .random_state = &seed};
-    const wt_randomness randomness = {!with_source, seeded_random, &seed};
+    const wattle_options options = {.flags = mode == DETERMINISTIC ? WATTLE_DETERMINISTIC : 0,
+                                    .random = mode == OWN_SOURCE ? seeded_random : NULL,
+                                    .random_state = &seed};
+    const wt_randomness randomness = {mode == DETERMINISTIC, options.random, &seed};
     uint8_t signatures[2][MAX_SIGNATURE] = {{0}};
     size_t len = 0;
     const wattle_status status = wattle_sign_raw(signatures[0], MAX_SIGNATURE, &len, params->scheme,
                                                  secret, wt_mldsa_t0_offset(params, params->k), "",
-                                                 0, with_source ? &seeded : &deterministic);
+                                                 0, mode == SYSTEM ? NULL : &options);
     assert_int_equal(wt_mldsa_lean_sign(signatures[1], &len,
                                         &(wt_key){.scheme = params->scheme, .secret_key = secret},
                                         &(wt_message){0}, &randomness),
@@ -252,16 +256,16 @@ static wattle_status sign_repeatably(const wt_mldsa_params *params, const uint8_
     return status;
 }
 
-/* Where rnd can repeat, a damaged key would sign with the masks of the sound one. */
-static void a_damaged_raw_key_never_meets_a_repeated_rnd(void **state) {
+/* Its signature would be invalid, and where rnd can repeat, have the masks of the sound key. */
+static void a_damaged_raw_key_signs_nothing(void **state) {
     (void)state;
-    for (size_t i = 0; i < (size_t)2 * SETS; i++) {
-        const wt_mldsa_params *params = wt_mldsa_params_at(i / 2);
+    for (size_t i = 0; i < (size_t)MODES * SETS; i++) {
+        const wt_mldsa_params *params = wt_mldsa_params_at(i / MODES);
         wattle_key *key = seeded_key(params->scheme, 1);
         uint8_t secret[MAX_SECRET];
         size_t len = 0;
         assert_ok(wattle_key_export(secret, sizeof secret, &len, key, WATTLE_KEY_SECRET));
-        assert_ok(sign_repeatably(params, secret, i % 2));
+        assert_ok(sign_both_ways(params, secret, i % MODES));
         /* Both ends of rho, tr, s1, s2 and t0. Another K is another sound key. */
         const size_t s1 = wt_mldsa_s_offset(params, 0);
         const size_t s2 = wt_mldsa_s_offset(params, params->l);
@@ -269,7 +273,7 @@ static void a_damaged_raw_key_never_meets_a_repeated_rnd(void **state) {
         const size_t places[] = {0, 31, 64, s1 - 1, s1, s2 - 1, s2, t0 - 1, t0, len - 1};
         for (size_t n = 0; n < WT_COUNT(places); n++) {
             secret[places[n]] ^= 1;
-            const wattle_status status = sign_repeatably(params, secret, i % 2);
+            const wattle_status status = sign_both_ways(params, secret, i % MODES);
             if (places[n] < s1 || places[n] >= t0 || status != WATTLE_ERR_KEY_RANGE) {
                 assert_int_equal(status, n / 2 == 1 ? WATTLE_ERR_KEY_HASH : WATTLE_ERR_KEY_PAIR);
             }
@@ -304,16 +308,15 @@ static void signing_with_a_forged_t0_ends(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_changed_byte_anywhere),
-        cmocka_unit_test(a_wrong_length),
-        cmocka_unit_test(malformed_hints),
-        cmocka_unit_test(the_counts_of_hints_at_their_bounds),
-        cmocka_unit_test(all_of_c_tilde_is_compared),
-        cmocka_unit_test(z_at_its_bound),
-        cmocka_unit_test(inconsistent_secret_keys),
-        cmocka_unit_test(a_damaged_raw_key_never_meets_a_repeated_rnd),
-        cmocka_unit_test(signing_with_a_forged_t0_ends)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(a_changed_byte_anywhere),
+                                       cmocka_unit_test(a_wrong_length),
+                                       cmocka_unit_test(malformed_hints),
+                                       cmocka_unit_test(the_counts_of_hints_at_their_bounds),
+                                       cmocka_unit_test(all_of_c_tilde_is_compared),
+                                       cmocka_unit_test(z_at_its_bound),
+                                       cmocka_unit_test(inconsistent_secret_keys),
+                                       cmocka_unit_test(a_damaged_raw_key_signs_nothing),
+                                       cmocka_unit_test(signing_with_a_forged_t0_ends)};
     widest = wattle_backend_current();
     return run_on_each_backend(tests);
 }

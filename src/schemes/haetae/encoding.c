@@ -76,17 +76,16 @@ bool wt_haetae_unpack_secret(wt_haetae_small *s, const uint8_t *secret_key,
     return unpack((int8_t *)s, sizeof *s, secret_key, params);
 }
 
-bool wt_haetae_expand_secret(wt_haetae_shifts *s, const uint8_t *secret_key,
+void wt_haetae_expand_secret(wt_haetae_shifts *s, const uint8_t *secret_key,
                              const wt_haetae_params *params) {
     wt_fill(s, 0, sizeof *s);
     s[0].c[WT_HAETAE_N] = 1;
-    const bool in_range = unpack((int8_t *)(s + 1) + WT_HAETAE_N, sizeof *s, secret_key, params);
+    (void)unpack((int8_t *)(s + 1) + WT_HAETAE_N, sizeof *s, secret_key, params);
     for (size_t i = 0; i < params->l + params->k; i++) {
         for (size_t j = 0; j < WT_HAETAE_N; j++) {
             s[i].c[j] = (int8_t)-s[i].c[WT_HAETAE_N + j];
         }
     }
-    return in_range;
 }
 
 /* ---- rANS ---- */

@@ -125,8 +125,8 @@ void wt_haetae_pack_secret(uint8_t *secret_key, const wt_haetae_small *s,
 bool wt_haetae_unpack_secret(wt_haetae_small *s, const uint8_t *secret_key,
                              const wt_haetae_params *params);
 
-/* The same for the signer, with the polynomial 1 in front. */
-bool wt_haetae_expand_secret(wt_haetae_shifts *s, const uint8_t *secret_key,
+/* The same for the signer, of a key that has been checked, with the polynomial 1 in front. */
+void wt_haetae_expand_secret(wt_haetae_shifts *s, const uint8_t *secret_key,
                              const wt_haetae_params *params);
 
 /* Whether every coefficient of b is one that key generation can give. */

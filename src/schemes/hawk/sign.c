@@ -199,7 +199,7 @@ static WT_NOINLINE wattle_status check_raw_key(const wt_key *key) {
 
 wattle_status wt_hawk_sign(uint8_t *signature, size_t *signature_len, const wt_key *key,
                            const wt_message *message, const wt_randomness *randomness) {
-    if (wt_must_check_key(key, randomness)) {
+    if (wt_is_raw(key) && (randomness->deterministic || randomness->source != NULL)) {
         const wattle_status status = check_raw_key(key);
         if (status != WATTLE_OK) {
             return status;

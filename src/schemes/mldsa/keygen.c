@@ -106,34 +106,35 @@ static uint32_t unpack_s(const wt_mldsa_run *run, wt_mldsa_poly *s, const uint8_
     return run->kernels->check_norm(s, (int32_t)params->eta + 1);
 }
 
-wattle_status wt_mldsa_check_key(wt_mldsa_run *run, uint8_t *pk, const uint8_t *sk,
-                                 wt_mldsa_matrix *A_hat, const uint8_t *next_rho,
-                                 wt_mldsa_poly *room) {
+void wt_mldsa_start_check(wt_mldsa_run *run, wt_mldsa_check *check, uint8_t *pk, const uint8_t *sk,
+                          wt_mldsa_matrix *A_hat, const uint8_t *next_rho, wt_mldsa_poly *room) {
     const wt_mldsa_params *params = run->params;
     const unsigned l = params->l;
     wt_mldsa_poly *s1_hat = room;
     wt_mldsa_poly *s2 = room + l;
     wt_mldsa_poly *t = room + l + 1;
     uint8_t *t0 = (uint8_t *)(room + l + 2);
-    uint8_t *tr = t0 + WT_MLDSA_T0_BYTES;
-    uint32_t s_too_large = 0;
-    uint32_t t0_differs = 0;
-    wt_job tr_job;
+    check->s_too_large = 0;
+    check->t0_differs = 0;
     wt_move(pk, A_hat->rho, WT_MLDSA_SEED);
-    start_tr(run, &tr_job, tr, pk);
+    start_tr(run, &check->tr_job, check->tr, pk);
     for (size_t j = 0; j < l; j++) {
-        s_too_large |= unpack_s(run, &s1_hat[j], sk, j);
+        check->s_too_large |= unpack_s(run, &s1_hat[j], sk, j);
         run->kernels->ntt(&s1_hat[j]);
     }
     for (unsigned i = 0; i < params->k; i++) {
-        s_too_large |= unpack_s(run, s2, sk, l + i);
+        check->s_too_large |= unpack_s(run, s2, sk, l + i);
         wt_mldsa_multiply_row(run, t, A_hat, i, s1_hat, l, next_rho);
-        finish_row(run, pk + wt_mldsa_t1_offset(i), t0, t, s2, &tr_job);
-        t0_differs |= wt_differ(t0, sk + wt_mldsa_t0_offset(params, i), WT_MLDSA_T0_BYTES);
+        finish_row(run, pk + wt_mldsa_t1_offset(i), t0, t, s2, &check->tr_job);
+        check->t0_differs |= wt_differ(t0, sk + wt_mldsa_t0_offset(params, i), WT_MLDSA_T0_BYTES);
     }
-    wt_lanes_wait(&run->lanes, &tr_job);
-    return wt_mldsa_key_verdict(s_too_large, t0_differs,
-                                wt_differ(tr, sk + WT_MLDSA_TR_OFFSET, params->tr_size));
+    wt_job_close(&check->tr_job);
+}
+
+wattle_status wt_mldsa_end_check(wt_mldsa_run *run, wt_mldsa_check *check, const uint8_t *sk) {
+    wt_lanes_wait(&run->lanes, &check->tr_job);
+    const uint32_t tr_differs = wt_differ(check->tr, sk + WT_MLDSA_TR_OFFSET, run->params->tr_size);
+    return wt_mldsa_key_verdict(check->s_too_large, check->t0_differs, tr_differs);
 }
 
 wattle_status wt_mldsa_check_secret(uint8_t *pk, wattle_scheme scheme, const uint8_t *sk) {
@@ -146,7 +147,9 @@ wattle_status wt_mldsa_check_secret(uint8_t *pk, wattle_scheme scheme, const uin
     /* rho is part of the public key. */
     wt_declassify(pk, WT_MLDSA_SEED);
     wt_mldsa_expand_a(&run, &A_hat, pk, (wt_mldsa_room){room, sizeof room, run.params->l});
-    const wattle_status status = wt_mldsa_check_key(&run, pk, sk, &A_hat, NULL, secrets);
+    wt_mldsa_check check;
+    wt_mldsa_start_check(&run, &check, pk, sk, &A_hat, NULL, secrets);
+    const wattle_status status = wt_mldsa_end_check(&run, &check, sk);
     wt_wipe(secrets, (run.params->l + 3) * sizeof secrets[0]);
     wt_lanes_end(&run.lanes);
     return status;

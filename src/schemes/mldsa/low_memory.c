@@ -124,11 +124,11 @@ static void expand_mask(sign_work *work, size_t j) {
     wt_classify(work->y.c, WT_MLDSA_N * sizeof work->y.c[0]);
 }
 
-/* s1[i], and from l on, -s2[i - l]. Returns nonzero if it exceeds eta. */
-static uint32_t unpack_small(sign_work *work, size_t i) {
+/* s1[i], and from l on, -s2[i - l]. */
+static void unpack_small(sign_work *work, size_t i) {
     const wt_mldsa_params *params = work->params;
-    return work->kernels->unpack_small(&work->s, work->sk + wt_mldsa_s_offset(params, i),
-                                       params->eta, i >= params->l);
+    work->kernels->unpack_small(&work->s, work->sk + wt_mldsa_s_offset(params, i), params->eta,
+                                i >= params->l);
 }
 
 /* Lines 11 to 16. */
@@ -160,7 +160,7 @@ static void commit(sign_work *work) {
 /* Line 20: z[j] = y[j] + c * s1[j], in place of y. Returns nonzero if it is too large. */
 static uint32_t make_z(sign_work *work, size_t j) {
     expand_mask(work, j);
-    (void)unpack_small(work, j);
+    unpack_small(work, j);
     return work->kernels->add_product(&work->y, &work->s, &work->c, work->params->eta,
                                       wt_mldsa_z_bound(work->params));
 }
@@ -171,7 +171,7 @@ static bool is_accepted(sign_work *work) {
     const wt_mldsa_kernels *kernels = work->kernels;
     wt_mldsa_challenge_terms(&work->c, &work->ball);
     for (size_t i = 0; i < params->k; i++) {
-        (void)unpack_small(work, params->l + i);
+        unpack_small(work, params->l + i);
         /* Line 23: ||r0|| >= gamma2 - beta. */
         if (wt_reveal(kernels->add_product(&work->w[i], &work->s, &work->c, params->eta,
                                            wt_mldsa_r0_bound(params))) != 0) {
@@ -218,15 +218,8 @@ static void sig_encode(uint8_t *signature, sign_work *work) {
 static wattle_status sign_internal(uint8_t *signature, sign_work *work, const wt_key *key,
                                    const wt_message *message, const wt_randomness *randomness) {
     const wt_mldsa_params *params = work->params;
-    uint32_t s_too_large = 0;
-    for (size_t i = 0; i < params->l + params->k; i++) {
-        s_too_large |= unpack_small(work, i);
-    }
     size_t len = 0;
-    wattle_status status = wt_mldsa_key_verdict(s_too_large, 0, 0);
-    if (status == WATTLE_OK) {
-        status = wt_mldsa_hedge(work->bytes, &len, params, work->sk, randomness);
-    }
+    const wattle_status status = wt_mldsa_hedge(work->bytes, &len, params, work->sk, randomness);
     if (status != WATTLE_OK) {
         return status;
     }
@@ -269,8 +262,7 @@ static WT_NOINLINE wattle_status sign_and_wipe(uint8_t *signature, const wt_key 
 
 wattle_status wt_mldsa_lean_sign(uint8_t *signature, size_t *signature_len, const wt_key *key,
                                  const wt_message *message, const wt_randomness *randomness) {
-    const wattle_status status =
-        wt_must_check_key(key, randomness) ? check_raw_key(key) : WATTLE_OK;
+    const wattle_status status = wt_is_raw(key) ? check_raw_key(key) : WATTLE_OK;
     *signature_len = wt_mldsa_signature_size(wt_mldsa_params_of(key->scheme));
     return status == WATTLE_OK ? sign_and_wipe(signature, key, message, randomness) : status;
 }

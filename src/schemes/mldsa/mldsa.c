@@ -78,8 +78,8 @@ static void prepare_secret(const wt_mldsa_run *run, wt_mldsa_prepared *prepared,
         run->kernels->ntt(&t0_hat[i]);
     }
     for (size_t i = 0; i < params->l + params->k; i++) {
-        (void)run->kernels->unpack_small(&s[i], sk + wt_mldsa_s_offset(params, i), params->eta,
-                                         i >= params->l);
+        run->kernels->unpack_small(&s[i], sk + wt_mldsa_s_offset(params, i), params->eta,
+                                   i >= params->l);
     }
     prepared->t0_hat = t0_hat;
     prepared->s = s;

@@ -94,8 +94,8 @@ typedef struct wt_mldsa_kernels {
      * c * t0 is below gamma2. */
     uint32_t (*make_hint)(wt_mldsa_hint *hint, const wt_mldsa_poly *r0, const wt_mldsa_poly *ct0,
                           const uint8_t *w1, unsigned bits);
-    /* Unpacks s, or -s, for add_product, and checks that it is within eta (2 or 4). */
-    uint32_t (*unpack_small)(wt_mldsa_small *s, const uint8_t *bytes, unsigned eta, bool negate);
+    /* Unpacks s, or -s, for add_product. It is within eta, which is 2 or 4. */
+    void (*unpack_small)(wt_mldsa_small *s, const uint8_t *bytes, unsigned eta, bool negate);
     /* Adds c * s to p, and checks the sum like check_norm. The challenge's terms choose addresses.
      */
     uint32_t (*add_product)(wt_mldsa_poly *p, const wt_mldsa_small *s, const wt_mldsa_challenge *c,
@@ -331,11 +331,20 @@ typedef struct wt_mldsa_seeds {
 void wt_mldsa_derive_seeds(wt_mldsa_seeds *seeds, uint8_t *pk, uint8_t *sk,
                            const wt_mldsa_params *params, const uint8_t *xi);
 
-/* Makes pk from sk, in one pass over A_hat, and compares t0 and tr. `room` is l + 3 polynomials,
- * which the caller wipes. `next_rho` is as in wt_mldsa_multiply_row(). */
-wattle_status wt_mldsa_check_key(wt_mldsa_run *run, uint8_t *pk, const uint8_t *sk,
-                                 wt_mldsa_matrix *A_hat, const uint8_t *next_rho,
-                                 wt_mldsa_poly *room);
+/* The check of a secret key, which makes pk from it and compares t0 and tr. It is in two halves, so
+ * that tr = H(pk) can share its permutations with other work. */
+typedef struct wt_mldsa_check {
+    wt_job tr_job;
+    uint8_t tr[WT_MLDSA_HASH];
+    uint32_t s_too_large;
+    uint32_t t0_differs;
+} wt_mldsa_check;
+
+/* One pass over A_hat, with `next_rho` as in wt_mldsa_multiply_row(). `room` is l + 3 polynomials,
+ * which the caller wipes. pk must stay in place until the end. */
+void wt_mldsa_start_check(wt_mldsa_run *run, wt_mldsa_check *check, uint8_t *pk, const uint8_t *sk,
+                          wt_mldsa_matrix *A_hat, const uint8_t *next_rho, wt_mldsa_poly *room);
+wattle_status wt_mldsa_end_check(wt_mldsa_run *run, wt_mldsa_check *check, const uint8_t *sk);
 
 /* The result of such a check, from three secret words that are zero for every real key. */
 wattle_status wt_mldsa_key_verdict(uint32_t s_too_large, uint32_t t0_differs, uint32_t tr_differs);

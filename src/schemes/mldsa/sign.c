@@ -14,9 +14,9 @@ static const wt_mldsa_small *s_of(wt_mldsa_signer *signer, size_t i) {
     if (prepared != NULL) {
         return &prepared->s[i];
     }
-    (void)signer->kernels->unpack_small(&signer->s,
-                                        signer->key->secret_key + wt_mldsa_s_offset(params, i),
-                                        params->eta, i >= params->l);
+    signer->kernels->unpack_small(&signer->s,
+                                  signer->key->secret_key + wt_mldsa_s_offset(params, i),
+                                  params->eta, i >= params->l);
     return &signer->s;
 }
 
@@ -161,6 +161,7 @@ typedef struct signing {
     uint8_t input[WT_MLDSA_HEAD_SIZE]; /* of mu, and then of rho'' */
     uint8_t mu[WT_MLDSA_HASH];
     uint8_t rho_double_prime[WT_MLDSA_HASH];
+    wt_mldsa_check check;
     wt_fan mask_fan;
     unsigned at_once; /* attempts */
     uint8_t *y;       /* their masks */
@@ -223,7 +224,7 @@ static WT_NOINLINE wattle_status sign_internal(wt_mldsa_run *run, uint8_t *signa
 
     /* Line 7: rho'' = H(K || rnd || mu). */
     size_t len = 0;
-    const wattle_status status = wt_mldsa_hedge(state->input, &len, params, sk, randomness);
+    wattle_status status = wt_mldsa_hedge(state->input, &len, params, sk, randomness);
     if (status != WATTLE_OK) {
         return status;
     }
@@ -236,6 +237,11 @@ static WT_NOINLINE wattle_status sign_internal(wt_mldsa_run *run, uint8_t *signa
     const unsigned at_once = state->at_once;
     const unsigned step = at_once * params->l;
     wt_mldsa_expand_mask(run, &state->mask_fan, state->next_y, state->rho_double_prime, 0, at_once);
+    /* Raw bytes are checked, in the room of z and w0. pk waits where the signature will be. */
+    const bool is_raw = wt_is_raw(state->signer.key);
+    if (is_raw) {
+        wt_mldsa_start_check(run, &state->check, signature, sk, A_hat, A_hat->rho, state->signer.z);
+    }
     for (unsigned kappa = 0; kappa < WT_MLDSA_MAX_ATTEMPTS * params->l; kappa += step) {
         /* Line 11: y = ExpandMask(rho'', kappa). The next masks start at once, to fill the lanes
          * that lines 15 and 16 leave free. */
@@ -252,6 +258,11 @@ static WT_NOINLINE wattle_status sign_internal(wt_mldsa_run *run, uint8_t *signa
         }
         /* Lines 15 and 16. */
         make_challenges(run, state);
+        /* By now the check has had enough spare lanes, and s1 and s2 have not met a challenge. */
+        status = is_raw && kappa == 0 ? wt_mldsa_end_check(run, &state->check, sk) : WATTLE_OK;
+        if (status != WATTLE_OK) {
+            return status;
+        }
         /* Lines 17 to 30, and 33. */
         for (size_t n = 0; n < at_once; n++) {
             if (wt_mldsa_respond(signature, &state->signer, &state->attempts[n])) {
@@ -289,31 +300,18 @@ static void lay_out(signing *state, const wt_mldsa_params *params, void *block, 
     state->next_y = bytes + wt_mldsa_z_size(params) * params->l * at_once;
 }
 
-/* Line 5: A_hat = ExpandA(rho), unless the key has it. Raw bytes are checked on the way, in the
- * vectors' room: always the range of s1 and s2, and everything if rnd could repeat. */
-static wattle_status load_key(wt_mldsa_run *run, signing *state, wt_mldsa_matrix *A_hat,
-                              wt_mldsa_room room, const wt_randomness *randomness) {
-    const wt_mldsa_params *params = run->params;
-    const wt_key *key = state->signer.key;
-    const uint8_t *sk = key->secret_key;
-    const uint8_t *rho = sk;
+/* Line 5: A_hat = ExpandA(rho), unless the key has it. */
+static void load_matrix(wt_mldsa_run *run, wt_mldsa_matrix *A_hat, const wt_key *key,
+                        wt_mldsa_room room) {
+    const uint8_t *rho = key->secret_key;
     if (key->prepared != NULL) {
         A_hat->prepared = ((const wt_mldsa_prepared *)key->prepared)->matrix;
         A_hat->rho = NULL;
-        return WATTLE_OK;
+        return;
     }
     /* rho is part of the public key. */
     wt_declassify(rho, WT_MLDSA_SEED);
     wt_mldsa_expand_a(run, A_hat, rho, room);
-    if (wt_must_check_key(key, randomness)) {
-        return wt_mldsa_check_key(run, state->y, sk, A_hat, rho, state->signer.z);
-    }
-    uint32_t s_too_large = 0;
-    for (size_t i = 0; key->public_key == NULL && i < params->l + params->k; i++) {
-        s_too_large |= run->kernels->unpack_small(
-            &state->signer.s, sk + wt_mldsa_s_offset(params, i), params->eta, false);
-    }
-    return wt_mldsa_key_verdict(s_too_large, 0, 0);
 }
 
 wattle_status wt_mldsa_sign(uint8_t *signature, size_t *signature_len, const wt_key *key,
@@ -344,10 +342,9 @@ wattle_status wt_mldsa_sign(uint8_t *signature, size_t *signature_len, const wt_
 
     wt_mldsa_matrix A_hat;
     const wt_mldsa_room room = {(void *)(block + secret_size), size - secret_size, params->l};
-    wattle_status status = load_key(&run, &state, &A_hat, room, randomness);
-    if (status == WATTLE_OK) {
-        status = sign_internal(&run, signature, &state, &A_hat, message, randomness);
-    }
+    load_matrix(&run, &A_hat, key, room);
+    const wattle_status status =
+        sign_internal(&run, signature, &state, &A_hat, message, randomness);
     *signature_len = wt_mldsa_signature_size(params);
     wt_lanes_end(&run.lanes);
     wt_wipe(&state, sizeof state);

@@ -138,11 +138,10 @@ WT_INLINE void unpack_at(wt_mldsa_poly *p, const uint8_t *bytes, unsigned bits) 
     }
 }
 
-WT_INLINE uint32_t unpack_small_at(wt_mldsa_small *s, const uint8_t *bytes, unsigned bits,
-                                   bool negate) {
+WT_INLINE void unpack_small_at(wt_mldsa_small *s, const uint8_t *bytes, unsigned bits,
+                               bool negate) {
     const wt_vec eta = WT_VEC(set1_epi8)(bits == 3 ? 2 : 4);
     const int32_t mask = (1 << bits) - 1;
-    wt_vec margins = {0};
     WT_UNROLL_TWICE
     for (size_t i = 0; i < WT_MLDSA_N;
          i += WT_VEC_BYTES, bytes += (size_t)WT_VEC_BYTES / 8 * bits) {
@@ -154,12 +153,10 @@ WT_INLINE uint32_t unpack_small_at(wt_mldsa_small *s, const uint8_t *bytes, unsi
         }
         const wt_vec plus = WT_VEC(sub_epi8)(eta, (wt_vec)fields);
         const wt_vec minus = WT_VEC(sub_epi8)((wt_vec)fields, eta);
-        margins |= WT_VEC(add_epi8)(plus, eta);
         wt_vec_store(s->c + i, negate ? plus : minus);
         wt_vec_store(s->c + i + WT_MLDSA_N, negate ? minus : plus);
         wt_vec_store(s->c + i + (size_t)2 * WT_MLDSA_N, negate ? plus : minus);
     }
-    return wt_vec_fold_or(margins) & 0x80808080;
 }
 
 /* From loose to [0, q): of a - q, a and a + q, the one that is least as an unsigned number. */

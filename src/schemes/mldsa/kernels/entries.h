@@ -59,8 +59,12 @@ static uint32_t make_hint(wt_mldsa_hint *hint, const wt_mldsa_poly *r0, const wt
     return bits == 4 ? make_hint_at(hint, r0, ct0, w1, 4) : make_hint_at(hint, r0, ct0, w1, 6);
 }
 
-static uint32_t unpack_small(wt_mldsa_small *s, const uint8_t *bytes, unsigned eta, bool negate) {
-    return eta == 2 ? unpack_small_at(s, bytes, 3, negate) : unpack_small_at(s, bytes, 4, negate);
+static void unpack_small(wt_mldsa_small *s, const uint8_t *bytes, unsigned eta, bool negate) {
+    if (eta == 2) {
+        unpack_small_at(s, bytes, 3, negate);
+    } else {
+        unpack_small_at(s, bytes, 4, negate);
+    }
 }
 
 /* A byte holds the sum of 63 terms within 2, but of only 31 within 4. */

@@ -191,21 +191,18 @@ WT_INLINE uint32_t make_hint_at(wt_mldsa_hint *hint, const wt_mldsa_poly *r0,
     return reaches(largest, GAMMA2(bits));
 }
 
-WT_INLINE uint32_t unpack_small_at(wt_mldsa_small *s, const uint8_t *bytes, unsigned bits,
-                                   bool negate) {
+WT_INLINE void unpack_small_at(wt_mldsa_small *s, const uint8_t *bytes, unsigned bits,
+                               bool negate) {
     const int8_t eta = (int8_t)PACK_OFFSET(bits);
-    int8x8_t largest = {0};
     for (size_t group = 0; group < GROUPS; group++) {
         wt_vec halves[2];
         wt_vec_unpack8(halves, bytes, group, bits);
         const int8x8_t fields = vmovn_s16(vuzp1q_s16((int16x8_t)halves[0], (int16x8_t)halves[1]));
         const int8x8_t c = negate ? fields - eta : eta - fields;
-        largest = vmax_s8(largest, fields);
         vst1_s8(s->c + 8 * group, -c);
         vst1_s8(s->c + 8 * group + WT_MLDSA_N, c);
         vst1_s8(s->c + 8 * group + (size_t)2 * WT_MLDSA_N, -c);
     }
-    return (uint32_t)(2 * eta - vmaxv_s8(largest)) >> 31;
 }
 
 /* The whole sum stays in 16 registers. */

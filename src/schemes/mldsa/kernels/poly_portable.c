@@ -207,23 +207,19 @@ WT_INLINE uint64_t spread_fields(uint64_t fields, unsigned bits) {
 }
 
 /* In the bytes of a word, whose top bits keep borrows and carries from crossing. */
-WT_INLINE uint32_t unpack_small_at(wt_mldsa_small *s, const uint8_t *bytes, unsigned bits,
-                                   bool negate) {
+WT_INLINE void unpack_small_at(wt_mldsa_small *s, const uint8_t *bytes, unsigned bits,
+                               bool negate) {
     const uint64_t tops = UINT64_C(0x8080808080808080);
     const uint64_t eta = UINT64_C(0x0101010101010101) * PACK_OFFSET(bits);
     uint8_t *c = (uint8_t *)s->c;
-    uint64_t margins = tops;
     for (size_t i = 0; i < WT_MLDSA_N; i += 8, bytes += bits) {
         const uint64_t fields = spread_fields(wt_load_le(bytes, bits), bits);
         const uint64_t plus = (tops + eta - fields) ^ tops;
         const uint64_t minus = (tops - eta + fields) ^ tops;
-        margins &= tops + 2 * eta - fields;
         wt_store_le(c + i, negate ? plus : minus, 8);
         wt_store_le(c + i + WT_MLDSA_N, negate ? minus : plus, 8);
         wt_store_le(c + i + (size_t)2 * WT_MLDSA_N, negate ? plus : minus, 8);
     }
-    margins ^= tops;
-    return (uint32_t)(margins | margins >> 32);
 }
 
 WT_INLINE uint32_t add_product_in(wt_mldsa_poly *p, const wt_mldsa_small *s,
