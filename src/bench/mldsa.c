@@ -27,7 +27,8 @@ static void part_run(wattle_scheme scheme, size_t index, size_t repeats) {
     /* Zeros stay within every bound however often a kernel runs, and cost the same as any data. */
     wt_mldsa_poly polys[2 * WT_MLDSA_MAX_L] = {0};
     wt_mldsa_poly p = {0};
-    const wt_mldsa_small s = {0};
+    wt_mldsa_small s;
+    wt_fill(&s, (uint8_t)(0x11 * params->eta), sizeof s);
     const wt_mldsa_hint hint = {0};
     WT_ALIGNED uint8_t bytes[32 * 20];
     wt_sponge_hash(bytes, sizeof bytes, WT_SHAKE128, NULL, 0);

@@ -120,7 +120,7 @@ static void the_range_check_of_s_sees_every_place(void **state) {
             }
             /* The signer's form of -eta, at the edge of the range. */
             kernels()->unpack_small(&small, bytes, eta, true);
-            assert_int_equal(small.c[N + i], eta);
+            assert_int_equal(small.c[N + i] & 15, 2 * eta);
         }
     }
 }

@@ -26,6 +26,7 @@
 
 enum {
     WT_MLDSA_N = 256,
+    WT_MLDSA_HALF = WT_MLDSA_N / 2,
     WT_MLDSA_Q = 8380417,
     WT_MLDSA_D = 13,
     WT_MLDSA_MAX_TAU = 60,
@@ -40,9 +41,11 @@ typedef struct wt_mldsa_poly {
     WT_ALIGNED int32_t c[WT_MLDSA_N + 16];
 } wt_mldsa_poly;
 
-/* A secret s laid out as -s, s, -s. Every +-X^i * s is then 256 consecutive bytes of it. */
+/* A secret s, for products with c. In the row -s, s, -s, every +-X^i * s is 256 coefficients side
+ * by side. Byte n holds the row's coefficient n in its low half and n + 128 in its high half, each
+ * plus eta. A term of c then takes only 128 bytes of loads, which are what limits the product. */
 typedef struct wt_mldsa_small {
-    WT_ALIGNED int8_t c[3 * WT_MLDSA_N];
+    WT_ALIGNED uint8_t c[5 * WT_MLDSA_HALF];
 } wt_mldsa_small;
 
 /* The challenge, as where in a wt_mldsa_small each of its terms starts: 256 - i for X^i, and

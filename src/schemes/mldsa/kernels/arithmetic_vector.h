@@ -84,24 +84,46 @@ WT_INLINE uint32_t check_norm(const wt_mldsa_poly *p, int32_t bound) {
     return reaches(largest, bound);
 }
 
-/* A whole polynomial of byte sums is 4 or 8 registers. */
-WT_INLINE uint32_t add_product_in(wt_mldsa_poly *p, const wt_mldsa_small *s,
-                                  const wt_mldsa_challenge *c, unsigned groups, int32_t bound) {
-    enum { VECTORS = WT_MLDSA_N / WT_VEC_BYTES };
-    WT_ALIGNED int8_t sums[2][WT_MLDSA_N];
-    for (unsigned group = 0; group < groups; group++) {
-        wt_vec sum[VECTORS] = {{0}};
-        for (unsigned term = group; term < c->tau; term += groups) {
-            const int8_t *shifted = s->c + c->offsets[term];
-            WT_UNROLL
-            for (size_t i = 0; i < VECTORS; i++) {
-                sum[i] = WT_VEC(add_epi8)(sum[i], wt_vec_load(shifted + i * WT_VEC_BYTES));
-            }
-        }
+/* One group of the terms of c * s, in bytes. */
+WT_INLINE void sum_terms(int8_t sums[WT_MLDSA_N], const wt_mldsa_small *s,
+                         const wt_mldsa_challenge *c, unsigned eta, size_t group) {
+    enum { VECTORS = WT_MLDSA_HALF / WT_VEC_BYTES };
+    wt_vec whole[VECTORS] = {{0}};
+    wt_vec shifted[VECTORS] = {{0}};
+    for (size_t term = group; term < c->tau; term += term_groups(eta) * terms_at_once(eta)) {
         WT_UNROLL
         for (size_t i = 0; i < VECTORS; i++) {
-            wt_vec_store(sums[group] + i * WT_VEC_BYTES, sum[i]);
+            wt_vec bytes = {0};
+            WT_UNROLL
+            for (size_t n = 0; n < terms_at_once(eta); n++) {
+                bytes = WT_VEC(add_epi8)(
+                    bytes, wt_vec_load(s->c + c->offsets[term + n] + i * WT_VEC_BYTES));
+            }
+            bytes = wt_vec_settle(bytes);
+            whole[i] = WT_VEC(add_epi8)(whole[i], bytes);
+            shifted[i] = WT_VEC(add_epi8)(shifted[i], WT_VEC(srli_epi16)(bytes, 4));
         }
+    }
+    /* There is no shift of single bytes. So each sum has 16 times that of the next half byte in it,
+     * except for the last of a 16-bit word. */
+    const wt_vec excess = WT_VEC(set1_epi8)((char)terms_excess(c, eta, group));
+    WT_UNROLL
+    for (size_t i = 0; i < VECTORS; i++) {
+        const wt_vec high =
+            WT_VEC(sub_epi8)(shifted[i], WT_VEC(srli_epi16)(whole[i], 4) & wt_vec_splat16(0x00f0));
+        const wt_vec low =
+            WT_VEC(sub_epi8)(whole[i], WT_VEC(slli_epi16)(high & wt_vec_splat16(0x0f0f), 4));
+        wt_vec_store(sums + i * WT_VEC_BYTES, WT_VEC(sub_epi8)(low, excess));
+        wt_vec_store(sums + WT_MLDSA_HALF + i * WT_VEC_BYTES, WT_VEC(sub_epi8)(high, excess));
+    }
+}
+
+WT_INLINE uint32_t add_product_in(wt_mldsa_poly *p, const wt_mldsa_small *s,
+                                  const wt_mldsa_challenge *c, unsigned eta, int32_t bound) {
+    const size_t groups = term_groups(eta);
+    WT_ALIGNED int8_t sums[2][WT_MLDSA_N];
+    for (size_t group = 0; group < groups; group++) {
+        sum_terms(sums[group], s, c, eta, group);
     }
     /* The caller branches on the result, so the maxima are two short chains. */
     wt_vec largest[2] = {{0}};
@@ -111,7 +133,7 @@ WT_INLINE uint32_t add_product_in(wt_mldsa_poly *p, const wt_mldsa_small *s,
             const size_t i = first + n * WT_VEC_WORDS;
             wt_vec total = wt_vec_load(p->c + i);
             WT_UNROLL
-            for (unsigned group = 0; group < groups; group++) {
+            for (size_t group = 0; group < groups; group++) {
                 __m128i narrow = {0};
                 wt_copy(&narrow, sums[group] + i, WT_VEC_WORDS);
                 total = WT_VEC(add_epi32)(total, WT_VEC(cvtepi8_epi32)(narrow));

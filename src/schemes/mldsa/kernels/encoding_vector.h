@@ -140,22 +140,28 @@ WT_INLINE void unpack_at(wt_mldsa_poly *p, const uint8_t *bytes, unsigned bits) 
 
 WT_INLINE void unpack_small_at(wt_mldsa_small *s, const uint8_t *bytes, unsigned bits,
                                bool negate) {
-    const wt_vec eta = WT_VEC(set1_epi8)(bits == 3 ? 2 : 4);
     const int32_t mask = (1 << bits) - 1;
-    WT_UNROLL_TWICE
-    for (size_t i = 0; i < WT_MLDSA_N;
-         i += WT_VEC_BYTES, bytes += (size_t)WT_VEC_BYTES / 8 * bits) {
-        const ints four = (ints)wt_vec_unpack32(bytes, 4 * bits);
-        ints fields = {0};
+    for (size_t i = 0; i < WT_MLDSA_HALF; i += WT_VEC_BYTES) {
+        wt_vec minus[2];
+        wt_vec plus[2];
         WT_UNROLL
-        for (unsigned j = 0; j < 4; j++) {
-            fields |= (four >> j * bits & mask) << 8 * j;
+        for (size_t half = 0; half < 2; half++) {
+            const ints four =
+                (ints)wt_vec_unpack32(bytes + (half * WT_MLDSA_HALF + i) / 8 * bits, 4 * bits);
+            ints fields = {0};
+            WT_UNROLL
+            for (unsigned j = 0; j < 4; j++) {
+                fields |= (four >> j * bits & mask) << 8 * j;
+            }
+            const ints opposite = 2 * 0x01010101 * PACK_OFFSET(bits) - fields;
+            minus[half] = (wt_vec)(negate ? opposite : fields);
+            plus[half] = (wt_vec)(negate ? fields : opposite);
         }
-        const wt_vec plus = WT_VEC(sub_epi8)(eta, (wt_vec)fields);
-        const wt_vec minus = WT_VEC(sub_epi8)((wt_vec)fields, eta);
-        wt_vec_store(s->c + i, negate ? plus : minus);
-        wt_vec_store(s->c + i + WT_MLDSA_N, negate ? minus : plus);
-        wt_vec_store(s->c + i + (size_t)2 * WT_MLDSA_N, negate ? plus : minus);
+        const wt_vec parts[] = SMALL_PARTS(minus, plus);
+        WT_UNROLL
+        for (size_t n = 0; n < WT_COUNT(parts); n++) {
+            wt_vec_store(s->c + n * WT_MLDSA_HALF + i, parts[n]);
+        }
     }
 }
 

@@ -67,10 +67,9 @@ static void unpack_small(wt_mldsa_small *s, const uint8_t *bytes, unsigned eta, 
     }
 }
 
-/* A byte holds the sum of 63 terms within 2, but of only 31 within 4. */
 WT_INLINE uint32_t add_product(wt_mldsa_poly *p, const wt_mldsa_small *s,
                                const wt_mldsa_challenge *c, unsigned eta, int32_t bound) {
-    return eta == 2 ? add_product_in(p, s, c, 1, bound) : add_product_in(p, s, c, 2, bound);
+    return eta == 2 ? add_product_in(p, s, c, 2, bound) : add_product_in(p, s, c, 4, bound);
 }
 
 #define WT_MLDSA_KERNELS(which, at_once)                                                           \

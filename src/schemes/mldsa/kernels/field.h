@@ -49,6 +49,29 @@ _Static_assert((uint32_t)((uint64_t)Q *Q_INVERSE) == 1, "Q_INVERSE");
 /* A packed field is this minus the coefficient, except for t1. */
 #define PACK_OFFSET(bits) ((bits) == 3 ? 2 : (bits) == 4 ? 4 : 1 << ((bits)-1))
 
+/* Of c * s. A byte holds the sum of 63 terms within 2, but of only 31 within 4, so those are summed
+ * in two groups. */
+WT_INLINE size_t term_groups(unsigned eta) {
+    return eta == 2 ? 1 : 2;
+}
+
+/* Half a byte holds the sum of three terms within 2, and tau is then 39 or 60. */
+WT_INLINE size_t terms_at_once(unsigned eta) {
+    return eta == 2 ? 3 : 1;
+}
+
+/* What a group's sum is too large by, as each of its terms has eta in it. */
+WT_INLINE uint8_t terms_excess(const wt_mldsa_challenge *c, unsigned eta, size_t group) {
+    return (uint8_t)((c->tau - group + term_groups(eta) - 1) / term_groups(eta) * eta);
+}
+
+/* The five parts of a wt_mldsa_small, from the two halves of -s and of s. */
+#define SMALL_PARTS(minus, plus)                                                                   \
+    {                                                                                              \
+        (minus)[0] | (minus)[1] << 4, (minus)[1] | (plus)[0] << 4, (plus)[0] | (plus)[1] << 4,     \
+            (plus)[1] | (minus)[0] << 4, (minus)[0] | (minus)[1] << 4                              \
+    }
+
 /* The vector kernels' roots of unity. */
 #define WT_NTT_WORDS 256
 typedef WT_NTT_TABLE(WT_NTT_WORDS) wt_ntt_table;

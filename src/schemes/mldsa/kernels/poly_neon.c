@@ -193,34 +193,56 @@ WT_INLINE uint32_t make_hint_at(wt_mldsa_hint *hint, const wt_mldsa_poly *r0,
 
 WT_INLINE void unpack_small_at(wt_mldsa_small *s, const uint8_t *bytes, unsigned bits,
                                bool negate) {
-    const int8_t eta = (int8_t)PACK_OFFSET(bits);
-    for (size_t group = 0; group < GROUPS; group++) {
-        wt_vec halves[2];
-        wt_vec_unpack8(halves, bytes, group, bits);
-        const int8x8_t fields = vmovn_s16(vuzp1q_s16((int16x8_t)halves[0], (int16x8_t)halves[1]));
-        const int8x8_t c = negate ? fields - eta : eta - fields;
-        vst1_s8(s->c + 8 * group, -c);
-        vst1_s8(s->c + 8 * group + WT_MLDSA_N, c);
-        vst1_s8(s->c + 8 * group + (size_t)2 * WT_MLDSA_N, -c);
+    for (size_t group = 0; group < GROUPS / 2; group++) {
+        uint8x8_t minus[2];
+        uint8x8_t plus[2];
+        WT_UNROLL
+        for (size_t half = 0; half < 2; half++) {
+            wt_vec words[2];
+            wt_vec_unpack8(words, bytes, half * GROUPS / 2 + group, bits);
+            const uint8x8_t fields =
+                vmovn_u16(vuzp1q_u16((uint16x8_t)words[0], (uint16x8_t)words[1]));
+            const uint8x8_t opposite = (uint8_t)(2 * PACK_OFFSET(bits)) - fields;
+            minus[half] = negate ? opposite : fields;
+            plus[half] = negate ? fields : opposite;
+        }
+        const uint8x8_t parts[] = SMALL_PARTS(minus, plus);
+        WT_UNROLL
+        for (size_t n = 0; n < WT_COUNT(parts); n++) {
+            vst1_u8(s->c + n * WT_MLDSA_HALF + 8 * group, parts[n]);
+        }
     }
 }
 
-/* The whole sum stays in 16 registers. */
+/* The whole sum stays in 16 registers: eight with the whole bytes, then eight with their high
+ * halves. */
 WT_INLINE uint32_t add_product_in(wt_mldsa_poly *p, const wt_mldsa_small *s,
-                                  const wt_mldsa_challenge *c, unsigned groups, int32_t bound) {
-    for (unsigned group = 0; group < groups; group++) {
-        int8x16_t sums[WT_MLDSA_N / WT_VEC_BYTES] = {{0}};
-        for (unsigned term = group; term < c->tau; term += groups) {
-            const int8_t *shifted = s->c + c->offsets[term];
+                                  const wt_mldsa_challenge *c, unsigned eta, int32_t bound) {
+    enum { VECTORS = WT_MLDSA_HALF / WT_VEC_BYTES };
+    for (size_t group = 0; group < term_groups(eta); group++) {
+        uint8x16_t sums[2 * VECTORS] = {{0}};
+        for (size_t term = group; term < c->tau; term += term_groups(eta) * terms_at_once(eta)) {
             WT_UNROLL
-            for (size_t i = 0; i < WT_COUNT(sums); i++) {
-                sums[i] = vaddq_s8(sums[i], vld1q_s8(shifted + WT_VEC_BYTES * i));
+            for (size_t i = 0; i < VECTORS; i++) {
+                uint8x16_t bytes = {0};
+                WT_UNROLL
+                for (size_t n = 0; n < terms_at_once(eta); n++) {
+                    bytes += vld1q_u8(s->c + c->offsets[term + n] + WT_VEC_BYTES * i);
+                }
+                sums[i] += bytes;
+                sums[VECTORS + i] = vsraq_n_u8(sums[VECTORS + i], bytes, 4);
             }
+        }
+        const uint8_t excess = terms_excess(c, eta, group);
+        WT_UNROLL
+        for (size_t i = 0; i < VECTORS; i++) {
+            sums[i] -= (sums[VECTORS + i] << 4) + excess;
+            sums[VECTORS + i] -= excess;
         }
         WT_UNROLL
         for (size_t i = 0; i < GROUPS; i++) {
-            const int16x8_t wide =
-                i % 2 == 0 ? vmovl_s8(vget_low_s8(sums[i / 2])) : vmovl_high_s8(sums[i / 2]);
+            const int8x16_t sum = (int8x16_t)sums[i / 2];
+            const int16x8_t wide = i % 2 == 0 ? vmovl_s8(vget_low_s8(sum)) : vmovl_high_s8(sum);
             store_half(p, i, 0, vaddw_s16(load_half(p, i, 0), vget_low_s16(wide)));
             store_half(p, i, 1, vaddw_high_s16(load_half(p, i, 1), wide));
         }

@@ -1,6 +1,5 @@
 #include "base/bytes.h"
 #include "base/secret.h"
-#include "base/window_sum.h"
 #include "schemes/mldsa/kernels/field.h"
 
 #define ZETA_ENTRY(i) CENTRED(ZETA(i)),
@@ -206,29 +205,63 @@ WT_INLINE uint64_t spread_fields(uint64_t fields, unsigned bits) {
     return (fields & one) | (fields >> bits & one) << 8;
 }
 
-/* In the bytes of a word, whose top bits keep borrows and carries from crossing. */
 WT_INLINE void unpack_small_at(wt_mldsa_small *s, const uint8_t *bytes, unsigned bits,
                                bool negate) {
-    const uint64_t tops = UINT64_C(0x8080808080808080);
-    const uint64_t eta = UINT64_C(0x0101010101010101) * PACK_OFFSET(bits);
-    uint8_t *c = (uint8_t *)s->c;
-    for (size_t i = 0; i < WT_MLDSA_N; i += 8, bytes += bits) {
-        const uint64_t fields = spread_fields(wt_load_le(bytes, bits), bits);
-        const uint64_t plus = (tops + eta - fields) ^ tops;
-        const uint64_t minus = (tops - eta + fields) ^ tops;
-        wt_store_le(c + i, negate ? plus : minus, 8);
-        wt_store_le(c + i + WT_MLDSA_N, negate ? minus : plus, 8);
-        wt_store_le(c + i + (size_t)2 * WT_MLDSA_N, negate ? plus : minus, 8);
+    for (size_t i = 0; i < WT_MLDSA_HALF; i += 8) {
+        uint64_t minus[2];
+        uint64_t plus[2];
+        WT_UNROLL
+        for (size_t half = 0; half < 2; half++) {
+            const uint64_t fields = spread_fields(
+                wt_load_le(bytes + (half * WT_MLDSA_HALF + i) / 8 * bits, bits), bits);
+            const uint64_t opposite = UINT64_C(0x0202020202020202) * PACK_OFFSET(bits) - fields;
+            minus[half] = negate ? opposite : fields;
+            plus[half] = negate ? fields : opposite;
+        }
+        const uint64_t parts[] = SMALL_PARTS(minus, plus);
+        WT_UNROLL
+        for (size_t n = 0; n < WT_COUNT(parts); n++) {
+            wt_store_le(s->c + n * WT_MLDSA_HALF + i, parts[n], 8);
+        }
+    }
+}
+
+/* One group of the terms of c * s, in the bytes of ordinary words, with eta for each left in. */
+WT_INLINE void sum_terms(uint8_t sums[WT_MLDSA_N], const wt_mldsa_small *s,
+                         const wt_mldsa_challenge *c, unsigned eta, size_t group) {
+    enum { WORDS = 4 };
+    const uint64_t low_halves = UINT64_C(0x0f0f0f0f0f0f0f0f);
+    for (size_t start = 0; start < WT_MLDSA_HALF; start += (size_t)8 * WORDS) {
+        uint64_t low[WORDS] = {0};
+        uint64_t high[WORDS] = {0};
+        for (size_t term = group; term < c->tau; term += term_groups(eta) * terms_at_once(eta)) {
+            WT_UNROLL
+            for (size_t i = 0; i < WORDS; i++) {
+                uint64_t bytes = 0;
+                WT_UNROLL
+                for (size_t n = 0; n < terms_at_once(eta); n++) {
+                    bytes += wt_load_le(s->c + c->offsets[term + n] + start + 8 * i, 8);
+                }
+                low[i] += bytes & low_halves;
+                high[i] += bytes >> 4 & low_halves;
+            }
+        }
+        WT_UNROLL
+        for (size_t i = 0; i < WORDS; i++) {
+            wt_store_le(sums + start + 8 * i, low[i], 8);
+            wt_store_le(sums + WT_MLDSA_HALF + start + 8 * i, high[i], 8);
+        }
     }
 }
 
 WT_INLINE uint32_t add_product_in(wt_mldsa_poly *p, const wt_mldsa_small *s,
-                                  const wt_mldsa_challenge *c, unsigned groups, int32_t bound) {
-    int8_t sums[WT_MLDSA_N];
-    for (unsigned group = 0; group < groups; group++) {
-        wt_sum_windows(sums, sizeof sums, s->c, c->offsets + group, c->tau - group, groups);
+                                  const wt_mldsa_challenge *c, unsigned eta, int32_t bound) {
+    uint8_t sums[WT_MLDSA_N];
+    for (size_t group = 0; group < term_groups(eta); group++) {
+        const int32_t excess = terms_excess(c, eta, group);
+        sum_terms(sums, s, c, eta, group);
         for (size_t i = 0; i < WT_MLDSA_N; i++) {
-            p->c[i] += sums[i];
+            p->c[i] += sums[i] - excess;
         }
     }
     wt_wipe(sums, sizeof sums);
