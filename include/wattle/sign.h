@@ -22,9 +22,8 @@ WATTLE_CHECKED wattle_status wattle_verify(const wattle_key *key, const uint8_t 
                                            size_t signature_len, const void *message,
                                            size_t message_len, const wattle_options *options);
 
-/* The same from raw key bytes, remembering nothing between calls. A secret key is checked in full
- * wherever a damaged one could repeat a mask: when signing is deterministic or has your `random`.
- * Otherwise only its length and ranges are checked. */
+/* The same from raw key bytes, remembering nothing between calls. Each call checks the secret key,
+ * and refuses a damaged one. docs/schemes.md has the one exception, for Hawk, which is broken. */
 WATTLE_CHECKED wattle_status wattle_sign_raw(uint8_t *signature, size_t signature_size,
                                              size_t *signature_len, wattle_scheme scheme,
                                              const uint8_t *secret_key, size_t secret_key_len,

@@ -90,7 +90,7 @@ static bool run_hashing(wattle_scheme scheme, const char *operation, size_t repe
     const wt_hash_work verifying = wt_mldsa_verify_hashing(params);
     const wt_hash_floor floors[] = {
         {"keygen", {1 + entry + tr, 1 + matrix + s + tr}, 0},
-        {"sign", {signing_chain, 2 + matrix}, attempts},
+        {"sign", {signing_chain, 2 + matrix + tr}, attempts},
         {"verify", verifying, 0},
         {"sign-prepared", {signing_chain, 2}, attempts},
         {"sign-online", {2 + commitment, 1}, percent * (commitment + 1)},

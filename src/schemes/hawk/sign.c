@@ -191,7 +191,8 @@ wattle_status wt_hawk_stream_sign(void *stream, uint8_t *signature, size_t *sign
 }
 
 /* The salt does not depend on F and G. Some damage to them, such as inverting every bit, passes
- * is_in_coset() and moves t, so without fresh randomness one salt would get a second sample. */
+ * is_in_coset() and moves t, so without fresh randomness one salt would get a second sample. The
+ * whole check is a key generation, so with fresh randomness is_in_coset() stands for it. */
 static WT_NOINLINE wattle_status check_raw_key(const wt_key *key) {
     uint8_t public_key[WT_HAWK_MAX_PUBLIC_KEY];
     return wt_hawk_check_secret(public_key, key->scheme, key->secret_key);
