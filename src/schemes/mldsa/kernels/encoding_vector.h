@@ -140,6 +140,7 @@ WT_INLINE void unpack_at(wt_mldsa_poly *p, const uint8_t *bytes, unsigned bits) 
 
 WT_INLINE void unpack_small_at(wt_mldsa_small *s, const uint8_t *bytes, unsigned bits,
                                bool negate) {
+    const ints twice_eta = (ints)WT_VEC(set1_epi8)(bits == 3 ? 4 : 8);
     const int32_t mask = (1 << bits) - 1;
     for (size_t i = 0; i < WT_MLDSA_HALF; i += WT_VEC_BYTES) {
         wt_vec minus[2];
@@ -153,7 +154,7 @@ WT_INLINE void unpack_small_at(wt_mldsa_small *s, const uint8_t *bytes, unsigned
             for (unsigned j = 0; j < 4; j++) {
                 fields |= (four >> j * bits & mask) << 8 * j;
             }
-            const ints opposite = 2 * 0x01010101 * PACK_OFFSET(bits) - fields;
+            const ints opposite = twice_eta - fields;
             minus[half] = (wt_vec)(negate ? opposite : fields);
             plus[half] = (wt_vec)(negate ? fields : opposite);
         }

@@ -62,7 +62,8 @@ WT_INLINE size_t terms_at_once(unsigned eta) {
 
 /* What a group's sum is too large by, as each of its terms has eta in it. */
 WT_INLINE uint8_t terms_excess(const wt_mldsa_challenge *c, unsigned eta, size_t group) {
-    return (uint8_t)((c->tau - group + term_groups(eta) - 1) / term_groups(eta) * eta);
+    const size_t terms = term_groups(eta) == 1 ? c->tau : (c->tau + 1 - group) >> 1;
+    return (uint8_t)(terms * eta);
 }
 
 /* The five parts of a wt_mldsa_small, from the two halves of -s and of s. */
