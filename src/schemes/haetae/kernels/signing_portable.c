@@ -1,7 +1,7 @@
 #include "schemes/haetae/kernels/signing_lanes.h"
 
+#include "base/bytes.h"
 #include "base/secret.h"
-#include "base/window_sum.h"
 
 WT_INLINE uint64_t times(uint64_t a, uint64_t b) {
     return (uint64_t)(uint32_t)a * (uint32_t)b;
@@ -56,6 +56,34 @@ static uint64_t scale(wt_haetae_poly *y, const wt_haetae_gaussians *from, wt_hae
     return norm;
 }
 
+/* sums[n] is the sum of s[offsets[i] + n] modulo 256, for at most 256 terms, in ordinary registers.
+ * gcc leaves the obvious loops a byte at a time. */
+WT_INLINE void sum_windows(int8_t sums[WT_HAETAE_N], const wt_haetae_shifts *s,
+                           const uint16_t *offsets, size_t count) {
+    enum { WORDS = 4 };
+    const uint64_t even_bytes = UINT64_C(0x00ff00ff00ff00ff);
+    for (size_t start = 0; start < WT_HAETAE_N; start += (size_t)8 * WORDS) {
+        /* Summed apart, each even byte has room for its carries. Taking those sums from the whole
+         * leaves the odd bytes with the same room. */
+        uint64_t whole[WORDS] = {0};
+        uint64_t even[WORDS] = {0};
+        for (size_t i = 0; i < count; i++) {
+            WT_UNROLL
+            for (size_t n = 0; n < WORDS; n++) {
+                const uint64_t word =
+                    wt_load_le((const uint8_t *)s->c + offsets[i] + start + 8 * n, 8);
+                whole[n] += word;
+                even[n] += word & even_bytes;
+            }
+        }
+        WT_UNROLL
+        for (size_t n = 0; n < WORDS; n++) {
+            wt_store_le((uint8_t *)sums + start + 8 * n,
+                        (even[n] & even_bytes) | ((whole[n] - even[n]) & ~even_bytes), 8);
+        }
+    }
+}
+
 static void respond(wt_haetae_poly *y, wt_haetae_norms *norms, const wt_haetae_shifts *s,
                     const wt_haetae_terms *c, int32_t sign) {
     int16_t product[WT_HAETAE_N] = {0};
@@ -65,8 +93,7 @@ static void respond(wt_haetae_poly *y, wt_haetae_norms *norms, const wt_haetae_s
     }
     for (size_t first = 0; first < c->count; first += TERMS_IN_BYTE) {
         int8_t partial[WT_HAETAE_N];
-        wt_sum_windows(partial, sizeof partial, s->c, offsets + first,
-                       wt_min(c->count - first, TERMS_IN_BYTE), 1);
+        sum_windows(partial, s, offsets + first, wt_min(c->count - first, TERMS_IN_BYTE));
         for (size_t n = 0; n < WT_HAETAE_N; n++) {
             product[n] = (int16_t)(product[n] + partial[n]);
         }
