@@ -168,10 +168,10 @@ static void decapsulation(void **state) {
         const wattle_scheme_info info = scheme_info(sets[i]);
         kem_key = seeded_key(sets[i], 1);
         ciphertext_size = info.ciphertext_size;
-        assert_no_leak(&(subject){info.name, draw_altered, decapsulate, 500, draw_valid}, 1);
+        assert_no_leak(&(subject){info.name, draw_altered, decapsulate, 2000, draw_valid}, 1);
         if (i == 0) {
             const subject planted = {"the same with a planted leak", draw_altered,
-                                     decapsulate_leakily, 500, draw_valid};
+                                     decapsulate_leakily, 2000, draw_valid};
             assert_true(largest_t(&planted) >= LEAKS_FROM);
         }
         wattle_key_free(kem_key);
