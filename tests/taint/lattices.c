@@ -70,6 +70,17 @@ static void sign_without_the_heap(const keys *made, wattle_scheme scheme) {
     require_ok(wattle_sign(signature, MAX_OUTPUT, &len, key, "", 0, NULL));
     require(!taint_is_secret(signature, len));
     require_ok(wattle_verify(key, signature, len, "", 0, NULL));
+
+    /* So does the check of raw bytes, which must refuse a damaged t0 without showing more. */
+    uint8_t secret_key[sizeof made->secret_key];
+    wt_copy(secret_key, made->secret_key, sizeof secret_key);
+    const wt_key raw = {.scheme = scheme, .secret_key = secret_key};
+    const wt_randomness fresh = {0};
+    require_ok(wt_mldsa_sign(signature, &len, &raw, &(wt_message){0}, &fresh));
+    require(!taint_is_secret(signature, len));
+    require_ok(wattle_verify(key, signature, len, "", 0, NULL));
+    secret_key[made->info.secret_key_size - 1] ^= 1;
+    require(wt_mldsa_sign(signature, &len, &raw, &(wt_message){0}, &fresh) == WATTLE_ERR_KEY_PAIR);
     wattle_key_free(key);
 }
 
@@ -118,7 +129,6 @@ TAINT_CASE(lean_ml_dsa) {
             wt_input input = {.key = {.scheme = schemes[i], .public_key = made.public_key},
                               .signature = signature,
                               .message = {.body = &body, .body_len = 1}};
-            /* Deterministic signing checks a raw key first. */
             const wt_key raw = {.scheme = schemes[i], .secret_key = made.secret_key};
             require_ok(wt_mldsa_lean_sign(signature, &input.signature_len, &raw, &input.message,
                                           &(wt_randomness){.deterministic = body == 0}));
